@@ -1,0 +1,3 @@
+from tabletop_ar.cli.main import main
+
+main()

@@ -1,0 +1,42 @@
+"""The `tabletop-ar` command. Each command's file imports the heavy packages only when it runs."""
+
+import importlib
+import importlib.util
+import sys
+
+import typer
+
+from tabletop_ar.problems import Problem
+
+COMMANDS = (
+    "demo",
+    "live",
+    "analyse",
+    "track",
+    "new",
+    "act",
+    "replay",
+    "report",
+    "print",
+    "calibrate",
+    "plan",
+    "check",
+    "cameras",
+)
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for _name in COMMANDS:
+    if importlib.util.find_spec(f"tabletop_ar.cli.{_name}"):
+        app.command(_name)(importlib.import_module(f"tabletop_ar.cli.{_name}").command)
+
+
+@app.callback(invoke_without_command=True)
+def start(context: typer.Context) -> None:
+    """A referee's assistant for miniature wargames. With no command, it opens the window."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="tabletop-ar")
+    except Problem as problem:
+        sys.exit(str(problem))

@@ -1,0 +1,1 @@
+"""Scenarios, the session, its record, and what each side knows."""

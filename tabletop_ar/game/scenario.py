@@ -1,0 +1,56 @@
+"""A scenario once it has been read: rosters merged, lengths in inches, defaults filled in.
+
+Field names are stored in game records: add fields, never rename them.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from tabletop_ar.table.board import Side
+from tabletop_ar.table.layout import Anchor, Family, Layout
+from tabletop_ar.table.lengths import MM
+from tabletop_ar.table.pieces import Terrain, Unit
+from tabletop_ar.table.pose import Point
+
+
+@dataclass(frozen=True)
+class Camera:
+    source: str = ""
+    """A name, an index, a stream's address or a file's full path."""
+    lens: str = ""
+    """A lens profile's full path."""
+    height: float | None = None
+    corners: tuple[Point, ...] = ()
+    """The table's corners as clicked in the picture; see `Layout.corners`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scenario:
+    name: str = "Untitled game"
+    rules: tuple[str, ...]
+    """The base system's name or its file's path as written, then the add-ons."""
+    size: Point = (72.0, 48.0)
+    grid: float | None = None
+    family: Family = "tag36h11"
+    tag_size: float = 20 * MM
+    cameras: tuple[Camera, ...] = ()
+    sides: tuple[Side, ...] = ()
+    """Every side, those only named by a unit included."""
+    anchors: tuple[Anchor, ...] = ()
+    terrain: tuple[Terrain, ...] = ()
+    units: tuple[Unit, ...] = ()
+    options: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By the system's name."""
+    rules_text: str = ""
+    """The text of the base system's rules file, if it has one."""
+
+    @property
+    def camera(self) -> Camera:
+        return self.cameras[0] if self.cameras else Camera()
+
+    @property
+    def layout(self) -> Layout:
+        camera = self.camera
+        return Layout(
+            self.size, self.family, self.anchors, self.units, self.terrain, camera.height, camera.corners
+        )

@@ -1,0 +1,1 @@
+"""The windows. They show and ask; the packages below decide."""

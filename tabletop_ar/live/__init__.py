@@ -1,0 +1,1 @@
+"""Wires a camera, the tracker and a session together."""

@@ -1,0 +1,1 @@
+"""A view of the game becomes marks in table coordinates."""

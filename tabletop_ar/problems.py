@@ -1,0 +1,23 @@
+"""Bad input, told in words that a referee can act on."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class Problem(Exception):
+    """Something the user can put right. Each line names the place, the cause and the remedy."""
+
+    def __init__(self, *lines: str) -> None:
+        super().__init__("\n".join(lines))
+        self.lines = lines
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or lists a few when none is near."""
+    known = {choice.casefold(): choice for choice in choices}
+    if near := difflib.get_close_matches(word.casefold(), known, n=1):
+        return f'Did you mean "{known[near[0]]}"?'
+    names = list(known.values())
+    if not names:
+        return "There are none to choose from."
+    return f"Choose from: {', '.join(names[:16])}{', …' if len(names) > 16 else '.'}"

@@ -1,0 +1,1 @@
+"""The contract that a rule system meets, and the systems that ship."""

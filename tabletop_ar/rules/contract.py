@@ -1,0 +1,143 @@
+"""What a rule system is told, and what it must answer."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tabletop_ar.rules.dice import Dice, DiceWanted
+from tabletop_ar.rules.fields import Field
+from tabletop_ar.rules.outcomes import Explanation, Notice, Outcome, Verdicts
+from tabletop_ar.table.board import Board
+from tabletop_ar.table.figures import Figure
+from tabletop_ar.table.lengths import LengthUnit, show_length
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pose import Indices, Pose
+
+Arguments = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Status:
+    name: str
+    help: str = ""
+    key: str = ""
+    """A letter that toggles it in the window."""
+    secret: bool = False
+    """An order rather than something to be seen: the enemy never learns it."""
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    label: str
+    help: str = ""
+    fields: tuple[Field, ...] = ()
+
+
+@dataclass(frozen=True)
+class Situation:
+    """The game as the referee knows it, or with `side` set, only as that side does."""
+
+    board: Board
+    turn: int = 1
+    phase: str = ""
+    phases: tuple[str, ...] = ()
+    """The base system's, in order."""
+    memory: Mapping[str, Any] = field(default_factory=dict)
+    turn_start: Mapping[str, Pose] = field(default_factory=dict)
+    """Where each unit began the turn."""
+    spotted: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """For each side, the ids of the enemies that it has spotted and so may target."""
+    called: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """For each unit, the statuses that the referee set or cleared this turn. Rules leave those alone."""
+    side: str | None = None
+    length_unit: LengthUnit = "in"
+    luck: Callable[[str, int], int] = lambda _key, _sides: 1
+    """A standing roll: the same face for the same key and die all through a game, from its recorded seed."""
+
+    def length(self, inches: float, places: int = 1) -> str:
+        return show_length(inches, self.length_unit, places)
+
+
+class Rules:
+    """An add-on, and what it shares with a base system. Every method is a pure function of its arguments."""
+
+    name: str
+    title: str
+    unit_types: tuple[str, ...] = ()
+    """Empty in a base system means any type."""
+    statuses: tuple[Status, ...] = ()
+    option_fields: tuple[Field, ...] = ()
+    unit_fields: tuple[Field, ...] = ()
+    """Keys that a unit may have in a scenario; their values are in `Unit.keys`."""
+    actions: tuple[Action, ...] = ()
+
+    def __init__(self, options: Mapping[str, Any] | None = None) -> None:
+        self.options = {option.name: option.default for option in self.option_fields} | dict(options or {})
+
+    def act(self, situation: Situation, action: str, arguments: Arguments, dice: Dice) -> Outcome:
+        """Rule on one of `actions`. Every field has a value in `arguments`, or None."""
+        raise NotImplementedError
+
+    def preview(self, situation: Situation, action: str, arguments: Arguments) -> Outcome:
+        """What would happen. An action with dice gives its chance here, even if it is not available now."""
+        try:
+            return self.act(situation, action, arguments, Dice())
+        except DiceWanted as wanted:
+            return Outcome(f"Needs {wanted}.")
+
+    def on_phase(self, situation: Situation, dice: Dice) -> Outcome:
+        """A phase has begun, other than the game's first. In a turn's first, `turn_start` is already new."""
+        return Outcome()
+
+    def on_move(self, situation: Situation, unit: Unit, before: Pose | None) -> Outcome:
+        """A unit has settled somewhere new. It cannot be refused; `text`, if any, words it for the log."""
+        return Outcome()
+
+    def notices(self, situation: Situation) -> Sequence[Notice]:
+        return ()
+
+    def figures(self, situation: Situation, selected: Unit | None) -> Sequence[Figure]:
+        """With None, what is always drawn; with a unit, what selecting it adds."""
+        return ()
+
+    def remarks(self, situation: Situation, unit: Unit) -> Sequence[str]:
+        """A few words each on a unit's standing, such as its square."""
+        return ()
+
+    def estimate(self, situation: Situation, observer: Unit, target: Unit, inches: float) -> float | None:
+        """The range that the observer's side believes, if it may not be told the true one."""
+        return None
+
+
+class BaseSystem(Rules):
+    """A game's own rules: exactly one is in play."""
+
+    phases: tuple[str, ...] = ("Play",)
+    observation_phase: str | None = None
+    """Where spotting is fixed for the turn. With None, the sides' knowledge follows every verdict."""
+    verb: str = "spots"
+    """As in "A spots B"."""
+    default_grid: float | None = None
+    """Set by a system that is played on squares."""
+    source_text: str = ""
+    """The file that defines a table-driven system. A record keeps it, so old games rule as they did."""
+
+    def judge(self, situation: Situation, observers: Indices, targets: Indices) -> Verdicts:
+        """Rule on pairs of `board.standing`, all at once.
+
+        A verdict may rest on its two units, the terrain, the phase and `memory`, and on no other unit:
+        after a move, only the mover's pairs are judged again.
+        """
+        raise NotImplementedError
+
+    def explain(self, situation: Situation, observer: Unit, target: Unit) -> Explanation:
+        raise NotImplementedError
+
+    def game_range(self, inches: float) -> str:
+        """A length in the game's own measure, such as "1070 m"; empty if it has none."""
+        return ""
+
+    def drawn_pose(self, situation: Situation, unit: Unit) -> Pose | None:
+        """Where a map shows the unit: a system played on squares snaps it."""
+        return unit.pose

@@ -1,0 +1,40 @@
+"""Rules never roll. They ask for dice, and are called again once the faces are known."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tabletop_ar.problems import Problem
+
+
+@dataclass(frozen=True)
+class Roll:
+    purpose: str
+    sides: int
+    faces: tuple[int, ...]
+
+
+class DiceWanted(Exception):
+    """The rules need more faces than they were given."""
+
+    def __init__(self, count: int, sides: int, purpose: str) -> None:
+        super().__init__(f"{count}d{sides} for {purpose}")
+        self.count, self.sides, self.purpose = count, sides, purpose
+
+
+class Dice:
+    """Faces already rolled, handed out in the order asked for."""
+
+    def __init__(self, faces: Sequence[int] = ()) -> None:
+        self.unused = list(faces)
+        self.rolls: list[Roll] = []
+
+    def roll(self, count: int, sides: int, purpose: str) -> tuple[int, ...]:
+        if count > len(self.unused):
+            raise DiceWanted(count - len(self.unused), sides, purpose)
+        faces, self.unused = tuple(self.unused[:count]), self.unused[count:]
+        for face in faces:
+            if not 1 <= face <= sides:
+                raise Problem(f"A d{sides} for {purpose} cannot show {face}. Give faces from 1 to {sides}.")
+        if faces:
+            self.rolls.append(Roll(purpose, sides, faces))
+        return faces

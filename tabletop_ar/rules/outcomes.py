@@ -1,0 +1,118 @@
+"""What a rule system answers with: verdicts, explanations, and changes for the session to make."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pose import Flags, Floats, Point
+
+Source = Literal["measurement", "rule", "house", "roll", "referee"]
+COVERS = ("open", "cover", "woods", "blocked")
+OPEN, COVER, WOODS, BLOCKED = range(4)
+EVERYONE = ("*",)
+"""In place of a list of sides."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One sentence of an explanation, marked with what it rests on."""
+
+    source: Source
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.text} (house ruling)" if self.source == "house" else self.text
+
+
+@dataclass(frozen=True)
+class Explanation:
+    steps: tuple[Step, ...]
+    cut: Point | None = None
+    """Where a blocked line is cut."""
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """One element for each pair that was asked about."""
+
+    range: Floats
+    spotted: Flags
+    """Sees, or may shoot."""
+    cover: NDArray[np.int8]
+    """An index into `COVERS`."""
+    close_call: Flags
+    """The stated position errors could change `spotted`."""
+    in_sight: Flags
+    """Gives the target away. It differs from `spotted` where a unit may shoot at what it cannot see."""
+    details: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """The system's own keys for a sighting's JSON. Every call gives the same keys and types."""
+
+
+@dataclass(frozen=True)
+class Remember:
+    """Keep JSON data under a key that starts with the system's name. None forgets it."""
+
+    key: str
+    value: Any
+    sides: tuple[str, ...] = ()
+    """Who knows it besides the referee. Allies share what they know."""
+
+
+@dataclass(frozen=True)
+class Put:
+    """Add a unit, or replace the one with its id. A changed pose counts as placed by hand."""
+
+    unit: Unit
+
+
+@dataclass(frozen=True)
+class Remove:
+    unit: str
+    casualty: bool = True
+    """False for a marker that is simply taken away."""
+
+
+Change = Remember | Put | Remove
+
+
+@dataclass(frozen=True)
+class Outcome:
+    text: str = ""
+    """One line for the referee's log."""
+    steps: tuple[Step, ...] = ()
+    changes: tuple[Change, ...] = ()
+    accepted: bool = True
+    success: bool | None = None
+    chance: Fraction | None = None
+    told: Mapping[str, str] = field(default_factory=dict)
+    """The line that each side hears, or under "*" every side. It holds nothing that they may not know."""
+    details: Mapping[str, Any] = field(default_factory=dict)
+    """More keys for the action's JSON."""
+
+
+def refusal(reason: str, source: Source = "rule", chance: Fraction | None = None) -> Outcome:
+    return Outcome(reason, (Step(source, reason),), accepted=False, chance=chance)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A button that takes an action, with its arguments written as on the command line."""
+
+    label: str
+    action: str
+    arguments: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning or a question. It stands for as long as its cause does."""
+
+    text: str
+    unit: str | None = None
+    choices: tuple[Choice, ...] = ()
+    warning: bool = True

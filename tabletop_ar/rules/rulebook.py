@@ -1,0 +1,42 @@
+"""The rules in play: one base system and its add-ons."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tabletop_ar.rules.contract import Action, BaseSystem, Rules, Status
+from tabletop_ar.rules.fields import Field
+from tabletop_ar.table.pieces import BLIND
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    base: BaseSystem
+    addons: tuple[Rules, ...] = ()
+
+    @property
+    def systems(self) -> tuple[Rules, ...]:
+        return (self.base, *self.addons)
+
+    @property
+    def unit_types(self) -> tuple[str, ...]:
+        """Empty means any. A Blind may stand in for hidden units under every system."""
+        if not self.base.unit_types:
+            return ()
+        return tuple(dict.fromkeys((*(kind for rules in self.systems for kind in rules.unit_types), BLIND)))
+
+    @property
+    def statuses(self) -> tuple[Status, ...]:
+        return tuple({status.name: status for rules in self.systems for status in rules.statuses}.values())
+
+    @property
+    def unit_fields(self) -> tuple[Field, ...]:
+        return tuple(key for rules in self.systems for key in rules.unit_fields)
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return tuple(action for rules in self.systems for action in rules.actions)
+
+    @property
+    def options(self) -> dict[str, dict[str, Any]]:
+        """Every option's value, defaults included, by system."""
+        return {rules.name: dict(rules.options) for rules in self.systems}

@@ -1,0 +1,1 @@
+"""Lengths, pieces, terrain, ranges and what a line crosses. It measures and never judges."""

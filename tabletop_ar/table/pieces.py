@@ -1,0 +1,124 @@
+"""What stands on the table. Field names are stored in game records: add fields, never rename them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from tabletop_ar.table.pose import TABLE_FRAME, Floats, Point, Pose
+
+State = Literal["seen", "held", "placed", "missing"]
+TerrainKind = Literal["hill", "woods", "building", "wall", "trench", "river", "ford", "road", "smoke"]
+SmokeKind = Literal["light", "heavy", "white-phosphorus", "dual-spectrum", "shtora"]
+
+TERRAIN_KINDS: tuple[TerrainKind, ...] = get_args(TerrainKind)
+SMOKE_KINDS: tuple[SmokeKind, ...] = get_args(SmokeKind)
+DEFAULT_HEIGHTS: dict[TerrainKind, float] = dict.fromkeys(TERRAIN_KINDS, 0.0) | {
+    "hill": 1.0,
+    "woods": 2.0,
+    "building": 2.0,
+    "smoke": 2.0,
+    "wall": 0.75,
+}
+BLIND = "blind"
+"""The type of a marker that stands for any number of hidden units, or for none."""
+
+_ROUND_BASE_SIDES = 48
+
+
+@dataclass(frozen=True)
+class Mount:
+    """A tag and how it sits on its piece."""
+
+    tag: int
+    size: float
+    height: float = 0.0
+    """Above the ground that the piece stands on; for a hill, above its own top."""
+    offset: Point = (0.0, 0.0)
+    """The tag's centre from the piece's centre, as [right, forward]."""
+
+
+@dataclass(frozen=True)
+class Base:
+    width: float = 1.0
+    depth: float = 1.0
+    round: bool = True
+
+    @cached_property
+    def outline(self) -> Floats:
+        """Its rim as [right, forward] points, anticlockwise."""
+        if self.round:
+            angles = np.linspace(0, 2 * np.pi, _ROUND_BASE_SIDES, endpoint=False)
+            return np.column_stack([np.cos(angles), np.sin(angles)]) * self.width / 2
+        return np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * np.array([self.width, self.depth]) / 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Piece:
+    id: str
+    """Stays the same through renaming; no two pieces of a game share one."""
+    name: str
+    mount: Mount | None = None
+    elevation: float | None = None
+    """Overrules the height of the ground under it."""
+    pose: Pose | None = None
+    state: State = "missing"
+    error: float = 0.0
+    """The radius that holds the true position 95% of the time."""
+    stale: bool = False
+    """Held so long, with no hand near, that it may be somewhere else."""
+    extra: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unit(Piece):
+    side: str
+    type: str
+    base: Base = Base()
+    height: float = 0.5
+    status: frozenset[str] = frozenset()
+    turret: float = 0.0
+    """Degrees anticlockwise from the heading."""
+    search: Point | None = None
+    detachment: str = ""
+    hidden: bool = False
+    holds: tuple[str, ...] = ()
+    """For a Blind, the ids of the units that it stands for."""
+    keys: dict[str, Any] = field(default_factory=dict)
+    """The unit keys that a rule system declares, where they were given."""
+
+    @property
+    def is_blind(self) -> bool:
+        return self.type == BLIND
+
+    @cached_property
+    def footprint(self) -> Floats:
+        """The base's rim in table coordinates; empty while the unit has no position."""
+        return self.pose.table_from_local(self.base.outline) if self.pose else np.empty((0, 2))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terrain(Piece):
+    """Untagged terrain has `TABLE_FRAME` for its pose, so that its outline is in table coordinates."""
+
+    kind: TerrainKind
+    outline: tuple[Point, ...]
+    height: float
+    """A hill's flat top above the table; for other kinds, the top above their ground."""
+    smoke: SmokeKind = "heavy"
+
+    @cached_property
+    def footprint(self) -> Floats:
+        """The outline in table coordinates; empty while the piece has no position."""
+        return self.pose.table_from_local(self.outline) if self.pose else np.empty((0, 2))
+
+    @property
+    def centre(self) -> Point | None:
+        """Its tag, or the middle of an untagged outline."""
+        if self.pose is None:
+            return None
+        if self.mount or self.pose != TABLE_FRAME:
+            return self.pose.at
+        x, y = self.footprint.mean(axis=0)
+        return (float(x), float(y))
