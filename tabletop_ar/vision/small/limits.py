@@ -1,0 +1,8 @@
+"""How few pixels a tag may span. The measurements are in docs/measurements/small-tags.md."""
+
+from tabletop_ar.table.layout import Family
+
+RELIABLE_PIXELS: dict[Family, float] = {"tag36h11": 11.0, "tagStandard41h12": 8.0}
+"""Across the tag's stated size, along its shorter side in the picture: every tag was read."""
+MARGINAL_PIXELS: dict[Family, float] = {"tag36h11": 9.0, "tagStandard41h12": 6.5}
+"""Nine tags in ten were read."""
