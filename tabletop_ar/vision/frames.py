@@ -1,0 +1,158 @@
+"""One picture from a source, decoded only as far as anyone asks."""
+
+import io
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Pixels = NDArray[np.uint8]
+Size = tuple[int, int]
+
+# About a third of an inch a cell over a 6 ft table: a nudge of 0.15 in still shows, and noise does not.
+THUMBNAIL_WIDTH = 320
+
+_GREY = {
+    1: cv2.IMREAD_GRAYSCALE,
+    2: cv2.IMREAD_REDUCED_GRAYSCALE_2,
+    4: cv2.IMREAD_REDUCED_GRAYSCALE_4,
+    8: cv2.IMREAD_REDUCED_GRAYSCALE_8,
+}
+_COLOUR = {
+    1: cv2.IMREAD_COLOR,
+    2: cv2.IMREAD_REDUCED_COLOR_2,
+    4: cv2.IMREAD_REDUCED_COLOR_4,
+    8: cv2.IMREAD_REDUCED_COLOR_8,
+}
+
+
+class DamagedFrame(Exception):
+    """A frame that does not decode. The next one usually does."""
+
+
+class Picture(ABC):
+    """Safe to share between threads, so long as nobody writes to the arrays."""
+
+    size: Size
+    """Width and height."""
+
+    @property
+    def cell(self) -> int:
+        """How many pixels across make one of the thumbnail's."""
+        cell = 1
+        while max(self.size) > cell * THUMBNAIL_WIDTH:
+            cell *= 2
+        return cell
+
+    @cached_property
+    def thumbnail(self) -> Pixels:
+        """Small and grey, for seeing what changed."""
+        width, height = (max(side // self.cell, 1) for side in self.size)
+        return _shrink(self._grey(self.cell), (width, height))
+
+    def grey(self) -> Pixels:
+        return self._grey(1)
+
+    def colour(self, width: int | None = None) -> Pixels:
+        """Blue, green, red; no wider than `width`."""
+        width = min(width or self.size[0], self.size[0])
+        height = max(round(self.size[1] * width / self.size[0]), 1)
+        return _shrink(self._colour(self.size[0] // width), (width, height))
+
+    @abstractmethod
+    def repeats(self, other: "Picture") -> bool:
+        """A working sensor never gives the same picture twice."""
+
+    @abstractmethod
+    def _grey(self, reduction: int) -> Pixels:
+        """The picture made smaller by any factor up to `reduction`."""
+
+    @abstractmethod
+    def _colour(self, reduction: int) -> Pixels: ...
+
+
+class JpegPicture(Picture):
+    """Brightness alone at an eighth of the size decodes in a third of the time that the whole takes."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        try:
+            self.size = Image.open(io.BytesIO(data), formats=["JPEG"]).size
+        except (OSError, Image.DecompressionBombError) as error:
+            raise DamagedFrame from error
+
+    def repeats(self, other: Picture) -> bool:
+        return isinstance(other, JpegPicture) and self.data == other.data
+
+    def _grey(self, reduction: int) -> Pixels:
+        return self._decode(_GREY, reduction)
+
+    def _colour(self, reduction: int) -> Pixels:
+        return self._decode(_COLOUR, reduction)
+
+    def _decode(self, modes: dict[int, int], reduction: int) -> Pixels:
+        mode = modes[max(factor for factor in modes if factor <= reduction)]
+        pixels = cv2.imdecode(np.frombuffer(self.data, np.uint8), mode | cv2.IMREAD_IGNORE_ORIENTATION)
+        if pixels is None:
+            raise DamagedFrame
+        return cast(Pixels, pixels)
+
+
+class DecodedPicture(Picture):
+    def __init__(self, pixels: Pixels) -> None:
+        """`pixels` are blue, green, red."""
+        self.pixels = pixels
+        self.size = (pixels.shape[1], pixels.shape[0])
+
+    def repeats(self, other: Picture) -> bool:
+        # Every sixteenth row is plenty to find noise in.
+        return isinstance(other, DecodedPicture) and np.array_equal(self.pixels[::16], other.pixels[::16])
+
+    def _grey(self, reduction: int) -> Pixels:
+        return cast(Pixels, cv2.cvtColor(self.pixels, cv2.COLOR_BGR2GRAY))
+
+    def _colour(self, reduction: int) -> Pixels:
+        return self.pixels
+
+
+class FlippedPicture(Picture):
+    """Another picture with left and right exchanged."""
+
+    def __init__(self, original: Picture) -> None:
+        self.original = original
+        self.size = original.size
+
+    @cached_property
+    def thumbnail(self) -> Pixels:
+        return cast(Pixels, cv2.flip(self.original.thumbnail, 1))
+
+    def repeats(self, other: Picture) -> bool:
+        return isinstance(other, FlippedPicture) and self.original.repeats(other.original)
+
+    def _grey(self, reduction: int) -> Pixels:
+        return cast(Pixels, cv2.flip(self.original._grey(reduction), 1))
+
+    def _colour(self, reduction: int) -> Pixels:
+        return cast(Pixels, cv2.flip(self.original._colour(reduction), 1))
+
+
+@dataclass(frozen=True)
+class Frame:
+    index: int
+    """Counted from 0."""
+    time: float
+    """Seconds from the source's start: a file's own stamps, or the clock for a camera."""
+    picture: Picture
+
+
+def _shrink(pixels: Pixels, size: Size) -> Pixels:
+    if (pixels.shape[1], pixels.shape[0]) == size:
+        return pixels
+    # Averaging areas is slow at odd ratios, and only needed when pixels would otherwise be skipped.
+    method = cv2.INTER_AREA if pixels.shape[1] >= 2 * size[0] else cv2.INTER_LINEAR
+    return cast(Pixels, cv2.resize(pixels, size, interpolation=method))

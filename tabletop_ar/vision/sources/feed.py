@@ -1,0 +1,140 @@
+"""A source read on its own thread: the newest frame wins, and a lost camera is opened again."""
+
+import contextlib
+import threading
+import time
+from collections import deque
+from dataclasses import dataclass
+from typing import Literal
+
+from tabletop_ar.problems import Problem
+from tabletop_ar.vision.frames import Frame, Picture, Size
+from tabletop_ar.vision.sources.source import Source
+
+# The referee is to know within 2 s; this leaves time to draw it.
+STALL_SECONDS = 1.5
+# An unplugged webcam may repeat its last frame for ever, and only opening it again cures that.
+REOPEN_SECONDS = 5.0
+RETRY_SECONDS = 0.5
+# A driver that hangs is left behind rather than waited for.
+CLOSE_SECONDS = 1.0
+_RATE_FRAMES = 60
+
+Condition = Literal["connecting", "live", "stalled", "repeating", "lost", "ended"]
+
+
+@dataclass(frozen=True)
+class Health:
+    condition: Condition
+    text: str
+    """One line for a status bar."""
+    size: Size | None = None
+    rate: float = 0.0
+    """Frames a second, as they really arrive."""
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def failing(self) -> bool:
+        return self.condition in ("stalled", "repeating", "lost")
+
+
+class Feed:
+    """A file is played at its own pace, once. Frames are numbered and timed across reconnections."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.newest: Frame | None = None
+        self.problem: Problem | None = None
+        """Why the source cannot be read just now."""
+        self.ended = False
+        self._started = self._changed = time.monotonic()
+        self._arrivals: deque[float] = deque(maxlen=_RATE_FRAMES)
+        self._news = threading.Condition()
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="capture", daemon=True)
+
+    def start(self) -> None:
+        self._started = time.monotonic()
+        self._thread.start()
+
+    def close(self, wait: float = CLOSE_SECONDS) -> None:
+        self._closing.set()
+        with self._news:
+            self._news.notify_all()
+        if self._thread.is_alive():
+            self._thread.join(wait)
+
+    def frame_after(self, frame: Frame | None, timeout: float) -> Frame | None:
+        """The newest frame, as soon as it is not this one; None if none comes in time."""
+        with self._news:
+            self._news.wait_for(lambda: self.newest is not frame or self._closing.is_set(), timeout)
+            return None if self.newest is frame else self.newest
+
+    @property
+    def health(self) -> Health:
+        with self._news:
+            newest, arrivals, changed, problem = (
+                self.newest,
+                list(self._arrivals),
+                self._changed,
+                self.problem,
+            )
+        name, now = self.source.name, time.monotonic()
+        size = newest.picture.size if newest else None
+        span = arrivals[-1] - arrivals[0] if arrivals else 0.0
+        rate = (len(arrivals) - 1) / span if span else 0.0
+
+        def say(condition: Condition, text: str) -> Health:
+            return Health(condition, text, size, rate if condition == "live" else 0.0, self.source.warnings)
+
+        if problem:
+            return say("lost", f"{problem} Trying again…" if self.source.live else str(problem))
+        if size is None:
+            return say("connecting", f"Opening {name}…")
+        shape = f"{name}: {size[0]} × {size[1]}"
+        if self.ended:
+            return say("ended", f"{shape}, played to its end" if span else shape)
+        if self.source.live and now - arrivals[-1] > STALL_SECONDS:
+            return say("stalled", f"{name} has sent nothing for {now - arrivals[-1]:.0f} s. Trying again…")
+        if self.source.live and now - changed > STALL_SECONDS:
+            return say("repeating", f"{name} keeps sending the same picture. Check its cable. Trying again…")
+        return say("live", f"{shape}, {rate:.0f} frames a second" if rate else shape)
+
+    def _run(self) -> None:
+        while not self._closing.is_set():
+            try:
+                self._read()
+            except Problem as problem:
+                self.problem = problem
+            if not self.source.live:
+                self.ended = True
+                return
+            self._closing.wait(RETRY_SECONDS)
+
+    def _read(self) -> None:
+        opened, count = time.monotonic(), 0
+        with contextlib.closing(self.source.frames()) as frames:
+            for frame in frames:
+                if not count:
+                    opened = time.monotonic()
+                count += 1
+                if self._closing.wait(0 if self.source.live else opened + frame.time - time.monotonic()):
+                    return
+                now = time.monotonic()
+                self._publish(frame.picture, now - self._started if self.source.live else frame.time, now)
+                if self.source.live and now - max(self._changed, opened) > REOPEN_SECONDS:
+                    return
+        # An address that serves one snapshot at a time ends after each, and is simply asked again.
+        if self.source.live and count != 1:
+            raise Problem(f"{self.source.name}: has stopped sending. Check that the camera is still on.")
+
+    def _publish(self, picture: Picture, stamp: float, now: float) -> None:
+        last = self.newest
+        with self._news:
+            if not (last and picture.repeats(last.picture)):
+                self._changed = now
+            if self.source.live and self._arrivals and now - self._arrivals[-1] > STALL_SECONDS:
+                self._arrivals.clear()
+            self._arrivals.append(now)
+            self.newest, self.problem = Frame(last.index + 1 if last else 0, stamp, picture), None
+            self._news.notify_all()

@@ -1,0 +1,20 @@
+"""A photo as a source of one frame."""
+
+from collections.abc import Generator
+from pathlib import Path
+
+from tabletop_ar.vision.frames import DecodedPicture, Frame
+
+
+class Photo:
+    live = False
+    warnings: tuple[str, ...] = ()
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = path.name
+
+    def frames(self) -> Generator[Frame, None, None]:
+        from tabletop_ar.vision.pictures import read_picture
+
+        yield Frame(0, 0.0, DecodedPicture(read_picture(self.path)))

@@ -1,0 +1,48 @@
+"""What every source of frames offers, and which one the user's words mean."""
+
+import re
+from collections.abc import Generator
+from pathlib import Path
+from typing import Protocol
+
+from tabletop_ar.problems import Problem
+from tabletop_ar.vision.frames import Frame
+
+PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".heic", ".heif", ".bmp")
+VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm", ".mjpeg", ".mjpg", ".mts")
+
+
+class Source(Protocol):
+    name: str
+    """Fit to show: an address has lost its password."""
+    live: bool
+    """Frames come at their own pace, and after a failure it is worth opening again."""
+    warnings: tuple[str, ...]
+
+    def frames(self) -> Generator[Frame, None, None]:
+        """Opens the source and reads it. Raises `Problem` if it cannot be opened or breaks off."""
+        ...
+
+
+def find_source(words: str | Path) -> Source:
+    """A stream's address, a file, or a webcam's name or index. Nothing is opened yet."""
+    text = str(words).strip()
+    if not text:
+        raise Problem("No source was given. Name a camera, a stream's address, a video or a photo.")
+    if re.match(r"[A-Za-z][A-Za-z0-9+]+://", text):
+        from tabletop_ar.vision.sources.video import Stream
+
+        return Stream(text)
+    path = Path(text).expanduser()
+    if path.is_char_device() and (number := re.search(r"\d+$", path.resolve().name)):
+        text = number.group()
+    elif path.is_file():
+        from tabletop_ar.vision.sources.photo import Photo
+        from tabletop_ar.vision.sources.video import VideoFile
+
+        return Photo(path) if path.suffix.lower() in PHOTO_SUFFIXES else VideoFile(path)
+    elif path.suffix.lower() in PHOTO_SUFFIXES + VIDEO_SUFFIXES:
+        raise Problem(f"{path}: there is no such file. Check its name and folder.")
+    from tabletop_ar.vision.sources.webcam import WebcamSource
+
+    return WebcamSource(text)

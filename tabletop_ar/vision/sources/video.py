@@ -1,0 +1,112 @@
+"""Video files and network streams, both read by FFmpeg."""
+
+import re
+import time
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import cast
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
+
+from tabletop_ar.problems import Problem
+from tabletop_ar.vision.frames import DamagedFrame, DecodedPicture, Frame, JpegPicture, Picture, Pixels
+
+# Seconds to open a stream, then to wait for each frame. Left to itself FFmpeg waits for half a minute.
+STREAM_TIMEOUTS = (5.0, 3.0)
+STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
+# Studying a stream's first seconds, as FFmpeg would, leaves them queued ahead of the newest frame.
+_STREAM_OPTIONS = {"analyzeduration": "1", "fpsprobesize": "0", "rtsp_transport": "tcp"}
+_USUAL_RATE = 30
+
+
+class VideoFile:
+    live = False
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = path.name
+        self.warnings: tuple[str, ...] = ()
+
+    def frames(self) -> Generator[Frame, None, None]:
+        count, start, latest = 0, None, 0.0
+        try:
+            with av.open(str(self.path.resolve())) as container:
+                for stamp, picture in _pictures(container, self.name):
+                    stamp = count / _USUAL_RATE if stamp is None else stamp
+                    start = stamp if start is None else start
+                    latest = max(latest, stamp - start)
+                    if picture:
+                        yield Frame(count, latest, picture)
+                    else:
+                        self.warnings = (f"{self.name} has damaged frames, which were passed over.",)
+                    count += 1
+        except (av.FFmpegError, OSError) as error:
+            if not count:
+                raise Problem(
+                    f"{self.path}: cannot be read as a video ({error.strerror}). "
+                    "Copy it from the camera again, or save it as MP4."
+                ) from error
+            self.warnings = (f"{self.name} is damaged after {latest:.1f} s, so it ends there.",)
+        if not count:
+            raise Problem(f"{self.path}: holds no frames. Copy it from the camera again.")
+
+
+class Stream:
+    live = True
+    warnings: tuple[str, ...] = ()
+
+    def __init__(self, address: str) -> None:
+        scheme, rest = address.split("://", 1)
+        self.address = f"{scheme.lower()}://{rest}"
+        self.name = re.sub(r"(?<=://)[^/]*@|\?.*", "", self.address)
+        if scheme.lower() not in STREAM_SCHEMES:
+            raise Problem(f"{self.name}: is not a stream's address. Most begin with http:// or rtsp://.")
+
+    def frames(self) -> Generator[Frame, None, None]:
+        start = time.monotonic()
+        try:
+            with av.open(self.address, options=_STREAM_OPTIONS, timeout=STREAM_TIMEOUTS) as container:
+                for index, (_, picture) in enumerate(_pictures(container, self.name)):
+                    if picture:
+                        yield Frame(index, time.monotonic() - start, picture)
+        except (av.FFmpegError, OSError) as error:
+            cause = "no answer" if isinstance(error, av.ExitError) else error.strerror
+            raise Problem(
+                f"{self.name}: no picture ({cause}). Check that the camera is on and on this network, "
+                "and that this is the address of its video, not of its web page."
+            ) from error
+
+
+def upright(frame: av.VideoFrame, converter: VideoReformatter) -> Pixels:
+    """Phones store portrait video on its side, with a note of the turn."""
+    pixels = converter.reformat(frame, format="bgr24").to_ndarray()
+    return cast(Pixels, np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90))))
+
+
+def _pictures(container: InputContainer, name: str) -> Iterator[tuple[float | None, Picture | None]]:
+    """Each frame's time stamp, and its picture unless it is damaged."""
+    if not container.streams.video:
+        raise Problem(f"{name}: holds no video. Choose a video, a photo or a camera.")
+    stream = container.streams.video[0]
+    # QuickTime files may carry a turn, which only the decoder reports.
+    if stream.codec_context.name == "mjpeg" and "mov" not in container.format.name:
+        for packet in container.demux(stream):
+            if packet.size:
+                stamp = None if packet.pts is None else float(packet.pts * packet.time_base)
+                try:
+                    yield stamp, JpegPicture(bytes(packet))
+                except DamagedFrame:
+                    yield stamp, None
+        return
+    stream.thread_type = "AUTO"
+    converter = VideoReformatter()
+    for packet in container.demux(stream):
+        try:
+            for frame in packet.decode():
+                if isinstance(frame, av.VideoFrame):
+                    yield frame.time, DecodedPicture(upright(frame, converter))
+        except av.InvalidDataError:
+            yield None, None

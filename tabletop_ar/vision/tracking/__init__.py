@@ -1,0 +1,1 @@
+"""Following tagged pieces from frame to frame, with work spent only where the picture changed."""
