@@ -1,0 +1,170 @@
+"""Fit a camera's pose and lens to marks on the table, with priors for what the marks cannot tell.
+
+The solver is our own because importing SciPy's takes twenty times as long as the fit.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from tabletop_ar.table.pose import Floats
+from tabletop_ar.vision.lens import Lens, Size
+from tabletop_ar.vision.registration import LENS, PARAMETERS, Registration
+from tabletop_ar.vision.tags import SQUARE
+
+# Standard deviations. An anchor laid by hand is within 1/16 in, and a rough height within 3 in.
+PLACEMENT = 0.04
+ROUGH_HEIGHT = 2.5
+# Printers scale by a few per cent, and blur moves a tag's edges by a fraction of a pixel.
+_PRINT_SCALE, _SWELL = 0.03, 0.3
+# Webcams and phones see 55° to 100° across; 72° is the middle.
+_USUAL_FOCAL_LENGTH = 0.69
+# For the lens's parameters; the centre's are shares of the picture's long side.
+_ANY_LENS = np.array([0.3, 0.012, 0.012, 0.12, 0.06, 0.001, 0.001])
+_PROFILED_LENS = np.array([0.005, 0.002, 0.002, 0.004, 0.002, 0.0003, 0.0003])
+_MOST_ROUNDS = 60
+_SETTLED = 1e-3
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Squares at known places, turned any way. One of side 0 is a plain point."""
+
+    places: Floats
+    sides: Floats
+    corners: Floats
+    """(N, 4, 2) pixels."""
+    noise: Floats
+    """Of a corner, in pixels."""
+
+    def only(self, kept: list[int]) -> "Marks":
+        return Marks(self.places[kept], self.sides[kept], self.corners[kept], self.noise[kept])
+
+
+@dataclass(frozen=True)
+class CameraFit:
+    registration: Registration
+    misfit: float
+    """Chi-squared, priors included."""
+    freedom: int
+    """What `misfit` comes to on average when all is as stated."""
+    strains: Floats
+    """For each mark, how far `misfit` would fall if it were free to lie anywhere."""
+
+
+def fit_camera(marks: Marks, size: Size, lens: Lens | None, height: float | None) -> CameraFit | None:
+    """None if no camera above the table sees the marks so."""
+    prior = lens or Lens.ideal(size, _USUAL_FOCAL_LENGTH * max(size))
+    start = _first_guess(marks, prior)
+    if start is None:
+        return None
+    count = len(marks.places)
+    lens_spread = (_PROFILED_LENS if lens else _ANY_LENS) * [1, max(size), max(size), 1, 1, 1, 1]
+    model = _Model(marks, start, lens_spread, height)
+    values, misses, rates = _least_squares(model.misses, model.first_values())
+    camera = start.stepped(values)
+    if not np.isfinite(misses).all() or camera.position[2] <= 0:
+        return None
+    covariance = np.linalg.inv(rates.T @ rates)
+    slips = PARAMETERS + 2 + np.arange(2 * count).reshape(count, 2)
+    resolved = np.eye(2) * PLACEMENT**2 * (1 + 1e-6) - covariance[slips[:, :, None], slips[:, None, :]]
+    strains = (values[slips] * np.linalg.solve(resolved, values[slips][..., None])[..., 0]).sum(axis=1)
+    freedom = 2 * count + 3 * int(np.count_nonzero(marks.sides)) - 6 + (height is not None)
+    camera = replace(camera, covariance=covariance[:PARAMETERS, :PARAMETERS])
+    return CameraFit(camera, float(misses @ misses), freedom, strains)
+
+
+def _first_guess(marks: Marks, lens: Lens) -> Registration | None:
+    points = np.column_stack([marks.places, np.zeros(len(marks.places))])
+    try:
+        found, turn, shift = cv2.solvePnP(
+            points, marks.corners.mean(axis=1), lens.matrix, lens.distortion, flags=cv2.SOLVEPNP_SQPNP
+        )
+    except cv2.error:  # the marks are all in one spot
+        return None
+    if not found:
+        return None
+    unknown = np.zeros((PARAMETERS, PARAMETERS))
+    camera = Registration(lens, np.asarray(turn, float).ravel(), np.asarray(shift, float).ravel(), unknown)
+    return camera if camera.position[2] > 0 else None
+
+
+class _Model:
+    """The values are the camera's step, print scale, swell, each mark's slip (2), then each mark's turn."""
+
+    def __init__(self, marks: Marks, start: Registration, lens_spread: Floats, height: float | None) -> None:
+        self._marks, self._start, self._height = marks, start, height
+        count = len(marks.places)
+        self._slips = slice(PARAMETERS + 2, PARAMETERS + 2 + 2 * count)
+        self._turns = slice(self._slips.stop, None)
+        # Each value's prior is centred on 0. A plain point's turn has one only to keep the matrix regular.
+        self._pull = np.zeros(self._slips.stop + count)
+        self._pull[LENS] = 1 / lens_spread
+        self._pull[PARAMETERS : PARAMETERS + 2] = 1 / _PRINT_SCALE, 1 / _SWELL
+        self._pull[self._slips] = 1 / PLACEMENT
+        self._pull[self._turns] = marks.sides == 0
+
+        around = marks.corners - marks.corners.mean(axis=1, keepdims=True)
+        reach = np.linalg.norm(around, axis=2, keepdims=True)
+        self._outward = math.sqrt(2) * around / np.maximum(reach, 1e-9)
+
+    def first_values(self) -> Floats:
+        values = np.zeros(len(self._pull))
+        flat = self._start.table_from_image(self._marks.corners)
+        right = flat[:, 1] + flat[:, 2] - flat[:, 0] - flat[:, 3]
+        values[self._turns] = np.where(self._marks.sides > 0, np.arctan2(right[:, 1], right[:, 0]), 0)
+        return values
+
+    def misses(self, values: Floats) -> tuple[Floats, Floats]:
+        """Every residual in standard deviations, and its change by value."""
+        marks, count, camera = self._marks, len(self._marks.places), self._start.stepped(values)
+        scale, swell = values[PARAMETERS : PARAMETERS + 2]
+        arms = (SQUARE @ [1, 1j]) * (marks.sides * np.exp(scale + 1j * values[self._turns]))[:, None]
+        out, round_ = np.stack([arms.real, arms.imag], -1), np.stack([-arms.imag, arms.real], -1)
+        points = np.zeros((count, 4, 3))
+        points[..., :2] = (marks.places + values[self._slips].reshape(-1, 2))[:, None] + out
+        pixels, by_camera, by_point = camera.derivatives(points.reshape(-1, 3))
+        by_place = by_point[..., :2].reshape(count, 4, 2, 2)
+
+        rates, each = np.zeros((count, 4, 2, len(values))), np.arange(count)
+        rates[..., :PARAMETERS] = by_camera.reshape(count, 4, 2, -1)
+        rates[..., PARAMETERS] = (by_place @ out[..., None])[..., 0]
+        rates[..., PARAMETERS + 1] = self._outward
+        for axis in (0, 1):
+            rates[each, :, :, self._slips.start + 2 * each + axis] = by_place[..., axis]
+        rates[each, :, :, self._turns.start + each] = (by_place @ round_[..., None])[..., 0]
+        noise = marks.noise[:, None, None]
+        missed = (pixels.reshape(count, 4, 2) + swell * self._outward - marks.corners) / noise
+        all_misses = [missed.ravel(), values * self._pull]
+        all_rates = [(rates / noise[..., None]).reshape(-1, len(values)), np.diag(self._pull)]
+
+        if self._height is not None:
+            by_value = np.zeros((1, len(values)))
+            by_value[0, :3] = -cv2.Rodrigues(camera.turn)[1][:, 2::3] @ camera.shift
+            by_value[0, 3:6] = -camera.rotation[:, 2]
+            all_misses.append(np.array([camera.position[2] - self._height]) / ROUGH_HEIGHT)
+            all_rates.append(by_value / ROUGH_HEIGHT)
+        return np.concatenate(all_misses), np.concatenate(all_rates)
+
+
+def _least_squares(
+    model: Callable[[Floats], tuple[Floats, Floats]], values: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Gauss-Newton, halving a step that overshoots. Gives the values, residuals and Jacobian."""
+    misses, rates = model(values)
+    for _ in range(_MOST_ROUNDS):
+        step = np.linalg.solve(rates.T @ rates, -rates.T @ misses)
+        step /= max(1.0, float(np.abs(step[[0, 1, 2, 6]]).max()) / 0.3)  # a leap can land under the table
+        if -misses @ rates @ step < _SETTLED:
+            break
+        for share in 0.5 ** np.arange(10):
+            new_misses, new_rates = model(values + share * step)
+            if new_misses @ new_misses < misses @ misses:
+                values, misses, rates = values + share * step, new_misses, new_rates
+                break
+        else:
+            break
+    return values, misses, rates

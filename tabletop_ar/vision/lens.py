@@ -1,0 +1,90 @@
+"""How a camera's lens turns directions into pixels, in OpenCV's model and pixel coordinates."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tabletop_ar.problems import Problem
+from tabletop_ar.table.pose import Floats
+
+Size = tuple[int, int]
+"""A picture's width and height in pixels."""
+
+# 1366 × 768 and 854 × 480 are sold as 16:9; the nearest other shape, 16:10, is 11% away.
+_SAME_SHAPE = 0.005
+# OpenCV's default of five rounds leaves 0.11 px.
+_UNTIL_EXACT = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 50, 1e-6)
+
+
+@dataclass(frozen=True, eq=False)
+class Lens:
+    size: Size
+    matrix: Floats
+    distortion: Floats
+    """k1, k2, p1, p2, k3, then perhaps k4 to k6 and s1 to s4."""
+
+    @classmethod
+    def ideal(cls, size: Size, focal_length: float) -> "Lens":
+        """Centred and free of distortion."""
+        across, down = (size[0] - 1) / 2, (size[1] - 1) / 2
+        return cls(
+            size, np.array([[focal_length, 0, across], [0, focal_length, down], [0, 0, 1.0]]), np.zeros(5)
+        )
+
+    @property
+    def focal_length(self) -> float:
+        """In pixels."""
+        return float(self.matrix[0, 0] + self.matrix[1, 1]) / 2
+
+    @property
+    def field_of_view(self) -> float:
+        """Degrees across the picture's width, distortion aside."""
+        return math.degrees(2 * math.atan(self.size[0] / 2 / self.matrix[0, 0]))
+
+    def for_size(self, size: Size) -> "Lens":
+        """The same lens at another resolution. Another shape is a crop of unknown extent, so it is refused."""
+        if size == self.size:
+            return self
+        scale = np.divide(size, self.size)
+        if abs(scale[0] / scale[1] - 1) > _SAME_SHAPE:
+            raise Problem(
+                f"The lens profile is for {self.size[0]} × {self.size[1]} pictures, and this one is "
+                f"{size[0]} × {size[1]}, another shape. Set the camera to the profile's shape, calibrate "
+                "at this size, or leave the profile out: the anchors alone will do."
+            )
+        matrix = self.matrix.copy()
+        matrix[:2] *= scale[:, None]
+        matrix[:2, 2] += (scale - 1) / 2  # the picture's edge is at -0.5, not 0
+        return Lens(size, matrix, self.distortion)
+
+    def image_from_camera(self, points: Floats) -> Floats:
+        """Pixels (..., 2) of points (..., 3) given as right, down and ahead of the camera."""
+        # cv2.projectPoints always builds a Jacobian, which is too slow and too large for whole pictures.
+        k1, k2, p1, p2, k3, k4, k5, k6, s1, s2, s3, s4 = [*self.distortion.tolist(), *[0.0] * 7][:12]
+        x, y = points[..., 0] / points[..., 2], points[..., 1] / points[..., 2]
+        r2 = x * x + y * y
+        gain = 1 + r2 * (k1 + r2 * (k2 + r2 * k3))
+        if k4 or k5 or k6:
+            gain = gain / (1 + r2 * (k4 + r2 * (k5 + r2 * k6)))
+        gain = gain + 2 * (p1 * y + p2 * x)
+        u = (x * gain + r2 * (p2 + s1 + s2 * r2)) * self.matrix[0, 0] + self.matrix[0, 2]
+        v = (y * gain + r2 * (p1 + s3 + s4 * r2)) * self.matrix[1, 1] + self.matrix[1, 2]
+        return np.stack([u, v], axis=-1)
+
+    def camera_from_image(self, pixels: ArrayLike) -> Floats:
+        """The rays (..., 3) through pixels (..., 2), each reaching 1 ahead of the camera."""
+        given = np.asarray(pixels, float)
+        rays = np.ones((*given.shape[:-1], 3))
+        if given.size:
+            flat = np.ascontiguousarray(given).reshape(-1, 1, 2)
+            rays[..., :2] = _undistort(flat, self.matrix, self.distortion).reshape(given.shape)
+        return rays
+
+
+def _undistort(pixels: Floats, matrix: Floats, distortion: Floats) -> Floats:
+    if until_exact := getattr(cv2, "undistortPointsIter", None):  # OpenCV 4
+        return np.asarray(until_exact(pixels, matrix, distortion, None, None, _UNTIL_EXACT), float)
+    return np.asarray(cv2.undistortPoints(pixels, matrix, distortion, criteria=_UNTIL_EXACT), float)

@@ -1,0 +1,141 @@
+"""Everything that one picture tells: where the camera is and where each piece stands."""
+
+import math
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tabletop_ar.table.fixes import Fix
+from tabletop_ar.table.layout import Layout
+from tabletop_ar.table.pose import Point
+from tabletop_ar.vision.anchoring import FEWEST_ANCHORS, register
+from tabletop_ar.vision.lens import Lens
+from tabletop_ar.vision.locate import apparent_size, locate, locate_all, moved_terrain, tag_height
+from tabletop_ar.vision.registration import Registration
+from tabletop_ar.vision.tags import Picture, TagDetector, TagSighting
+
+MIRRORED = "The picture is mirrored, and was turned back. Switch mirroring off in the camera's own settings."
+# Outlines are sought in at most about this many pixels across; 48 megapixels in full take 1 GB.
+_WIDEST_SEARCH = 4200
+# The usual tag sizes are at least 12% apart, and no hill changes a tag's apparent size so much.
+_WRONG_SIZE = 0.11
+
+
+@dataclass(frozen=True)
+class Stranger:
+    """A tag that belongs to no piece or anchor."""
+
+    tag: int
+    pixel: Point
+    at: Point
+    """As if it lay on the table's surface."""
+    size: float
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    picture: Picture
+    """Turned back if it came mirrored. All pixels refer to this one."""
+    mirrored: bool
+    registration: Registration
+    sightings: tuple[TagSighting, ...]
+    fixes: tuple[Fix, ...]
+    strangers: tuple[Stranger, ...]
+    warnings: tuple[str, ...]
+
+
+def survey(picture: Picture, layout: Layout, lens: Lens | None = None) -> Survey:
+    """Raises a Problem if the table cannot be registered."""
+    picture, mirrored, sightings = sight_tags(picture, layout)
+    registration = register(sightings, layout, (picture.shape[1], picture.shape[0]), lens)
+    return survey_registered(picture, mirrored, sightings, layout, registration)
+
+
+def sight_tags(picture: Picture, layout: Layout) -> tuple[Picture, bool, list[TagSighting]]:
+    """The picture the right way round, whether it came mirrored, and what the stock detector reads in it."""
+    detector = TagDetector(layout.family, threads=min(4, os.cpu_count() or 1))
+    decimate = math.ceil(max(picture.shape) / _WIDEST_SEARCH)
+    grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
+    sightings = detector.detect(grey, decimate=decimate)
+    ours = {*layout.tagged, *(anchor.tag for anchor in layout.anchors)}
+    if (known := sum(each.tag in ours for each in sightings)) < FEWEST_ANCHORS:
+        flipped = detector.detect(grey[:, ::-1], decimate=decimate)
+        if sum(each.tag in ours for each in flipped) > known:
+            return np.ascontiguousarray(picture[:, ::-1]), True, flipped
+    return picture, False, sightings
+
+
+def survey_registered(
+    picture: Picture, mirrored: bool, sightings: list[TagSighting], layout: Layout, registration: Registration
+) -> Survey:
+    """The rest of a survey, once `sight_tags` and `register` have run."""
+    chosen, doubles = _one_of_each(sightings, layout, registration)
+    fixes = locate_all(chosen, layout, registration)
+    ours = {*layout.tagged, *(anchor.tag for anchor in layout.anchors)}
+    strangers = tuple(stranger(each, registration) for each in sightings if each.tag not in ours)
+    warnings = (
+        *([MIRRORED] if mirrored else []),
+        *registration.warnings,
+        *doubles,
+        *_wrong_sizes(chosen, fixes, layout, registration),
+    )
+    return Survey(picture, mirrored, registration, tuple(sightings), tuple(fixes), strangers, warnings)
+
+
+def stranger(sighting: TagSighting, registration: Registration) -> Stranger:
+    (u, v), (x, y) = sighting.centre.tolist(), registration.table_from_image(sighting.centre).tolist()
+    return Stranger(sighting.tag, (u, v), (x, y), apparent_size(sighting, registration))
+
+
+def _one_of_each(
+    sightings: Iterable[TagSighting], layout: Layout, registration: Registration
+) -> tuple[dict[int, TagSighting], list[str]]:
+    """Of a tag seen twice, the copy on the table or at its piece's last place; failing that, neither."""
+    copies, pieces = defaultdict(list), layout.tagged
+    for each in sightings:
+        copies[each.tag].append(each)
+    chosen = {tag: seen[0] for tag, seen in copies.items() if len(seen) == 1}
+    anchors, warnings = {anchor.tag for anchor in layout.anchors}, []
+    for tag, seen in copies.items():
+        piece = pieces.get(tag)
+        if len(seen) == 1 or not (piece or tag in anchors):
+            continue
+        places = [
+            locate(each, piece, registration, layout.terrain).pose.at
+            if piece
+            else stranger(each, registration).at
+            for each in seen
+        ]
+        listed = " and at ".join(f"({x:.1f}, {y:.1f}) in" for x, y in sorted(places))
+        name = piece.name if piece else "an anchor"
+        warnings.append(f"Tag {tag} ({name}) is at {listed}. Take the spare copy off the table.")
+        likely = [
+            i for i, (x, y) in enumerate(places) if 0 <= x <= layout.size[0] and 0 <= y <= layout.size[1]
+        ]
+        if len(likely) > 1 and piece and piece.pose:
+            likely = [i for i in likely if math.dist(places[i], piece.pose.at) < 1]
+        if len(likely) == 1:
+            chosen[tag] = seen[likely[0]]
+    return chosen, warnings
+
+
+def _wrong_sizes(
+    sightings: dict[int, TagSighting], fixes: list[Fix], layout: Layout, registration: Registration
+) -> list[str]:
+    terrain, odd = moved_terrain(layout.terrain, fixes), []
+    for tag, piece in layout.tagged.items():
+        if (seen := sightings.get(tag)) and piece.mount:
+            size = apparent_size(seen, registration, tag_height(seen, piece, registration, terrain))
+            if abs(math.log(size / piece.mount.size)) > _WRONG_SIZE:
+                odd.append(f"{piece.name} looks {size * 25.4:.0f} mm, not {piece.mount.size * 25.4:.0f} mm")
+    if not odd:
+        return []
+    more = f"; and {len(odd) - 3} more" if len(odd) > 3 else ""
+    return [
+        f"Some tags are not the size that the scenario gives: {'; '.join(odd[:3])}{more}. "
+        "Correct tag_size, or tag_height if they stand high; if all are out, check the anchors' places."
+    ]
