@@ -1,0 +1,80 @@
+"""Find places that might hold a tag, in a picture straightened so that every tag is the same square."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from tabletop_ar.table.layout import Family
+from tabletop_ar.table.pose import Floats
+from tabletop_ar.vision.small.light import Singles
+from tabletop_ar.vision.small.model import Grid
+
+PIXELS_PER_CELL = 1.25
+"""Of the straightened picture."""
+GROUND = 1.5
+"""Cells of ground around the tag that the filter takes in."""
+FLOOR = 0.25
+LEAST_SCORE = 0.15
+
+
+@dataclass(frozen=True)
+class Candidates:
+    places: Floats
+    """In the straightened picture's pixels, the likeliest first."""
+    turns: Floats
+    """Radians, and only good to a quarter turn."""
+    scores: Floats
+
+
+def find_candidates(straight: Singles, family: Family, blur: float) -> Candidates:
+    """Correlate with the family's average tag at every angle. `blur` is in cells."""
+    level, cosine, sine = (cv2.filter2D(straight, -1, k) for k in _filters(family, round(blur, 1)))
+    response = level + cv2.magnitude(cosine, sine)
+    window = (2 * round(Grid(family).width * PIXELS_PER_CELL / 2) + 1,) * 2
+    mean = cv2.blur(straight, window)
+    spread = cv2.sqrBoxFilter(straight, -1, window) - (1 - FLOOR**2) * mean * mean
+    score = response / np.sqrt(np.maximum(spread, 1e-8)) / window[0]
+    peaks = (score >= cv2.dilate(score, np.ones((5, 5), np.uint8))) & (score > LEAST_SCORE)
+    rows, columns = np.nonzero(peaks[1:-1, 1:-1])
+    order = np.argsort(-score[rows + 1, columns + 1])
+    y, x = rows[order] + 1, columns[order] + 1
+    across = _summit(response[y, x - 1], response[y, x], response[y, x + 1])
+    down = _summit(response[y - 1, x], response[y, x], response[y + 1, x])
+    turns = np.arctan2(sine[y, x], cosine[y, x]).astype(float) / 4
+    return Candidates(np.column_stack([x + across, y + down]), turns, score[y, x].astype(float))
+
+
+def _summit(before: Singles, at: Singles, after: Singles) -> Singles:
+    """Where a parabola through three neighbours peaks."""
+    return np.clip((after - before) / np.maximum(2 * (2 * at - before - after), 1e-9), -0.6, 0.6)
+
+
+@cache
+def _filters(family: Family, blur: float) -> tuple[Singles, Singles, Singles]:
+    """The average tag, as the part that turning leaves alone and the two that repeat every quarter turn.
+
+    Three correlations then give the best angle outright. The ground's own shade is taken out of the
+    filter, so that it answers alike on snow and on grass.
+    """
+    fine = Grid(family, points=97, rim=-GROUND - 2)
+    share = fine.spread(np.array([max(blur, 0.4)]))[0][0]
+    tag = share @ fine.shades.mean(axis=0) @ share.T
+    paper = np.outer(share.sum(axis=1), share.sum(axis=1))
+    reach = fine.width / 2 + GROUND
+    half = int(reach * PIXELS_PER_CELL)
+    y, x = np.mgrid[-half : half + 1, -half : half + 1] / PIXELS_PER_CELL
+    weight = np.clip(reach + 0.5 - np.hypot(x, y), 0, 1).ravel()
+    angles = np.arange(12) * np.pi / 24
+    turned = []
+    for angle in angles:
+        u, v = x * np.cos(angle) + y * np.sin(angle), y * np.cos(angle) - x * np.sin(angle)
+        at = [np.interp(axis, fine.line, np.arange(fine.points)).astype(np.float32) for axis in (u, v)]
+        own, inside = (cv2.remap(p, at[0], at[1], cv2.INTER_LINEAR).ravel() for p in (tag, paper))
+        shades = np.column_stack([weight, weight * inside])
+        kernel = weight * (own * weight - shades @ np.linalg.lstsq(shades, own * weight)[0])
+        turned.append(kernel / np.linalg.norm(kernel))
+    harmonics = np.array([np.ones(12), 2 * np.cos(4 * angles), 2 * np.sin(4 * angles)]) / 12
+    level, cosine, sine = (harmonics @ turned).astype(np.float32).reshape(3, *x.shape)
+    return level, cosine, sine
