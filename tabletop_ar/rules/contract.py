@@ -53,7 +53,7 @@ class Situation:
     side: str | None = None
     length_unit: LengthUnit = "in"
     luck: Callable[[str, int], int] = lambda _key, _sides: 1
-    """A standing roll: the same face for the same key and die all through a game, from its recorded seed."""
+    """A standing roll: always the same face for the same key and die, so it needs no place in the record."""
 
     def length(self, inches: float, places: int = 1) -> str:
         return show_length(inches, self.length_unit, places)
@@ -133,6 +133,11 @@ class BaseSystem(Rules):
 
     def explain(self, situation: Situation, observer: Unit, target: Unit) -> Explanation:
         raise NotImplementedError
+
+    def explain_all(self, situation: Situation, observers: Indices, targets: Indices) -> list[Explanation]:
+        """For JSON, which explains thousands of pairs: override it to share the measuring."""
+        units = situation.board.standing
+        return [self.explain(situation, units[a], units[b]) for a, b in zip(observers, targets, strict=True)]
 
     def game_range(self, inches: float) -> str:
         """A length in the game's own measure, such as "1070 m"; empty if it has none."""

@@ -30,6 +30,10 @@ class Pose:
     def local_from_table(self, points: ArrayLike) -> Floats:
         return (np.asarray(points, float) - self.at) @ self._axes().T
 
+    def bearing_of(self, point: Point) -> float:
+        """Degrees anticlockwise from the heading, from -180 to 180."""
+        return turn_between(self.heading, math.degrees(math.atan2(point[1] - self.y, point[0] - self.x)))
+
     def _axes(self) -> Floats:
         turn = math.radians(self.heading - 90)
         return np.array([[math.cos(turn), math.sin(turn)], [-math.sin(turn), math.cos(turn)]])

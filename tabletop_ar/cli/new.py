@@ -1,0 +1,19 @@
+from typing import Annotated
+
+import typer
+
+from tabletop_ar.cli.options import GameFolder, ScenarioFile
+
+
+def command(
+    scenario: ScenarioFile,
+    game: GameFolder,
+    seed: Annotated[int | None, typer.Option(help="Makes the program's dice repeatable.")] = None,
+) -> None:
+    """Start a recorded game without a camera."""
+    from tabletop_ar.game.files import read_scenario
+    from tabletop_ar.game.session import Session
+
+    with Session.start(read_scenario(scenario), game, seed) as session:
+        position = session.position
+        print(f"{position.scenario.name} is recorded in {game}. Turn {position.turn}: {position.phase}.")

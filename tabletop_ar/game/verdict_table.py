@@ -1,0 +1,94 @@
+"""Every verdict on a board, as square arrays by observer and target, judged again only where it changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tabletop_ar.rules.contract import BaseSystem, Situation
+from tabletop_ar.rules.outcomes import Verdicts
+from tabletop_ar.table.pieces import Terrain
+from tabletop_ar.table.pose import Flags
+
+_COLUMNS = tuple(column.name for column in fields(Verdicts) if column.name != "details")
+
+
+@dataclass(frozen=True)
+class VerdictTable:
+    system: BaseSystem
+    situation: Situation
+    ruled: Flags
+    """The pairs that have a verdict: enemies, and in a side's situation only its own observers."""
+    verdicts: Verdicts
+
+
+def judge_board(
+    system: BaseSystem, situation: Situation, earlier: VerdictTable | None = None
+) -> VerdictTable:
+    units = situation.board.standing
+    ruled = _enemy_pairs(situation)
+    wanted = ruled
+    if earlier and _same_setting(earlier, system, situation):
+        before = earlier.situation.board.standing
+        fresh = np.array([old is not new for old, new in zip(before, units, strict=True)], bool)
+        wanted = ruled & (fresh[:, None] | fresh)
+    else:
+        earlier = None
+    pairs = np.nonzero(wanted)
+    if not len(pairs[0]):
+        return VerdictTable(system, situation, ruled, _kept(earlier, ruled))
+    found = system.judge(situation, *pairs)
+    old = _columns(earlier.verdicts) if earlier else {}
+
+    def spread(name: str, values: NDArray[Any]) -> NDArray[Any]:
+        square = old.get(name, np.zeros(ruled.shape, values.dtype))
+        square = square.astype(np.promote_types(square.dtype, values.dtype))
+        square[pairs] = values
+        return square
+
+    columns = {name: spread(name, getattr(found, name)) for name in _COLUMNS}
+    details = {name: spread(f"details.{name}", values) for name, values in found.details.items()}
+    return VerdictTable(system, situation, ruled, Verdicts(**columns, details=details))
+
+
+def _columns(verdicts: Verdicts) -> Mapping[str, NDArray[Any]]:
+    details = {f"details.{name}": values for name, values in verdicts.details.items()}
+    return {name: getattr(verdicts, name) for name in _COLUMNS} | details
+
+
+def _kept(earlier: VerdictTable | None, ruled: Flags) -> Verdicts:
+    if earlier:
+        return earlier.verdicts
+    no = np.zeros_like(ruled)
+    return Verdicts(np.zeros(ruled.shape), no, np.zeros(ruled.shape, np.int8), no, no)
+
+
+def _enemy_pairs(situation: Situation) -> Flags:
+    board = situation.board
+    names = sorted({unit.side for unit in board.standing})
+    observing = board.friends(situation.side) if situation.side else names
+    hostile = np.zeros((len(names), len(names)), bool)
+    for row, one in enumerate(names):
+        hostile[row] = [one in observing and board.enemies(one, other) for other in names]
+    sides = np.array([names.index(unit.side) for unit in board.standing], np.intp)
+    return hostile[np.ix_(sides, sides)]
+
+
+def _same_setting(earlier: VerdictTable, system: BaseSystem, now: Situation) -> bool:
+    then = earlier.situation
+    return (
+        earlier.system is system
+        and (then.turn, then.phase, then.side, then.memory) == (now.turn, now.phase, now.side, now.memory)
+        and [(u.id, u.side) for u in then.board.standing] == [(u.id, u.side) for u in now.board.standing]
+        and (then.board.size, then.board.grid, then.board.sides)
+        == (now.board.size, now.board.grid, now.board.sides)
+        and len(then.board.terrain) == len(now.board.terrain)
+        and all(map(_same_ground, then.board.terrain, now.board.terrain))
+    )
+
+
+def _same_ground(old: Terrain, new: Terrain) -> bool:
+    """A hand over a wood's tag changes no verdict."""
+    return old is new or replace(old, state=new.state, stale=new.stale) == new

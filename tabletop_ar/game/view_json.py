@@ -1,0 +1,85 @@
+"""Views and outcomes as the JSON of `analyse`, `replay`, `track` and `act`. See docs/commands.md."""
+
+from typing import Any
+
+from tabletop_ar.game.view import View
+from tabletop_ar.rules.outcomes import Outcome
+from tabletop_ar.table.pieces import Terrain, Unit
+from tabletop_ar.table.pose import Pose
+
+
+def view_json(view: View) -> dict[str, Any]:
+    return {
+        "units": [unit_json(unit) | _standing(view, unit) for unit in view.board.units],
+        "terrain": [_terrain_json(piece) for piece in view.board.terrain],
+        "sightings": [
+            {
+                "observer": sighting.observer.name,
+                "target": sighting.target.name,
+                "observer_id": sighting.observer.id,
+                "target_id": sighting.target.id,
+                "range": round(sighting.range, 3),
+                "estimated": sighting.estimated,
+                "spotted": sighting.spotted,
+                "cover": sighting.cover,
+                **sighting.details,
+                "close_call": sighting.close_call,
+                "stale": sighting.stale,
+                "why": [str(step) for step in why.steps],
+            }
+            for sighting, why in view.explained()
+        ],
+        "last_seen": [
+            {"name": marker.name, "side": marker.side, "by": marker.by, "turn": marker.turn}
+            | _pose(marker.pose)
+            for marker in view.last_seen
+        ],
+        "casualties": [{"name": unit.name, "side": unit.side} for unit in view.casualties],
+        "points": [],
+        "warnings": [notice.text for notice in view.notices if notice.warning],
+        "prompts": [notice.text for notice in view.notices if not notice.warning],
+    }
+
+
+def unit_json(unit: Unit) -> dict[str, Any]:
+    named = {"name": unit.name, "id": unit.id, "side": unit.side, "type": unit.type, "state": unit.state}
+    error = round(unit.error, 3) if unit.pose else None
+    return named | _pose(unit.pose) | {"error": error, "stale": unit.stale}
+
+
+def outcome_json(outcome: Outcome) -> dict[str, Any]:
+    return {
+        "accepted": outcome.accepted,
+        "success": outcome.success,
+        "chance": None if outcome.chance is None else round(float(outcome.chance), 6),
+        "why": outcome_lines(outcome),
+        **outcome.details,
+    }
+
+
+def outcome_lines(outcome: Outcome) -> list[str]:
+    steps = [str(step) for step in outcome.steps]
+    repeated = not outcome.text or any(step.startswith(outcome.text) for step in steps)
+    return steps if repeated else [outcome.text, *steps]
+
+
+def _standing(view: View, unit: Unit) -> dict[str, Any]:
+    return {
+        "status": sorted(unit.status),
+        "hidden": unit.hidden,
+        "spotted": unit.id in view.spotted,
+        "remarks": view.remarks(unit),
+    }
+
+
+def _terrain_json(piece: Terrain) -> dict[str, Any]:
+    centre = piece.centre
+    pose = Pose(*centre, piece.pose.heading) if piece.pose and centre else None
+    named = {"name": piece.name, "kind": piece.kind, "state": piece.state}
+    return named | _pose(pose) | {"outline": piece.footprint.round(3).tolist()}
+
+
+def _pose(pose: Pose | None) -> dict[str, float | None]:
+    if pose is None:
+        return dict.fromkeys(("x", "y", "heading"))
+    return {"x": round(pose.x, 4), "y": round(pose.y, 4), "heading": round(pose.heading % 360, 2)}
