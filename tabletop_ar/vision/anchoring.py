@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -11,7 +11,8 @@ import numpy as np
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import Anchor, Layout
 from tabletop_ar.table.pose import Floats
-from tabletop_ar.vision.camera_fit import CameraFit, Marks, fit_camera
+from tabletop_ar.vision.camera_fit import PLACEMENT, CameraFit, Marks, fit_camera
+from tabletop_ar.vision.gauges import gauges_among, print_scale
 from tabletop_ar.vision.lens import Lens, Size
 from tabletop_ar.vision.registration import Registration
 from tabletop_ar.vision.tags import TagSighting
@@ -26,14 +27,18 @@ _STRAINED = 16.0
 _FAR_OUT = 0.04
 # Misfit per degree of freedom past which no widening of the error is to be trusted.
 _HOPELESS = 60.0
-# Real paper curls and real lenses stray from the model: this share of an anchor's side, as corner noise.
-_CURL = 0.002
+# A card on cloth leans by a degree or so: this share of an anchor's side, as corner noise.
+_CURL = 0.005
 # A click through the magnifier, on the rounded corner of a real table, in thousandths of the picture.
 _CLICK = 0.7
+_WRONG_LENS = (
+    "The lens profile does not fit this picture, so the lens was worked out from the anchors. "
+    "Check that the profile is this camera's, at this zoom, or calibrate again."
+)
 
 
 def register(
-    sightings: Iterable[TagSighting], layout: Layout, picture_size: Size, lens: Lens | None = None
+    sightings: Sequence[TagSighting], layout: Layout, picture_size: Size, lens: Lens | None = None
 ) -> Registration:
     """From four or more anchors among the sightings, or else from the layout's clicked corners."""
     lens = lens.for_size(picture_size) if lens else None
@@ -42,71 +47,86 @@ def register(
     copies = Counter(each.tag for each in seen)
     seen = [each for each in seen if copies[each.tag] == 1]
     if len(seen) >= FEWEST_ANCHORS:
-        found = _from_anchors(seen, [anchors[each.tag] for each in seen], layout, picture_size, lens)
+        marks = _marks(seen, [anchors[each.tag] for each in seen])
+        account = _from_anchors(marks, [each.tag for each in seen], layout, picture_size, lens)
     elif layout.corners:
-        found = _from_corners(layout, picture_size, lens)
+        account = _from_corners(layout, picture_size, lens)
     else:
         raise Problem(_too_few(layout, copies))
-    return replace(found, advice=() if lens else _advice(len(found.anchors), layout))
+    found, gauges = _widened(account.fit), gauges_among(sightings, layout, account.fit.registration)
+    if gauges and not account.lens and len(account.tags) < _ENOUGH_FOR_A_LENS:
+        better = fit_camera(account.marks.beside(gauges), picture_size, None, account.height)
+        found = _widened(better) if better and _sound(better) and _sound(account.fit) else found
+    return replace(
+        found,
+        print_scale=print_scale(gauges or account.marks, found) if gauges or account.tags else 1.0,
+        anchors=account.tags,
+        warnings=account.warnings,
+        advice=() if account.lens else _advice(len(account.tags), account.height),
+    )
 
 
-def _from_anchors(
-    seen: list[TagSighting], anchors: list[Anchor], layout: Layout, size: Size, lens: Lens | None
-) -> Registration:
-    marks = Marks(
-        np.array([anchor.at for anchor in anchors], float),
+@dataclass(frozen=True)
+class _Account:
+    """A fit, with those of the marks, lens and height that it believes."""
+
+    fit: CameraFit
+    marks: Marks
+    lens: Lens | None
+    height: float | None
+    tags: tuple[int, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def _marks(seen: list[TagSighting], anchors: list[Anchor]) -> Marks:
+    return Marks(
+        np.array([(*anchor.at, 0) for anchor in anchors], float),
         np.array([anchor.size for anchor in anchors]),
         np.array([each.corners for each in seen]),
         np.array([math.hypot(each.noise, _CURL * each.side) for each in seen]),
+        np.full(len(seen), PLACEMENT),
     )
-    names = _listed(anchor.tag for anchor in anchors)
-    if _in_a_line(marks.places):
+
+
+def _from_anchors(marks: Marks, tags: list[int], layout: Layout, size: Size, lens: Lens | None) -> _Account:
+    if _in_a_line(marks.places[:, :2]):
         raise Problem(
-            f"Anchors {names} lie in a line, which cannot fix the table. "
+            f"Anchors {listed(tags)} lie in a line, which cannot fix the table. "
             "Put one near each corner, in view of the camera, and give each its place in the scenario."
         )
-    fit, kept, warnings = _best_account(marks, size, lens, layout.camera_height)
+    height, warnings = None if lens else layout.camera_height, []
+    fit, kept = _without_strays(marks, size, lens, height)
+    if (lens or height) and not (_sound(fit) and len(kept) == len(tags)):
+        free, kept_free = _without_strays(marks, size, None, None)
+        # A lens or a height set aside is one more thing disbelieved, like an anchor left out.
+        if free and _cost(free, kept_free) + _STRAINED < _cost(fit, kept):
+            warnings.append(_WRONG_LENS if lens else _wrong_height(height, free))
+            fit, kept, lens, height = free, kept_free, None, None
     if fit is None or fit.misfit > _HOPELESS * fit.freedom:
         raise Problem(
-            f"Anchors {names} are not where the scenario says: no camera could see them so. Check that none "
-            "are swapped and that each `at` is measured from the near left corner, x to the right and y away."
+            f"Anchors {listed(tags)} are not where the scenario says: no camera could see them so. Check "
+            "that none are swapped, and that each `at` is from the near left corner, x to the right, y away."
         )
     if not _sound(fit):
         warnings.append(
-            f"Anchors {names} do not quite agree with their places, so positions are less sure. "
-            "Measure to each one's centre again and see that it lies flat."
+            "The anchors do not quite agree with their places, so positions are less sure. "
+            "Measure to each one's centre again, check its size and see that it lies flat."
         )
-    for index in sorted(set(range(len(seen))) - set(kept)):
-        anchor, (x, y) = anchors[index], fit.registration.table_from_image(seen[index].centre)
+    for index in sorted(set(range(len(tags))) - set(kept)):
+        x, y = fit.registration.table_from_image(marks.corners[index]).mean(axis=0)
+        should = marks.places[index]
         warnings.append(
-            f"Anchor {anchor.tag} should be at ({anchor.at[0]:.1f}, {anchor.at[1]:.1f}) in but lies at "
+            f"Anchor {tags[index]} should be at ({should[0]:.1f}, {should[1]:.1f}) in but lies at "
             f"({x:.1f}, {y:.1f}) in, so it was left out. Move it, or correct its place in the scenario."
         )
-    return replace(_widened(fit), anchors=tuple(anchors[i].tag for i in kept), warnings=tuple(warnings))
+    return _Account(fit, marks.only(kept), lens, height, tuple(tags[i] for i in kept), tuple(warnings))
 
 
-def _best_account(
-    marks: Marks, size: Size, lens: Lens | None, height: float | None
-) -> tuple[CameraFit | None, list[int], list[str]]:
-    """The fit that disbelieves least of what we were told, the marks it keeps, and what else it set aside."""
-    told = _without_strays(marks, size, lens, None if lens else height)
-    if (not lens and height is None) or (_sound(told[0]) and len(told[1]) == len(marks.places)):
-        return *told, []
-    fit, kept = _without_strays(marks, size, None, None)
-    # Setting a lens or a height aside is one more thing disbelieved, like setting an anchor aside.
-    if fit is None or _cost(fit, kept) + _STRAINED >= _cost(*told):
-        return *told, []
-    if lens:
-        warning = (
-            "The lens profile does not fit this picture, so the lens was worked out from the anchors. "
-            "Check that the profile is this camera's, at this zoom, or calibrate again."
-        )
-    else:
-        warning = (
-            f"The camera's height is given as {height:.0f} in but looks like "
-            f"{fit.registration.position[2]:.0f} in, so it was ignored. Measure from the table to the lens."
-        )
-    return fit, kept, [warning]
+def _wrong_height(given: float | None, fit: CameraFit) -> str:
+    return (
+        f"The camera's height is given as {given:.0f} in but looks like {fit.registration.position[2]:.0f} "
+        "in, so it was ignored. Measure from the table's surface to the lens."
+    )
 
 
 def _without_strays(
@@ -125,29 +145,32 @@ def _without_strays(
 def _roughly_right(marks: Marks) -> list[int]:
     """Leaves out marks that are many inches astray, such as a swapped pair, which would wreck a fit."""
     span = float(np.linalg.norm(np.ptp(marks.places, axis=0)))
-    flat, agree = cv2.findHomography(marks.corners.mean(axis=1), marks.places, cv2.RANSAC, _FAR_OUT * span)
+    flat, agree = cv2.findHomography(
+        marks.corners.mean(axis=1), marks.places[:, :2], cv2.RANSAC, _FAR_OUT * span
+    )
     if flat is None or np.count_nonzero(agree) <= FEWEST_ANCHORS + 1:
         return list(range(len(marks.places)))
     return [int(index) for index in np.flatnonzero(agree)]
 
 
-def _from_corners(layout: Layout, size: Size, lens: Lens | None) -> Registration:
-    width, depth = layout.size
+def _from_corners(layout: Layout, size: Size, lens: Lens | None) -> _Account:
+    (width, depth), height = layout.size, None if lens else layout.camera_height
     pixels = np.array(layout.corners, float) * size - 0.5
-    fit = None
     if len(pixels) == 4 and cv2.isContourConvex(pixels.astype(np.float32)) and not _in_a_line(pixels):
-        places = np.array([[0, 0], [width, 0], [width, depth], [0, depth]], float)
+        places = np.array([[0, 0, 0], [width, 0, 0], [width, depth, 0], [0, depth, 0]], float)
         # A plain point counts as four corners in one spot, which would halve its noise.
         noise = np.full(4, 2 * _CLICK * max(size) / 1000)
-        marks = Marks(places, np.zeros(4), np.repeat(pixels[:, None], 4, axis=1), noise)
-        fit = fit_camera(marks, size, lens, None if lens else layout.camera_height)
-    if fit is None or fit.misfit > _HOPELESS * fit.freedom:
-        raise Problem(
-            f"The clicked corners do not make a table of {width:g} × {depth:g} in. Check the table's size, "
-            "then click them again: near left, near right, far right, far left."
-        )
-    doubt = "The clicked corners do not quite fit the table's size and the camera's height. Check all three."
-    return replace(_widened(fit), warnings=() if _sound(fit) else (doubt,))
+        marks = Marks(places, np.zeros(4), np.repeat(pixels[:, None], 4, 1), noise, np.full(4, PLACEMENT))
+        fit = fit_camera(marks, size, lens, height)
+        if fit and fit.misfit < _HOPELESS * fit.freedom:
+            doubt = (
+                "The clicked corners do not quite fit the table's size or the camera's height. Check each."
+            )
+            return _Account(fit, marks, lens, height, (), () if _sound(fit) else (doubt,))
+    raise Problem(
+        f"The clicked corners do not make a table of {width:g} × {depth:g} in. Check the table's size, "
+        "then click them again: near left, near right, far right, far left."
+    )
 
 
 def _sound(fit: CameraFit | None) -> bool:
@@ -179,25 +202,26 @@ def _too_few(layout: Layout, copies: Counter[int]) -> str:
         )
     hidden = [anchor.tag for anchor in layout.anchors if not copies[anchor.tag]]
     doubled = [tag for tag, count in copies.items() if count > 1]
-    text = f"Only {len(copies) - len(doubled)} of the {len(layout.anchors)} anchors can be used, and four are needed."
+    usable = len(copies) - len(doubled)
+    text = f"Only {usable} of the {len(layout.anchors)} anchors can be used, and four are needed."
     if doubled:
-        text += f" Seen twice: {_listed(doubled)}. Take the spare copies off the table."
+        text += f" Seen twice: {listed(doubled)}. Take the spare copies off the table."
     if hidden:
         text += (
-            f" Not seen: {_listed(hidden)}. Uncover them, bring them into the picture, "
+            f" Not seen: {listed(hidden)}. Uncover them, bring them into the picture, "
             f"and check the light, the focus and that they are {layout.family} tags."
         )
     return text
 
 
-def _advice(anchors: int, layout: Layout) -> tuple[str, ...]:
+def _advice(anchors: int, height: float | None) -> tuple[str, ...]:
     advice = []
     if anchors < _ENOUGH_FOR_A_LENS:
         advice.append(
             f"With {anchors or 'no'} anchors the lens's distortion is partly a guess. For tighter positions "
             "use eight, at the corners and the middle of each edge, or calibrate the lens."
         )
-    if layout.camera_height is None:
+    if height is None:
         advice.append(
             "The camera's height is not given, which loosens positions on hills and roofs. "
             "Measure from the table to the lens, to within 3 in, and enter it as the camera's height."
@@ -205,6 +229,6 @@ def _advice(anchors: int, layout: Layout) -> tuple[str, ...]:
     return tuple(advice)
 
 
-def _listed(tags: Iterable[int]) -> str:
+def listed(tags: Iterable[object]) -> str:
     *most, last = map(str, tags)
     return f"{', '.join(most)} and {last}" if most else last

@@ -5,7 +5,7 @@ The solver is our own because importing SciPy's takes twenty times as long as th
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
 import cv2
 import numpy as np
@@ -16,8 +16,8 @@ from tabletop_ar.vision.registration import LENS, PARAMETERS, Registration
 from tabletop_ar.vision.tags import SQUARE
 
 # Standard deviations. An anchor laid by hand is within 1/16 in, and a rough height within 3 in.
-PLACEMENT = 0.04
-ROUGH_HEIGHT = 2.5
+PLACEMENT = 0.045
+_ROUGH_HEIGHT = 2.5
 # Printers scale by a few per cent, and blur moves a tag's edges by a fraction of a pixel.
 _PRINT_SCALE, _SWELL = 0.03, 0.3
 # Webcams and phones see 55° to 100° across; 72° is the middle.
@@ -26,7 +26,8 @@ _USUAL_FOCAL_LENGTH = 0.69
 _ANY_LENS = np.array([0.3, 0.012, 0.012, 0.12, 0.06, 0.001, 0.001])
 _PROFILED_LENS = np.array([0.005, 0.002, 0.002, 0.004, 0.002, 0.0003, 0.0003])
 _MOST_ROUNDS = 60
-_SETTLED = 1e-3
+_SETTLED = 1e-2
+_SWELL_AT, _SCALES_AT, _SLIPS_AT = PARAMETERS, PARAMETERS + 1, PARAMETERS + 3
 
 
 @dataclass(frozen=True)
@@ -34,14 +35,20 @@ class Marks:
     """Squares at known places, turned any way. One of side 0 is a plain point."""
 
     places: Floats
+    """(N, 3) centres."""
     sides: Floats
     corners: Floats
     """(N, 4, 2) pixels."""
     noise: Floats
     """Of a corner, in pixels."""
+    placement: Floats
+    """The standard deviation of each one's place; more than `PLACEMENT` marks a piece's tag."""
 
     def only(self, kept: list[int]) -> "Marks":
-        return Marks(self.places[kept], self.sides[kept], self.corners[kept], self.noise[kept])
+        return Marks(*(column[kept] for column in astuple(self)))
+
+    def beside(self, other: "Marks") -> "Marks":
+        return Marks(*(np.concatenate(pair) for pair in zip(astuple(self), astuple(other), strict=True)))
 
 
 @dataclass(frozen=True)
@@ -69,19 +76,20 @@ def fit_camera(marks: Marks, size: Size, lens: Lens | None, height: float | None
     if not np.isfinite(misses).all() or camera.position[2] <= 0:
         return None
     covariance = np.linalg.inv(rates.T @ rates)
-    slips = PARAMETERS + 2 + np.arange(2 * count).reshape(count, 2)
-    resolved = np.eye(2) * PLACEMENT**2 * (1 + 1e-6) - covariance[slips[:, :, None], slips[:, None, :]]
+    slips = _SLIPS_AT + np.arange(2 * count).reshape(count, 2)
+    stated = np.eye(2) * marks.placement[:, None, None] ** 2 * (1 + 1e-6)
+    resolved = stated - covariance[slips[:, :, None], slips[:, None, :]]
     strains = (values[slips] * np.linalg.solve(resolved, values[slips][..., None])[..., 0]).sum(axis=1)
-    freedom = 2 * count + 3 * int(np.count_nonzero(marks.sides)) - 6 + (height is not None)
+    placed, squares = int((marks.placement <= PLACEMENT).sum()), int((marks.sides > 0).sum())
+    freedom = 2 * placed + 5 * squares - 6 + (height is not None)
     camera = replace(camera, covariance=covariance[:PARAMETERS, :PARAMETERS])
     return CameraFit(camera, float(misses @ misses), freedom, strains)
 
 
 def _first_guess(marks: Marks, lens: Lens) -> Registration | None:
-    points = np.column_stack([marks.places, np.zeros(len(marks.places))])
     try:
         found, turn, shift = cv2.solvePnP(
-            points, marks.corners.mean(axis=1), lens.matrix, lens.distortion, flags=cv2.SOLVEPNP_SQPNP
+            marks.places, marks.corners.mean(axis=1), lens.matrix, lens.distortion, flags=cv2.SOLVEPNP_SQPNP
         )
     except cv2.error:  # the marks are all in one spot
         return None
@@ -93,18 +101,19 @@ def _first_guess(marks: Marks, lens: Lens) -> Registration | None:
 
 
 class _Model:
-    """The values are the camera's step, print scale, swell, each mark's slip (2), then each mark's turn."""
+    """The values are the camera's step, swell, the print scales of anchors and pieces, slips, then turns."""
 
     def __init__(self, marks: Marks, start: Registration, lens_spread: Floats, height: float | None) -> None:
         self._marks, self._start, self._height = marks, start, height
         count = len(marks.places)
-        self._slips = slice(PARAMETERS + 2, PARAMETERS + 2 + 2 * count)
+        self._slips = slice(_SLIPS_AT, _SLIPS_AT + 2 * count)
+        self._scales = _SCALES_AT + (marks.placement > PLACEMENT)
         self._turns = slice(self._slips.stop, None)
         # Each value's prior is centred on 0. A plain point's turn has one only to keep the matrix regular.
         self._pull = np.zeros(self._slips.stop + count)
         self._pull[LENS] = 1 / lens_spread
-        self._pull[PARAMETERS : PARAMETERS + 2] = 1 / _PRINT_SCALE, 1 / _SWELL
-        self._pull[self._slips] = 1 / PLACEMENT
+        self._pull[_SWELL_AT:_SLIPS_AT] = 1 / _SWELL, 1 / _PRINT_SCALE, 1 / _PRINT_SCALE
+        self._pull[self._slips] = np.repeat(1 / marks.placement, 2)
         self._pull[self._turns] = marks.sides == 0
 
         around = marks.corners - marks.corners.mean(axis=1, keepdims=True)
@@ -121,18 +130,18 @@ class _Model:
     def misses(self, values: Floats) -> tuple[Floats, Floats]:
         """Every residual in standard deviations, and its change by value."""
         marks, count, camera = self._marks, len(self._marks.places), self._start.stepped(values)
-        scale, swell = values[PARAMETERS : PARAMETERS + 2]
+        scale, swell = values[self._scales], values[_SWELL_AT]
         arms = (SQUARE @ [1, 1j]) * (marks.sides * np.exp(scale + 1j * values[self._turns]))[:, None]
         out, round_ = np.stack([arms.real, arms.imag], -1), np.stack([-arms.imag, arms.real], -1)
-        points = np.zeros((count, 4, 3))
-        points[..., :2] = (marks.places + values[self._slips].reshape(-1, 2))[:, None] + out
+        points = np.repeat(marks.places[:, None], 4, axis=1)
+        points[..., :2] += values[self._slips].reshape(-1, 1, 2) + out
         pixels, by_camera, by_point = camera.derivatives(points.reshape(-1, 3))
         by_place = by_point[..., :2].reshape(count, 4, 2, 2)
 
         rates, each = np.zeros((count, 4, 2, len(values))), np.arange(count)
         rates[..., :PARAMETERS] = by_camera.reshape(count, 4, 2, -1)
-        rates[..., PARAMETERS] = (by_place @ out[..., None])[..., 0]
-        rates[..., PARAMETERS + 1] = self._outward
+        rates[each, :, :, self._scales] = (by_place @ out[..., None])[..., 0]
+        rates[..., _SWELL_AT] = self._outward
         for axis in (0, 1):
             rates[each, :, :, self._slips.start + 2 * each + axis] = by_place[..., axis]
         rates[each, :, :, self._turns.start + each] = (by_place @ round_[..., None])[..., 0]
@@ -145,8 +154,8 @@ class _Model:
             by_value = np.zeros((1, len(values)))
             by_value[0, :3] = -cv2.Rodrigues(camera.turn)[1][:, 2::3] @ camera.shift
             by_value[0, 3:6] = -camera.rotation[:, 2]
-            all_misses.append(np.array([camera.position[2] - self._height]) / ROUGH_HEIGHT)
-            all_rates.append(by_value / ROUGH_HEIGHT)
+            all_misses.append(np.array([camera.position[2] - self._height]) / _ROUGH_HEIGHT)
+            all_rates.append(by_value / _ROUGH_HEIGHT)
         return np.concatenate(all_misses), np.concatenate(all_rates)
 
 

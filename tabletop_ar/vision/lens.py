@@ -45,7 +45,7 @@ class Lens:
         return math.degrees(2 * math.atan(self.size[0] / 2 / self.matrix[0, 0]))
 
     def for_size(self, size: Size) -> "Lens":
-        """The same lens at another resolution. Another shape is a crop of unknown extent, so it is refused."""
+        """The same lens at another resolution. Another shape is an unknown crop, so it is refused."""
         if size == self.size:
             return self
         scale = np.divide(size, self.size)

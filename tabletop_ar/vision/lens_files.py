@@ -135,7 +135,7 @@ def _size(keys: dict[str, Any]) -> Size:
 
 
 def _numbers(keys: dict[str, Any], *names: str) -> Floats:
-    """Under the first of the names that is there: a number, a list, a list of rows, or a table with `data`."""
+    """Under the first name that is there: a number, a list, a list of rows, or a table with `data`."""
     name = next((name for name in names if name in keys), None)
     if name is None:
         raise _Fault(f"has no {names[0]}")

@@ -15,13 +15,17 @@ from tabletop_ar.vision.registration import Registration
 from tabletop_ar.vision.tags import SQUARE, TagSighting
 
 # Standard deviations in inches: a tag glued by hand, its height by ruler, and a hill's.
-_GLUING, _TAG_HEIGHT, _HILL_HEIGHT = 0.015, 0.03, 0.04
+_GLUING, _TAG_HEIGHT, _HILL_HEIGHT = 0.022, 0.03, 0.04
 # How far a traced outline strays from the real hill's edge.
 _OUTLINE = 0.15
 # A tag's apparent side is uncertain by this share, for printing, besides its corners' noise.
 _PRINTING = 0.006
-# No one clue counts for more than this (as twice the log of the odds): hills slope, and tags get misprinted.
-_STRONGEST_CLUE = 9.0
+# Past this a clue's weight (twice the log of the odds) grows slowly: hills slope, and tags get misprinted.
+_STRONG_CLUE = 9.0
+# A tag that looks larger by this many standard deviations stands on something that we were not told of.
+_RAISED = 4.0
+WRONG_SIZE = 0.11
+"""The usual tag sizes are at least 12% apart, and no hill changes a tag's apparent size so much."""
 # A piece within this many inches of its last place has probably not moved, which counts for so much.
 _UNMOVED, _UNMOVED_CLUE = 0.1, 5.0
 # Another level is covered by the error unless it is 20 times less likely.
@@ -36,21 +40,38 @@ class _Level:
     tag_at: Floats
     pose: Pose
     side: float
+    growth: float
+    """The logarithm of its apparent size over its real one."""
+    noise: float
+    """Of a corner, in pixels; more than the detector says if the corners make no square."""
 
 
-def locate(sighting: TagSighting, piece: Piece, registration: Registration, hills: Sequence[Terrain]) -> Fix:
-    """`hills` stand where they are now; other terrain among them is ignored. `piece.pose` is its last place."""
-    best, *rivals = _likely_levels(sighting, piece, registration, hills)
+def locate(
+    sighting: TagSighting, piece: Piece, registration: Registration, terrain: Sequence[Terrain]
+) -> Fix:
+    """Only hills that have a place count among `terrain`. `piece.pose` is taken for its last place."""
+    best, *rivals = _likely_levels(sighting, piece, registration, terrain)
     doubt = max((math.dist(best.pose.at, rival.pose.at) for rival in rivals), default=0.0)
+    if _RAISED * _size_noise(best, sighting) < best.growth < WRONG_SIZE:
+        doubt = max(doubt, best.growth * math.dist(best.tag_at, registration.position[:2]))
     return Fix(piece.id, best.pose, _error(best, sighting, _mount(piece), registration) + doubt)
 
 
 def locate_all(sightings: Mapping[int, TagSighting], layout: Layout, registration: Registration) -> list[Fix]:
     """Hills first, so that whatever stands on a moved hill is met at the right height."""
-    seen = [(piece, sightings[tag]) for tag, piece in layout.tagged.items() if tag in sightings]
-    fixes = [locate(sighting, piece, registration, ()) for piece, sighting in seen if _is_hill(piece)]
+    fixes = locate_hills(sightings, layout, registration)
     hills = moved_terrain(layout.terrain, fixes)
-    return fixes + [locate(each, piece, registration, hills) for piece, each in seen if not _is_hill(piece)]
+    others = (
+        (tag, piece) for tag, piece in layout.tagged.items() if tag in sightings and not _is_hill(piece)
+    )
+    return fixes + [locate(sightings[tag], piece, registration, hills) for tag, piece in others]
+
+
+def locate_hills(
+    sightings: Mapping[int, TagSighting], layout: Layout, registration: Registration
+) -> list[Fix]:
+    hills = ((tag, piece) for tag, piece in layout.tagged.items() if tag in sightings and _is_hill(piece))
+    return [locate(sightings[tag], piece, registration, ()) for tag, piece in hills]
 
 
 def moved_terrain(terrain: Iterable[Terrain], fixes: Iterable[Fix]) -> tuple[Terrain, ...]:
@@ -120,7 +141,10 @@ def _level(sighting: TagSighting, mount: Mount, registration: Registration, grou
     corners = registration.table_from_image(sighting.corners, ground + mount.height)
     (heading, side), middle = _square(corners), corners.mean(axis=0)
     x, y = Pose(middle[0], middle[1], heading).table_from_local(np.negative(mount.offset))
-    return _Level(ground, middle, Pose(float(x), float(y), heading), side)
+    square = Pose(middle[0], middle[1], heading).table_from_local(SQUARE * side)
+    noise = max(sighting.noise, float(np.linalg.norm(corners - square)) / 2 * sighting.side / side)
+    growth = math.log(side / mount.size / registration.print_scale)
+    return _Level(ground, middle, Pose(float(x), float(y), heading), side, growth, noise)
 
 
 def _doubt(level: _Level, sighting: TagSighting, piece: Piece, hills: Sequence[Terrain]) -> float:
@@ -128,21 +152,26 @@ def _doubt(level: _Level, sighting: TagSighting, piece: Piece, hills: Sequence[T
     doubt = 0.0
     if level.ground:
         footing = max(_inside(hill, level.pose.at) for hill in hills if hill.height == level.ground)
-        doubt += (min(footing, 0) / _OUTLINE) ** 2
+        doubt += _clue(min(footing, 0) / _OUTLINE)
     if higher := [hill for hill in hills if hill.height > level.ground]:
         buried = max(_inside(hill, level.pose.at) for hill in higher)
-        doubt += (max(buried, 0) / _OUTLINE) ** 2
+        doubt += _clue(max(buried, 0) / _OUTLINE)
         # A base may overhang a hill's edge, but seldom digs into its foot.
         reach = min(piece.base.width, piece.base.depth) / 2 if isinstance(piece, Unit) else 0.0
         dug = max(buried + reach, *(_inside(hill, level.tag_at) + level.side / 2 for hill in higher))
         doubt += min((max(dug, 0) / _OUTLINE) ** 2, _UNMOVED_CLUE)
-    misprint = math.log(level.side / _mount(piece).size) / math.hypot(
-        _PRINTING, sighting.noise / sighting.side
-    )
-    doubt += _STRONGEST_CLUE * math.log1p(misprint**2 / _STRONGEST_CLUE)
+    doubt += _clue(level.growth / _size_noise(level, sighting))
     if piece.pose and math.dist(piece.pose.at, level.pose.at) < _UNMOVED:
         doubt -= _UNMOVED_CLUE
     return doubt
+
+
+def _clue(deviations: float) -> float:
+    return _STRONG_CLUE * math.log1p(deviations**2 / _STRONG_CLUE)
+
+
+def _size_noise(level: _Level, sighting: TagSighting) -> float:
+    return math.hypot(_PRINTING, level.noise / sighting.side)
 
 
 def _inside(hill: Terrain, point: Iterable[float]) -> float:
@@ -155,9 +184,9 @@ def _error(level: _Level, sighting: TagSighting, mount: Mount, registration: Reg
     _, by_parameter, by_place = (each[0] for each in registration.derivatives(point))
     inches = np.linalg.inv(by_place[:, :2])
     lean = inches @ by_place[:, 2]
-    in_picture = by_parameter @ registration.covariance @ by_parameter.T + np.eye(2) * sighting.noise**2
+    in_picture = by_parameter @ registration.covariance @ by_parameter.T + np.eye(2) * level.noise**2
     arm = level.tag_at - level.pose.at
-    swing = np.array([-arm[1], arm[0]]) * sighting.noise / sighting.side
+    swing = np.array([-arm[1], arm[0]]) * level.noise / sighting.side
     height = _TAG_HEIGHT**2 + (_HILL_HEIGHT**2 if level.ground else 0)
     spread = inches @ in_picture @ inches.T + height * np.outer(lean, lean) + np.outer(swing, swing)
     return float(radius_95(spread + np.eye(2) * _GLUING**2))

@@ -12,7 +12,7 @@ from tabletop_ar.vision.lens import Lens, Size
 
 POSE, LENS = slice(0, 6), slice(6, 13)
 PARAMETERS = 13
-"""Rotation (3) and translation (3); the focal length's logarithm, the lens's centre (2), k1, k2, p1 and p2."""
+"""Rotation (3) and translation (3); the focal length's logarithm, the centre (2), k1, k2, p1 and p2."""
 
 # A ray at or above the horizon is taken to dip this much, so that it lands far away rather than behind.
 _LEAST_DIP = 1e-3
@@ -35,6 +35,8 @@ class Registration:
     warnings: tuple[str, ...] = ()
     advice: tuple[str, ...] = ()
     """What would make it more exact."""
+    print_scale: float = 1.0
+    """The tags' real size against their stated size: printers often shrink a page."""
 
     @classmethod
     def exact(cls, lens: Lens, rotation: Floats, position: ArrayLike) -> "Registration":

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -14,15 +14,17 @@ from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.anchoring import FEWEST_ANCHORS, register
 from tabletop_ar.vision.lens import Lens
-from tabletop_ar.vision.locate import apparent_size, locate, locate_all, moved_terrain, tag_height
+from tabletop_ar.vision.locate import WRONG_SIZE, apparent_size, locate, locate_all, moved_terrain, tag_height
 from tabletop_ar.vision.registration import Registration
+from tabletop_ar.vision.small.blur import measure_blur
+from tabletop_ar.vision.small.reader import SmallTagReader
 from tabletop_ar.vision.tags import Picture, TagDetector, TagSighting
 
 MIRRORED = "The picture is mirrored, and was turned back. Switch mirroring off in the camera's own settings."
 # Outlines are sought in at most about this many pixels across; 48 megapixels in full take 1 GB.
 _WIDEST_SEARCH = 4200
-# The usual tag sizes are at least 12% apart, and no hill changes a tag's apparent size so much.
-_WRONG_SIZE = 0.11
+# Below this many pixels the small-tag reader's corners are truer than the stock detector's.
+_SMALL = 30
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ def survey_registered(
     picture: Picture, mirrored: bool, sightings: list[TagSighting], layout: Layout, registration: Registration
 ) -> Survey:
     """The rest of a survey, once `sight_tags` and `register` have run."""
+    sightings = _with_small_tags(picture, sightings, layout, registration)
     chosen, doubles = _one_of_each(sightings, layout, registration)
     fixes = locate_all(chosen, layout, registration)
     ours = {*layout.tagged, *(anchor.tag for anchor in layout.anchors)}
@@ -89,6 +92,18 @@ def survey_registered(
 def stranger(sighting: TagSighting, registration: Registration) -> Stranger:
     (u, v), (x, y) = sighting.centre.tolist(), registration.table_from_image(sighting.centre).tolist()
     return Stranger(sighting.tag, (u, v), (x, y), apparent_size(sighting, registration))
+
+
+def _with_small_tags(
+    picture: Picture, sightings: list[TagSighting], layout: Layout, registration: Registration
+) -> list[TagSighting]:
+    grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
+    reader = SmallTagReader(layout, registration, measure_blur(grey, sightings, layout.family))
+    copies = Counter(each.tag for each in sightings)
+    small = [each for each in sightings if each.side < _SMALL and copies[each.tag] == 1]
+    truer = {each.tag: each for each in reader.confirm(grey, small)}
+    sightings = [truer.get(each.tag, each) for each in sightings]
+    return sightings + reader.read(grey, layout.tagged.keys() - copies.keys(), known=sightings)
 
 
 def _one_of_each(
@@ -130,7 +145,7 @@ def _wrong_sizes(
     for tag, piece in layout.tagged.items():
         if (seen := sightings.get(tag)) and piece.mount:
             size = apparent_size(seen, registration, tag_height(seen, piece, registration, terrain))
-            if abs(math.log(size / piece.mount.size)) > _WRONG_SIZE:
+            if abs(math.log(size / piece.mount.size)) > WRONG_SIZE:
                 odd.append(f"{piece.name} looks {size * 25.4:.0f} mm, not {piece.mount.size * 25.4:.0f} mm")
     if not odd:
         return []

@@ -20,7 +20,7 @@ SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 _SMALLEST_SIDE = 96
 # The library's own default, which its Python binding rounds down to 0.
 _SHARPENING = 0.25
-# White bleeds into black, so a black square measures 0.3 to 0.7 px small (rendered scenes); a white one, large.
+# White bleeds into black: in rendered scenes a black square measures 0.3 to 0.7 px small, a white one large.
 _BLEED: dict[Family, float] = {"tag36h11": 0.42, "tagStandard41h12": -0.42}
 
 
