@@ -21,18 +21,20 @@ _NUMBER = r"(?:\d+[ -])?\d+/\d+|(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?"
 _PART = re.compile(rf"({_NUMBER}) ?([a-z]+|''|['\"”“’‘]|)\.? ?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _LONGEST_TEXT = 40
-_REMEDY = 'Write a number of inches, or a number with a unit, such as "20mm", "2.5 cm" or "6ft".'
+_REMEDY = 'Write a number, or a number with a unit, such as "20mm", "2.5 cm" or "6ft".'
 
 
-def parse_length(value: object) -> float:
-    """Inches, from a number or from text such as 20mm, 2,5 cm, 1 1/2" or 5' 6"."""
+def parse_length(value: object, unit: LengthUnit = "in") -> float:
+    """Inches, from text such as 20mm, 2,5 cm, 1 1/2" or 5' 6", or from a plain number of `unit`."""
     inches = math.nan
     if isinstance(value, str) and len(value) <= _LONGEST_TEXT:
-        inches = _from_text(value)
+        inches = _from_text(value, unit)
     elif isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300:
-        inches = float(value)
+        inches = value * _INCHES_IN[unit]
     if not math.isfinite(inches):
-        raise Problem(f'"{str(value)[:_LONGEST_TEXT]}" is not a length. {_REMEDY}')
+        huge = isinstance(value, int) and abs(value) >= 1e300  # str() refuses thousands of digits
+        shown = "That number" if huge else f'"{str(value)[:_LONGEST_TEXT]}"'
+        raise Problem(f"{shown} is not a length. {_REMEDY}")
     return inches
 
 
@@ -43,7 +45,19 @@ def show_length(inches: float, unit: LengthUnit = "in", places: int = 1) -> str:
     return f"{'0' if text == '-0' else text} {unit}"
 
 
-def _from_text(typed: str) -> float:
+def type_length(inches: float, unit: LengthUnit = "in") -> str:
+    """For editing: whole millimetres stay as they were given, such as "20 mm"."""
+    return (
+        f"{round(inches / MM, 1):g} mm" if is_metric(inches) and inches < 4 else show_length(inches, unit, 2)
+    )
+
+
+def is_metric(inches: float) -> bool:
+    """Whether it is a round number of millimetres but not of inches."""
+    return abs(round(inches / MM, 1) * MM - inches) < 1e-9 < abs(round(inches, 4) - inches)
+
+
+def _from_text(typed: str, unit: LengthUnit) -> float:
     spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", typed)  # or 1½ would become 11/2
     text = unicodedata.normalize("NFKC", spaced).casefold()
     text = " ".join(text.replace("⁄", "/").replace("′", "'").replace("−", "-").split())
@@ -53,6 +67,8 @@ def _from_text(typed: str) -> float:
     if not parts or "".join(part[0] for part in parts) != text:
         return math.nan
     scales = [_INCHES_IN.get(part[2], math.nan) for part in parts]
+    if len(parts) == 1 and not parts[0][2]:
+        scales = [_INCHES_IN[unit]]
     if len(parts) > 1 and scales != [12.0, 1.0]:
         return math.nan
     return sign * sum(_number(part[1]) * scale for part, scale in zip(parts, scales, strict=True))

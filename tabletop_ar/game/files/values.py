@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from tabletop_ar.game.files.limits import MOST_OUTLINE_POINTS
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.fields import Field, plain_word
-from tabletop_ar.table.lengths import parse_length
+from tabletop_ar.table.lengths import LengthUnit, parse_length
 from tabletop_ar.table.pieces import Base
 from tabletop_ar.table.pose import Point
 
@@ -66,27 +66,27 @@ def parse_names(value: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, (parse_text(part) for part in parts))))
 
 
-def parse_pair(value: object) -> Point:
+def parse_pair(value: object, unit: LengthUnit = "in") -> Point:
     """Two lengths: [12, 30], "12, 30", "2,5; 30", "12 30" or "20 x 40 mm"."""
     parts = _split(value) if isinstance(value, str) else value
     if not isinstance(parts, list | tuple) or len(parts) != 2:
         raise Problem(f'"{str(value)[:40]}" is not two lengths. Write them as [12, 30.5] or "12; 30.5".')
-    return (parse_length(parts[0]), parse_length(parts[1]))
+    return (parse_length(parts[0], unit), parse_length(parts[1], unit))
 
 
-def parse_base(value: object) -> Base:
+def parse_base(value: object, unit: LengthUnit = "in") -> Base:
     """A round base's diameter, or a width and a depth."""
     if isinstance(value, str):
         value = re.sub(r"(?i)\bround\b|[ø⌀]", "", value).strip()
         if square := re.fullmatch(r"(?i)(.*) square", value):
             value = [square[1], square[1]]
-        elif not _BY.search(value) and _is_length(value):
-            value = parse_length(value)
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
-    if isinstance(value, list) or (isinstance(value, str) and len(_split(value)) > 1):
-        return Base(*parse_pair(value), round=False)
-    diameter = parse_length(value)
+    if isinstance(value, list) or (
+        isinstance(value, str) and not _is_length(value) and len(_split(value)) > 1
+    ):
+        return Base(*parse_pair(value, unit), round=False)
+    diameter = parse_length(value, unit)
     return Base(diameter, diameter, round=True)
 
 
@@ -143,7 +143,7 @@ def _split(typed: str) -> list[str]:
 
 def _is_length(text: str) -> bool:
     try:
-        parse_length(text)
+        parse_length(text.replace(",", "."))
     except Problem:
         return False
     return True
