@@ -3,14 +3,18 @@
 Field names are stored in game records: add fields, never rename them.
 """
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 from tabletop_ar.table.board import Side
+from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.layout import Anchor, Family, Layout
 from tabletop_ar.table.lengths import MM
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Point
+
+_Piece = TypeVar("_Piece", Unit, Terrain)
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,16 @@ class Scenario:
     @property
     def camera(self) -> Camera:
         return self.cameras[0] if self.cameras else Camera()
+
+    def with_fixes(self, fixes: Iterable[Fix]) -> "Scenario":
+        """As if the pieces had been there from the start, so that none has moved and none has been spotted."""
+        found = {fix.piece: fix for fix in fixes}
+
+        def fixed(piece: _Piece) -> _Piece:
+            fix = found.get(piece.id)
+            return replace(piece, pose=fix.pose, state=fix.state, error=fix.error) if fix else piece
+
+        return replace(self, units=tuple(map(fixed, self.units)), terrain=tuple(map(fixed, self.terrain)))
 
     @property
     def layout(self) -> Layout:

@@ -1,0 +1,73 @@
+import json
+import math
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ScenarioFile, SideName
+from tabletop_ar.problems import Problem
+
+if TYPE_CHECKING:
+    from tabletop_ar.game.view import View
+    from tabletop_ar.live.still import Still
+
+
+def command(
+    scenario: ScenarioFile,
+    photo: Annotated[Path | None, typer.Argument(help="Not needed if all is placed by hand.")] = None,
+    lens: LensFile = None,
+    side: SideName = None,
+    point: Annotated[
+        list[str] | None, typer.Option(metavar="U,V", help="A pixel to find on the table's surface.")
+    ] = None,
+    overlay: Annotated[Path | None, typer.Option(metavar="OUT.png", help="Save the overlay.")] = None,
+    as_json: AsJson = False,
+    cm: InCentimetres = False,
+) -> None:
+    """Find the pieces in one photo, and rule on who spots whom."""
+    from tabletop_ar.game.files import read_scenario
+    from tabletop_ar.game.view import View
+    from tabletop_ar.game.view_json import view_json
+    from tabletop_ar.live.still import still_of
+
+    pixels = [_pixel(text) for text in point or ()]
+    still = still_of(read_scenario(scenario), photo, lens)
+    view = View(still.position, side, "cm" if cm else "in")
+    points = [still.surface_point(pixel) for pixel in pixels]
+    if overlay:
+        _save_overlay(overlay, still, view)
+    if as_json:
+        answer = view_json(view) | {"points": [[round(x, 4), round(y, 4)] for x, y in points]}
+        print(json.dumps(answer | {"warnings": still.warnings(view)}))
+        return
+
+    from tabletop_ar.cli.position_table import print_position
+
+    print_position(view)
+    for (u, v), (x, y) in zip(pixels, points, strict=True):
+        print(f"Pixel {u:g},{v:g} is at {view.situation.length(x, 2)}, {view.situation.length(y, 2)}.")
+    for warning in still.warnings(view):
+        print(f"Warning: {warning}", file=sys.stderr)
+
+
+def _pixel(text: str) -> tuple[float, float]:
+    try:
+        u, v = map(float, text.split(","))
+    except ValueError:
+        u = v = math.nan
+    if not math.isfinite(u + v):
+        raise Problem(f'--point: "{text}" is not a pixel. Write it as across,down, such as 960,540.')
+    return (u, v)
+
+
+def _save_overlay(path: Path, still: "Still", view: "View") -> None:
+    from tabletop_ar.overlay.picture import overlay_picture
+    from tabletop_ar.vision.pictures import write_picture
+
+    # A side gets the clean map: the photo could show it a hidden unit.
+    if still.survey and view.side is None:
+        write_picture(path, overlay_picture(view, still.survey.picture, still.survey.registration))
+    else:
+        write_picture(path, overlay_picture(view))

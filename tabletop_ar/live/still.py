@@ -1,0 +1,70 @@
+"""One position, from a scenario and perhaps one photo."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tabletop_ar.game.position import Position
+from tabletop_ar.game.scenario import Scenario
+from tabletop_ar.game.session import Session
+from tabletop_ar.game.view import View
+from tabletop_ar.problems import Problem
+from tabletop_ar.table.pieces import Piece
+from tabletop_ar.table.pose import Point
+
+if TYPE_CHECKING:
+    from tabletop_ar.vision.survey import Survey
+
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Still:
+    position: Position
+    survey: "Survey | None" = None
+
+    def warnings(self, view: View) -> list[str]:
+        lines: list[str] = []
+        if self.survey:
+            # Warnings about tags are the referee's alone, since they could name a hidden unit.
+            lines += self.survey.warnings if view.side is None else self.survey.registration.warnings
+        every: tuple[Piece, ...] = (*view.board.terrain, *view.board.units)
+        if missing := [piece.name for piece in every if piece.mount and not piece.pose]:
+            more = f" and {len(missing) - _MOST_NAMED} more" if len(missing) > _MOST_NAMED else ""
+            remedy = "Check that their tags are in view" if self.survey else "Give a photo"
+            lines.append(
+                f"Left out of the rulings, with no position: {', '.join(missing[:_MOST_NAMED])}{more}. "
+                f"{remedy}, or place them with `at`."
+            )
+        return lines + [notice.text for notice in view.notices if notice.warning]
+
+    def surface_point(self, pixel: Point) -> Point:
+        """Where a pixel of the photo, as it was given, lies on the table's surface."""
+        if self.survey is None:
+            raise Problem("A pixel needs a photo. Give one after the scenario.")
+        (u, v), (height, width) = pixel, self.survey.picture.shape[:2]
+        if not (-0.5 <= u <= width - 0.5 and -0.5 <= v <= height - 0.5):
+            raise Problem(f"Pixel {u:g},{v:g} is outside the {width} × {height} photo. Give one inside it.")
+        x, y = self.survey.registration.table_from_image((width - 1 - u if self.survey.mirrored else u, v))
+        if not math.isfinite(x + y):
+            raise Problem(f"Pixel {u:g},{v:g} looks above the horizon. Give one on the table.")
+        return (float(x), float(y))
+
+
+def still_of(scenario: Scenario, photo: Path | None = None, lens_file: Path | None = None) -> Still:
+    if photo is None:
+        return Still(Session.start(scenario).position)
+
+    from tabletop_ar.vision.lens_files import read_lens
+    from tabletop_ar.vision.pictures import read_picture
+    from tabletop_ar.vision.survey import survey
+
+    lens_path = lens_file or scenario.camera.lens
+    lens = read_lens(Path(lens_path)) if lens_path else None
+    picture = read_picture(photo)
+    try:
+        seen = survey(picture, scenario.layout, lens)
+    except Problem as problem:
+        raise Problem(*(f"{photo}: {line}" for line in problem.lines)) from problem
+    return Still(Session.start(scenario.with_fixes(seen.fixes)).position, seen)
