@@ -1,0 +1,38 @@
+"""What the viewer is attending to, and has asked to be shown."""
+
+from dataclasses import dataclass
+
+from tabletop_ar.overlay.marks import Mark
+from tabletop_ar.table.pose import Pose
+
+
+@dataclass(frozen=True)
+class Focus:
+    selected: tuple[str, ...] = ()
+    """The ids of units or terrain."""
+    hovered: str | None = None
+    pair: tuple[str, str] | None = None
+    """The observer and target of the sighting that is being explained."""
+    ghost: tuple[str, Pose] | None = None
+    """A unit being tried elsewhere, and where it really stands. The view is of the supposed position."""
+    names: bool = True
+    terrain: bool = True
+    trails: bool = True
+    grid: bool = True
+    all_lines: bool = False
+    """Every successful sighting, rather than only those of the units in focus."""
+    ranges: bool = True
+    """False where pre-measuring is not allowed: no lengths, and none of the rules' ranges."""
+    rings: tuple[float, ...] = ()
+    """Inches from the base of each selected unit."""
+    back_in_place: frozenset[str] | None = None
+    """While a game is being set out again, the pieces that are on their outlines."""
+    now: float | None = None
+    """Seconds since 1970, for the age of held pieces."""
+    under: tuple[Mark, ...] = ()
+    """Drawn on the ground, below the units: the shading of what can be seen."""
+
+    @property
+    def attended(self) -> tuple[str, ...]:
+        ghost = self.ghost[0] if self.ghost else None
+        return tuple(dict.fromkeys(key for key in (*self.selected, self.hovered, ghost) if key))
