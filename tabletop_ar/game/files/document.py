@@ -24,7 +24,7 @@ class Document:
         version = self.top.take("format", parse_whole, FORMAT)
         if version > FORMAT:
             raise Problem(
-                f"{self.place(('', 0, 'format'))}: format {version} comes from a newer version of tabletop-ar, "
+                f"{self.place(('', 0, 'format'))}: format {version} is from a newer version of tabletop-ar, "
                 f"and this one reads format {FORMAT}. Upgrade tabletop-ar to open it."
             )
         if version < 1:

@@ -118,6 +118,8 @@ def _with_rules(document: Document, folder: Path, name: str) -> tuple[Scenario, 
     for rules in rulebook.systems:
         given = set(map(plain_word, chosen.get(rules.name, ())))
         chosen[rules.name] = {key: value for key, value in rules.options.items() if plain_word(key) in given}
+    addons = {rules.name for rules in rulebook.addons}
+    scenario = replace(scenario, rules=tuple(sorted(dict.fromkeys(names), key=addons.__contains__)))
     return replace(scenario, options={key: one for key, one in chosen.items() if one}), Vocabulary(rulebook)
 
 

@@ -101,11 +101,8 @@ def _columns(header: Row, place: str, vocabulary: Vocabulary) -> list[_Column | 
             key = None
         if key and any(column and not column.own and column.key == key for column in columns):
             mistakes.append(f'{place}: two columns are headed "{key}". Remove or rename one.')
-        elif not key and (
-            near := difflib.get_close_matches(word, keys, 1, _MISSPELT) or _swapped(word, keys)
-        ):
-            if not any(_known(other) == near[0] for other in header):
-                mistakes.append(f'{place}: there is no column "{title}". Did you mean "{near[0]}"?')
+        elif not key and (meant := _meant(word, keys)) and meant not in map(_known, header):
+            mistakes.append(f'{place}: there is no column "{title}". Did you mean "{meant}"?')
         own = _Column(re.sub(r"^extra[._]", "", word), own=True) if word else None
         columns.append(_Column(key, unit) if key else own)
     if mistakes:
@@ -113,9 +110,10 @@ def _columns(header: Row, place: str, vocabulary: Vocabulary) -> list[_Column | 
     return columns
 
 
-def _swapped(word: str, keys: Sequence[str]) -> list[str]:
-    """Short words with two letters swapped, such as "tga", are too unlike for difflib."""
-    return [key for key in keys if sorted(key) == sorted(word) and key[:1] == word[:1]]
+def _meant(word: str, keys: Sequence[str]) -> str | None:
+    # Short words with two letters swapped, such as "tga", are too unlike for difflib.
+    swapped = [key for key in keys if sorted(key) == sorted(word) and key[:1] == word[:1]]
+    return next(iter(swapped or difflib.get_close_matches(word, keys, 1, _MISSPELT)), None)
 
 
 def _entries(

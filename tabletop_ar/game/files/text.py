@@ -37,7 +37,7 @@ def read_bytes(path: Path) -> bytes:
         ) from error
     if len(data) > MOST_FILE_BYTES:
         raise Problem(
-            f"{path}: larger than the limit of {MOST_FILE_BYTES // 10**6} MB. Check that it is the right file."
+            f"{path}: larger than the limit of {MOST_FILE_BYTES // 10**6} MB. Is it the right file?"
         )
     return data
 
