@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -10,12 +10,14 @@ import numpy as np
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import Anchor, Layout
+from tabletop_ar.table.lengths import LengthUnit, show_length
 from tabletop_ar.table.pose import Floats
 from tabletop_ar.vision.camera_fit import PLACEMENT, CameraFit, Marks, fit_camera
 from tabletop_ar.vision.gauges import gauges_among, print_scale
 from tabletop_ar.vision.lens import Lens, Size
 from tabletop_ar.vision.registration import Registration
 from tabletop_ar.vision.tags import TagSighting
+from tabletop_ar.vision.wording import first_few, show_place
 
 FEWEST_ANCHORS = 4
 _ENOUGH_FOR_A_LENS = 8
@@ -38,9 +40,16 @@ _WRONG_LENS = (
 
 
 def register(
-    sightings: Sequence[TagSighting], layout: Layout, picture_size: Size, lens: Lens | None = None
+    sightings: Sequence[TagSighting],
+    layout: Layout,
+    picture_size: Size,
+    lens: Lens | None = None,
+    unit: LengthUnit = "in",
 ) -> Registration:
-    """From four or more anchors among the sightings, or else from the layout's clicked corners."""
+    """From four or more anchors among the sightings, or else from the layout's clicked corners.
+
+    Give the pieces' sightings too: their tags' sizes help. `unit` is for the wording of warnings.
+    """
     lens = lens.for_size(picture_size) if lens else None
     anchors = {anchor.tag: anchor for anchor in layout.anchors}
     seen = sorted((each for each in sightings if each.tag in anchors), key=lambda each: each.tag)
@@ -48,7 +57,7 @@ def register(
     seen = [each for each in seen if copies[each.tag] == 1]
     if len(seen) >= FEWEST_ANCHORS:
         marks = _marks(seen, [anchors[each.tag] for each in seen])
-        account = _from_anchors(marks, [each.tag for each in seen], layout, picture_size, lens)
+        account = _from_anchors(marks, [each.tag for each in seen], layout, picture_size, lens, unit)
     elif layout.corners:
         account = _from_corners(layout, picture_size, lens)
     else:
@@ -88,10 +97,12 @@ def _marks(seen: list[TagSighting], anchors: list[Anchor]) -> Marks:
     )
 
 
-def _from_anchors(marks: Marks, tags: list[int], layout: Layout, size: Size, lens: Lens | None) -> _Account:
+def _from_anchors(
+    marks: Marks, tags: list[int], layout: Layout, size: Size, lens: Lens | None, unit: LengthUnit
+) -> _Account:
     if _in_a_line(marks.places[:, :2]):
         raise Problem(
-            f"Anchors {listed(tags)} lie in a line, which cannot fix the table. "
+            f"Anchors {first_few(tags)} lie in a line, which cannot fix the table. "
             "Put one near each corner, in view of the camera, and give each its place in the scenario."
         )
     height, warnings = None if lens else layout.camera_height, []
@@ -100,11 +111,11 @@ def _from_anchors(marks: Marks, tags: list[int], layout: Layout, size: Size, len
         free, kept_free = _without_strays(marks, size, None, None)
         # A lens or a height set aside is one more thing disbelieved, like an anchor left out.
         if free and _cost(free, kept_free) + _STRAINED < _cost(fit, kept):
-            warnings.append(_WRONG_LENS if lens else _wrong_height(height, free))
+            warnings.append(_WRONG_LENS if lens else _wrong_height(height or 0, free, unit))
             fit, kept, lens, height = free, kept_free, None, None
     if fit is None or fit.misfit > _HOPELESS * fit.freedom:
         raise Problem(
-            f"Anchors {listed(tags)} are not where the scenario says: no camera could see them so. Check "
+            f"Anchors {first_few(tags)} are not where the scenario says: no camera could see them so. Check "
             "that none are swapped, and that each `at` is from the near left corner, x to the right, y away."
         )
     if not _sound(fit):
@@ -113,19 +124,19 @@ def _from_anchors(marks: Marks, tags: list[int], layout: Layout, size: Size, len
             "Measure to each one's centre again, check its size and see that it lies flat."
         )
     for index in sorted(set(range(len(tags))) - set(kept)):
-        x, y = fit.registration.table_from_image(marks.corners[index]).mean(axis=0)
-        should = marks.places[index]
+        lies = fit.registration.table_from_image(marks.corners[index]).mean(axis=0)
         warnings.append(
-            f"Anchor {tags[index]} should be at ({should[0]:.1f}, {should[1]:.1f}) in but lies at "
-            f"({x:.1f}, {y:.1f}) in, so it was left out. Move it, or correct its place in the scenario."
+            f"Anchor {tags[index]} should be at {show_place(marks.places[index, :2], unit)} but lies at "
+            f"{show_place(lies, unit)}, so it was left out. Move it, or correct its place in the scenario."
         )
     return _Account(fit, marks.only(kept), lens, height, tuple(tags[i] for i in kept), tuple(warnings))
 
 
-def _wrong_height(given: float | None, fit: CameraFit) -> str:
+def _wrong_height(given: float, fit: CameraFit, unit: LengthUnit) -> str:
+    said, seems = (show_length(height, unit, 0) for height in (given, fit.registration.position[2]))
     return (
-        f"The camera's height is given as {given:.0f} in but looks like {fit.registration.position[2]:.0f} "
-        "in, so it was ignored. Measure from the table's surface to the lens."
+        f"The camera's height is given as {said} but looks like {seems}, so it was ignored. "
+        "Measure from the table's surface to the lens."
     )
 
 
@@ -168,7 +179,7 @@ def _from_corners(layout: Layout, size: Size, lens: Lens | None) -> _Account:
             )
             return _Account(fit, marks, lens, height, (), () if _sound(fit) else (doubt,))
     raise Problem(
-        f"The clicked corners do not make a table of {width:g} × {depth:g} in. Check the table's size, "
+        "The clicked corners do not make a table of the scenario's shape. Check the table's size, "
         "then click them again: near left, near right, far right, far left."
     )
 
@@ -205,10 +216,10 @@ def _too_few(layout: Layout, copies: Counter[int]) -> str:
     usable = len(copies) - len(doubled)
     text = f"Only {usable} of the {len(layout.anchors)} anchors can be used, and four are needed."
     if doubled:
-        text += f" Seen twice: {listed(doubled)}. Take the spare copies off the table."
+        text += f" Seen twice: {first_few(doubled)}. Take the spare copies off the table."
     if hidden:
         text += (
-            f" Not seen: {listed(hidden)}. Uncover them, bring them into the picture, "
+            f" Not seen: {first_few(hidden)}. Uncover them, bring them into the picture, "
             f"and check the light, the focus and that they are {layout.family} tags."
         )
     return text
@@ -224,11 +235,6 @@ def _advice(anchors: int, height: float | None) -> tuple[str, ...]:
     if height is None:
         advice.append(
             "The camera's height is not given, which loosens positions on hills and roofs. "
-            "Measure from the table to the lens, to within 3 in, and enter it as the camera's height."
+            "Measure from the table to the lens, to within 3 in (8 cm), and enter it as the camera's height."
         )
     return tuple(advice)
-
-
-def listed(tags: Iterable[object]) -> str:
-    *most, last = map(str, tags)
-    return f"{', '.join(most)} and {last}" if most else last

@@ -46,6 +46,11 @@ class Board:
             return f"chessboard with {self.chessboard[0]} × {self.chessboard[1]} inner corners"
         return "ChArUco board"
 
+    @property
+    def clear_share(self) -> float:
+        """How much of a square, from its edge, is free of other edges: ChArUco's markers come close."""
+        return 0.3 if self.chessboard else 0.11
+
     def find(self, grey: Picture) -> BoardView | None:
         shrink = min(1.0, _WIDEST_SEARCH / max(grey.shape))
         small = cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
@@ -73,8 +78,7 @@ class Board:
 
     def _refined(self, grey: Picture, pixels: Floats) -> Floats:
         gaps = np.linalg.norm(pixels[:, None] - pixels, axis=2)
-        # The window must stop short of the next corner, and on ChArUco of the marker beside this one.
-        reach = max(2, int(np.sort(gaps)[:, 1].min() * (0.3 if self.chessboard else 0.11)))
+        reach = max(2, int(np.sort(gaps)[:, 1].min() * self.clear_share))
         until = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 40, 0.005)
         inside = pixels.clip(0, np.subtract(grey.shape[::-1], 1)).astype(np.float32).reshape(-1, 1, 2)
         return np.asarray(cv2.cornerSubPix(grey, inside, (reach, reach), (-1, -1), until), float).reshape(

@@ -24,7 +24,7 @@ _PRINT_SCALE, _SWELL = 0.03, 0.3
 _USUAL_FOCAL_LENGTH = 0.69
 # For the lens's parameters; the centre's are shares of the picture's long side.
 _ANY_LENS = np.array([0.3, 0.012, 0.012, 0.12, 0.06, 0.001, 0.001])
-_PROFILED_LENS = np.array([0.005, 0.002, 0.002, 0.004, 0.002, 0.0003, 0.0003])
+_PROFILED_LENS = np.array([0.007, 0.004, 0.004, 0.008, 0.005, 0.0005, 0.0005])
 _MOST_ROUNDS = 60
 _SETTLED = 1e-2
 _SWELL_AT, _SCALES_AT, _SLIPS_AT = PARAMETERS, PARAMETERS + 1, PARAMETERS + 3

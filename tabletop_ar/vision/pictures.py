@@ -2,6 +2,7 @@
 
 import struct
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
@@ -37,6 +38,19 @@ def read_picture(path: str | Path) -> Picture:
         raise Problem(f"{path}: there is no such picture. Check its name and folder.") from None
     except OSError as error:
         raise Problem(f"{path}: cannot be read ({error.strerror}). Choose a {_KINDS} file.") from error
+
+
+def pictures_among(paths: Iterable[Path]) -> list[Path]:
+    """Folders give their pictures, and patterns such as *.jpg, which Windows leaves to us, their matches."""
+    found = []
+    for path in paths:
+        if path.is_dir():
+            found += sorted(each for each in path.iterdir() if each.suffix.casefold() in PICTURE_SUFFIXES)
+        else:
+            found += (
+                sorted(path.parent.glob(path.name)) if "*" in path.name and "**" not in path.name else [path]
+            )
+    return found
 
 
 def write_picture(path: str | Path, picture: Picture) -> None:

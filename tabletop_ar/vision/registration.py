@@ -73,6 +73,10 @@ class Registration:
         reach = (self.position[2] - np.asarray(z, float)) / np.maximum(-rays[..., 2], _LEAST_DIP)
         return np.asarray(self.position[:2] + rays[..., :2] * reach[..., None])
 
+    def looks_down(self, pixel: ArrayLike) -> bool:
+        """False at and above the horizon, where `table_from_image` only gives somewhere far away."""
+        return bool((self.lens.camera_from_image(pixel) @ self.rotation)[2] < -_LEAST_DIP)
+
     def derivatives(self, points: Floats) -> tuple[Floats, Floats, Floats]:
         """For points (N, 3): pixels, their change by parameter (N, 2, 13) and by x, y and z (N, 2, 3)."""
         matrix = self.lens.matrix

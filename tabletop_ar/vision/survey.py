@@ -11,6 +11,7 @@ import numpy as np
 
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.layout import Layout
+from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.anchoring import FEWEST_ANCHORS, register
 from tabletop_ar.vision.lens import Lens
@@ -19,12 +20,14 @@ from tabletop_ar.vision.registration import Registration
 from tabletop_ar.vision.small.blur import measure_blur
 from tabletop_ar.vision.small.reader import SmallTagReader
 from tabletop_ar.vision.tags import Picture, TagDetector, TagSighting
+from tabletop_ar.vision.wording import first_few, show_place
 
 MIRRORED = "The picture is mirrored, and was turned back. Switch mirroring off in the camera's own settings."
 # Outlines are sought in at most about this many pixels across; 48 megapixels in full take 1 GB.
 _WIDEST_SEARCH = 4200
 # Below this many pixels the small-tag reader's corners are truer than the stock detector's.
 _SMALL = 30
+_SURELY_READ = 19
 
 
 @dataclass(frozen=True)
@@ -50,11 +53,11 @@ class Survey:
     warnings: tuple[str, ...]
 
 
-def survey(picture: Picture, layout: Layout, lens: Lens | None = None) -> Survey:
+def survey(picture: Picture, layout: Layout, lens: Lens | None = None, unit: LengthUnit = "in") -> Survey:
     """Raises a Problem if the table cannot be registered."""
     picture, mirrored, sightings = sight_tags(picture, layout)
-    registration = register(sightings, layout, (picture.shape[1], picture.shape[0]), lens)
-    return survey_registered(picture, mirrored, sightings, layout, registration)
+    registration = register(sightings, layout, (picture.shape[1], picture.shape[0]), lens, unit)
+    return survey_registered(picture, mirrored, sightings, layout, registration, unit)
 
 
 def sight_tags(picture: Picture, layout: Layout) -> tuple[Picture, bool, list[TagSighting]]:
@@ -72,11 +75,16 @@ def sight_tags(picture: Picture, layout: Layout) -> tuple[Picture, bool, list[Ta
 
 
 def survey_registered(
-    picture: Picture, mirrored: bool, sightings: list[TagSighting], layout: Layout, registration: Registration
+    picture: Picture,
+    mirrored: bool,
+    sightings: list[TagSighting],
+    layout: Layout,
+    registration: Registration,
+    unit: LengthUnit,
 ) -> Survey:
     """The rest of a survey, once `sight_tags` and `register` have run."""
     sightings = _with_small_tags(picture, sightings, layout, registration)
-    chosen, doubles = _one_of_each(sightings, layout, registration)
+    chosen, doubles = one_of_each(sightings, layout, registration, unit)
     fixes = locate_all(chosen, layout, registration)
     ours = {*layout.tagged, *(anchor.tag for anchor in layout.anchors)}
     strangers = tuple(stranger(each, registration) for each in sightings if each.tag not in ours)
@@ -84,7 +92,7 @@ def survey_registered(
         *([MIRRORED] if mirrored else []),
         *registration.warnings,
         *doubles,
-        *_wrong_sizes(chosen, fixes, layout, registration),
+        *wrong_sizes(chosen, fixes, layout, registration),
     )
     return Survey(picture, mirrored, registration, tuple(sightings), tuple(fixes), strangers, warnings)
 
@@ -103,11 +111,13 @@ def _with_small_tags(
     small = [each for each in sightings if each.side < _SMALL and copies[each.tag] == 1]
     truer = {each.tag: each for each in reader.confirm(grey, small)}
     sightings = [truer.get(each.tag, each) for each in sightings]
-    return sightings + reader.read(grey, layout.tagged.keys() - copies.keys(), known=sightings)
+    # A tag so small that the stock detector may miss it could be on the table a second time, or a stranger.
+    sure = {each.tag for each in sightings if each.side >= _SURELY_READ}
+    return sightings + reader.read(grey, layout.tagged.keys() - sure, known=sightings, strangers=True)
 
 
-def _one_of_each(
-    sightings: Iterable[TagSighting], layout: Layout, registration: Registration
+def one_of_each(
+    sightings: Iterable[TagSighting], layout: Layout, registration: Registration, unit: LengthUnit = "in"
 ) -> tuple[dict[int, TagSighting], list[str]]:
     """Of a tag seen twice, the copy on the table or at its piece's last place; failing that, neither."""
     copies, pieces = defaultdict(list), layout.tagged
@@ -125,7 +135,7 @@ def _one_of_each(
             else stranger(each, registration).at
             for each in seen
         ]
-        listed = " and at ".join(f"({x:.1f}, {y:.1f}) in" for x, y in sorted(places))
+        listed = " and at ".join(show_place(place, unit) for place in sorted(places))
         name = piece.name if piece else "an anchor"
         warnings.append(f"Tag {tag} ({name}) is at {listed}. Take the spare copy off the table.")
         likely = [
@@ -138,7 +148,7 @@ def _one_of_each(
     return chosen, warnings
 
 
-def _wrong_sizes(
+def wrong_sizes(
     sightings: dict[int, TagSighting], fixes: list[Fix], layout: Layout, registration: Registration
 ) -> list[str]:
     terrain, odd = moved_terrain(layout.terrain, fixes), []
@@ -149,8 +159,7 @@ def _wrong_sizes(
                 odd.append(f"{piece.name} looks {size * 25.4:.0f} mm, not {piece.mount.size * 25.4:.0f} mm")
     if not odd:
         return []
-    more = f"; and {len(odd) - 3} more" if len(odd) > 3 else ""
     return [
-        f"Some tags are not the size that the scenario gives: {'; '.join(odd[:3])}{more}. "
+        f"Some tags are not the size that the scenario gives: {first_few(odd, 3, '; ')}. "
         "Correct tag_size, or tag_height if they stand high; if all are out, check the anchors' places."
     ]

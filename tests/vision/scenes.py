@@ -8,6 +8,7 @@ import numpy as np
 from tabletop_ar.table.layout import Anchor, Layout
 from tabletop_ar.table.pieces import Mount, Terrain, Unit
 from tabletop_ar.table.pose import TABLE_FRAME, Pose
+from tabletop_ar.vision.boards import CHARUCO_SQUARE, charuco_cells
 from tabletop_ar.vision.codes import SIZE_IN_CELLS, tag_cells
 from tabletop_ar.vision.lens import Lens
 from tabletop_ar.vision.registration import Registration
@@ -134,3 +135,29 @@ def _ground(truth, piece):
 
 def _turn(*degrees):
     return cv2.Rodrigues(np.radians(degrees))[0]
+
+
+def board_photograph(lens, lean=(0, 0, 0), aim=(0.5, 0.5), distance=14.0, blur=0.7):
+    """Our ChArUco board leaning by so many degrees, its middle at a share of the picture."""
+    cells = np.pad(charuco_cells(), 4, constant_values=True)
+    per_inch = 8 / CHARUCO_SQUARE
+    rotation = _turn(*lean) @ _turn(180, 0, 0)
+    middle = lens.camera_from_image(np.multiply(aim, lens.size)) * distance
+    through = Registration.exact(lens, rotation, -middle @ rotation)
+    # Distortion is smooth, so a coarse map of the picture onto the board is enough.
+    u, v = np.meshgrid(*(np.arange(0, side, 8) + 3.5 for side in lens.size))
+    coarse = through.table_from_image(np.dstack([u, v])) * [per_inch, -per_inch] + np.divide(
+        cells.shape[::-1], 2
+    )
+    fine = cv2.resize(np.float32(coarse * 8 - 0.5), None, fx=16, fy=16, interpolation=cv2.INTER_LINEAR)
+    ink = np.kron(np.where(cells, 0.8, 0.04), np.ones((8, 8))).astype(np.float32)
+    large = cv2.remap(ink, fine, None, cv2.INTER_LINEAR, borderValue=0.2)
+    light = cv2.resize(large, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return develop(light[: lens.size[1], : lens.size[0]], blur)
+
+
+BOARD_POSES = [
+    ((25 * np.cos(2.4 * n), 30 * np.sin(2.4 * n), 10 * n - 50), (across, down))
+    for n, (across, down) in enumerate((a, d) for a in (0.2, 0.4, 0.6, 0.8) for d in (0.25, 0.5, 0.75))
+]
+"""Leans and aims that make a good calibration."""

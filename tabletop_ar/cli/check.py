@@ -1,0 +1,84 @@
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ScenarioFile
+from tabletop_ar.problems import Problem
+from tabletop_ar.table.lengths import LengthUnit, parse_length
+
+if TYPE_CHECKING:
+    from tabletop_ar.vision.check.report import SetupCheck
+    from tabletop_ar.vision.check.tape import Tape
+
+_STYLES = {"good": "blue", "warning": "bold yellow", "fault": "bold red"}
+
+
+def command(
+    scenario: ScenarioFile,
+    source: Annotated[
+        str | None, typer.Argument(help="A photo, video, camera or stream; by default the scenario's.")
+    ] = None,
+    lens: LensFile = None,
+    heat_map: Annotated[
+        Path | None, typer.Option(metavar="OUT.png", help="Save the pixels per tag across the table.")
+    ] = None,
+    tape: Annotated[
+        tuple[str, str, str] | None,
+        typer.Option(
+            metavar="FROM TO LENGTH",
+            help="A length measured by tape. Each end is a tag's number, a piece's name or a pixel U,V.",
+        ),
+    ] = None,
+    as_json: AsJson = False,
+    cm: InCentimetres = False,
+) -> None:
+    """Check the anchors, focus, light and tags, and say what to put right. Fails if play cannot start."""
+    from tabletop_ar.game.files import read_scenario
+    from tabletop_ar.vision.check.report import check_setup
+    from tabletop_ar.vision.lens_profiles import lens_for
+    from tabletop_ar.vision.pictures import write_picture
+    from tabletop_ar.vision.sources.one_picture import one_picture
+    from tabletop_ar.vision.sources.source import find_source
+
+    unit: LengthUnit = "cm" if cm else "in"
+    game, measured = read_scenario(scenario), _tape(tape, unit) if tape else None
+    if not (source := source or game.camera.source):
+        raise Problem(f"{scenario}: names no camera. Give a camera or a photo after the scenario.")
+    camera = find_source(source)
+    picture = one_picture(camera)
+    profile = lens_for(source, (picture.shape[1], picture.shape[0]), lens or game.camera.lens)
+    check = check_setup(picture, game.layout, profile, game.tag_size, unit)
+    if measured:
+        check = check.with_tape(measured, game.layout, unit)
+    if heat_map:
+        write_picture(heat_map, check.picture)
+    if as_json:
+        print(json.dumps(check.as_json()))
+    else:
+        _print(check)
+    if faults := [finding for finding in check.findings if finding.level == "fault"]:
+        raise Problem(*(f"{camera.name}: {fault.text} {fault.remedy}" for fault in faults))
+
+
+def _tape(typed: tuple[str, str, str], unit: LengthUnit) -> "Tape":
+    from tabletop_ar.vision.check.tape import Tape, tape_end
+
+    if (length := parse_length(typed[2], unit)) <= 0:
+        raise Problem(f'--tape: "{typed[2]}" is not above zero. Give the length that the tape shows.')
+    return Tape(length, (tape_end(typed[0]), tape_end(typed[1])))
+
+
+def _print(check: "SetupCheck") -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, show_header=False, pad_edge=False)
+    for finding in check.findings:
+        words = Text(finding.text)
+        if finding.remedy:
+            words.append(f"\n{finding.remedy}", "bold")
+        table.add_row(Text(finding.level, _STYLES[finding.level]), finding.topic, words)
+    Console().print(table, Text(f"\n{check.verdict}", "bold"))

@@ -1,0 +1,147 @@
+"""Check one picture of the table, from the anchors to the tape."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import cv2
+import numpy as np
+
+from tabletop_ar.problems import Problem
+from tabletop_ar.table.layout import Layout
+from tabletop_ar.table.lengths import LengthUnit, show_length
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.vision.anchoring import register
+from tabletop_ar.vision.check import light
+from tabletop_ar.vision.check.findings import Finding, Level
+from tabletop_ar.vision.check.resolution import Resolution, table_in_view
+from tabletop_ar.vision.check.tape import Tape, compare
+from tabletop_ar.vision.codes import SIZE_IN_CELLS
+from tabletop_ar.vision.lens import Lens
+from tabletop_ar.vision.locate import radius_95
+from tabletop_ar.vision.small.blur import measure_blur
+from tabletop_ar.vision.survey import Survey, sight_tags, survey_registered
+from tabletop_ar.vision.tags import Picture
+from tabletop_ar.vision.wording import first_few, show_place
+
+# Rules turn on an inch; past this, close calls become a nuisance.
+_LOOSE = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class SetupCheck:
+    findings: tuple[Finding, ...]
+    picture: Picture
+    """With the heat map over it, if the table could be registered."""
+    survey: Survey | None = None
+    resolution: Resolution | None = None
+
+    @property
+    def ready(self) -> bool:
+        return all(finding.level != "fault" for finding in self.findings)
+
+    @property
+    def verdict(self) -> str:
+        if not self.ready:
+            return "Not ready to play: put the faults right first."
+        warned = any(finding.level == "warning" for finding in self.findings)
+        return "Ready to play, though the warnings are worth a look." if warned else "Ready to play."
+
+    def with_tape(self, tape: Tape, layout: Layout, unit: LengthUnit = "in") -> "SetupCheck":
+        if self.survey is None:
+            return self
+        others = (finding for finding in self.findings if finding.topic != "Tape")
+        return replace(self, findings=(*others, compare(tape, self.survey, layout, unit)))
+
+    def as_json(self) -> dict[str, Any]:
+        answer: dict[str, Any] = {"ready": self.ready, "findings": [asdict(each) for each in self.findings]}
+        if self.survey and self.resolution:
+            registration = self.survey.registration
+            answer["anchors"] = list(registration.anchors)
+            answer["camera"] = registration.position.round(2).tolist()
+            answer["unknown_tags"] = [each.tag for each in self.survey.strangers]
+            answer["pixels_per_tag"] = self.resolution.pixels.round(1).tolist()
+        return answer
+
+
+def check_setup(
+    picture: Picture, layout: Layout, lens: Lens | None, usual_tag: float, unit: LengthUnit = "in"
+) -> SetupCheck:
+    """`usual_tag` is the size to judge by while no piece has a tag."""
+    picture, mirrored, sightings = sight_tags(picture, layout)
+    grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
+    blur, exposure = measure_blur(grey, sightings, layout.family), light.exposure(grey, sightings)
+    try:
+        registration = register(sightings, layout, (picture.shape[1], picture.shape[0]), lens, unit)
+    except Problem as problem:
+        focus = [light.focus(blur, 0)] if sightings else []
+        return SetupCheck((_split("Anchors", "fault", str(problem)), *focus, exposure), picture)
+    seen = survey_registered(picture, mirrored, sightings, layout, registration, unit)
+    smallest = min((piece.mount.size for piece in layout.tagged.values() if piece.mount), default=usual_tag)
+    resolution = Resolution.of(layout, registration, smallest)
+    findings = [*_anchors(seen, layout), table_in_view(layout, registration), resolution.finding(unit)]
+    findings += [light.focus(blur, resolution.least / SIZE_IN_CELLS[layout.family])] if sightings else []
+    findings.append(exposure)
+    if seen.sightings:
+        findings.append(light.glare(grey, seen.sightings, layout.family, blur, registration, unit))
+    findings += [
+        *_tags(seen, layout, unit),
+        _accuracy(seen, resolution, unit),
+    ]
+    return SetupCheck(tuple(findings), resolution.heat_map(picture, registration), seen, resolution)
+
+
+def _anchors(seen: Survey, layout: Layout) -> Iterator[Finding]:
+    registration, in_view = seen.registration, {each.tag for each in seen.sightings}
+    if hidden := [anchor.tag for anchor in layout.anchors if anchor.tag not in in_view]:
+        found = f"{len(layout.anchors) - len(hidden)} of {len(layout.anchors)} found"
+        remedy = "Uncover them, and see that they lie flat, inside the picture and out of glare."
+        yield Finding("Anchors", "warning", f"{found}. Not seen: {first_few(hidden)}.", remedy)
+    elif not registration.anchors:
+        remedy = "Click them again if the camera or the table is moved between games."
+        yield Finding(
+            "Anchors", "good", "None in use: the table is measured from its clicked corners.", remedy
+        )
+    elif not registration.warnings:
+        yield Finding("Anchors", "good", f"All {len(layout.anchors)} found, and in their places.")
+    yield from (_split("Anchors", "warning", warning) for warning in registration.warnings)
+
+
+def _tags(seen: Survey, layout: Layout, unit: LengthUnit) -> Iterator[Finding]:
+    others = (warning for warning in seen.warnings if warning not in seen.registration.warnings)
+    yield from (_split("Tags", "warning", warning) for warning in others)
+    found = {fix.piece for fix in seen.fixes}
+    expected = [p for p in layout.tagged.values() if p.id in found or not (isinstance(p, Unit) and p.hidden)]
+    if missing := [piece.name for piece in expected if piece.id not in found]:
+        yield Finding(
+            "Tags",
+            "warning",
+            f"{len(found)} of {len(expected)} pieces found. Not seen: {first_few(missing)}.",
+            "If they are on the table, clear whatever overhangs their tags and check the tags' numbers. "
+            "Reserves need nothing.",
+        )
+    elif expected:
+        yield Finding("Tags", "good", f"All {len(expected)} tagged pieces found.")
+    if seen.strangers:
+        strangers = first_few([f"{each.tag} at {show_place(each.at, unit)}" for each in seen.strangers])
+        remedy = "Give each to a piece, or take it off the table. Until then it is ignored."
+        yield Finding("Tags", "warning", f"Tags that belong to no piece: {strangers}.", remedy)
+
+
+def _accuracy(seen: Survey, resolution: Resolution, unit: LengthUnit) -> Finding:
+    errors = [fix.error for fix in seen.fixes]
+    if not errors:
+        errors = radius_95(
+            seen.registration.spread(np.pad(resolution.places.reshape(-1, 2), ((0, 0), (0, 1))))
+        ).tolist()
+    usual, advice = float(np.median(errors)), " ".join(seen.registration.advice)
+    text = f"Positions are good to about ±{show_length(usual, unit, 2)}."
+    if usual <= _LOOSE:
+        return Finding("Accuracy", "good", text, advice)
+    return Finding("Accuracy", "warning", text, advice or "Spread the anchors out to the table's corners.")
+
+
+def _split(topic: str, level: Level, message: str) -> Finding:
+    """Our messages give the cause first, and the remedy in their last sentence."""
+    cause, _, remedy = message.rpartition(". ")
+    return Finding(topic, level, f"{cause}.", remedy)
