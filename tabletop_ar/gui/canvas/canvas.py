@@ -1,0 +1,149 @@
+"""Any view of a game, over the camera's picture or as a map. It knows no session."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from PyQt6.QtCore import QEvent, QPointF, Qt, pyqtSignal
+from PyQt6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PyQt6.QtWidgets import QWidget
+
+from tabletop_ar.game.view import View
+from tabletop_ar.gui.canvas.layers import MarksLayer, PictureLayer, Subject
+from tabletop_ar.gui.canvas.painter import paint_marks
+from tabletop_ar.gui.canvas.surface import Surface
+from tabletop_ar.gui.theme import colours
+from tabletop_ar.overlay import palette
+from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.marks import Mark
+from tabletop_ar.overlay.projection import Projection
+from tabletop_ar.overlay.straightening import Pixels
+from tabletop_ar.table.pose import Point
+from tabletop_ar.vision.registration import Registration
+
+Mode = Literal["camera", "top-down", "map"]
+
+
+class TableCanvas(Surface):
+    mode_changed = pyqtSignal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.mode: Mode = "camera"
+        """As asked for. Without a picture the map is shown, whatever this is."""
+        self.view: View | None = None
+        self.focus = Focus()
+        self.ink_scale = 1.0
+        self._over: tuple[Mark, ...] = ()
+        self._picture: Pixels | None = None
+        self._registration: Registration | None = None
+        self._subject: Subject | None = None
+        self._backdrop, self._marks = PictureLayer(self), MarksLayer(self)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(320, 220)
+
+    @property
+    def inks(self) -> palette.Palette:
+        """The overlay's colours that suit what is shown."""
+        if self.shows_picture:
+            return palette.PHOTO
+        return palette.DARK if colours().dark else palette.LIGHT
+
+    @property
+    def shows_picture(self) -> bool:
+        return self._picture is not None and self.mode != "map"
+
+    @property
+    def settled(self) -> bool:
+        """Everything given so far has been drawn."""
+        return not (self._backdrop.busy or self._marks.busy)
+
+    def show_view(self, view: View, focus: Focus | None = None, over: Sequence[Mark] = ()) -> None:
+        if self.view and self.view.side != view.side:
+            self._marks.clear()
+            self.update()
+        self.view, self.focus, self._over, self._subject = view, focus or Focus(), tuple(over), None
+        self._reframe()
+        self._draw_marks()
+
+    def show_picture(self, pixels: Pixels | None, registration: Registration | None = None) -> None:
+        """BGR, at any size of the registration's shape. Unregistered, it is shown with no marks."""
+        before = self.projection
+        self._picture, self._registration = pixels, registration
+        self._reframe()
+        if self.projection is before:
+            self._draw_picture()
+
+    def set_mode(self, mode: Mode) -> None:
+        if mode != self.mode:
+            self.mode = mode
+            self._reframe()
+            self.mode_changed.emit()
+
+    def set_ink_scale(self, scale: float) -> None:
+        """Larger lines and lettering, for reading from afar."""
+        self.ink_scale = scale
+        self._draw_marks()
+
+    def widget_from_table(self, point: Sequence[float]) -> QPointF:
+        return QPointF(*self.projection.screen_from_table(point).tolist())
+
+    def table_from_widget(self, point: QPointF) -> Point:
+        return self.projection.table_from_screen((point.x(), point.y()))
+
+    def paintEvent(self, _event: QPaintEvent | None) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(colours().backdrop))
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            self._backdrop.paint(painter, self.projection)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+            self._marks.paint(painter, self.projection)
+            if self.registered and self.tool and (marks := self.tool.marks()):
+                paint_marks(painter, marks, self.projection, (self.width(), self.height()), self.ink_scale)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self._draw_marks()
+
+    def event(self, event: QEvent | None) -> bool:
+        if event and event.type() in (QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange):
+            self._draw_marks()
+        return super().event(event)
+
+    def _reframe(self) -> None:
+        table = self.view.board.size if self.view else self.projection.table
+        wanted, registered = Projection("map", table), True
+        if self._picture is not None and self.shows_picture:
+            if self._registration:
+                kind: Literal["camera", "straightened"] = (
+                    "camera" if self.mode == "camera" else "straightened"
+                )
+                wanted = Projection(kind, table, self._registration)
+            else:
+                shape = round(self._picture.shape[1] / self._picture.shape[0], 2)
+                wanted, registered = Projection("map", (72.0, 72.0 / shape)), False
+        now = self.projection
+        same_frame = (wanted.kind, wanted.box) == (now.kind, replace(now, scale=1.0, offset=(0.0, 0.0)).box)
+        if not same_frame or registered != self.registered:
+            self.registered = registered
+            self._backdrop.clear()
+            self._marks.clear()
+            self.projection = wanted
+            self.fit()
+        elif wanted.registration is not now.registration or wanted.table != now.table:
+            self._project(replace(wanted, scale=now.scale, offset=now.offset))
+
+    def _project(self, projection: Projection) -> None:
+        super()._project(projection)
+        self._draw_picture()
+        self._draw_marks()
+
+    def _draw_picture(self) -> None:
+        if self._picture is not None and self.shows_picture:
+            self._backdrop.draw(self._picture, self.projection)
+
+    def _draw_marks(self) -> None:
+        if self.view and self.registered:
+            if self._subject is None or self._subject.palette is not self.inks:
+                self._subject = Subject(self.view, self.focus, self.inks, self._over)
+            self._marks.draw(self._subject, self.projection, self.ink_scale)

@@ -1,0 +1,99 @@
+"""The canvas's two layers. Each is drawn on a thread of its own, so the window only ever copies images."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PyQt6.QtCore import QRectF
+from PyQt6.QtGui import QImage, QPainter
+from PyQt6.QtWidgets import QWidget
+
+from tabletop_ar.game.view import View
+from tabletop_ar.gui.canvas.painter import marks_image, picture_image
+from tabletop_ar.gui.jobs import Newest
+from tabletop_ar.overlay.compose import marks_for
+from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.marks import Mark
+from tabletop_ar.overlay.palette import Palette
+from tabletop_ar.overlay.projection import Projection
+from tabletop_ar.overlay.straightening import Pixels, straighten
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    view: View
+    focus: Focus
+    palette: Palette
+    over: tuple[Mark, ...]
+
+
+class _Layer:
+    def __init__(self, canvas: QWidget) -> None:
+        self._canvas = canvas
+        self._jobs = Newest(canvas)
+        self._drawn: tuple[QImage, Projection] | None = None
+        self._clearings = 0
+
+    @property
+    def busy(self) -> bool:
+        return self._jobs.busy
+
+    def clear(self) -> None:
+        """What is still being drawn is dropped too: it may be another side's."""
+        self._drawn = None
+        self._clearings += 1
+
+    def _draw(self, job: Callable[[], QImage], projection: Projection) -> None:
+        clearings = self._clearings
+
+        def keep(image: QImage) -> None:
+            if clearings == self._clearings:
+                self._drawn = (image, projection)
+                self._canvas.update()
+
+        self._jobs.ask(job, keep)
+
+
+class PictureLayer(_Layer):
+    def draw(self, pixels: Pixels, projection: Projection) -> None:
+        width = projection.box[2] * self._canvas.devicePixelRatioF()
+
+        def job() -> QImage:
+            if projection.kind == "straightened" and projection.registration:
+                return picture_image(straighten(pixels, projection.registration, projection.table), width)
+            return picture_image(pixels, width)
+
+        self._draw(job, projection)
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        if self._drawn:
+            image, box = self._drawn[0], QRectF(*projection.box)
+            if abs(box.width() * self._canvas.devicePixelRatioF() - image.width()) <= 1:
+                # A plain copy is ten times as quick, and under a pixel from the exact place.
+                image.setDevicePixelRatio(self._canvas.devicePixelRatioF())
+                painter.drawImage(box.topLeft().toPoint(), image)
+            else:
+                painter.drawImage(box, image)
+
+
+class MarksLayer(_Layer):
+    _composed: tuple[Subject, list[Mark]] | None = None
+
+    def draw(self, subject: Subject, projection: Projection, scale: float) -> None:
+        size, density = (self._canvas.width(), self._canvas.height()), self._canvas.devicePixelRatioF()
+
+        def job() -> QImage:
+            if self._composed is None or self._composed[0] is not subject:
+                marks = marks_for(subject.view, subject.focus, subject.palette)
+                self._composed = (subject, [*marks, *subject.over])
+            return marks_image(self._composed[1], projection, size, scale, density)
+
+        self._draw(job, projection)
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        """While zooming, the last image is stretched into place until the next is ready."""
+        if self._drawn:
+            image, then = self._drawn
+            factor = projection.scale / then.scale
+            x, y = (new - old * factor for new, old in zip(projection.offset, then.offset, strict=True))
+            size = image.deviceIndependentSize() * factor
+            painter.drawImage(QRectF(x, y, size.width(), size.height()), image)

@@ -1,0 +1,109 @@
+"""Marks and pictures as Qt draws them. All of it is safe on any thread."""
+
+import functools
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from PyQt6.QtCore import QPointF, QRectF, Qt
+from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPolygonF
+
+from tabletop_ar.overlay.drawing import draw
+from tabletop_ar.overlay.ink import Path, Text
+from tabletop_ar.overlay.marks import Mark
+from tabletop_ar.overlay.projection import Projection
+from tabletop_ar.overlay.straightening import Pixels
+from tabletop_ar.table.pose import Floats, Point
+
+
+def paint_marks(
+    painter: QPainter, marks: Sequence[Mark], projection: Projection, size: Point, scale: float
+) -> None:
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+    for item in draw(marks, projection, size, _text_width, scale):
+        if isinstance(item, Path):
+            _paint_path(painter, item)
+        else:
+            _paint_text(painter, item)
+
+
+def marks_image(
+    marks: Sequence[Mark], projection: Projection, size: Point, scale: float, density: float
+) -> QImage:
+    """Clear where there is no mark. `density` is the screen's dots for each of `size`'s pixels."""
+    width, height = (max(round(length * density), 1) for length in size)
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(density)
+    image.fill(0)
+    with QPainter(image) as painter:
+        paint_marks(painter, marks, projection, size, scale)
+    return image
+
+
+def picture_image(pixels: Pixels, most_width: float | None = None) -> QImage:
+    """From BGR. Qt's own shrinking is slow and makes tags shimmer."""
+    height, width = pixels.shape[:2]
+    if most_width is not None and most_width < width:
+        share = max(most_width, 16) / width
+        how = cv2.INTER_AREA if share < 0.5 else cv2.INTER_LINEAR
+        width, height = round(width * share), max(round(height * share), 1)
+        pixels = np.asarray(cv2.resize(pixels, (width, height), interpolation=how), np.uint8)
+    image = QImage(width, height, QImage.Format.Format_RGB32)
+    memory = image.bits()
+    assert memory is not None
+    memory.setsize(image.sizeInBytes())
+    target = np.frombuffer(memory, np.uint8).reshape(height, width, 4)  # type: ignore[call-overload]
+    cv2.cvtColor(pixels, cv2.COLOR_BGR2BGRA, target)
+    return image
+
+
+def _paint_path(painter: QPainter, item: Path) -> None:
+    if item.stroke:
+        pen = QPen(QColor(*item.stroke), item.width)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        if item.dashes:
+            pen.setDashPattern([length / item.width for length in item.dashes])
+        painter.setPen(pen)
+    else:
+        painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(*item.fill) if item.fill else Qt.BrushStyle.NoBrush)
+    path = QPainterPath()
+    for ring in item.rings:
+        path.addPolygon(_polygon(ring))
+        if item.closed:
+            path.closeSubpath()
+    painter.drawPath(path)
+
+
+def _paint_text(painter: QPainter, item: Text) -> None:
+    box = QRectF(*item.box)
+    if item.background:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(*item.background))
+        painter.drawRoundedRect(box, item.size / 3, item.size / 3)
+    painter.setPen(QColor(*item.colour))
+    painter.setFont(_font(item.size, item.bold))
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
+    painter.drawText(box, flags, item.text)
+
+
+def _polygon(points: Floats) -> QPolygonF:
+    polygon = QPolygonF()
+    polygon.fill(QPointF(), len(points))
+    if memory := polygon.data():
+        memory.setsize(len(points) * 16)
+        np.frombuffer(memory, np.float64).reshape(-1, 2)[:] = points  # type: ignore[call-overload]
+    return polygon
+
+
+def _font(size: float, bold: bool) -> QFont:
+    font = QFont()
+    font.setPixelSize(max(round(size), 1))
+    font.setBold(bold)
+    return font
+
+
+@functools.lru_cache(maxsize=4096)
+def _text_width(text: str, size: float, bold: bool) -> float:
+    return QFontMetricsF(_font(size, bold)).horizontalAdvance(text)

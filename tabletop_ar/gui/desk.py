@@ -1,0 +1,199 @@
+"""One game as the windows hold it. Commands run on a worker, in order, and views come back ready to read."""
+
+import functools
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from PyQt6.QtCore import QObject, pyqtSignal
+
+from tabletop_ar.game.position import Position
+from tabletop_ar.game.scenario import Scenario
+from tabletop_ar.game.session import Session
+from tabletop_ar.game.view import View
+from tabletop_ar.gui.camera_link import CameraLink
+from tabletop_ar.gui.jobs import Otherwise, Result, attempt, post
+from tabletop_ar.live.watch import Watch
+from tabletop_ar.rules.outcomes import Outcome
+from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.vision.lens import Lens
+
+
+class Desk(QObject):
+    changed = pyqtSignal()
+    """There is a new `position` and `view`, or `pre_measuring` was switched."""
+    focused = pyqtSignal()
+    """The selection, the hovered unit or the pair changed."""
+    answered = pyqtSignal(object)
+    """The `Outcome` of an action."""
+    failed = pyqtSignal(object)
+    """A `Problem` that its caller left to the window."""
+
+    def __init__(self, session: Session, length_unit: LengthUnit = "in") -> None:
+        super().__init__()
+        self.session = session
+        self.length_unit = session.length_unit = length_unit
+        self.position = session.position
+        self.view = View(self.position, None, length_unit)
+        self.selection: tuple[str, ...] = ()
+        self.hover: str | None = None
+        self.pair: tuple[str, str] | None = None
+        """The observer and target whose verdict is being explained."""
+        self.pre_measuring = True
+        """Whether the sides' windows may measure."""
+        self.scenario_path: Path | None = None
+        """The scenario file that the game came from, or was last saved as."""
+        self.camera = CameraLink(self)
+        self._worker = ThreadPoolExecutor(1, "desk")
+        self._viewed = (self.position, length_unit)
+        self._watch: Watch | None = None
+        self._jobs = 0
+        self._closed = False
+        self._unsubscribe = session.subscribe(lambda *_: post(self, lambda: self.run(lambda: None)))
+
+    @property
+    def watch(self) -> Watch | None:
+        return self.camera.watch
+
+    @property
+    def selected(self) -> tuple[Unit, ...]:
+        return tuple(self.view.board.by_id[key] for key in self.selection)
+
+    @property
+    def busy(self) -> bool:
+        return self._jobs > 0
+
+    def run(
+        self,
+        job: Callable[[], Result],
+        then: Callable[[Result], object] | None = None,
+        otherwise: Otherwise | None = None,
+    ) -> None:
+        """By the time either callback is called, `view` shows what the job did."""
+
+        def work() -> None:
+            report = attempt(job, then, otherwise or self.failed.emit)
+            show = attempt(self._fresh_view, self._show, self.failed.emit)
+            for call in (show, self._count_off, report):
+                post(self, functools.partial(self._unless_closed, call))
+
+        if not self._closed:
+            self._jobs += 1
+            self._worker.submit(work)
+
+    def act(
+        self,
+        name: str,
+        arguments: Mapping[str, object] | None = None,
+        then: Callable[[Outcome], object] | None = None,
+        otherwise: Otherwise | None = None,
+    ) -> None:
+        """The program rolls any dice."""
+
+        def answer(outcome: Outcome) -> None:
+            self.answered.emit(outcome)
+            if then:
+                then(outcome)
+
+        self.run(lambda: self.session.act(name, arguments), answer, otherwise)
+
+    def preview(
+        self,
+        name: str,
+        arguments: Mapping[str, object],
+        then: Callable[[Outcome], object],
+        otherwise: Otherwise | None = None,
+    ) -> None:
+        self.run(lambda: self.session.preview(name, arguments), then, otherwise)
+
+    def edit(
+        self,
+        change: Callable[[Scenario], Scenario],
+        text: str,
+        then: Callable[[], object] | None = None,
+        otherwise: Otherwise | None = None,
+    ) -> None:
+        self.run(lambda: self.session.edit(change, text), lambda _: then() if then else None, otherwise)
+
+    def select(self, units: Iterable[str], pair: tuple[str, str] | None = None) -> None:
+        known = self.view.board.by_id
+        selection = tuple(key for key in dict.fromkeys(units) if key in known)
+        if pair and not all(key in known for key in pair):
+            pair = None
+        if (selection, pair) != (self.selection, self.pair):
+            self.selection, self.pair = selection, pair
+            self.focused.emit()
+
+    def set_hover(self, unit: str | None) -> None:
+        if unit != self.hover:
+            self.hover = unit
+            self.focused.emit()
+
+    def set_length_unit(self, unit: LengthUnit) -> None:
+        self.length_unit = self.session.length_unit = unit
+        self.run(lambda: None)
+
+    def set_pre_measuring(self, allowed: bool) -> None:
+        self.pre_measuring = allowed
+        self.changed.emit()
+
+    def use_camera(self, source: str | Path | None, lens: Lens | None = None, resuming: bool = False) -> None:
+        """Track through this source in place of any other; None lets the camera go."""
+        self.use_watch(lambda: Watch(self.session, source, lens, resuming=resuming) if source else None)
+
+    def use_watch(self, make: Callable[[], Watch | None]) -> None:
+        def change() -> Watch | None:
+            self._close_watch()
+            self._watch = make()
+            if self._watch:
+                self._watch.start()
+            return self._watch
+
+        self.camera.follow(None)
+        self.run(change, self.camera.follow)
+
+    def close(self) -> None:
+        """Waits for the commands already given, so that none is lost."""
+        if self._closed:
+            return
+        self._closed = True
+        self._unsubscribe()
+        self.camera.follow(None)
+        self._worker.shutdown()
+        self._close_watch()
+        self.session.close()
+
+    def _close_watch(self) -> None:
+        watch, self._watch = self._watch, None
+        if watch:
+            watch.close()
+
+    def _fresh_view(self) -> tuple[Position, View] | None:
+        position, unit = wanted = (self.session.position, self.length_unit)
+        if wanted == self._viewed:
+            return None
+        self._viewed = wanted
+        return position, ready_view(position, unit)
+
+    def _show(self, fresh: tuple[Position, View] | None) -> None:
+        if fresh:
+            self.position, self.view = fresh
+            if self.hover not in self.view.board.by_id:
+                self.hover = None
+            self.select(self.selection, self.pair)
+            self.changed.emit()
+
+    def _count_off(self) -> None:
+        self._jobs -= 1
+
+    def _unless_closed(self, call: Callable[[], object]) -> None:
+        if not self._closed:
+            call()
+
+
+def ready_view(position: Position, length_unit: LengthUnit, side: str | None = None) -> View:
+    """With the slow parts worked out already, for the window's thread to read."""
+    view = View(position, side, length_unit)
+    view.sightings, view.spotted, view.notices, view.read_aloud  # noqa: B018 - each is cached
+    return view

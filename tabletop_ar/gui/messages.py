@@ -1,0 +1,65 @@
+"""Words for the user. Names that users typed are never taken for markup."""
+
+import html
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QLabel, QMessageBox, QWidget
+
+from tabletop_ar.problems import Problem
+
+# More than this would run off a laptop's screen; the rest go under "Show Details".
+_MOST_LINES = 10
+
+
+def plain_label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
+    """`role` is one of the theme's: title, heading, muted or warning."""
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setText(text)
+    label.setWordWrap(wrap)
+    label.setProperty("role", role)
+    return label
+
+
+def plain_tip(text: str) -> str:
+    """For `setToolTip`, which otherwise guesses whether it was given markup."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def plain_caption(text: str) -> str:
+    """For buttons, tabs and menus, where & would underline a letter and a tab start the shortcut."""
+    return " ".join(text.split()).replace("&", "&&")
+
+
+def show_problem(parent: QWidget | None, problem: Problem) -> QMessageBox:
+    """Returns at once: the game goes on behind the message."""
+    lines = problem.lines
+    box = message_box(parent, "\n\n".join(lines[:_MOST_LINES]), QMessageBox.Icon.Warning)
+    if len(lines) > _MOST_LINES:
+        box.setText(f"{box.text()}\n\n… and {len(lines) - _MOST_LINES} more.")
+        box.setDetailedText("\n".join(lines))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if parent:
+        box.open()
+    else:
+        box.exec()
+    return box
+
+
+def confirm(parent: QWidget, question: str, yes: str) -> bool:
+    box = message_box(parent, question, QMessageBox.Icon.Question)
+    agree = box.addButton(plain_caption(yes), QMessageBox.ButtonRole.AcceptRole)
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is agree
+
+
+def message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setWindowTitle("tabletop-ar")
+    box.setIcon(icon)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setText(text)
+    return box
