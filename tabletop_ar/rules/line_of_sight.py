@@ -1,0 +1,90 @@
+"""Plain line of sight, for any game: a unit sees whatever no terrain hides."""
+
+import numpy as np
+
+from tabletop_ar.rules.contract import BaseSystem, Situation
+from tabletop_ar.rules.fields import Field
+from tabletop_ar.rules.outcomes import BLOCKED, COVER, OPEN, Explanation, Step, Verdicts
+from tabletop_ar.rules.wording import RANGE_FROM, close_call_step, crossing_step, listed, names, range_step
+from tabletop_ar.table.figures import Figure, Ring
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pose import Flags, Indices
+from tabletop_ar.table.ranges import SLACK
+from tabletop_ar.table.sight import SightLines, pair_lines
+from tabletop_ar.table.stands import Stands
+
+_SOLID = ("hill", "smoke")
+_SHELTER = ("woods", "building", "trench")
+
+
+class LineOfSight(BaseSystem):
+    name = "line-of-sight"
+    title = "Plain line of sight"
+    verb = "sees"
+    option_fields = (
+        RANGE_FROM,
+        Field("woods_depth", "length", "This much wood on the line blocks it", 2.0, least=0, house=True),
+        Field("walls_block", "flag", "Walls block sight instead of giving cover", False, house=True),
+        Field("max_range", "length", "Nothing is seen beyond this; 0 means no limit", 0.0, least=0),
+    )
+
+    def judge(self, situation: Situation, observers: Indices, targets: Indices) -> Verdicts:
+        board = situation.board
+        return self._verdicts(SightLines(Stands(board.standing, board.terrain), observers, targets))
+
+    def explain(self, situation: Situation, observer: Unit, target: Unit) -> Explanation:
+        lines = pair_lines(situation.board.terrain, observer, target)
+        verdicts, line = self._verdicts(lines), lines.line(0)
+        furthest, deepest = self.options["max_range"], self.options["woods_depth"]
+        steps = [range_step(self, situation, lines, furthest), crossing_step(situation, line, deepest)]
+        cut = None
+        if solid := line.through(*self._solid) + line.through("building", unless_holding="either"):
+            steps.append(Step("house", f"The line is blocked by {names(solid)}."))
+            cut = line.cut(solid)
+        elif verdicts.cover[0] == BLOCKED:
+            steps.append(Step("house", f"{situation.length(deepest, 2)} or more of woods blocks the line."))
+            cut = line.cut(line.through("woods"), deepest)
+        elif verdicts.cover[0] == COVER:
+            screens = line.through("wall") + line.through("woods", unless_holding="observer")
+            held = lines.stands.pieces_holding(1, _SHELTER)
+            shelter = listed(piece.name for piece in held) or names(screens)
+            steps.append(Step("house", f"{target.name} has cover from {shelter}."))
+        if not self._in_range(lines)[0]:
+            steps.append(Step("house", f"Nothing is seen beyond {situation.length(furthest, 2)}."))
+        sees = "sees" if verdicts.spotted[0] else "does not see"
+        steps.append(Step("rule", f"{observer.name} {sees} {target.name}."))
+        if verdicts.close_call[0]:
+            steps.append(close_call_step(situation, lines))
+        return Explanation(tuple(steps), cut)
+
+    def figures(self, situation: Situation, selected: Unit | None) -> list[Figure]:
+        furthest = self.options["max_range"]
+        if not (selected and selected.pose and furthest):
+            return []
+        rim = selected.base.width / 2 if self.options["range_from"] == "edges" else 0.0
+        return [Ring(selected.pose.at, furthest + rim, label=situation.length(furthest))]
+
+    @property
+    def _solid(self) -> tuple[str, ...]:
+        return (*_SOLID, "wall") if self.options["walls_block"] else _SOLID
+
+    def _verdicts(self, lines: SightLines) -> Verdicts:
+        blocked = self._blocked(lines)
+        seen = ~blocked & self._in_range(lines)
+        covered = lines.stands.within(_SHELTER)[lines.targets]
+        covered |= lines.crosses(("wall",)) | lines.crosses(("woods",), unless_holding="observer")
+        return Verdicts(
+            range=lines.range(self.options["range_from"] == "centres"),
+            spotted=seen,
+            cover=np.select([blocked, covered], [BLOCKED, COVER], OPEN).astype(np.int8),
+            close_call=lines.close_calls(lambda moved: ~self._blocked(moved) & self._in_range(moved), seen),
+            in_sight=seen,
+        )
+
+    def _blocked(self, lines: SightLines) -> Flags:
+        too_deep = lines.depth(("woods",)) >= max(self.options["woods_depth"] - SLACK, SLACK)
+        return too_deep | lines.crosses(self._solid) | lines.crosses(("building",), unless_holding="either")
+
+    def _in_range(self, lines: SightLines) -> Flags:
+        furthest: float = self.options["max_range"] or np.inf
+        return lines.range(self.options["range_from"] == "centres") <= furthest + SLACK

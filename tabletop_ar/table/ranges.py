@@ -1,0 +1,114 @@
+"""Distances between bases, exact for round and rectangular ones."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pose import Floats, Indices, Point
+
+SLACK = 1e-4
+"""Allowed at every limit, so that rounding never decides one. Far finer than anything can be placed."""
+
+_CORNERS = np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
+
+
+class Bases:
+    """Many placed units as arrays. Each base is a rectangle, or a point with a radius."""
+
+    def __init__(self, units: Sequence[Unit]) -> None:
+        rows = [
+            (pose.x, pose.y, pose.heading, unit.base.width, unit.base.depth, unit.base.round, unit.error)
+            for unit in units
+            if (pose := unit.pose)
+        ]
+        columns: Floats = np.array(rows, float).reshape(len(units), 7).T.copy()
+        self.x, self.y, self.heading, width, depth, is_round, self.error = columns
+        self.cos, self.sin = np.cos(np.radians(self.heading)), np.sin(np.radians(self.heading))
+        self.round = is_round > 0
+        self.radius: Floats = np.where(self.round, width / 2, 0.0)
+        self.half_width: Floats = np.where(self.round, 0.0, width / 2)
+        self.half_depth: Floats = np.where(self.round, 0.0, depth / 2)
+
+    def rim(self, which: Indices, along_x: Floats, along_y: Floats) -> Floats:
+        """From each centre to the base's rim, in a direction given as a unit vector."""
+        if self.round[which].all():
+            return self.radius[which]
+        cos, sin = self.cos[which], self.sin[which]
+        sideways = self.half_width[which] / (np.abs(along_x * sin - along_y * cos) + 1e-15)
+        forwards = self.half_depth[which] / (np.abs(along_x * cos + along_y * sin) + 1e-15)
+        return np.minimum(sideways, forwards) + self.radius[which]
+
+    def gaps(self, ones: Indices, others: Indices) -> Floats:
+        """Between nearest edges; nought where bases overlap."""
+        return np.maximum(self.clearances(ones, others), 0.0)
+
+    def clearances(self, ones: Indices, others: Indices) -> Floats:
+        """As `gaps`, but negative by the depth of a slight overlap."""
+        gap = np.minimum(
+            self._outside(ones, *self._local(ones, self.x[others], self.y[others])),
+            self._outside(others, *self._local(others, self.x[ones], self.y[ones])),
+        )
+        square = np.flatnonzero(~self.round[ones] & ~self.round[others])
+        if len(square):
+            there, apart_there = self._from_corners(ones[square], others[square])
+            back, apart_back = self._from_corners(others[square], ones[square])
+            apart = np.maximum(apart_there, apart_back)
+            gap[square] = np.where(apart > 0, np.minimum(there, back), apart)
+        return gap - self.radius[ones] - self.radius[others]
+
+    def corners(self, which: Indices) -> tuple[Floats, Floats]:
+        """Their x and y, four rows of each. A round base has all four at its centre."""
+        right, forward = _CORNERS[:, :1] * self.half_width, _CORNERS[:, 1:] * self.half_depth
+        x = self.x + right * self.sin + forward * self.cos
+        y = self.y - right * self.cos + forward * self.sin
+        return x.take(which, axis=1), y.take(which, axis=1)
+
+    def cores(self, which: Indices) -> list[BaseGeometry]:
+        """The shapes that, grown by `radius`, are the bases."""
+        corners = np.stack(self.corners(which), axis=-1).swapaxes(0, 1)
+        return list(shapely.convex_hull(shapely.multipoints(corners))) if len(which) else []
+
+    def _local(self, frame: Indices, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        x, y, cos, sin = x - self.x[frame], y - self.y[frame], self.cos[frame], self.sin[frame]
+        return x * sin - y * cos, x * cos + y * sin
+
+    def _outside(self, frame: Indices, right: Floats, forward: Floats) -> Floats:
+        beside = np.maximum(np.abs(right) - self.half_width[frame], 0.0)
+        beyond = np.maximum(np.abs(forward) - self.half_depth[frame], 0.0)
+        return np.sqrt(beside * beside + beyond * beyond)
+
+    def _from_corners(self, frame: Indices, others: Indices) -> tuple[Floats, Floats]:
+        """The distance to the nearest of the others' corners, and how far one side clears all four."""
+        right, forward = self._local(frame, *self.corners(others))
+        beside = np.maximum(right.min(axis=0), -right.max(axis=0)) - self.half_width[frame]
+        beyond = np.maximum(forward.min(axis=0), -forward.max(axis=0)) - self.half_depth[frame]
+        return self._outside(frame, right, forward).min(axis=0), np.maximum(beside, beyond)
+
+
+def nearest_points(one: Unit | Point, other: Unit | Point, centres: bool = False) -> tuple[Point, Point]:
+    """Where a tape would be held. The two are the same where bases overlap."""
+    (first, first_radius), (second, second_radius) = _core(one, centres), _core(other, centres)
+    start, end = shapely.get_coordinates(shapely.shortest_line(first, second))
+    length = math.dist(start, end)
+    step = (end - start) / max(length, first_radius + second_radius, 1e-15)
+    start, end = start + step * first_radius, end - step * second_radius
+    return (float(start[0]), float(start[1])), (float(end[0]), float(end[1]))
+
+
+def range_between(one: Unit | Point, other: Unit | Point, centres: bool = False) -> float:
+    (first, first_radius), (second, second_radius) = _core(one, centres), _core(other, centres)
+    return max(first.distance(second) - first_radius - second_radius, 0.0)
+
+
+def _core(end: Unit | Point, centre: bool) -> tuple[BaseGeometry, float]:
+    if not isinstance(end, Unit):
+        return shapely.Point(end), 0.0
+    if end.pose is None:
+        raise ValueError(f"{end.name} has no position to measure from")
+    if centre or end.base.round:
+        return shapely.Point(end.pose.at), 0.0 if centre else end.base.width / 2
+    return shapely.Polygon(end.footprint), 0.0

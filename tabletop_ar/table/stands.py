@@ -1,0 +1,65 @@
+"""Units on the ground: how high each one's top is, and what it stands in."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import shapely
+
+from tabletop_ar.table.ground import ground_of
+from tabletop_ar.table.obstacles import SKIN, shape_of
+from tabletop_ar.table.pieces import Terrain, Unit
+from tabletop_ar.table.pose import Flags, Floats
+from tabletop_ar.table.ranges import Bases
+
+
+class Stands(Bases):
+    """Every unit must have a position."""
+
+    def __init__(self, units: Sequence[Unit], terrain: Sequence[Terrain], reach: float = 0.0) -> None:
+        """`reach` is how far outside a piece of terrain `inset` still has to be right."""
+        super().__init__(units)
+        self.units = units
+        self.ground = ground = ground_of(terrain)
+        self.inset = ground.inset(np.column_stack([self.x, self.y]), self.error + reach)
+        self.doubt: Floats = self.error[:, None] + ground.errors
+        """How far each element of `inset` may be out."""
+        self.exact = not (self.error.any() or ground.errors.any())
+
+        level = other = ground.level(self.inset)
+        if not self.exact:
+            lower = ground.level(self.inset - self.doubt)
+            other = np.where(lower < level, lower, ground.level(self.inset + self.doubt))
+        self.slopes: list[tuple[int, int, Floats]] = []
+        """A unit set below the top of a hill that holds it, the hill's layer, and which way is down."""
+        for index, unit in enumerate(units):
+            if unit.elevation is not None:
+                level[index] = other[index] = unit.elevation
+                self._note_slopes(index, unit.elevation)
+        heights = np.array([unit.height for unit in units])
+        self.top: Floats = level + heights
+        self.other_top: Floats = other + heights
+        """Differs from `top` where the unit may really be on the other side of a hill's edge."""
+
+    def within(self, kinds: Collection[str], lean: float = 0.0) -> Flags:
+        """Who stands in terrain of these kinds. A `lean` of 1 takes in all who may, and -1 only the certain."""
+        columns = np.array([kind in kinds for kind in self.ground.kinds.tolist()], bool)
+        return np.asarray((self.inset[:, columns] + lean * self.doubt[:, columns] >= -SKIN).any(axis=1))
+
+    def pieces_holding(self, index: int, kinds: Collection[str]) -> list[Terrain]:
+        """For each body of these kinds that the unit stands in, its nearest piece."""
+        centre = shapely.Point(self.x[index], self.y[index])
+        held = np.unique(self.ground.body_of[self.inset[index] >= -SKIN])
+        bodies = (self.ground.bodies[body] for body in held)
+        return [
+            min(body.pieces, key=lambda piece: shape_of(piece).distance(centre))
+            for body in bodies
+            if body.kind in kinds
+        ]
+
+    def _note_slopes(self, index: int, elevation: float) -> None:
+        ground = self.ground
+        above = (ground.kinds == "hill") & (self.inset[index] > 0) & (ground.tops > elevation + SKIN)
+        centre = shapely.Point(self.x[index], self.y[index])
+        for layer in np.flatnonzero(above).tolist():
+            start, foot = shapely.get_coordinates(shapely.shortest_line(centre, ground.edges[layer]))
+            self.slopes.append((index, layer, foot - start))
