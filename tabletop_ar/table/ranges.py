@@ -60,6 +60,13 @@ class Bases:
             gap[square] = np.where(apart > 0, np.minimum(there, back), apart)
         return gap - self.radius[ones] - self.radius[others]
 
+    def centre_clearances(self, rectangles: Indices, others: Indices) -> Floats:
+        """How far the others' centres are beyond the sides of rectangular bases; negative inside."""
+        right, forward = self._local(rectangles, self.x[others], self.y[others])
+        return np.maximum(
+            np.abs(right) - self.half_width[rectangles], np.abs(forward) - self.half_depth[rectangles]
+        )
+
     def corners(self, which: Indices) -> tuple[Floats, Floats]:
         """Their x and y, four rows of each. A round base has all four at its centre."""
         right, forward = _CORNERS[:, :1] * self.half_width, _CORNERS[:, 1:] * self.half_depth

@@ -125,6 +125,11 @@ class SightLines:
     def crosses(self, kinds: Collection[str], unless_holding: Owner = "nobody") -> Flags:
         return self.depth(kinds, unless_holding) > _TRACE
 
+    def share(self, kinds: Collection[str]) -> Flags:
+        """Whether both ends stand in one body of these kinds."""
+        held = self.stands.holding(kinds, self.lean)
+        return np.asarray((held[self.observers] & held[self.targets]).any(axis=1))
+
     def close_calls(self, rule: Callable[["SightLines"], Flags], verdicts: Flags) -> Flags:
         """Where `rule` stops giving `verdicts` once the pieces are moved within their stated errors."""
         stands = self.stands

@@ -40,10 +40,16 @@ class Stands(Bases):
         self.other_top: Floats = other + heights
         """Differs from `top` where the unit may really be on the other side of a hill's edge."""
 
-    def within(self, kinds: Collection[str], lean: float = 0.0) -> Flags:
-        """Who stands in terrain of these kinds. A `lean` of 1 takes in all who may, and -1 only the certain."""
+    def holding(self, kinds: Collection[str], lean: float = 0.0) -> Flags:
+        """Which layers of these kinds (columns) hold each unit's centre.
+
+        A `lean` of 1 takes in all that may, and -1 only those that are sure to.
+        """
         columns = np.array([kind in kinds for kind in self.ground.kinds.tolist()], bool)
-        return np.asarray((self.inset[:, columns] + lean * self.doubt[:, columns] >= -SKIN).any(axis=1))
+        return self.inset[:, columns] + lean * self.doubt[:, columns] >= -SKIN
+
+    def within(self, kinds: Collection[str], lean: float = 0.0) -> Flags:
+        return np.asarray(self.holding(kinds, lean).any(axis=1))
 
     def pieces_holding(self, index: int, kinds: Collection[str]) -> list[Terrain]:
         """For each body of these kinds that the unit stands in, its nearest piece."""

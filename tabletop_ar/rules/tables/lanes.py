@@ -1,0 +1,30 @@
+"""The strips of table that a searching or hurrying unit watches. Each is measured as if it were a base."""
+
+import math
+
+from tabletop_ar.rules.tables.lookup import Lookup
+from tabletop_ar.table.pieces import Base, Unit
+from tabletop_ar.table.pose import Point, Pose
+
+
+def bearing(start: Point, end: Point) -> float:
+    return math.degrees(math.atan2(end[1] - start[1], end[0] - start[0]))
+
+
+def search_point(at: Point) -> Unit:
+    """A point is looked at as high as a unit stands, or a hilltop could never be searched from below."""
+    return _strip(Pose(*at), 0.0, 0.0)
+
+
+def corridor(lookup: Lookup, pose: Pose, at: Point) -> Unit:
+    heading = pose.heading if at == pose.at else bearing(pose.at, at)
+    return _strip(Pose(*at, heading), lookup.options["search_width"], lookup.options["search_length"])
+
+
+def lane(lookup: Lookup, pose: Pose, length: float) -> Unit:
+    x, y = pose.table_from_local((0.0, length / 2)).tolist()
+    return _strip(Pose(x, y, pose.heading), 2 * lookup.options["reserve_lane"], length)
+
+
+def _strip(pose: Pose, width: float, length: float) -> Unit:
+    return Unit(id="", name="", side="", type="", pose=pose, base=Base(width, length, round=False))

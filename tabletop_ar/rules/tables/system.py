@@ -1,0 +1,59 @@
+"""A chart, as a rule system."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tabletop_ar.rules.contract import Arguments, BaseSystem, Situation
+from tabletop_ar.rules.dice import Dice
+from tabletop_ar.rules.outcomes import Explanation, Notice, Outcome, Verdicts
+from tabletop_ar.rules.tables import guidance, orders, turns
+from tabletop_ar.rules.tables.chart import Chart
+from tabletop_ar.rules.tables.explaining import Explainer
+from tabletop_ar.rules.tables.judging import Observation
+from tabletop_ar.rules.tables.lookup import Lookup
+from tabletop_ar.rules.tables.sections import words_in
+from tabletop_ar.table.figures import Figure
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pose import Indices, Pose
+from tabletop_ar.table.sight import SightLines
+
+
+class TableSystem(BaseSystem):
+    chart: Chart
+
+    def __init__(self, options: Mapping[str, Any] | None = None) -> None:
+        super().__init__(options)
+        self.phases = words_in(self.options["phases"])
+        if self.options.get("spotting_lasts") == "turn":
+            self.observation_phase = self.chart.observation_phase
+        self._lookup = Lookup(self.chart, self.options)
+
+    def judge(self, situation: Situation, observers: Indices, targets: Indices) -> Verdicts:
+        board = situation.board
+        observation = Observation(self._lookup, board.standing, board.terrain, situation.memory)
+        return observation.verdicts(SightLines(observation.stands, observers, targets))
+
+    def explain(self, situation: Situation, observer: Unit, target: Unit) -> Explanation:
+        return Explainer(self, self._lookup, situation, observer, target).explanation()
+
+    def game_range(self, inches: float) -> str:
+        metres = inches * self.chart.metres_per_inch
+        return f"{round(metres, 1 if metres < 10 else 0):.10g} m" if self.chart.metres_per_inch else ""
+
+    def act(self, situation: Situation, action: str, arguments: Arguments, dice: Dice) -> Outcome:
+        return orders.act(self._lookup, situation, action, arguments)
+
+    def on_phase(self, situation: Situation, dice: Dice) -> Outcome:
+        return turns.on_phase(self._lookup, situation, dice)
+
+    def on_move(self, situation: Situation, unit: Unit, before: Pose | None) -> Outcome:
+        return turns.on_move(self._lookup, situation, unit, before)
+
+    def notices(self, situation: Situation) -> list[Notice]:
+        return list(guidance.notices(self._lookup, situation))
+
+    def figures(self, situation: Situation, selected: Unit | None) -> list[Figure]:
+        return list(guidance.figures(self._lookup, situation, selected))
+
+    def remarks(self, situation: Situation, unit: Unit) -> list[str]:
+        return list(guidance.remarks(self._lookup, situation, unit))
