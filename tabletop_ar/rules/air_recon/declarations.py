@@ -1,0 +1,111 @@
+"""The options and actions of aerial reconnaissance."""
+
+from tabletop_ar.rules.contract import Action
+from tabletop_ar.rules.fields import Field
+
+NAME = "air-recon"
+STAFF_ORDER, SPECIAL_AIR_MISSION = "staff-order", "special-air-mission"
+
+
+def _pool(name: str, help: str, default: int, house: bool = True) -> Field:
+    return Field(name, "integer", help, default, least=0, most=30, house=house)
+
+
+def _target(name: str, help: str, default: int) -> Field:
+    return Field(name, "integer", help, default, least=2, most=6, house=True)
+
+
+OPTIONS = (
+    _pool("blind_dice", "Dice that a Blind rolls against being spotted.", 0),
+    _target("blind_target", "What a Blind's dice need.", 4),
+    Field(
+        "arrives_at_once",
+        "flag",
+        "An aircraft assigned in the phase of arrival does not wait a turn.",
+        True,
+        house=True,
+    ),
+    Field("blinds_stay", "flag", "Blinds placed by an aircraft stay after it leaves.", True, house=True),
+    _pool("free_attempts", "Spotting attempts that cost nothing on arrival.", 1),
+    Field(
+        "adjust_bonus", "length", "Added to the d6 when an aircraft adjusts fire.", 3.0, least=0, house=True
+    ),
+    _pool("response_dice", "A battle group's Artillery Response Dice, before the aircraft's.", 4),
+    _target("response_target", "What Artillery Response Dice need.", 4),
+    _pool("opposing_dice", "Dice rolled against Artillery Response.", 3),
+    _target("opposing_target", "What those dice need.", 4),
+)
+
+_SIDE = Field("side", "side", "By default, the side whose aircraft is overhead.")
+_BLIND = Field("blind", "unit", "An enemy Blind.", required=True)
+_ON_TABLE = Field("on_table", "flag", "It is a mortar or close support unit on the table.", False)
+
+ACTIONS = (
+    Action(
+        "air-assign",
+        "Assign recon aircraft",
+        "Send an aircraft on reconnaissance for one turn.",
+        (
+            Field("side", "side", "The side that sends it.", required=True),
+            Field(
+                "using",
+                "choice",
+                "What pays for it.",
+                STAFF_ORDER,
+                choices=(STAFF_ORDER, SPECIAL_AIR_MISSION),
+            ),
+        ),
+    ),
+    Action(
+        "air-spot",
+        "Spot from the air",
+        "The aircraft tries to spot a Blind.",
+        (
+            _BLIND,
+            Field("moving", "flag", "The Blind is moving. Left out, it is if it has just moved."),
+            _SIDE,
+        ),
+    ),
+    Action("air-pass", "Let a Blind go", "Decline the free attempt at a Blind that has moved.", (_BLIND,)),
+    Action(
+        "air-observe",
+        "Call artillery from the air",
+        "Roll for Artillery Response with the aircraft as Forward Observer.",
+        (
+            Field("battery", "text", "The off-table battery's name.", "The battery"),
+            Field("pool", "integer", "Artillery Response Dice, before the aircraft's.", least=0, most=30),
+            _ON_TABLE,
+            _SIDE,
+        ),
+    ),
+    Action(
+        "air-adjust",
+        "Adjust fire from the air",
+        "Spend a Staff Order to shift one battery's aim.",
+        (
+            Field("battery", "text", "The off-table battery's name.", required=True),
+            Field("aim", "point", "Where it is aimed now.", required=True),
+            _ON_TABLE,
+            _SIDE,
+        ),
+    ),
+    Action(
+        "fire-for-effect",
+        "Fire for effect",
+        "A battery fires. Its side can adjust no more fire this turn.",
+        (
+            Field("battery", "text", "The battery's name.", required=True),
+            Field("at", "point", "Where the fire falls. Left out, where it is aimed."),
+            _SIDE,
+        ),
+    ),
+    Action(
+        "staff-orders",
+        "Set Staff Orders",
+        "Change how many Staff Orders a side has.",
+        (
+            Field("side", "side", required=True),
+            Field("count", "integer", "How many it now has.", required=True, least=0, most=999),
+        ),
+    ),
+)

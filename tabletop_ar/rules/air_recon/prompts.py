@@ -1,0 +1,88 @@
+"""What the referee is offered, and what is drawn."""
+
+from collections.abc import Iterator
+
+from tabletop_ar.rules.air_recon.artillery import aims_of
+from tabletop_ar.rules.air_recon.declarations import NAME, SPECIAL_AIR_MISSION
+from tabletop_ar.rules.air_recon.sky import Sky
+from tabletop_ar.rules.air_recon.spotting import offered_to
+from tabletop_ar.rules.outcomes import Choice, Notice
+from tabletop_ar.rules.plurals import counted
+from tabletop_ar.table.figures import Caption, Figure, Line, Ring
+
+_LONGEST_D6 = 6.0
+_MOST_BUTTONS = 4
+"""More do not fit in a notice; the rest are reached through the action itself."""
+
+
+def notices(sky: Sky) -> Iterator[Notice]:
+    situation, board = sky.situation, sky.situation.board
+    for blind in board.units:
+        if limit := sky.this_turn("limit", blind.id):
+            furthest = situation.length(limit["inches"])
+            text = f"{blind.name} is spotted. Move it up to {furthest}; it then deploys."
+            yield Notice(
+                text, blind.id, (Choice("Deploy here", "deploy", {"blind": blind.id}),), warning=False
+            )
+        for side in offered_to(sky, blind):
+            choices = (
+                Choice("Try to spot it", "air-spot", {"blind": blind.id, "moving": "true", "side": side}),
+                Choice("Let it go", "air-pass", {"blind": blind.id}),
+            )
+            text = f"{blind.name} is moving: {side}'s aircraft has a free attempt to spot it."
+            yield Notice(text, blind.id, choices, warning=False)
+    for side in sky.sides:
+        if situation.side is None or not board.enemies(situation.side, side):
+            yield from _standing(sky, side)
+
+
+def figures(sky: Sky) -> Iterator[Figure]:
+    situation, length = sky.situation, sky.situation.length
+    for blind in situation.board.units:
+        if limit := sky.this_turn("limit", blind.id):
+            yield Ring(
+                tuple(limit["from"]), limit["inches"], "allowed", f"Deploy within {length(limit['inches'])}"
+            )
+        elif blind.pose and offered_to(sky, blind):
+            start = tuple(sky.this_phase("move", blind.id)["from"])
+            yield Ring(start, _LONGEST_D6, "guide", f"If spotted: D6, at most {length(_LONGEST_D6)}")
+            yield Line((start, blind.pose.at))
+    prefix = f"{NAME}.stopped."
+    for key in situation.memory:
+        if key.startswith(prefix) and (stop := sky.this_phase("stopped", key.removeprefix(prefix))):
+            yield Ring(
+                tuple(stop["from"]), stop["inches"], "allowed", f"{stop['name']}: {length(stop['inches'])}"
+            )
+    for aim in (aim for side in sky.sides for aim in aims_of(sky, side).values() if aim["at"]):
+        if aim["fired"]:
+            yield Caption(tuple(aim["at"]), f"{aim['name']}: fire for effect", "target")
+        else:
+            yield Ring(
+                tuple(aim["at"]), aim["radius"], "target", f"{aim['name']}: up to {length(aim['radius'])}"
+            )
+
+
+def _standing(sky: Sky, side: str) -> Iterator[Notice]:
+    board, orders = sky.situation.board, sky.staff_orders(side)
+    left = counted(orders, "Staff Order")
+    if side in sky.flying:
+        free = sky.free_attempts(side)
+        blinds = [
+            unit
+            for unit in board.units
+            if unit.is_blind and unit.pose and not unit.hidden and board.enemies(side, unit.side)
+        ]
+        offers = tuple(
+            Choice(f"Spot {blind.name}", "air-spot", {"blind": blind.id, "side": side})
+            for blind in blinds[: _MOST_BUTTONS if free or orders else 0]
+        )
+        text = f"{side}'s aircraft is overhead, with {counted(free, 'free attempt')} and {left}."
+        yield Notice(text, choices=offers, warning=False)
+    elif sky.recall("due", side):
+        yield Notice(f"{side}'s aircraft arrives in the next {sky.arrival_phase} phase.", warning=False)
+    elif orders and sky.situation.phase == sky.arrival_phase:
+        choices = (
+            Choice("Use a Staff Order", "air-assign", {"side": side}),
+            Choice("Special Air Mission", "air-assign", {"side": side, "using": SPECIAL_AIR_MISSION}),
+        )
+        yield Notice(f"{side} has {left}, and may send a recon aircraft.", choices=choices, warning=False)

@@ -1,0 +1,71 @@
+"""Which aircraft are overhead, and what each side has left to spend."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tabletop_ar.rules.air_recon.declarations import NAME
+from tabletop_ar.rules.contract import Situation
+from tabletop_ar.rules.outcomes import Remember
+
+
+@dataclass(frozen=True)
+class Sky:
+    situation: Situation
+    options: Mapping[str, Any]
+
+    def recall(self, what: str, whose: str) -> Any:
+        return self.situation.memory.get(f"{NAME}.{what}.{whose}")
+
+    def this_turn(self, what: str, whose: str) -> Any:
+        kept = self.recall(what, whose)
+        return kept if kept and kept["turn"] == self.situation.turn else None
+
+    def this_phase(self, what: str, whose: str) -> Any:
+        kept = self.this_turn(what, whose)
+        return kept if kept and kept["phase"] == self.situation.phase else None
+
+    def note(self, what: str, whose: str, value: Mapping[str, Any], known_to: tuple[str, ...]) -> Remember:
+        stamp = {"turn": self.situation.turn, "phase": self.situation.phase}
+        return Remember(f"{NAME}.{what}.{whose}", {**value, **stamp}, known_to)
+
+    def forget(self, what: str, whose: str) -> Remember:
+        return Remember(f"{NAME}.{what}.{whose}", None)
+
+    @property
+    def sides(self) -> list[str]:
+        return [side.name for side in self.situation.board.sides]
+
+    @property
+    def flying(self) -> list[str]:
+        """The sides with an aircraft overhead."""
+        return [side for side in self.sides if self.this_turn("flight", side)]
+
+    @property
+    def arrival_phase(self) -> str:
+        phases = self.situation.phases or (self.situation.phase,)
+        return next((phase for phase in phases if "logistics" in phase.casefold()), phases[0])
+
+    def staff_orders(self, side: str) -> int:
+        if kept := self.recall("orders", side):
+            return int(kept["count"])
+        return next((each.staff_orders for each in self.situation.board.sides if each.name == side), 0)
+
+    def set_staff_orders(self, side: str, count: int) -> Remember:
+        return self.note("orders", side, {"count": count}, (side,))
+
+    def free_attempts(self, side: str) -> int:
+        return int(flight["free"]) if (flight := self.this_turn("flight", side)) else 0
+
+    def why_grounded(self, side: str | None) -> str:
+        """What to do first, if a side has no aircraft overhead."""
+        if side in self.flying:
+            return ""
+        if side and self.recall("due", side):
+            return f"{side}'s aircraft has not arrived. Go on to the next {self.arrival_phase} phase first."
+        who = f"{side} has no aircraft" if side else "No aircraft is"
+        return f"{who} overhead. Assign one first, with air-assign."
+
+
+def no_staff_orders(side: str) -> str:
+    return f"{side} has no Staff Orders left. Give it more with staff-orders"

@@ -1,0 +1,178 @@
+"""Spotting a Blind, still or on the move, and deploying its units."""
+
+import math
+from dataclasses import replace
+
+from tabletop_ar.rules.air_recon.odds import Pool
+from tabletop_ar.rules.air_recon.sky import Sky, no_staff_orders
+from tabletop_ar.rules.audience import knows
+from tabletop_ar.rules.blinds import deployment, held_units
+from tabletop_ar.rules.dice import Dice
+from tabletop_ar.rules.moving import is_still_at, was_set_down
+from tabletop_ar.rules.outcomes import EVERYONE, Change, Outcome, Step, refusal
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pose import Point, Pose
+
+SPOTTING_DICE, STILL_TARGET, MOVING_TARGET = 4, 5, 4
+
+
+def spot(sky: Sky, blind: Unit, moving: bool | None, side: str | None, dice: Dice | None) -> Outcome:
+    """With no dice, only what it would cost and the chance."""
+    if not blind.is_blind:
+        return refusal(f"{blind.name} is not a Blind. Choose one of the enemy's Blinds.")
+    side = side or _spotter(sky, blind)
+    moving = side in offered_to(sky, blind) if moving is None else moving
+    own = Pool(SPOTTING_DICE, MOVING_TARGET if moving else STILL_TARGET)
+    against = Pool(sky.options["blind_dice"], sky.options["blind_target"])
+    chance = own.chance_to_beat(against)
+    bonus = ", with −1 to the target number for a moving Blind" if moving else ""
+    needed = f"more successes than the Blind's {against}" if against.dice else "one success"
+    steps = [
+        Step("rule", f"The aircraft sees the whole table, and rolls {own} at any range{bonus}."),
+        Step("house", f"It needs {needed}: a chance of {float(chance):.1%}."),
+    ]
+    if (reason := _why_not(sky, blind, moving, side)) or side is None:
+        return Outcome(reason, (Step("rule", reason), *steps), accepted=False, chance=chance)
+    cost, changes = _pay(sky, blind, moving, side)
+    steps.append(cost)
+    if dice is None:
+        return Outcome(
+            f"{side} has a {float(chance):.1%} chance to spot {blind.name}.", tuple(steps), chance=chance
+        )
+
+    (successes, rolled), (opposed, answered) = own.roll(dice, "spotting"), against.roll(dice, "the Blind")
+    if success := successes > opposed:
+        result = _catch_moving(sky, blind, dice) if moving else _deploy(sky, blind)
+        text = f"{side}'s aircraft spots {blind.name}. {result.text}"
+    else:
+        result, text = Outcome(), f"{side}'s aircraft fails to spot {blind.name}."
+    steps += [*rolled, *answered, *result.steps, Step("rule", text)]
+    return Outcome(
+        text, tuple(steps), changes + result.changes, success=success, chance=chance, told={"*": text}
+    )
+
+
+def let_go(sky: Sky, blind: Unit) -> Outcome:
+    if not (sides := offered_to(sky, blind)):
+        return refusal(
+            f"No free attempt at {blind.name} is on offer. It must move under an enemy aircraft first."
+        )
+    move = sky.this_phase("move", blind.id)
+    text = f"No attempt is made to spot {blind.name}."
+    closed = sky.note("move", blind.id, move | {"tried": move["tried"] + sides}, EVERYONE)
+    return Outcome(text, (Step("referee", text),), (closed,))
+
+
+def see_move(sky: Sky, blind: Unit, before: Pose | None) -> Outcome:
+    if not blind.is_blind or blind.hidden or before is None or was_set_down(sky.situation, blind):
+        return Outcome()
+    if is_still_at(blind, before.at):
+        return Outcome()
+    if limit := sky.this_turn("limit", blind.id):
+        # The base system words the move itself, so the deployment goes in the steps.
+        result = _deploy_within(sky, blind, tuple(limit["from"]), limit["inches"])
+        return replace(result, steps=(*result.steps, Step("rule", result.text)), told={"*": result.text})
+    if not _enemies_overhead(sky, blind):
+        return Outcome()
+    move = sky.this_phase("move", blind.id)
+    if not move or (move["seen"] and move["tried"]):
+        move = {"from": list(before.at), "tried": []}
+    elif move["seen"] and is_still_at(blind, move["from"]):
+        return Outcome(changes=(sky.forget("move", blind.id),))
+    return Outcome(changes=(sky.note("move", blind.id, move | {"seen": True}, EVERYONE),))
+
+
+def offered_to(sky: Sky, blind: Unit) -> list[str]:
+    """The sides that have not yet used their free attempt at the Blind's latest move."""
+    move = sky.this_phase("move", blind.id)
+    if not move or sky.this_turn("limit", blind.id):
+        return []
+    return [side for side in _enemies_overhead(sky, blind) if side not in move["tried"]]
+
+
+def _enemies_overhead(sky: Sky, blind: Unit) -> list[str]:
+    return [side for side in sky.flying if sky.situation.board.enemies(side, blind.side)]
+
+
+def _spotter(sky: Sky, blind: Unit) -> str | None:
+    enemies = [side for side in sky.sides if sky.situation.board.enemies(side, blind.side)]
+    due = [side for side in enemies if sky.recall("due", side)]
+    return next(iter(offered_to(sky, blind) + _enemies_overhead(sky, blind) + due + enemies), None)
+
+
+def _why_not(sky: Sky, blind: Unit, moving: bool, side: str | None) -> str:
+    if side is None or not sky.situation.board.enemies(side, blind.side):
+        return f"{blind.name} is not an enemy's Blind. Choose another, or name the side that is looking."
+    if grounded := sky.why_grounded(side):
+        return grounded
+    if blind.pose is None or not knows(sky.situation, side, blind):
+        return f"{blind.name} is not on the table for {side} to see. Place or reveal it first."
+    if sky.this_turn("limit", blind.id):
+        return f"{blind.name} is already spotted. Finish its move, or deploy it where it stands."
+    move = sky.this_phase("move", blind.id)
+    if moving and move and side in move["tried"]:
+        return f"This move of {blind.name} has had its free attempt. Wait for its next, or use moving=false."
+    if not moving and not sky.free_attempts(side) and not sky.staff_orders(side):
+        return f"The aircraft must be activated again, and {no_staff_orders(side)}."
+    return ""
+
+
+def _pay(sky: Sky, blind: Unit, moving: bool, side: str) -> tuple[Step, tuple[Change, ...]]:
+    if moving and blind.pose:
+        move = sky.this_phase("move", blind.id) or {"from": list(blind.pose.at), "tried": [], "seen": False}
+        tried = sky.note("move", blind.id, move | {"tried": [*move["tried"], side]}, EVERYONE)
+        return Step("rule", "An attempt at a moving Blind needs no activation."), (tried,)
+    if free := sky.free_attempts(side):
+        used = sky.note("flight", side, {"free": free - 1}, EVERYONE)
+        return Step("rule", "This is the attempt that comes with the aircraft."), (used,)
+    left = sky.staff_orders(side) - 1
+    step = Step("rule", f"Activating the aircraft again costs a Staff Order ({left} left).")
+    return step, (sky.set_staff_orders(side, left),)
+
+
+def _catch_moving(sky: Sky, blind: Unit, dice: Dice) -> Outcome:
+    assert blind.pose is not None
+    (inches,) = dice.roll(1, 6, f"the inches that {blind.name} may still move")
+    limit = sky.situation.length(inches)
+    steps = (
+        Step("roll", f"The D6 gives it {limit} before it must deploy."),
+        Step("house", "It moves the lesser of that and its own move."),
+    )
+    move = sky.this_phase("move", blind.id)
+    if move and move["seen"]:
+        result = _deploy_within(sky, blind, tuple(move["from"]), inches)
+        return replace(result, steps=steps + result.steps)
+    kept = sky.note("limit", blind.id, {"from": list(blind.pose.at), "inches": inches}, EVERYONE)
+    return Outcome(f"It may move up to {limit}, and then deploys.", steps, (kept,))
+
+
+def _deploy_within(sky: Sky, blind: Unit, start: Point, inches: float) -> Outcome:
+    """A Blind that has gone too far is drawn back along its line, with the units that follow it."""
+    assert blind.pose is not None
+    board, gone = sky.situation.board, math.dist(start, blind.pose.at)
+    back = max(1 - inches / gone, 0.0) if gone else 0.0
+    shift = ((start[0] - blind.pose.x) * back, (start[1] - blind.pose.y) * back)
+    units = tuple(_shifted(unit, shift) if back and unit.id in blind.holds else unit for unit in board.units)
+    drawn_back = replace(sky, situation=replace(sky.situation, board=replace(board, units=units)))
+    result = _deploy(drawn_back, _shifted(blind, shift))
+    ring = {"from": list(start), "inches": inches, "name": blind.name}
+    stop = (
+        f"It stops after {sky.situation.length(inches)} of its {sky.situation.length(gone)}. " if back else ""
+    )
+    changes = (*result.changes, sky.note("stopped", blind.id, ring, EVERYONE))
+    return replace(result, text=stop + result.text, changes=changes)
+
+
+def _shifted(unit: Unit, shift: Point) -> Unit:
+    pose = unit.pose and Pose(unit.pose.x + shift[0], unit.pose.y + shift[1], unit.pose.heading)
+    return replace(unit, pose=pose)
+
+
+def _deploy(sky: Sky, blind: Unit) -> Outcome:
+    board = sky.situation.board
+    changes = (*deployment(board, blind), sky.forget("move", blind.id), sky.forget("limit", blind.id))
+    if units := held_units(board, blind):
+        return Outcome(f"{blind.name} deploys: {', '.join(unit.name for unit in units)}.", changes=changes)
+    return Outcome(
+        f"{blind.name} was a dummy.", (Step("house", "An empty Blind goes when spotted."),), changes
+    )

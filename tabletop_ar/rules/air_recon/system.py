@@ -1,0 +1,63 @@
+"""Aerial reconnaissance as an add-on."""
+
+from collections.abc import Sequence
+
+from tabletop_ar.rules.air_recon import artillery, declarations, flights, prompts, spotting
+from tabletop_ar.rules.air_recon.sky import Sky
+from tabletop_ar.rules.contract import Arguments, Rules, Situation
+from tabletop_ar.rules.dice import Dice
+from tabletop_ar.rules.outcomes import Notice, Outcome, Step
+from tabletop_ar.rules.plurals import counted
+from tabletop_ar.table.figures import Figure
+from tabletop_ar.table.pieces import BLIND, Unit
+from tabletop_ar.table.pose import Pose
+
+
+class AirRecon(Rules):
+    name = declarations.NAME
+    title = "Aerial reconnaissance"
+    unit_types = (BLIND,)
+    option_fields = declarations.OPTIONS
+    actions = declarations.ACTIONS
+
+    def act(self, situation: Situation, action: str, arguments: Arguments, dice: Dice) -> Outcome:
+        sky = Sky(situation, self.options)
+        match action:
+            case "air-assign":
+                return flights.assign(sky, arguments["side"], arguments["using"])
+            case "air-spot":
+                return spotting.spot(sky, arguments["blind"], arguments["moving"], arguments["side"], dice)
+            case "air-pass":
+                return spotting.let_go(sky, arguments["blind"])
+            case "air-observe":
+                return artillery.observe(sky, arguments, dice)
+            case "air-adjust":
+                return artillery.adjust(sky, arguments, dice)
+            case "fire-for-effect":
+                return artillery.fire_for_effect(sky, arguments)
+            case _:
+                side, count = arguments["side"], arguments["count"]
+                text = f"{side} has {counted(count, 'Staff Order')}."
+                return Outcome(
+                    text, (Step("referee", text),), (sky.set_staff_orders(side, count),), told={side: text}
+                )
+
+    def preview(self, situation: Situation, action: str, arguments: Arguments) -> Outcome:
+        sky = Sky(situation, self.options)
+        if action == "air-spot":
+            return spotting.spot(sky, arguments["blind"], arguments["moving"], arguments["side"], None)
+        if action == "air-observe":
+            return artillery.observe(sky, arguments, None)
+        return super().preview(situation, action, arguments)
+
+    def on_phase(self, situation: Situation, dice: Dice) -> Outcome:
+        return flights.begin_phase(Sky(situation, self.options))
+
+    def on_move(self, situation: Situation, unit: Unit, before: Pose | None) -> Outcome:
+        return spotting.see_move(Sky(situation, self.options), unit, before)
+
+    def notices(self, situation: Situation) -> Sequence[Notice]:
+        return list(prompts.notices(Sky(situation, self.options)))
+
+    def figures(self, situation: Situation, selected: Unit | None) -> Sequence[Figure]:
+        return [] if selected else list(prompts.figures(Sky(situation, self.options)))

@@ -1,0 +1,25 @@
+"""Who may hear of something that a unit did."""
+
+from tabletop_ar.rules.contract import Situation
+from tabletop_ar.rules.outcomes import EVERYONE
+from tabletop_ar.table.pieces import Unit
+
+
+def knows(situation: Situation, side: str, unit: Unit) -> bool:
+    """Whether a side may be told that the unit exists."""
+    if not unit.hidden or not situation.board.enemies(side, unit.side):
+        return True
+    return any(unit.id in situation.spotted.get(friend, ()) for friend in situation.board.friends(side))
+
+
+def audience(situation: Situation, *units: Unit) -> tuple[str, ...]:
+    """The sides that know of every one of these units."""
+    if not any(unit.hidden for unit in units):
+        return EVERYONE
+    sides = (side.name for side in situation.board.sides)
+    return tuple(side for side in sides if all(knows(situation, side, unit) for unit in units))
+
+
+def heard(situation: Situation, text: str, *units: Unit) -> dict[str, str]:
+    """`Outcome.told` for a line that names these units."""
+    return dict.fromkeys(audience(situation, *units), text)

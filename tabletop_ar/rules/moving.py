@@ -1,0 +1,19 @@
+"""Telling a move from a piece that has only been measured again."""
+
+import math
+from collections.abc import Sequence
+
+from tabletop_ar.rules.contract import Situation
+from tabletop_ar.table.pieces import Unit
+
+NUDGE = 0.25
+"""A piece that shifts no further has not moved: fingers and cameras both do as much."""
+
+
+def is_still_at(unit: Unit, place: Sequence[float]) -> bool:
+    return unit.pose is not None and math.dist(unit.pose.at, place) <= NUDGE
+
+
+def was_set_down(situation: Situation, unit: Unit) -> bool:
+    """A model has just taken the place of its marker, so its turn's movement is counted from here."""
+    return unit.state == "seen" and situation.turn_start.get(unit.id) == unit.pose

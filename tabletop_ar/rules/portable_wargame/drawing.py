@@ -1,0 +1,63 @@
+"""The grid on the overlay, and a selected unit's moves and targets."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tabletop_ar.rules.portable_wargame.battle import Battle
+from tabletop_ar.rules.portable_wargame.firing import shots
+from tabletop_ar.rules.portable_wargame.movement import open_squares
+from tabletop_ar.table.figures import Area, Caption, Figure, Line
+from tabletop_ar.table.grid import Grid, Square, column_name
+from tabletop_ar.table.pieces import Unit
+
+_INSET = 0.06
+"""Of a side: enough for marked squares to stand apart from the grid and from each other."""
+_NAME_MARGIN = 0.2
+"""Of a side: names sit near the table's edge, clear of a unit in the middle of its square."""
+
+
+def table_figures(battle: Battle) -> Iterator[Figure]:
+    grid = battle.field.grid
+    yield from _grid(grid)
+    for unit in battle.situation.board.units:
+        conduct = battle.conduct(unit)
+        if unit.pose and conduct.fault:
+            yield Area(grid.outline(Square(*conduct.origin), _INSET), "warning", "Came from here")
+            yield Line((grid.centre(Square(*conduct.origin)), grid.centre(battle.square(unit))), "warning")
+        elif unit.pose and conduct.doomed:
+            yield Area(grid.outline(battle.square(unit), _INSET), "warning", "Destroyed")
+
+
+def unit_figures(battle: Battle, unit: Unit) -> Iterator[Figure]:
+    viewer = battle.situation.side
+    if unit.pose is None or (viewer and battle.situation.board.enemies(viewer, unit.side)):
+        return
+    grid = battle.field.grid
+    for square in sorted(open_squares(battle, unit)):
+        yield Area(grid.outline(square, _INSET), "allowed", square.name)
+    for target, manner in targets_of(battle, unit):
+        yield Area(grid.outline(battle.square(target), _INSET), "target", manner)
+
+
+def targets_of(battle: Battle, unit: Unit) -> list[tuple[Unit, str]]:
+    """The enemies that it may fire at, each with a word for how."""
+    board = battle.situation.board
+    enemies = [other for other in board.standing if board.enemies(unit.side, other.side)]
+    if unit.is_blind or not enemies:
+        return []
+    facts = shots(battle, (*enemies, unit), np.full(len(enemies), len(enemies)), np.arange(len(enemies)))
+    words = np.select([facts.indirect, facts.partly_hidden | facts.in_cover], ["indirect", "cover"], "open")
+    return [(enemies[index], str(words[index])) for index in np.flatnonzero(facts.allowed)]
+
+
+def _grid(grid: Grid) -> Iterator[Figure]:
+    (columns, rows), (width, depth), side = grid.shape, grid.size, grid.side
+    for column in range(columns):
+        yield Caption((min((column + 0.5) * side, width), _NAME_MARGIN * side), column_name(column))
+        if column:
+            yield Line(((column * side, 0.0), (column * side, depth)))
+    for row in range(rows):
+        yield Caption((_NAME_MARGIN * side, min((row + 0.5) * side, depth)), str(row + 1))
+        if row:
+            yield Line(((0.0, row * side), (width, row * side)))

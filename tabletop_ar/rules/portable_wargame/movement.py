@@ -1,0 +1,150 @@
+"""Judging a move that has already been made, and letting an illegal one stand."""
+
+from dataclasses import replace
+
+from tabletop_ar.rules.audience import heard
+from tabletop_ar.rules.moving import was_set_down
+from tabletop_ar.rules.outcomes import Change, Outcome, Step, refusal
+from tabletop_ar.rules.plurals import counted
+from tabletop_ar.rules.portable_wargame.battle import Battle, Conduct
+from tabletop_ar.rules.portable_wargame.declarations import ACTIVATION_PHASES
+from tabletop_ar.rules.portable_wargame.routes import obstruction, reachable
+from tabletop_ar.table.grid import Square
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pose import Pose
+
+
+def judge_move(battle: Battle, unit: Unit, before: Pose | None) -> Outcome:
+    situation = battle.situation
+    if unit.pose is None:
+        return Outcome()
+    last = battle.square(unit, before)
+    square = battle.field.grid.square_at(unit.pose.at, last)
+    changes: tuple[Change, ...] = battle.keep_square(unit, square)
+    if before is None or was_set_down(situation, unit):
+        if battle.conduct(unit).fault:
+            changes += (battle.record(unit, _allowed(battle, unit)),)
+        text = f"{unit.name} is placed in {square.name}."
+        return Outcome(text, changes=changes, told=heard(situation, text, unit))
+    if square == last:
+        text = f"{unit.name} stays in {square.name}."
+        return Outcome(text, changes=changes, told=heard(situation, text, unit))
+
+    conduct = _measured_from(battle, unit, last)
+    origin = Square(*conduct.origin)
+    text = f"{unit.name} moves {last.name} to {square.name}."
+    faults: list[Step] = []
+    if square == origin:
+        text = f"{unit.name} is put back, {last.name} to {square.name}."
+        spent = conduct.activated and (
+            conduct.chosen or conduct.moved or conduct.fired or not _may_act(battle, unit)
+        )
+        conduct = replace(conduct, fault="", activated=spent, ford_turn=conduct.origin_ford_turn)
+    elif _unchecked(battle, unit):
+        conduct = replace(conduct, origin=(), fault="", ford_turn=None)
+    else:
+        faults = _faults(battle, unit, conduct, square)
+        conduct = replace(
+            conduct,
+            fault="; ".join(fault.text for fault in faults),
+            activated=conduct.activated or not battle.why_not_activated(unit),
+            ford_turn=situation.turn if battle.field.kind[square] == "ford" else None,
+        )
+    steps = [Step(fault.source, f"Illegal move from {origin.name}: {fault.text}.") for fault in faults]
+    if conduct.ford_turn == situation.turn and (wait := battle.options["ford_wait"]):
+        steps.append(Step("rule", f"It is in a ford, and must wait there for {counted(wait, 'turn')}."))
+    return Outcome(
+        text,
+        (Step("measurement", text), *steps),
+        (*changes, battle.record(unit, conduct)),
+        told=heard(situation, text, unit),
+        details={"legal": not faults},
+    )
+
+
+def allow_moves(battle: Battle, unit: Unit | None) -> Outcome:
+    units = [unit] if unit else battle.situation.board.units
+    flagged = [each for each in units if battle.conduct(each).fault]
+    if not flagged:
+        return refusal(f"{unit.name} has no flagged move." if unit else "No move is flagged.", "referee")
+    text = f"The referee allows the move of {', '.join(each.name for each in flagged)}."
+    changes = tuple(battle.record(each, _allowed(battle, each)) for each in flagged)
+    return Outcome(text, (Step("referee", text),), changes, told=heard(battle.situation, text, *flagged))
+
+
+def set_up(battle: Battle) -> Outcome:
+    text = "Moves are not checked until the next phase."
+    flagged = (unit for unit in battle.situation.board.units if battle.conduct(unit).fault)
+    cleared = (battle.record(unit, replace(_allowed(battle, unit), ford_turn=None)) for unit in flagged)
+    changes = (battle.note("setting-up", battle.situation.phase), *cleared)
+    return Outcome(text, (Step("referee", text),), changes, told={"*": text})
+
+
+def is_setting_up(battle: Battle) -> bool:
+    return bool(battle.recall("setting-up") == battle.situation.phase)
+
+
+def has_moved(battle: Battle, unit: Unit) -> bool:
+    conduct = battle.conduct(unit)
+    return conduct.moved or (conduct.activated and conduct.origin not in ((), battle.square(unit)))
+
+
+def open_squares(battle: Battle, unit: Unit) -> set[Square]:
+    """Where it may go this turn, supposing that it is activated."""
+    conduct = _measured_from(battle, unit, battle.square(unit))
+    if not conduct.withdrawing and _hindrance(battle, conduct):
+        return set()
+    allowance = 1 if conduct.withdrawing else battle.allowance(unit)
+    return reachable(battle, unit, Square(*conduct.origin), allowance)
+
+
+def waits_until(battle: Battle, ford_turn: int | None) -> int | None:
+    """The turn in which a unit that entered a ford may go on, if that is still to come."""
+    if ford_turn is None:
+        return None
+    free: int = ford_turn + battle.options["ford_wait"] + 1
+    return free if battle.situation.turn < free else None
+
+
+def _measured_from(battle: Battle, unit: Unit, last: Square) -> Conduct:
+    """A move made in stages, or corrected, is one move from where it began."""
+    conduct, phase = battle.conduct(unit), battle.situation.phase
+    if conduct.origin and (conduct.fault or conduct.origin_phase == phase):
+        return replace(conduct, origin_phase=phase)
+    moved = conduct.moved or (conduct.activated and conduct.origin not in ((), last))
+    return replace(conduct, origin=last, origin_phase=phase, moved=moved, origin_ford_turn=conduct.ford_turn)
+
+
+def _faults(battle: Battle, unit: Unit, conduct: Conduct, square: Square) -> list[Step]:
+    allowance = 1 if conduct.withdrawing else battle.allowance(unit)
+    ground = obstruction(battle, unit, Square(*conduct.origin), square, allowance)
+    timing = None
+    if not conduct.withdrawing:
+        inactive = battle.why_not_activated(unit)
+        timing = _hindrance(battle, conduct) or (Step("rule", inactive) if inactive else None)
+    return [fault for fault in (ground, timing) if fault]
+
+
+def _hindrance(battle: Battle, conduct: Conduct) -> Step | None:
+    if conduct.fired:
+        return Step("rule", "it has fired this turn, and a unit may move or fire but not both")
+    if conduct.moved:
+        return Step("rule", "it has already moved this turn")
+    if turn := waits_until(battle, conduct.origin_ford_turn):
+        return Step("rule", f"it must wait in the ford until turn {turn}")
+    return None
+
+
+def _may_act(battle: Battle, unit: Unit) -> bool:
+    return battle.situation.phase in ACTIVATION_PHASES and unit.side in battle.acting
+
+
+def _unchecked(battle: Battle, unit: Unit) -> bool:
+    carried = any(unit.id in other.holds for other in battle.situation.board.units)
+    return carried or is_setting_up(battle) or not battle.options["check_moves"]
+
+
+def _allowed(battle: Battle, unit: Unit) -> Conduct:
+    """A move allowed out of turn is a correction, and leaves the unit its own go."""
+    conduct = battle.conduct(unit)
+    return replace(conduct, fault="", origin=(), moved=conduct.activated, withdrawing=False)

@@ -1,0 +1,97 @@
+"""What the referee should know or do next."""
+
+from collections.abc import Iterator
+
+from tabletop_ar.rules.outcomes import Choice, Notice
+from tabletop_ar.rules.plurals import counted
+from tabletop_ar.rules.portable_wargame.battle import Battle
+from tabletop_ar.rules.portable_wargame.combat import close_combats, modifiers, why_not_fire
+from tabletop_ar.rules.portable_wargame.declarations import (
+    ACTIVATION_PHASES,
+    ARTILLERY,
+    ARTILLERY_PHASE,
+    INITIATIVE_PHASE,
+)
+from tabletop_ar.rules.portable_wargame.drawing import targets_of
+from tabletop_ar.rules.portable_wargame.movement import has_moved, is_setting_up, waits_until
+from tabletop_ar.table.grid import Square
+from tabletop_ar.table.pieces import Unit
+
+
+def notices(battle: Battle) -> list[Notice]:
+    """For the referee alone: they rest on what every side has done."""
+    if battle.situation.side is not None:
+        return []
+    return [*_illegal_moves(battle), *_phase_prompts(battle), *_close_combats(battle)]
+
+
+def remarks(battle: Battle, unit: Unit) -> list[str]:
+    if unit.pose is None:
+        return []
+    square, conduct = battle.square(unit), battle.conduct(unit)
+    filling, contours = battle.field.filling(square), battle.contours(unit)
+    until = waits_until(battle, conduct.ford_turn)
+    words = [
+        square.name,
+        f"in {filling}" if filling else "",
+        f"{counted(contours, 'contour')} up" if contours else "",
+        "fired" if conduct.fired else "moved" if has_moved(battle, unit) else "activated" * conduct.activated,
+        f"waits until turn {until}" if until else "",
+        "destroyed" * conduct.doomed,
+    ]
+    return [word for word in words if word]
+
+
+def _illegal_moves(battle: Battle) -> Iterator[Notice]:
+    situation = battle.situation
+    opening = (situation.turn, situation.phase) == (1, ARTILLERY_PHASE)
+    for unit in situation.board.units:
+        conduct = battle.conduct(unit)
+        if unit.pose is None or not conduct.origin:
+            continue
+        origin, square = Square(*conduct.origin), battle.square(unit)
+        if conduct.fault:
+            choices = [Choice("Allow", "allow-move", {"unit": unit.id})]
+            choices += [Choice("Still setting up", "set-up")] * opening
+            text = f"Illegal move by {unit.name}, {origin.name} to {square.name}: {conduct.fault}."
+            yield Notice(text, unit.id, tuple(choices))
+        elif conduct.withdrawing and origin == square and conduct.origin_phase == situation.phase:
+            yield Notice(f"{unit.name} drew its close combat and must withdraw from {square.name}.", unit.id)
+
+
+def _phase_prompts(battle: Battle) -> Iterator[Notice]:
+    phase, units = battle.situation.phase, battle.situation.board.standing
+    if is_setting_up(battle):
+        yield Notice("Setting up: moves are not checked until the next phase.", warning=False)
+    elif phase == ARTILLERY_PHASE:
+        guns = (unit for unit in units if unit.type == ARTILLERY and not why_not_fire(battle, unit))
+        ready = [gun.name for gun in guns if targets_of(battle, gun)]
+        text = f"Artillery with a target: {', '.join(ready)}." if ready else "No artillery is left to fire."
+        lost = [unit.name for unit in units if battle.conduct(unit).doomed]
+        text += f" To be removed when the phase ends: {', '.join(lost)}." if lost else ""
+        yield Notice(f"{text} The next phase rolls for the initiative.", warning=False)
+    elif phase == INITIATIVE_PHASE and (first := battle.recall("first")):
+        yield Notice(f"{first} goes first. The next phase throws its Activation Dice.", warning=False)
+    elif phase in ACTIVATION_PHASES:
+        for side in battle.acting:
+            left = counted(battle.activations_left(side), "activation")
+            yield Notice(f"{side} has {left} left. Each unit may move or fire.", warning=False)
+
+
+def _close_combats(battle: Battle) -> Iterator[Notice]:
+    for attacker, defender in close_combats(battle):
+        for_attacker, for_defender = modifiers(battle, attacker, defender)
+        pair = {"attacker": attacker.id, "defender": defender.id}
+        results = {
+            "Attacker wins": "attacker-wins",
+            "Defender wins": "defender-wins",
+            "Draw": "draw",
+            "Both lost": "both-destroyed",
+        }
+        yield Notice(
+            f"Close combat: {attacker.name} in {battle.square(attacker).name}, {for_attacker}, "
+            f"attacks {defender.name} in {battle.square(defender).name}, {for_defender}.",
+            attacker.id,
+            tuple(Choice(label, "close-combat", pair | {"result": key}) for label, key in results.items()),
+            warning=False,
+        )

@@ -1,0 +1,84 @@
+"""The Portable Wargame as a rule system."""
+
+from collections.abc import Sequence
+
+from tabletop_ar.rules.contract import Arguments, BaseSystem, Situation
+from tabletop_ar.rules.dice import Dice
+from tabletop_ar.rules.outcomes import Explanation, Notice, Outcome, Verdicts
+from tabletop_ar.rules.portable_wargame import combat, declarations, drawing, movement, prompts, sequence
+from tabletop_ar.rules.portable_wargame.battle import Battle
+from tabletop_ar.rules.portable_wargame.battlefield import DEFAULT_GRID
+from tabletop_ar.rules.portable_wargame.explanation import explain
+from tabletop_ar.rules.portable_wargame.firing import shot, shots, verdicts
+from tabletop_ar.table.figures import Figure
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pose import Indices, Pose
+from tabletop_ar.table.ranges import Bases
+
+
+class PortableWargame(BaseSystem):
+    name = declarations.NAME
+    title = "The Portable Wargame"
+    verb = "may fire at"
+    default_grid = DEFAULT_GRID
+    phases = declarations.PHASES
+    unit_types = declarations.UNIT_TYPES
+    option_fields = declarations.OPTIONS
+    unit_fields = declarations.UNIT_KEYS
+    actions = declarations.ACTIONS
+
+    def judge(self, situation: Situation, observers: Indices, targets: Indices) -> Verdicts:
+        inches = Bases(situation.board.standing).gaps(observers, targets)
+        return verdicts(self._battle(situation), observers, targets, inches)
+
+    def explain(self, situation: Situation, observer: Unit, target: Unit) -> Explanation:
+        battle = self._battle(situation)
+        return explain(battle, shot(battle, observer, target), observer, target)
+
+    def explain_all(self, situation: Situation, observers: Indices, targets: Indices) -> list[Explanation]:
+        battle, units = self._battle(situation), situation.board.standing
+        found = zip(shots(battle, units, observers, targets).each(), observers, targets, strict=True)
+        return [explain(battle, facts, units[firer], units[target]) for facts, firer, target in found]
+
+    def act(self, situation: Situation, action: str, arguments: Arguments, dice: Dice) -> Outcome:
+        battle = self._battle(situation)
+        match action:
+            case "fire":
+                return combat.fire(battle, arguments["unit"], arguments["target"], arguments["destroyed"])
+            case "close-combat":
+                return combat.close_combat(
+                    battle, arguments["attacker"], arguments["defender"], arguments["result"]
+                )
+            case "activate":
+                return sequence.activate(battle, arguments["units"])
+            case "set-activations":
+                return sequence.set_activations(battle, arguments["side"], arguments["count"])
+            case "allow-move":
+                return movement.allow_moves(battle, arguments["unit"])
+            case _:
+                return movement.set_up(battle)
+
+    def on_phase(self, situation: Situation, dice: Dice) -> Outcome:
+        return sequence.begin_phase(self._battle(situation), dice)
+
+    def on_move(self, situation: Situation, unit: Unit, before: Pose | None) -> Outcome:
+        return movement.judge_move(self._battle(situation), unit, before)
+
+    def notices(self, situation: Situation) -> Sequence[Notice]:
+        return prompts.notices(self._battle(situation))
+
+    def remarks(self, situation: Situation, unit: Unit) -> Sequence[str]:
+        return prompts.remarks(self._battle(situation), unit)
+
+    def figures(self, situation: Situation, selected: Unit | None) -> Sequence[Figure]:
+        battle = self._battle(situation)
+        return list(drawing.unit_figures(battle, selected) if selected else drawing.table_figures(battle))
+
+    def drawn_pose(self, situation: Situation, unit: Unit) -> Pose | None:
+        if unit.pose is None:
+            return None
+        battle = self._battle(situation)
+        return Pose(*battle.field.grid.centre(battle.square(unit)), unit.pose.heading)
+
+    def _battle(self, situation: Situation) -> Battle:
+        return Battle(situation, self.options)

@@ -1,0 +1,208 @@
+"""How hard one attempt at ranging is, or why it cannot be made."""
+
+import math
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from tabletop_ar.rules.audience import knows
+from tabletop_ar.rules.contract import Arguments, Situation
+from tabletop_ar.rules.fields import plain_word
+from tabletop_ar.rules.outcomes import Source, Step
+from tabletop_ar.rules.plurals import counted
+from tabletop_ar.rules.rangefinding.declarations import (
+    ABSORBING,
+    FORWARD_OBSERVER,
+    LADDER,
+    LASER_BLOCKERS,
+    LEVELS,
+    OBSERVATION,
+    WEATHER,
+)
+from tabletop_ar.rules.wording import names
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.ranges import SLACK, range_between
+from tabletop_ar.table.sight import sight_line
+
+
+class NoAttempt(Exception):
+    def __init__(self, source: Source, reason: str) -> None:
+        super().__init__(reason)
+        self.step = Step(source, reason)
+
+
+class Task:
+    """Raises `NoAttempt` if the range cannot be tried for."""
+
+    def __init__(self, situation: Situation, options: Mapping[str, Any], arguments: Arguments) -> None:
+        self._situation, self._options, self._arguments = situation, options, arguments
+        self.observer: Unit = arguments["observer"]
+        self.target: Unit = arguments["target"]
+        self.device: str = arguments["device"]
+        self.steps: list[Step] = []
+        self._check_units()
+        self.inches = range_between(self.observer, self.target, options["range_from"] == "centres")
+        self._skill, asset = self._choose_skill()
+        weather = {arguments["weather"] or options["weather"]: "the weather"}
+        conditions = weather | self._look_along_the_line()
+        level = self._laser_level(conditions) if self.device == "laser" else self._optical_level(conditions)
+        if level >= len(LEVELS):
+            raise NoAttempt("house", "The task is past Impossible. Get closer, or try another device.")
+        self.needed = self._roll_needed(LEVELS[level], asset)
+        """The highest face of the d20 that succeeds."""
+
+    @property
+    def chance(self) -> Fraction:
+        return Fraction(self.needed, 20)
+
+    def _say(self, source: Source, text: str) -> None:
+        self.steps.append(Step(source, text))
+
+    def _check_units(self) -> None:
+        observer, target = self.observer, self.target
+        if observer.id == target.id:
+            raise NoAttempt("rule", f"{observer.name} cannot range itself. Choose another target.")
+        if observer.is_blind:
+            raise NoAttempt(
+                "rule", f"{observer.name} is a Blind. Choose one of its units, or deploy it first."
+            )
+        for unit in (observer, target):
+            if unit.pose is None:
+                raise NoAttempt("rule", f"{unit.name} is not on the table. Place it first.")
+        if not knows(self._situation, observer.side, target):
+            raise NoAttempt(
+                "rule", f"{target.name} is hidden from {observer.side}. It must be spotted first."
+            )
+
+    def _choose_skill(self) -> tuple[str, int]:
+        keys, may_substitute = self.observer.keys, self.device in ("improvised", "eyeball")
+        only_forward = keys.get("observation") is None and keys.get("forward_observer") is not None
+        skill = self._arguments["skill"] or (
+            FORWARD_OBSERVER if only_forward and may_substitute else OBSERVATION
+        )
+        if skill == OBSERVATION:
+            if (asset := keys.get("observation")) is None:
+                asset = self._options["observation"]
+                self._say("house", f"{self.observer.name} gives no Observation, so it has {asset}.")
+            return skill, asset
+        if not may_substitute:
+            raise NoAttempt(
+                "rule", f"A {self.device} rangefinder is a task of Observation. Use skill=observation."
+            )
+        if keys.get("forward_observer") is None:
+            raise NoAttempt(
+                "rule", f"{self.observer.name} has no forward_observer. Give it one, or use Observation."
+            )
+        return skill, keys["forward_observer"]
+
+    def _look_along_the_line(self) -> dict[str, str]:
+        """The smoke on the line, as kinds of weather with the piece that causes each."""
+        line = sight_line(self._situation.board.terrain, self.observer, self.target)
+        solid = line.through("hill") + line.through("building", unless_holding="either")
+        if not solid and line.depth("woods") >= max(self._options["woods_depth"] - SLACK, SLACK):
+            solid = line.through("woods")
+        if solid:
+            raise NoAttempt(
+                "house", f"The line is cut by {names(solid)}. Move to where the target can be seen."
+            )
+        return {
+            piece.smoke if piece.smoke in LASER_BLOCKERS else f"{piece.smoke}-smoke": piece.name
+            for crossing in line.through("smoke")
+            for piece in crossing.pieces
+            if self._options["smoke_as_weather"] or self.device == "laser"
+        }
+
+    def _laser_level(self, conditions: Mapping[str, str]) -> int:
+        for kind in LASER_BLOCKERS:
+            if kind in conditions:
+                cause = f"{kind} smoke ({conditions[kind]})"
+                raise NoAttempt("rule", f"The laser is blocked by {cause}. Try another device.")
+        reach = self.observer.keys.get("laser_reach")
+        if reach is not None and self.inches > reach + SLACK:
+            raise NoAttempt("rule", f"The laser reaches only {self._situation.length(reach)}. Get closer.")
+        self._say("rule", "A laser is an Easy task at any range that it reaches.")
+        for kind in ("heavy-rain", "heavy-snow"):
+            if kind in conditions:
+                self._say("rule", f"{_in_words(kind)} makes it Routine.")
+                return LEVELS.index("routine")
+        if set(conditions) != {"clear"} or self._speed:
+            self._say("house", "Fog, plain smoke and movement do not affect a laser.")
+        return LEVELS.index("easy")
+
+    def _optical_level(self, conditions: Mapping[str, str]) -> int:
+        speed, made_for = self._speed, self.observer.keys.get("stadia")
+        if speed and self.device == "improvised":
+            raise NoAttempt("rule", "An improvised device cannot range a moving target. Try another device.")
+        level = self._chart_level()
+        harder: list[tuple[Source, str, int]] = []
+        if self.device == "eyeball":
+            harder.append(
+                ("rule", f"The eyeball with {_in_words(self._skill)}", 2 if self._skill == OBSERVATION else 1)
+            )
+        if self.device == "stadia" and made_for not in (None, self._size):
+            harder.append(("rule", f"A stadia made for a {made_for}, used on a {self._size}", 1))
+        worst_first = sorted((kind for kind in conditions if WEATHER[kind]), key=lambda kind: -WEATHER[kind])
+        for kind in worst_first[: 1 if self._options["worst_weather_only"] else None]:
+            on_table = conditions[kind] != "the weather"
+            cause = f"{_in_words(kind)} on the line ({conditions[kind]})" if on_table else _in_words(kind)
+            harder.append(("house" if on_table else "rule", cause, WEATHER[kind]))
+        if speed:
+            harder.append(("rule", f"A target moving at speed {speed}", speed))
+        for source, cause, levels in harder:
+            self._say(source, f"{cause}: {counted(levels, 'level')} harder.")
+        if len(worst_first) > 1 and self._options["worst_weather_only"]:
+            self._say("house", "Of weather and smoke, only the worst counts.")
+        if len(harder) > 1:
+            self._say("house", "The penalties add up.")
+        return level + sum(levels for _, _, levels in harder)
+
+    def _chart_level(self) -> int:
+        if given := self._arguments["level"]:
+            self._say("referee", f"The chart gives {given.title()}.")
+            return LEVELS.index(given)
+        chart = "vehicle" if self.device == "stadia" else self._size
+        metres = (self.inches - SLACK) * self._options["metres_per_inch"]
+        within = (index for index, level in enumerate(LEVELS) if metres <= self._options[f"{chart}_{level}"])
+        if (level := next(within, None)) is None:
+            raise NoAttempt("house", f"The target is beyond the {chart} chart. Get closer, or give a level.")
+        if self.device == "stadia":
+            self._say("rule", "A stadia uses the chart for detecting vehicles, whatever the target.")
+        self._say("house", f"On our chart, detecting a {chart} at this range is {LEVELS[level].title()}.")
+        if self.device == "improvised":
+            extra: int = self._options["identify_levels"]
+            self._say(
+                "house", f"An improvised device is as hard as identifying: {counted(extra, 'level')} harder."
+            )
+            return level + extra
+        return level
+
+    def _roll_needed(self, level: str, asset: int) -> int:
+        exact = asset * LADDER[level]
+        needed = math.floor(exact if self._options["round_down"] else exact + Fraction(1, 2))
+        sum_shown = f"{_in_words(self._skill)} {asset} × {float(LADDER[level]):g}"
+        self._say("rule", f"The task is {level.title()}: {sum_shown} is {float(exact):g}.")
+        if exact != needed:
+            self._say("house", f"That is rounded to {needed}.")
+        if self.device == "laser" and ABSORBING in self.target.status:
+            self._say("rule", "Laser-absorbing paint adds 1 to the die.")
+            needed -= 1
+        if self._options["certain_extremes"] and not 1 <= needed <= 19:
+            self._say("house", "A 1 always succeeds and a 20 always fails.")
+            return min(max(needed, 1), 19)
+        return min(max(needed, 0), 20)
+
+    @property
+    def _speed(self) -> int:
+        given: int | None = self._arguments["speed"]
+        return int("moving" in self.target.status) if given is None else given
+
+    @property
+    def _size(self) -> str:
+        vehicles = {plain_word(kind) for kind in re.split(r"[\s,;]+", self._options["vehicle_types"])}
+        by_type = "vehicle" if plain_word(self.target.type) in vehicles else "person"
+        return str(self.target.keys.get("target_size") or by_type)
+
+
+def _in_words(keyword: str) -> str:
+    return "Forward Observer" if keyword == FORWARD_OBSERVER else keyword.replace("-", " ").capitalize()
