@@ -16,7 +16,7 @@ class Path:
     """Filled by the even-odd rule, then stroked with round joins and flat ends."""
 
     rings: tuple[Floats, ...]
-    """Each is rows of x and y. There is more than one only for shading, which has holes and islands."""
+    """Each is rows of x and y. Shading has holes and islands, and a grid many lines."""
     closed: bool
     fill: Colour | None = None
     stroke: Colour | None = None

@@ -8,7 +8,7 @@ from tabletop_ar.table.pose import Floats, Point
 Colour = tuple[int, int, int, int]
 """Red, green, blue and opacity, each from 0 to 255."""
 Place = tuple[float, float, float]
-Glyph = Literal["dot", "cross", "diamond", "tick", "pointer", "eye"]
+Glyph = Literal["dot", "cross", "diamond", "tick", "pointer", "square"]
 
 SOLID: tuple[float, ...] = ()
 DASHED = (7.0, 5.0)
@@ -30,7 +30,7 @@ class Shape:
     """An outline, or with `closed` false a line."""
 
     points: Floats
-    """Rows of x, y and height."""
+    """Rows of x, y and height; or a stack of such outlines, all drawn alike."""
     pen: Pen | None = None
     fill: Colour | None = None
     closed: bool = True
@@ -66,6 +66,8 @@ class Label:
     size: float = 11.0
     bold: bool = False
     needed: bool = False
+    pinned: bool = False
+    """It sits on `at`, whatever is there."""
     others: tuple[Place, ...] = ()
     """More places that would do, such as further along a line."""
 

@@ -1,0 +1,165 @@
+"""Aids laid on the table: the rules' figures, range rings, trails, ghosts, markers and outlines."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from tabletop_ar.game.view import LastSeen
+from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.marks import DASHED, DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
+from tabletop_ar.overlay.palette import BLACK, GREEN, ORANGE, WHITE, faded
+from tabletop_ar.overlay.stage import Stage, as_place, at_height, circle, reach
+from tabletop_ar.overlay.terrain_marks import drawn_height
+from tabletop_ar.table.figures import Area, Caption, Figure, Line, Ring
+from tabletop_ar.table.pieces import Terrain, Unit
+from tabletop_ar.table.pose import Floats, Pose
+
+SHORTEST_MOVE = 0.25
+"""Less is a nudge, and its arrow would be hidden by the base."""
+_MOST_WITH_FIGURES = 4
+
+
+def figure_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
+    figures = stage.view.figures()
+    chosen = [stage.board.by_id[key] for key in focus.attended if key in stage.units]
+    if focus.selected and not focus.ghost:
+        chosen = [unit for unit in chosen if unit.id in focus.selected]
+    if focus.ranges and len(chosen) <= _MOST_WITH_FIGURES:
+        for unit in chosen:
+            if not stage.is_enemy(unit):
+                figures += stage.view.figures(unit)
+            for inches in focus.rings:
+                rim = shapely.Polygon(unit.footprint).buffer(inches, quad_segs=24).exterior
+                ring = at_height(shapely.get_coordinates(rim), stage.places[unit.id][2])
+                yield from _outline(stage, ring, Ring((0, 0), inches, "guide", stage.length(inches)), 0)
+    for figure in dict.fromkeys(figures):
+        yield from _figure(stage, figure)
+
+
+def trail_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
+    """Without turns every unit would trail from its deployment, so then only those in focus do."""
+    view, attended = stage.view, focus.attended
+    for key, start in view.situation.turn_start.items():
+        if key in stage.units and (key in attended or (focus.trails and view.keeping_turns)):
+            yield from move_marks(stage, stage.board.by_id[key], start, focus.ranges)
+
+
+def move_marks(stage: Stage, unit: Unit, start: Pose, measured: bool) -> Iterator[Mark]:
+    if unit.pose is None or (inches := math.dist(start.at, unit.pose.at)) < SHORTEST_MOVE:
+        return
+    palette, colour = stage.palette, stage.palette.bright(stage.colours[unit.side])
+    first, last = np.array(stage.place(start.at)), np.array(stage.places.get(unit.id) or (*unit.pose.at, 0))
+    was = at_height(start.table_from_local(unit.base.outline), first[2])
+    yield Shape(was, Pen(faded(colour, 0.55), 1, (2.0, 2.0)), faded(colour, 0.1))
+    if (length := math.dist(first[:2], last[:2])) > reach(unit) + SHORTEST_MOVE:
+        tip = last + (first - last) * reach(unit) / length
+        pen = Pen(faded(colour, 0.5), 4)
+        yield Shape(np.array([first, tip]), pen, closed=False, arrows="end")
+    if measured:
+        at, *others = (as_place(first + (last - first) * share) for share in (0.4, 0.2, 0.0))
+        lettering = palette.lettering(stage.colours[unit.side])
+        yield Label(at, stage.length(inches), lettering, palette.paper, 3, size=9.5, others=tuple(others))
+
+
+def ghost_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
+    if focus.ghost is None or (unit := stage.board.by_id.get(focus.ghost[0])) is None or unit.pose is None:
+        return
+    real, palette = focus.ghost[1], stage.palette
+    here, there = stage.place(real.at), stage.places[unit.id]
+    yield Shape(at_height(replace(unit, pose=real).footprint, here[2]), palette.pen(palette.ink), solid=True)
+    yield Shape(np.array([here, there]), palette.pen(palette.ink, 1.5, DOTTED), closed=False)
+    text = f"What if: {stage.length(math.dist(real.at, unit.pose.at))}" if focus.ranges else "What if"
+    yield Label(there, text, BLACK, ORANGE, 99, reach(unit) + 0.7, bold=True, needed=True)
+
+
+def last_seen_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
+    """The referee sees a marker only for a unit in focus: he has the real one before him."""
+    view, palette = stage.view, stage.palette
+    for marker in sorted(view.last_seen, key=lambda marker: (marker.name, marker.by)):
+        if view.side is None and marker.unit not in focus.attended:
+            continue
+        if view.side and _still_there(stage, marker):
+            continue
+        at, colour = stage.place(marker.pose.at), stage.colours.get(marker.side, palette.ink)
+        yield Shape(circle(at, 0.7), palette.pen(palette.bright(colour), 1.3, DOTTED), solid=True)
+        yield Symbol(at, "diamond", faded(palette.bright(colour), 0.7), 3.5)
+        who = f"{marker.by} last saw it" if view.side is None else f"{marker.name} · last seen"
+        text = f"{who} turn {marker.turn}" if view.keeping_turns else who
+        yield Label(at, text, faded(palette.lettering(colour), 0.85), palette.paper, 2, 0.8, size=9.5)
+
+
+def outline_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
+    """Where a model should be put: a sprung ambush, or every piece of a game that is being set out again."""
+    palette = stage.palette
+    for unit in stage.view.awaiting_models:
+        if unit.id in stage.units:
+            at = stage.places[unit.id]
+            yield Shape(circle(at, reach(unit) + 1), palette.pen(ORANGE, 3, DASHED), faded(ORANGE, 0.2))
+            yield Shape(at_height(unit.footprint, at[2]), palette.pen(palette.ink, 2.5))
+            text = f"Put {unit.name} here"
+            yield Label(at, text, BLACK, ORANGE, 110, reach(unit) + 1.1, size=13, bold=True, needed=True)
+    if focus.back_in_place is None:
+        return
+    pieces: list[Unit | Terrain] = [*stage.board.terrain, *stage.board.units]
+    for piece in pieces:
+        if piece.mount and piece.pose and piece.state in ("seen", "held"):
+            z = drawn_height(stage, piece) if isinstance(piece, Terrain) else stage.places[piece.id][2]
+            back = piece.id in focus.back_in_place
+            colour = palette.bright(GREEN) if back else ORANGE
+            pen = palette.pen(colour, 2.5, SOLID if back else (5.0, 3.0))
+            yield Shape(
+                at_height(piece.footprint, z), pen, faded(colour, 0.3 if isinstance(piece, Unit) else 0.1)
+            )
+            if back:
+                yield Symbol((*piece.pose.at, z), "tick", WHITE, 5, BLACK)
+
+
+def _still_there(stage: Stage, marker: LastSeen) -> bool:
+    unit = stage.board.by_id.get(marker.unit)
+    return bool(unit and unit.pose and math.dist(unit.pose.at, marker.pose.at) < 2 * reach(unit))
+
+
+def _figure(stage: Stage, figure: Figure) -> Iterator[Mark]:
+    palette = stage.palette
+    match figure:
+        case Caption():
+            lettering = palette.tone(figure.tone)
+            yield Label(stage.place(figure.at), figure.label, lettering, palette.paper, 30, size=10)
+        case Line():
+            yield from _outline(stage, stage.on_ground(figure.points), figure, 0)
+        case Area():
+            level = stage.on_ground(np.mean(figure.outline, axis=0))[0, 2] if stage.palette.casing else 0
+            yield from _outline(stage, at_height(figure.outline, level), figure, 0.16)
+        case Ring():
+            span = min(figure.span, 360)
+            turn = np.radians(figure.heading + np.linspace(-span / 2, span / 2, int(span / 3) + 2))
+            rim = np.column_stack([np.cos(turn), np.sin(turn)]) * figure.radius + figure.centre
+            points = rim if span == 360 else np.vstack([figure.centre, rim])
+            level = stage.place(figure.centre)[2]
+            yield from _outline(stage, at_height(points, level), figure, 0.1 if span < 360 else 0)
+
+
+def _outline(stage: Stage, points: Floats, figure: Area | Ring | Line, tint: float) -> Iterator[Mark]:
+    """Cut off at the table's edge, and labelled somewhere that is on it."""
+    palette, (width, depth) = stage.palette, stage.board.size
+    colour = palette.tone(figure.tone)
+    pen = Pen(colour, 1.3, DASHED if figure.tone == "guide" else SOLID)
+    on_table = ((points[:, :2] >= 0) & (points[:, :2] <= (width, depth))).all(axis=1)
+    if isinstance(figure, Line) or on_table.all():
+        yield Shape(points, pen, faded(colour, tint) if tint else None, closed=not isinstance(figure, Line))
+    else:
+        whole, table = shapely.make_valid(shapely.Polygon(points[:, :2])), shapely.box(0, 0, width, depth)
+        for part in shapely.get_parts(whole.intersection(table)) if tint else ():
+            if isinstance(part, shapely.Polygon) and not part.is_empty:
+                yield Shape(at_height(part.exterior.coords, points[0, 2]), fill=faded(colour, tint))
+        for part in shapely.get_parts(shapely.intersection(shapely.linearrings(points[:, :2]), table)):
+            if len(line := shapely.get_coordinates(part)) > 1:
+                yield Shape(at_height(line, points[0, 2]), pen, closed=False)
+    stops = points[1:][on_table[1:]] if isinstance(figure, Ring) else points.mean(axis=0, keepdims=True)
+    if figure.label and len(stops):
+        first, *others = (as_place(stops[int(len(stops) * share)]) for share in (0.5, 0.3, 0.7, 0.1, 0.9))
+        lettering = palette.lettering(faded(colour, 255 / colour[3]))
+        yield Label(first, figure.label, lettering, palette.paper, 41, size=10, others=tuple(others))

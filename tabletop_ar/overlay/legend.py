@@ -1,0 +1,16 @@
+"""The key to the overlay, in words."""
+
+LEGEND = (
+    ("Ring round a base", "Spotted by an enemy. Dashed: only a close call decides it."),
+    ("Triangle, dot, diamond or square on a base", "Its front. Each side has a shape as well as a colour."),
+    ("Line with one arrowhead", "One-way: it points at the unit that is seen, in the observer's colour."),
+    ("Thick line with two arrowheads", "Each sees the other."),
+    ("Dashed line", "A close call: the camera's error could change the verdict."),
+    ("Dotted line", "Stale, or with a cross at its end, not spotted."),
+    ("Line that stops at a cross", "Blocked by terrain at that place."),
+    ("Dashed base", "Held: the camera cannot see its tag, so it stays where it was."),
+    ("Dotted base", "Hidden: the enemy knows nothing of it."),
+    ("Base with a question mark", "A Blind."),
+    ("Dotted circle with a diamond", "Where an enemy was last seen."),
+    ("Broad pale arrow", "The move since the turn began."),
+)

@@ -1,0 +1,72 @@
+"""What is under the pointer."""
+
+import numpy as np
+import shapely
+
+from tabletop_ar.game.view import View
+from tabletop_ar.overlay.palette import LIGHT, PHOTO, Palette
+from tabletop_ar.overlay.projection import Projection
+from tabletop_ar.overlay.stage import Stage, at_height
+from tabletop_ar.overlay.terrain_marks import drawn_height
+from tabletop_ar.table.ground import ground_of
+from tabletop_ar.table.pieces import Terrain, Unit
+from tabletop_ar.table.pose import Point
+
+NEAR = 8.0
+"""Pixels by which a click may miss a base."""
+_CANDIDATES = 6
+
+
+def unit_at(
+    view: View, projection: Projection, pixel: Point, palette: Palette | None = None, within: float = NEAR
+) -> Unit | None:
+    """Over a picture, a unit's tag counts as part of it. Of overlapping bases, the nearer centre wins."""
+    stage = _stage(view, projection, palette)
+    if not (keys := list(stage.units)):
+        return None
+    apart = np.linalg.norm(projection.screen_from_table(list(stage.places.values())) - pixel, axis=1)
+    misses = {}
+    for key in (keys[index] for index in np.argsort(apart, kind="stable")[:_CANDIDATES]):
+        unit = stage.units[key]
+        outline = unit.footprint
+        if unit.mount and unit.pose and unit.state == "seen" and projection.kind != "map":
+            outline = np.vstack([outline, unit.pose.table_from_local(unit.mount.offset)])
+        shown = projection.screen_from_table(at_height(outline, stage.places[key][2]))
+        misses[key] = shapely.MultiPoint(shown).convex_hull.distance(shapely.Point(pixel))
+    nearest = min(misses, key=misses.__getitem__)
+    return view.board.by_id[nearest] if misses[nearest] <= within else None
+
+
+def units_in(view: View, projection: Projection, corner: Point, opposite: Point) -> list[Unit]:
+    """Those whose centres are in a box on the screen."""
+    places = _stage(view, projection, None).places
+    centres = projection.screen_from_table(np.reshape(list(places.values()), (-1, 3)))
+    inside = ((centres >= np.minimum(corner, opposite)) & (centres <= np.maximum(corner, opposite))).all(
+        axis=1
+    )
+    return [view.board.by_id[key] for key, chosen in zip(places, inside, strict=True) if chosen]
+
+
+def terrain_at(view: View, projection: Projection, pixel: Point) -> Terrain | None:
+    """The smallest piece there, so that a wood can be picked off its hill."""
+    stage, found = _stage(view, projection, None), []
+    for piece in view.board.terrain:
+        if len(piece.footprint):
+            shown = projection.screen_from_table(at_height(piece.footprint, drawn_height(stage, piece)))
+            if (shape := shapely.Polygon(shown)).distance(shapely.Point(pixel)) <= NEAR / 2:
+                found.append((shape.area, piece))
+    return min(found, key=lambda each: each[0])[1] if found else None
+
+
+def ground_at(view: View, projection: Projection, pixel: Point) -> Point:
+    """The place on the table, or on a hill's top, that is shown at a pixel."""
+    ground = ground_of(view.board.terrain)
+    for top in sorted({piece.height for piece in view.board.terrain if piece.kind == "hill"}, reverse=True):
+        point = projection.table_from_screen(pixel, top)
+        if ground.level(ground.inset(point))[0] >= top:
+            return point
+    return projection.table_from_screen(pixel)
+
+
+def _stage(view: View, projection: Projection, palette: Palette | None) -> Stage:
+    return Stage(view, palette or (LIGHT if projection.kind == "map" else PHOTO))

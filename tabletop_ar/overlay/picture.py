@@ -1,0 +1,49 @@
+"""The overlay as a picture, for files and films."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tabletop_ar.game.view import View
+from tabletop_ar.overlay.compose import marks_for
+from tabletop_ar.overlay.drawing import draw
+from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.fonts import text_width
+from tabletop_ar.overlay.marks import Mark
+from tabletop_ar.overlay.painter import paint
+from tabletop_ar.overlay.palette import LIGHT, PHOTO, Palette
+from tabletop_ar.overlay.projection import Projection
+from tabletop_ar.overlay.straightening import Pixels
+from tabletop_ar.table.pose import Point
+from tabletop_ar.vision.registration import Registration
+
+_MAP_SIZE = 1800
+# The size of window for which lines and letters were chosen.
+_PLAIN_SIZE = 1400
+
+
+def overlay_picture(
+    view: View,
+    picture: Pixels | None = None,
+    registration: Registration | None = None,
+    focus: Focus | None = None,
+) -> Pixels:
+    """Over the picture, or without one a clean map. A side gets the map: a picture shows too much."""
+    if picture is None or registration is None or view.side is not None:
+        table = view.board.size
+        width, height = (max(round(_MAP_SIZE * length / max(table)), 200) for length in table)
+        return map_picture(marks_for(view, focus, LIGHT), table, (width, height), LIGHT)
+    height, width = picture.shape[:2]
+    projection = Projection("camera", view.board.size, registration, width / registration.size[0])
+    return painted(picture, marks_for(view, focus, PHOTO), projection)
+
+
+def map_picture(marks: Sequence[Mark], table: Point, size: tuple[int, int], palette: Palette) -> Pixels:
+    sheet = np.full((size[1], size[0], 3), palette.surround[2::-1], np.uint8)
+    return painted(sheet, marks, Projection("map", table).fitted(size, margin=max(size) / 80))
+
+
+def painted(picture: Pixels, marks: Sequence[Mark], projection: Projection) -> Pixels:
+    height, width = picture.shape[:2]
+    scale = max(max(width, height) / _PLAIN_SIZE, 1.0)
+    return paint(picture, draw(marks, projection, (width, height), text_width, scale))

@@ -1,0 +1,108 @@
+"""Units: their bases, facings and names, who is spotted, and what state each is in."""
+
+import math
+from collections.abc import Iterator
+
+from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.marks import DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
+from tabletop_ar.overlay.palette import BLACK, ORANGE, WHITE, YELLOW, faded, mixed
+from tabletop_ar.overlay.stage import Stage, as_place, at_height, circle, reach
+from tabletop_ar.table.pieces import Unit
+
+HALO = 0.3
+"""Inches from a base's corner to the ring that says it is spotted."""
+_SHORT_DASHES = (4.0, 3.0)
+
+
+def halo_marks(stage: Stage) -> Iterator[Mark]:
+    palette, view = stage.palette, stage.view
+    doubtful = view.sightings.doubtful_targets if view.side is None else frozenset()
+    for key, unit in stage.units.items():
+        if key in doubtful or key in view.spotted:
+            pen = palette.pen(palette.spotted, 1.5, _SHORT_DASHES if key in doubtful else SOLID)
+            glow = faded(YELLOW, 0.16 if palette.dark else 0.6) if key in view.spotted else None
+            yield Shape(circle(stage.places[key], reach(unit) + HALO), pen, glow)
+
+
+def unit_marks(stage: Stage, focus: Focus, involved: frozenset[str]) -> Iterator[Mark]:
+    """`involved` holds those at the far ends of the lines that are drawn."""
+    attended, view = focus.attended, stage.view
+    doubtful = view.sightings.doubtful_targets if view.side is None else frozenset()
+    for key, unit in stage.units.items():
+        yield from _base(stage, unit)
+        if key in attended:
+            width = 2.5 if key in focus.selected else 1.2
+            ring = circle(stage.places[key], reach(unit) + HALO + 0.25)
+            yield Shape(ring, stage.palette.pen(stage.palette.ink, width), solid=True)
+        notes = _notes(stage, focus, unit, key in doubtful)
+        if focus.names or notes or key in attended or key in involved:
+            yield _name(stage, unit, notes, key in attended, key in involved, bool(involved))
+
+
+def age(seconds: float) -> str:
+    if seconds < 60:
+        return f"{max(seconds, 0):.0f} s"
+    if seconds < 7200:
+        return f"{seconds // 60:.0f} min"
+    return f"{seconds // 3600:.0f} h" if seconds < 172800 else f"{seconds // 86400:.0f} days"
+
+
+def _base(stage: Stage, unit: Unit) -> Iterator[Mark]:
+    assert unit.pose is not None
+    palette, colour, centre = stage.palette, stage.colours[unit.side], stage.places[unit.id]
+    unspotted = stage.is_enemy(unit) and unit.id not in stage.view.spotted and not unit.is_blind
+    hollow = unit.hidden or unspotted or unit.state == "held"
+    dashes = DOTTED if unit.hidden else _SHORT_DASHES if unit.state == "held" else SOLID
+    # Over a picture the model must show through, unless there is none.
+    strength = 0.18 if hollow else 1.0 if palette.ground else 0.7 if unit.state == "placed" else 0.42
+    flat = palette.ground and not hollow
+    edge = mixed(colour, palette.ink, 0.45) if flat else palette.bright(colour)
+    pen = palette.pen(ORANGE if unit.stale else edge, 1.0 if flat else 1.8, dashes)
+    yield Shape(at_height(unit.footprint, centre[2]), pen, faded(colour, strength), solid=True)
+    if unit.is_blind:
+        yield Label(centre, "?", WHITE, priority=200, size=12, bold=True, needed=True, pinned=True)
+        return
+    front = (unit.base.width if unit.base.round else unit.base.depth) / 2
+    nose = as_place(at_height(unit.pose.table_from_local((0, front)), centre[2]))
+    rim = palette.casing or palette.ground or BLACK
+    yield Symbol(nose, stage.glyphs[unit.side], edge, 3.4, rim, unit.pose.heading)
+    if unit.turret:
+        turn, length = math.radians(unit.pose.heading + unit.turret), reach(unit) + HALO
+        muzzle = (centre[0] + length * math.cos(turn), centre[1] + length * math.sin(turn))
+        yield Shape(at_height([centre[:2], muzzle], centre[2]), Pen(palette.ink, 2, casing=rim), closed=False)
+        yield Symbol(centre, "dot", palette.ink, 2.5)
+
+
+def _notes(stage: Stage, focus: Focus, unit: Unit, doubtful: bool) -> list[str]:
+    view, notes = stage.view, []
+    if unit.hidden:
+        notes.append("hidden")
+    if stage.is_enemy(unit) and unit.id not in view.spotted and not unit.is_blind:
+        notes.append("unspotted")
+    if unit.state == "held" and focus.back_in_place is None:
+        since = view.held_since.get(unit.id)
+        word = "stale" if unit.stale else "held"
+        notes.append(word if since is None or focus.now is None else f"{word} {age(focus.now - since)}")
+    if doubtful:
+        notes.append("close call")
+    return notes
+
+
+def _name(stage: Stage, unit: Unit, notes: list[str], attended: bool, involved: bool, busy: bool) -> Label:
+    palette, colour = stage.palette, stage.colours[unit.side]
+    statuses = sorted(unit.status) if attended else []
+    text = " · ".join([_shortened(unit.name), *statuses, *notes])
+    at, clearance = stage.places[unit.id], reach(unit) + (HALO if unit.id in stage.view.spotted else 0.1)
+    if attended:
+        plate = mixed(colour, BLACK, 0.25)
+        return Label(at, text, WHITE, plate, 100, clearance + 0.4, size=12, bold=True, needed=True)
+    # With lines on show, the names of bystanders step back.
+    strength = 0.55 if busy and not involved and not notes else 1.0
+    priority = 40 * involved + 20 * bool(notes) + 5 * (unit.id in stage.view.spotted)
+    lettering, paper = faded(palette.lettering(colour), strength), faded(palette.paper, strength**2)
+    return Label(at, text, lettering, paper, priority, clearance, size=10.5, needed=unit.stale)
+
+
+def _shortened(name: str, longest: int = 28) -> str:
+    """From the middle, since a unit's number comes last."""
+    return name if len(name) <= longest else f"{name[: longest - 9]}…{name[-8:]}"
