@@ -15,8 +15,10 @@ PIXELS_PER_CELL = 1.25
 """Of the straightened picture."""
 GROUND = 1.5
 """Cells of ground around the tag that the filter takes in."""
-FLOOR = 0.25
-LEAST_SCORE = 0.15
+_FLOOR = 0.25
+"""Ground that varies by less than this share of its brightness counts as plain, however tag-like."""
+_BLURS, _LEAST_SCORES = (0.4, 1.0), (0.26, 0.13)
+"""The more blurred a tag, in cells, the lower it scores: the worst seen were 0.34 and 0.15."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,11 @@ def find_candidates(straight: Singles, family: Family, blur: float) -> Candidate
     response = level + cv2.magnitude(cosine, sine)
     window = (2 * round(Grid(family).width * PIXELS_PER_CELL / 2) + 1,) * 2
     mean = cv2.blur(straight, window)
-    spread = cv2.sqrBoxFilter(straight, -1, window) - (1 - FLOOR**2) * mean * mean
+    spread = cv2.sqrBoxFilter(straight, -1, window) - (1 - _FLOOR**2) * mean * mean
     score = response / np.sqrt(np.maximum(spread, 1e-8)) / window[0]
-    peaks = (score >= cv2.dilate(score, np.ones((5, 5), np.uint8))) & (score > LEAST_SCORE)
+    peaks = (score >= cv2.dilate(score, np.ones((5, 5), np.uint8))) & (
+        score > np.interp(blur, _BLURS, _LEAST_SCORES)
+    )
     rows, columns = np.nonzero(peaks[1:-1, 1:-1])
     order = np.argsort(-score[rows + 1, columns + 1])
     y, x = rows[order] + 1, columns[order] + 1

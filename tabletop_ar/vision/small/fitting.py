@@ -9,8 +9,8 @@ from tabletop_ar.vision.small.frames import moves
 from tabletop_ar.vision.small.light import Light, Singles
 from tabletop_ar.vision.small.model import Grid, blur_in_cells
 
-SOFTNESS = (0.75, 1.5)
-"""How far one tag's blur may differ from the camera's: lenses are softer towards the corners."""
+SOFTNESS = (0.65, 1.7)
+"""How far one tag's blur may differ from the camera's: lenses are softer at the corners, and focus drifts."""
 _LONGEST_STEP = np.array([0.5, 0.5, 0.12, 0.06, 0.2])
 """Right, down, turn, size and blur. Past these the linear model does not hold."""
 _MOVING = len(_LONGEST_STEP)
@@ -31,9 +31,9 @@ class Fits:
     misfit: Floats
     """The root mean square of what is left unexplained, as a share of white less black."""
     left_over: Singles
-    """The same at each point of the grid."""
-    signal: Floats
-    """The root mean square of the blurred tag itself, on the same scale."""
+    """The same at each row and column of the grid."""
+    unexplained: Floats
+    """The misfit over the root mean square of the blurred tag itself."""
 
     def __getitem__(self, which: Indices | Flags) -> "Fits":
         return Fits(*(getattr(self, field.name)[which] for field in fields(self)))
@@ -66,16 +66,9 @@ def fit(
     )
     white = np.maximum(weights[:, _MOVING + 1] + gain / 2, 1e-6)
     misfit = np.sqrt((left_over**2).mean(axis=1, dtype=float))
-    return Fits(
-        tags,
-        frames,
-        softness,
-        gain,
-        gain / white,
-        misfit,
-        left_over,
-        terms[:, _MOVING].std(axis=1).astype(float),
-    )
+    unexplained = misfit / terms[:, _MOVING].std(axis=1)
+    left_over = left_over.reshape(-1, grid.points, grid.points)
+    return Fits(tags, frames, softness, gain, gain / white, misfit, left_over, unexplained)
 
 
 def _terms(grid: Grid, tags: Indices, blur: Floats) -> Singles:

@@ -19,13 +19,15 @@ GAMMA = 2.2
 """Near enough to sRGB and Rec. 709. The fit has a term for what a real tone curve leaves over."""
 SHARPENING_RADIUS = 1.2
 """In pixels. Cameras differ, but the measured amount and blur make up for another radius."""
+_AMPLE_CELL = 1.6
+"""Pixels. More add time but no readings, and edges would fall between the points that are compared."""
 
 
 @dataclass(frozen=True)
 class Blur:
     """What a camera does to a sharp edge. The defaults are those of an ordinary webcam."""
 
-    sigma: float = 0.85
+    sigma: float = 0.9
     """In pixels, before the camera's own sharpening."""
     sharpening: float = 0.5
     """The amount of its unsharp mask."""
@@ -45,11 +47,16 @@ class Light:
         return np.asarray(found, np.float32)
 
 
+def shrink_for(cell: float) -> int:
+    """How many times smaller a picture can be made when a tag's cells are so many pixels wide."""
+    return max(1, int(cell / _AMPLE_CELL))
+
+
 def light_in(grey: Grey, box: Box, blur: Blur, shrink: int = 1) -> Light:
-    """Part of a picture, made smaller by a whole number if its tags have pixels to spare."""
+    """Part of a picture, made smaller by a whole number."""
     left, top, right, bottom = box
     right, bottom = right - (right - left) % shrink, bottom - (bottom - top) % shrink
-    values = linear(grey[top:bottom, left:right], blur)
+    values = _linear(grey[top:bottom, left:right], blur)
     if shrink > 1:
         size = ((right - left) // shrink, (bottom - top) // shrink)
         values = np.asarray(cv2.resize(values, size, interpolation=cv2.INTER_AREA), np.float32)
@@ -58,20 +65,21 @@ def light_in(grey: Grey, box: Box, blur: Blur, shrink: int = 1) -> Light:
     return Light(values, float(np.sqrt(blur.sigma**2 + (shrink**2 - 1) / 12)) / shrink, from_image)
 
 
-def light_around(grey: Grey, frames: Floats, width: int, blur: Blur) -> tuple[Light, Floats]:
-    """Just the squares around tags so many cells wide, one under another, and the shift into each."""
-    centres = centres_of(frames).round()
-    half = int(np.abs(corners_of(frames, width + 2) - centres[:, None]).max()) + 4
-    steps = np.arange(-half, half + 1)
+def light_around(grey: Grey, frames: Floats, width: int, blur: Blur, shrink: int = 1) -> tuple[Light, Floats]:
+    """Just the squares around tags so many cells wide, one under another, and the transform into each."""
+    centres = centres_of(frames).round().astype(int)
+    half = (int(np.abs(corners_of(frames, width + 2) - centres[:, None]).max()) // shrink + 4) * shrink
     x, y = (
-        np.clip(centres[:, axis, None].astype(int) + steps, 0, grey.shape[1 - axis] - 1) for axis in (0, 1)
+        np.clip(centres[:, axis, None] + np.arange(-half, half), 0, grey.shape[1 - axis] - 1)
+        for axis in (0, 1)
     )
-    squares = grey[y[:, :, None], x[:, None, :]].reshape(-1, len(steps))
-    shifts = moves(half - centres[:, 0], half - centres[:, 1] + np.arange(len(frames)) * len(steps))
-    return Light(linear(squares, blur), blur.sigma, np.eye(3)), shifts
+    squares = grey[y[:, :, None], x[:, None, :]].reshape(-1, 2 * half)
+    light = light_in(squares, (0, 0, 2 * half, len(squares)), blur, shrink)
+    shifts = moves(half - centres[:, 0], half - centres[:, 1] + np.arange(len(frames)) * 2 * half)
+    return light, light.from_image @ shifts
 
 
-def linear(grey: Grey, blur: Blur) -> Singles:
+def _linear(grey: Grey, blur: Blur) -> Singles:
     """Undo the camera's sharpening and then its gamma."""
     levels = np.multiply(grey, 1 / 255, dtype=np.float32)
     if amount := blur.sharpening:

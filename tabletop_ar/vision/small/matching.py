@@ -52,13 +52,32 @@ def _levels(light: Light, frames: Floats) -> Indices:
     return np.abs(light.sigma / cell_pixels(frames)[:, None] - _BLURS).argmin(axis=1)
 
 
-def nudges(shift: float, turn: float, grow: float) -> Floats:
+def _nudges(shift: float, turn: float, grow: float) -> Floats:
     """Every combination of a step each way and none, except where a step is 0."""
     steps = [(0, -step, step) if step else (0,) for step in (shift, shift, turn, grow)]
     return moves(*np.array(list(product(*steps))).T)
 
 
-def climb(grid: Grid, light: Light, frames: Floats, tries: Floats) -> tuple[Floats, Floats]:
+# Each round is the moves to try and the correlation needed to go on. The worst true tags of 9 pixels
+# pass each by about 0.1; about four in five other candidates fall at the first.
+_GLANCE = (_nudges(0, 0, 0), 0.6)
+_SWEEP = (moves(turn=np.arange(7) * np.pi / 14), 0.68)
+_CLOSER = ((_nudges(0.35, 0.1, 0), 0.74), (_nudges(0.17, 0, 0.05), 0.82))
+_FAINT = 0.65
+"""Blur in cells past which a candidate's angle may be anything, above all on snow."""
+
+
+def home_in(grid: Grid, light: Light, frames: Floats) -> Floats:
+    """Move rough frames onto their tags, and drop those that look like no code."""
+    faint = len(frames) and light.sigma / np.median(cell_pixels(frames)) > _FAINT
+    for tries, least in (_SWEEP if faint else _GLANCE, *_CLOSER):
+        if len(frames):
+            frames, scores = _climb(grid, light, frames, tries)
+            frames = frames[scores >= least]
+    return frames
+
+
+def _climb(grid: Grid, light: Light, frames: Floats, tries: Floats) -> tuple[Floats, Floats]:
     """Each frame after whichever of the moves makes it most like some code, and that correlation."""
     scores = np.zeros((len(frames), len(tries)))
     levels = _levels(light, frames)

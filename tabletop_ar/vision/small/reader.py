@@ -1,6 +1,6 @@
 """Find tags of known size, lying level, in the picture of a camera whose pose is known."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,12 +10,13 @@ from tabletop_ar.table.pose import Flags, Floats
 from tabletop_ar.vision.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.registration import Registration
 from tabletop_ar.vision.small.candidates import PIXELS_PER_CELL, find_candidates
-from tabletop_ar.vision.small.frames import cell_pixels, centres_of, corners_of, frames_through, stretch_of
-from tabletop_ar.vision.small.light import Blur, Box, Grey, Light, light_around, light_in
+from tabletop_ar.vision.small.frames import cell_pixels, centres_of, corners_of, frames_through
+from tabletop_ar.vision.small.light import Blur, Box, Grey, Light, light_around, light_in, shrink_for
+from tabletop_ar.vision.small.matching import home_in
 from tabletop_ar.vision.small.model import grid_for
 from tabletop_ar.vision.small.sizes import Span, apparent_sizes, search_sizes
 from tabletop_ar.vision.small.straighten import Plan
-from tabletop_ar.vision.small.verdict import home_in, judge
+from tabletop_ar.vision.small.verdict import TO_CONFIRM, TO_NAME, judge
 from tabletop_ar.vision.tags import TagSighting
 
 OVERHANG = 2.5
@@ -26,8 +27,8 @@ MOST_CANDIDATES = 2000
 """For one size. A hundred tags and a busy mat give a few hundred; this bounds the time on the worst mat."""
 _HOPELESS_CELL = 0.65
 """Pixels. Nothing was ever read below this."""
-_AMPLE_CELL = 1.6
-"""Pixels. The picture is shrunk while cells stay this wide."""
+_MOST_CONFIRMED = 200
+"""At once. Their squares are stacked, and OpenCV samples pictures of up to 32,767 rows."""
 
 
 class SmallTagReader:
@@ -43,10 +44,12 @@ class SmallTagReader:
         wanted: Collection[int],
         regions: Sequence[Box] | None = None,
         known: Sequence[TagSighting] = (),
+        strangers: bool = False,
     ) -> list[TagSighting]:
         """The wanted tags whose centres lie in the regions, or anywhere on the table.
 
         The ground under `known` tags is skipped. A tag that is there twice is returned twice.
+        With `strangers`, so is any other tag of a wanted tag's size.
         """
         taken = list(known)
         for size in search_sizes(self._sizes[tag] for tag in wanted if tag in self._sizes):
@@ -56,7 +59,9 @@ class SmallTagReader:
         return [
             sighting
             for sighting in taken[len(known) :]
-            if sighting.tag in wanted and self._in_view(sighting, grey) and self._right_size(sighting)
+            if (strangers or sighting.tag in wanted)
+            and self._in_view(sighting, grey)
+            and self._right_size(sighting)
         ]
 
     def confirm(self, grey: Grey, sightings: Sequence[TagSighting]) -> list[TagSighting]:
@@ -64,12 +69,20 @@ class SmallTagReader:
         if not sightings:
             return []
         frames = frames_through([s.corners for s in sightings], self._size_in_cells)
-        light, shifts = light_around(grey, frames, self._grid.width, self._blur)
-        readings = judge(self._grid, light, shifts @ frames)
-        same = readings.sure & (readings.fits.tags == [s.tag for s in sightings])
-        corners = corners_of(np.linalg.solve(shifts, readings.fits.frames), self._size_in_cells)
-        fresh = [TagSighting(sightings[i].tag, corners[i]) for i in np.flatnonzero(same)]
-        return [sighting for sighting in fresh if self._in_view(sighting, grey)]
+        shrinks = np.array([shrink_for(cell) for cell in cell_pixels(frames)])
+        fresh = {}
+        for shrink in np.unique(shrinks).tolist():
+            alike = np.flatnonzero(shrinks == shrink)
+            for batch in np.array_split(alike, 1 + len(alike) // _MOST_CONFIRMED):
+                light, into = light_around(grey, frames[batch], self._grid.width, self._blur, shrink)
+                readings = judge(self._grid, light, into @ frames[batch])
+                corners = corners_of(np.linalg.solve(into, readings.fits.frames), self._size_in_cells)
+                for i, tag, four, evidence in zip(
+                    batch, readings.fits.tags, corners, readings.evidence, strict=True
+                ):
+                    if tag == sightings[i].tag and evidence >= TO_CONFIRM:
+                        fresh[i] = TagSighting(int(tag), four)
+        return [fresh[i] for i in sorted(fresh) if self._in_view(fresh[i], grey)]
 
     def candidates(self, grey: Grey, size: float, region: Box | None = None) -> tuple[Light, Floats] | None:
         """The light, and frames in it where a tag of this apparent size might be, the likeliest first."""
@@ -79,7 +92,7 @@ class SmallTagReader:
         cell, spare = size / self._size_in_cells, size / self._size_in_cells * self._grid.width * 0.8
         plan = Plan.covering(self._registration, low - spare, high + spare, cell / PIXELS_PER_CELL)
         box, cells = plan.box(grey.shape, 2), plan.magnification() * PIXELS_PER_CELL
-        shrink = max(1, int(cells.min() / _AMPLE_CELL))
+        shrink = shrink_for(cells.min())
         if cells.max() < _HOPELESS_CELL or min(box[2] - box[0], box[3] - box[1]) < 4 * shrink:
             return None
         light = light_in(grey, box, self._blur, shrink)
@@ -104,7 +117,7 @@ class SmallTagReader:
             if not len(batch := home_in(self._grid, light, batch)):
                 continue
             readings = judge(self._grid, light, batch)
-            fits = readings.fits[readings.sure]
+            fits = readings.fits[readings.evidence >= TO_NAME]
             for i in np.argsort(fits.misfit):
                 frame = to_image @ fits.frames[i : i + 1]
                 if self._clear(frame, [*taken, *found])[0]:
@@ -137,7 +150,7 @@ class SmallTagReader:
     def _right_size(self, sighting: TagSighting) -> bool:
         corners = self._registration.table_from_image(sighting.corners, 0.0)
         size = float(np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1).mean())
-        least, most = self._sizes.get(sighting.tag, (np.inf, 0))
+        least, most = self._sizes.get(sighting.tag, (size, size))
         return least / WRONG_SIZE <= size <= most * WRONG_SIZE
 
     @staticmethod

@@ -17,7 +17,7 @@ Span = tuple[float, float]
 def apparent_sizes(layout: Layout, registration: Registration) -> dict[int, Span]:
     """For each tag in play, the least and most inches of table that it can hide."""
     middle = np.array([[*np.divide(layout.size, 2), 0], [*np.divide(layout.size, 2) + 1, 0]])
-    raised = registration.table_from_image(registration.image_from_table(middle + (0, 0, 1)), 0.0)
+    raised = registration.table_from_image(registration.image_from_table(np.add(middle, (0, 0, 1))), 0.0)
     # A tag at height z looks 1 / (1 − z / camera height) times its size.
     per_inch = 1 - np.sqrt(2) / float(np.linalg.norm(raised[1, :2] - raised[0, :2]))
     highest = max((t.height + (t.elevation or 0) for t in layout.terrain if t.kind == "hill"), default=0.0)
