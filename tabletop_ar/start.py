@@ -86,7 +86,7 @@ def _install_project(testing: bool) -> None:
     pip = [str(PYTHON), "-m", "pip", "install", "-q", "--disable-pip-version-check", "--only-binary=:all:"]
     if subprocess.call([*pip, "-e", ".[test]" if testing else "."], cwd=CHECKOUT, stdout=sys.stderr):
         sys.exit(
-            "The libraries could not be installed; the reason is above. Check the internet connection and try "
+            "The libraries could not be installed; the reason is above. Check the connection and try "
             "again. docs/install.md lists the computers that they are built for."
         )
     for stamp in stamps:

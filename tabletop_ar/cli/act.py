@@ -37,9 +37,8 @@ def command(
             return
         session.length_unit = "cm" if cm else "in"
         outcome = session.preview(action, arguments) if preview else session.act(action, arguments, faces)
-        clock = {"turn": session.position.turn, "phase": session.position.phase}
     if as_json:
-        print(json.dumps(clock | outcome_json(outcome)))
+        print(json.dumps(outcome_json(outcome, session.position)))
         return
     print(("" if outcome.accepted else "Not allowed. ") + "\n".join(outcome_lines(outcome)))
     if outcome.chance is not None:

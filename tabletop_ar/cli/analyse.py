@@ -29,22 +29,20 @@ def command(
     """Find the pieces in one photo, and rule on who spots whom."""
     from tabletop_ar.game.files import read_scenario
     from tabletop_ar.game.view import View
-    from tabletop_ar.game.view_json import view_json
     from tabletop_ar.live.still import still_of
 
     pixels = [_pixel(text) for text in point or ()]
     still = still_of(read_scenario(scenario), photo, lens)
     view = View(still.position, side, "cm" if cm else "in")
-    points = [still.surface_point(pixel) for pixel in pixels]
     if overlay:
         _save_overlay(overlay, still, view)
     if as_json:
-        answer = view_json(view) | {"points": [[round(x, 4), round(y, 4)] for x, y in points]}
-        print(json.dumps(answer | {"warnings": still.warnings(view)}))
+        print(json.dumps(still.as_json(view, pixels)))
         return
 
     from tabletop_ar.cli.position_table import print_position
 
+    points = [still.surface_point(pixel) for pixel in pixels]
     print_position(view)
     for (u, v), (x, y) in zip(pixels, points, strict=True):
         print(f"Pixel {u:g},{v:g} is at {view.situation.length(x, 2)}, {view.situation.length(y, 2)}.")

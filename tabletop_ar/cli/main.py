@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import io
 import sys
 
 import typer
@@ -33,10 +34,19 @@ for _name in COMMANDS:
 @app.callback(invoke_without_command=True)
 def start(context: typer.Context) -> None:
     """A referee's assistant for miniature wargames. With no command, it opens the window."""
+    if context.invoked_subcommand is None:
+        from tabletop_ar.gui.app import open_start_page
+
+        open_start_page()
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A console that cannot show a name or a sign must not end the command.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="tabletop-ar")
     except Problem as problem:
-        sys.exit(str(problem))
+        print(problem, file=sys.stderr)
+        sys.exit(1)

@@ -53,7 +53,7 @@ class Scenario:
         return self.cameras[0] if self.cameras else Camera()
 
     def with_fixes(self, fixes: Iterable[Fix]) -> "Scenario":
-        """As if the pieces had been there from the start, so that none has moved and none has been spotted."""
+        """As if the pieces had been there from the start, so that none counts as having moved."""
         found = {fix.piece: fix for fix in fixes}
 
         def fixed(piece: _Piece) -> _Piece:

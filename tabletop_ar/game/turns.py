@@ -3,7 +3,6 @@
 from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge import hold_observation, lapse
 from tabletop_ar.rules.dice import Dice
-from tabletop_ar.rules.outcomes import Outcome
 
 
 def next_phase(draft: Draft, dice: Dice) -> None:
@@ -26,12 +25,9 @@ def next_phase(draft: Draft, dice: Dice) -> None:
 
 
 def start_from_here(draft: Draft) -> None:
-    """Deploying is not moving: the rules look again at each unit, as if it had always stood there."""
+    """Deploying is not moving."""
     for unit in draft.position.board.units:
         draft.start_from(unit)
-    for key in draft.position.section("start"):
-        for rules in draft.position.rules.systems:
-            if unit_now := draft.position.board.by_id.get(key):
-                changes = rules.on_move(draft.situation, unit_now, None).changes
-                draft.apply(Outcome(changes=changes))
     draft.say("Movement now counts from where every unit stands.", "*")
+    for rules in draft.position.rules.systems:
+        draft.apply(rules.on_start_here(draft.situation))

@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from tabletop_ar.game.history import History
+from tabletop_ar.game.position import Position
 from tabletop_ar.game.view import View
 from tabletop_ar.rules.outcomes import Outcome
+from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Pose
 
@@ -41,18 +44,29 @@ def view_json(view: View) -> dict[str, Any]:
     }
 
 
+def last_position_json(history: History, side: str | None, length_unit: LengthUnit = "in") -> dict[str, Any]:
+    view = View(history.last, side, length_unit)
+    answer = {"turn": view.turn, "phase": view.phase, "read_aloud": list(view.read_aloud), **view_json(view)}
+    if history.damage:
+        # Line numbers would tell a side how much has happened out of its sight.
+        answer["warnings"] += history.damage if side is None else ["The record is damaged in places."]
+    return answer
+
+
 def unit_json(unit: Unit) -> dict[str, Any]:
     named = {"name": unit.name, "id": unit.id, "side": unit.side, "type": unit.type, "state": unit.state}
     error = round(unit.error, 3) if unit.pose else None
     return named | _pose(unit.pose) | {"error": error, "stale": unit.stale}
 
 
-def outcome_json(outcome: Outcome) -> dict[str, Any]:
+def outcome_json(outcome: Outcome, position: Position) -> dict[str, Any]:
     return {
         "accepted": outcome.accepted,
         "success": outcome.success,
         "chance": None if outcome.chance is None else round(float(outcome.chance), 6),
         "why": outcome_lines(outcome),
+        "turn": position.turn,
+        "phase": position.phase,
         **outcome.details,
     }
 

@@ -1,14 +1,16 @@
 """One position, from a scenario and perhaps one photo."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tabletop_ar.game.position import Position
 from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.view import View
+from tabletop_ar.game.view_json import view_json
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.pieces import Piece
 from tabletop_ar.table.pose import Point
@@ -23,6 +25,10 @@ _MOST_NAMED = 5
 class Still:
     position: Position
     survey: "Survey | None" = None
+
+    def as_json(self, view: View, pixels: Iterable[Point] = ()) -> dict[str, Any]:
+        points = [[round(x, 4), round(y, 4)] for x, y in map(self.surface_point, pixels)]
+        return view_json(view) | {"points": points, "warnings": self.warnings(view)}
 
     def warnings(self, view: View) -> list[str]:
         lines: list[str] = []

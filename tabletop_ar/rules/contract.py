@@ -94,6 +94,10 @@ class Rules:
         """A unit has settled somewhere new. It cannot be refused; `text`, if any, words it for the log."""
         return Outcome()
 
+    def on_start_here(self, situation: Situation) -> Outcome:
+        """The referee says that the moves so far this turn were deployment. `turn_start` is new."""
+        return Outcome()
+
     def notices(self, situation: Situation) -> Sequence[Notice]:
         return ()
 

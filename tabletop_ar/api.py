@@ -1,0 +1,67 @@
+"""The public API. It answers with the same data as the commands' JSON, so there is one promise to keep."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from tabletop_ar.game.files import read_scenario
+from tabletop_ar.game.session import Session
+from tabletop_ar.game.view import View
+from tabletop_ar.game.view_json import last_position_json, outcome_json
+from tabletop_ar.live.still import still_of
+from tabletop_ar.problems import Problem
+
+__all__ = ["Game", "Problem", "analyse"]
+
+_File = str | os.PathLike[str]
+
+
+def analyse(
+    scenario: _File,
+    photo: _File | None = None,
+    *,
+    lens: _File | None = None,
+    side: str | None = None,
+    points: Sequence[tuple[float, float]] = (),
+) -> dict[str, Any]:
+    """One position and its rulings, as `tabletop-ar analyse --json` gives them."""
+    still = still_of(
+        read_scenario(Path(scenario)), Path(photo) if photo else None, Path(lens) if lens else None
+    )
+    return still.as_json(View(still.position, side), points)
+
+
+class Game:
+    """A recorded game. It holds the record's lock until it is closed."""
+
+    def __init__(self, folder: _File) -> None:
+        """Go on with the game recorded in `folder`."""
+        self._session = Session.resume(Path(folder))
+
+    @classmethod
+    def new(cls, scenario: _File, folder: _File, *, seed: int | None = None) -> Self:
+        Session.start(read_scenario(Path(scenario)), Path(folder), seed).close()
+        return cls(folder)
+
+    def act(self, action: str, /, *, dice: Sequence[int] = (), **arguments: object) -> dict[str, Any]:
+        """As `tabletop-ar act --json`. A refusal is an answer; a mistyped action raises `Problem`."""
+        outcome = self._session.act(action, arguments, dice)
+        return outcome_json(outcome, self._session.position)
+
+    def preview(self, action: str, /, **arguments: object) -> dict[str, Any]:
+        """As `act`, but it changes nothing."""
+        return outcome_json(self._session.preview(action, arguments), self._session.position)
+
+    def position(self, side: str | None = None) -> dict[str, Any]:
+        """As `tabletop-ar replay --json`."""
+        return last_position_json(self._session.history, side)
+
+    def close(self) -> None:
+        self._session.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

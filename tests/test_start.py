@@ -1,0 +1,30 @@
+"""The start-up script's decisions. CI runs the real thing."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+from tabletop_ar import start, system_libraries
+
+
+def test_an_unsupported_python_gets_an_instruction(monkeypatch):
+    monkeypatch.setattr(start, "_VERSION", "3.14")
+    monkeypatch.setattr("shutil.which", lambda _name: None)
+    with pytest.raises(SystemExit, match=r"this is 3\.14\. Install Python 3\.13"):
+        start.main(["demo"])
+
+
+@pytest.mark.parametrize("name", ["__init__.py", "start.py"])
+def test_an_old_python_can_read_as_far_as_the_version_check(name):
+    source = Path(start.__file__).with_name(name).read_text(encoding="utf-8")
+    assert ast.parse(source, feature_version=(3, 7)).body
+
+
+def test_a_missing_library_is_named_by_its_package(monkeypatch):
+    monkeypatch.setattr("sys.platform", "linux")
+    monkeypatch.setattr(system_libraries, "_loads", lambda library: library != "libxcb-cursor.so.0")
+    assert system_libraries.missing_packages(x11=False) == []
+    assert "apt-get install libxcb-cursor0\n" in system_libraries.instruction(
+        system_libraries.missing_packages()
+    )
