@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from tabletop_ar.vision.lens import Size
+
 Pixels = NDArray[np.uint8]
-Size = tuple[int, int]
 
 # About a third of an inch a cell over a 6 ft table: a nudge of 0.15 in still shows, and noise does not.
 THUMBNAIL_WIDTH = 320

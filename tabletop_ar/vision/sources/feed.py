@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tabletop_ar.problems import Problem
-from tabletop_ar.vision.frames import Frame, Picture, Size
+from tabletop_ar.vision.frames import Frame, Picture
+from tabletop_ar.vision.lens import Size
 from tabletop_ar.vision.sources.source import Source
 
 # The referee is to know within 2 s; this leaves time to draw it.
@@ -82,7 +83,7 @@ class Feed:
         name, now = self.source.name, time.monotonic()
         size = newest.picture.size if newest else None
         span = arrivals[-1] - arrivals[0] if arrivals else 0.0
-        rate = (len(arrivals) - 1) / span if span else 0.0
+        rate = float(f"{(len(arrivals) - 1) / span:.2g}") if span else 0.0
 
         def say(condition: Condition, text: str) -> Health:
             return Health(condition, text, size, rate if condition == "live" else 0.0, self.source.warnings)

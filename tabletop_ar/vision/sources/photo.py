@@ -4,6 +4,7 @@ from collections.abc import Generator
 from pathlib import Path
 
 from tabletop_ar.vision.frames import DecodedPicture, Frame
+from tabletop_ar.vision.pictures import read_picture
 
 
 class Photo:
@@ -15,6 +16,4 @@ class Photo:
         self.name = path.name
 
     def frames(self) -> Generator[Frame, None, None]:
-        from tabletop_ar.vision.pictures import read_picture
-
         yield Frame(0, 0.0, DecodedPicture(read_picture(self.path)))

@@ -7,8 +7,8 @@ from typing import Protocol
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import Frame
+from tabletop_ar.vision.pictures import PICTURE_SUFFIXES
 
-PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".heic", ".heif", ".bmp")
 VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm", ".mjpeg", ".mjpg", ".mts")
 
 
@@ -40,8 +40,8 @@ def find_source(words: str | Path) -> Source:
         from tabletop_ar.vision.sources.photo import Photo
         from tabletop_ar.vision.sources.video import VideoFile
 
-        return Photo(path) if path.suffix.lower() in PHOTO_SUFFIXES else VideoFile(path)
-    elif path.suffix.lower() in PHOTO_SUFFIXES + VIDEO_SUFFIXES:
+        return Photo(path) if path.suffix.lower() in PICTURE_SUFFIXES else VideoFile(path)
+    elif path.suffix.lower() in PICTURE_SUFFIXES + VIDEO_SUFFIXES:
         raise Problem(f"{path}: there is no such file. Check its name and folder.")
     from tabletop_ar.vision.sources.webcam import WebcamSource
 

@@ -1,0 +1,79 @@
+import contextlib
+import json
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ScenarioFile
+
+if TYPE_CHECKING:
+    from tabletop_ar.table.lengths import LengthUnit
+    from tabletop_ar.table.pieces import Terrain, Unit
+    from tabletop_ar.vision.frames import Frame
+
+
+def command(
+    scenario: ScenarioFile,
+    source: Annotated[str, typer.Argument(help="A camera's name or index, a stream, a video or a photo.")],
+    lens: LensFile = None,
+    record: Annotated[Path | None, typer.Option(metavar="GAME", help="Record in this new folder.")] = None,
+    as_json: AsJson = False,
+    cm: InCentimetres = False,
+) -> None:
+    """Follow the pieces with no window, printing each as it settles. Ctrl+C stops a camera."""
+    from tabletop_ar.game.files import read_scenario
+    from tabletop_ar.game.session import Session
+    from tabletop_ar.live.follower import Follower
+    from tabletop_ar.live.headless import follow
+    from tabletop_ar.vision.lens_files import read_lens
+    from tabletop_ar.vision.sources.source import find_source
+
+    given, camera, profile = read_scenario(scenario), find_source(source), read_lens(lens) if lens else None
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    frames = 0
+    with Session.start(given) as session, contextlib.suppress(KeyboardInterrupt):
+        session.length_unit = "cm" if cm else "in"
+        for frame, fixes in follow(Follower(session, profile, camera=source), camera, _warn):
+            # Only now, so that a source which cannot be opened leaves no empty game in the way.
+            if record and session.folder is None:
+                session.record_in(record)
+            frames = frame.index + 1
+            pieces = [session.position.pieces[fix.piece] for fix in fixes]
+            if pieces:
+                print(
+                    _json(frame, pieces) if as_json else _words(frame, pieces, session.length_unit),
+                    flush=True,
+                )
+    print(json.dumps({"frames": frames}) if as_json else f"Frames read: {frames}.", flush=True)
+
+
+def _warn(text: str) -> None:
+    print(f"Warning: {text}", file=sys.stderr, flush=True)
+
+
+def _json(frame: "Frame", pieces: Sequence["Unit | Terrain"]) -> str:
+    from tabletop_ar.game.view_json import _terrain_json, unit_json
+    from tabletop_ar.table.pieces import Terrain, Unit
+
+    units = [unit_json(piece) for piece in pieces if isinstance(piece, Unit)]
+    terrain = [_terrain_json(piece) for piece in pieces if isinstance(piece, Terrain)]
+    return json.dumps(
+        {"frame": frame.index, "time": round(frame.time, 3), "units": units, "terrain": terrain}
+    )
+
+
+def _words(frame: "Frame", pieces: Sequence["Unit | Terrain"], unit: "LengthUnit") -> str:
+    from tabletop_ar.table.lengths import show_length
+
+    lines, (minutes, seconds) = [], divmod(round(frame.time, 1), 60)
+    for piece, pose in ((piece, piece.pose) for piece in pieces if piece.pose):
+        state = "long out of sight, last" if piece.stale else piece.state
+        place = f"{show_length(pose.x, unit, 2)}, {show_length(pose.y, unit, 2)}"
+        lines.append(
+            f"{minutes:3.0f}:{seconds:04.1f}  {piece.name}: {state} at {place}, facing {pose.heading:.0f}°"
+        )
+    return "\n".join(lines)

@@ -1,0 +1,69 @@
+"""The bundled game: a video through the real tracker, with the referee's part played from a script."""
+
+import math
+import tomllib
+from collections import deque
+from dataclasses import dataclass
+from pathlib import Path
+
+from tabletop_ar.game.files import read_scenario
+from tabletop_ar.game.scenario import Scenario
+from tabletop_ar.game.session import Session
+from tabletop_ar.live.follower import Follower
+from tabletop_ar.live.headless import follow
+from tabletop_ar.live.watch import Watch
+from tabletop_ar.problems import Problem
+from tabletop_ar.vision.frames import Frame, Pixels
+from tabletop_ar.vision.registration import Registration
+from tabletop_ar.vision.sources.source import find_source
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+@dataclass(frozen=True)
+class Cue:
+    at: float
+    """Seconds into the video."""
+    action: str
+    arguments: dict[str, str]
+
+
+class Script:
+    """Call it with each frame, once the frame has been tracked."""
+
+    def __init__(self, session: Session) -> None:
+        cues = tomllib.loads((SAMPLES / "demo.script.toml").read_text("utf-8"))["cue"]
+        self.refused: list[Cue] = []
+        """Whoever watches may take a hand in the game, so that a cue no longer applies."""
+        self._session = session
+        self._cues = deque(sorted((Cue(**cue) for cue in cues), key=lambda cue: cue.at))
+
+    def __call__(self, frame: Frame) -> None:
+        while self._cues and self._cues[0].at <= frame.time:
+            cue = self._cues.popleft()
+            try:
+                accepted = self._session.act(cue.action, cue.arguments).accepted
+            except Problem:
+                accepted = False
+            if not accepted:
+                self.refused.append(cue)
+
+
+def demo_scenario() -> Scenario:
+    return read_scenario(SAMPLES / "demo.toml")
+
+
+def demo_watch(session: Session) -> Watch:
+    """Plays at its own pace once started. The session is of `demo_scenario`."""
+    return Watch(session, session.position.scenario.camera.source, after_frame=Script(session))
+
+
+def play_demo(session: Session, until: float = math.inf) -> tuple[Pixels, Registration]:
+    """As fast as it goes, to the end or to so many seconds in. Gives the picture there, to draw on."""
+    follower, script = Follower(session), Script(session)
+    for frame, _ in follow(follower, find_source(session.position.scenario.camera.source)):
+        script(frame)
+        if frame.time >= until and follower.tracker.registration:
+            break
+    assert follower.tracker.registration
+    return frame.picture.colour(), follower.tracker.registration

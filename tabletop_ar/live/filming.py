@@ -1,0 +1,75 @@
+"""The optional video of a game, written on its own thread from whichever frame is newest."""
+
+import contextlib
+import itertools
+import threading
+import time
+from collections.abc import Callable
+
+import av
+
+from tabletop_ar.game.session import Session
+from tabletop_ar.problems import Problem
+from tabletop_ar.vision import footage
+from tabletop_ar.vision.frames import DamagedFrame, Picture, Pixels
+
+# A long fragmented file is slow to open, so the video comes in parts of this many seconds.
+REEL_SECONDS = 600.0
+
+
+class Filming:
+    """Each part has a `video` entry in the record, whose time is the part's time 0."""
+
+    def __init__(self, session: Session, newest: Callable[[], Picture | None]) -> None:
+        if session.folder is None:
+            raise Problem("This game is not being recorded, so there is nowhere to keep a video of it.")
+        self.failure = ""
+        self._session, self._newest = session, newest
+        self._reel: footage.Reel | None = None
+        self._began = 0.0
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="video", daemon=True)
+        self._thread.start()
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive() and not self._stopping.is_set()
+
+    def stop(self, wait: float = 0.0) -> None:
+        self._stopping.set()
+        self._thread.join(wait)
+
+    def _run(self) -> None:
+        due = time.monotonic()
+        try:
+            while not self._stopping.wait(due - time.monotonic()):
+                now = time.monotonic()
+                due = max(due + 1 / footage.RATE, now)
+                if picture := self._newest():
+                    with contextlib.suppress(DamagedFrame):
+                        self._add(picture.colour(footage.WIDTH), now)
+        except (OSError, av.FFmpegError, Problem) as error:
+            cause = getattr(error, "strerror", None) or error
+            self.failure = f"The video has stopped ({cause}). Make room on the disk, then start it again."
+        finally:
+            with contextlib.suppress(OSError, av.FFmpegError):
+                self._end_reel()
+
+    def _add(self, pixels: Pixels, now: float) -> None:
+        size = (pixels.shape[1], pixels.shape[0])
+        if self._reel is None or self._reel.size != size or now - self._began > REEL_SECONDS:
+            self._end_reel()
+            folder = self._session.folder
+            assert folder
+            (folder / "video").mkdir(exist_ok=True)
+            names = (f"video/part-{number:03d}.mp4" for number in itertools.count(1))
+            name = next(name for name in names if not (folder / name).exists())
+            self._reel = footage.Reel(folder / name, size)
+            self._session.attach("video", {"file": name})
+            self._began = now = time.monotonic()
+        self._reel.add(pixels, now - self._began)
+
+    def _end_reel(self) -> None:
+        reel, self._reel = self._reel, None
+        if reel:
+            reel.close()

@@ -1,0 +1,70 @@
+"""A source followed with no window: every frame of a file as fast as it goes, or a camera until stopped."""
+
+import contextlib
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
+
+from tabletop_ar.live.follower import Follower
+from tabletop_ar.problems import Problem
+from tabletop_ar.table.fixes import Fix
+from tabletop_ar.vision.frames import DamagedFrame, Frame
+from tabletop_ar.vision.sources.ahead import read_ahead
+from tabletop_ar.vision.sources.feed import Feed
+from tabletop_ar.vision.sources.source import Source
+
+# A photo is looked at this many times, a second apart: to settle, to turn a mirror back, and to read.
+_STILL_LOOKS = 4
+_POLL_SECONDS = 0.1
+
+
+def follow(
+    follower: Follower, source: Source, warn: Callable[[str], None] = lambda text: None
+) -> Iterator[tuple[Frame, list[Fix]]]:
+    """Each frame, once what it showed is in the game. Each warning is given once, when it arises."""
+    tracker, last = follower.tracker, None
+    said: tuple[str, ...] = ()
+    with contextlib.closing(_newest(source, warn) if source.live else read_ahead(source)) as frames:
+        for frame in _lingering(frames, lambda: tracker.registration is None):
+            with contextlib.suppress(DamagedFrame):
+                yield frame, follower.step(frame)
+            # A file that never registers ends with those warnings as its error.
+            current = (*source.warnings, *(tracker.warnings if source.live or tracker.registration else ()))
+            for text in current:
+                if text not in said:
+                    warn(text)
+            said, last = current, frame
+    for text in source.warnings:
+        if text not in said:
+            warn(text)
+    if last is None:
+        raise Problem(f"{source.name}: none of its frames can be read. Copy it from the camera again.")
+    if tracker.registration is None:
+        raise Problem(*(f"{source.name}: {text}" for text in tracker.warnings))
+
+
+def _lingering(frames: Iterator[Frame], unread: Callable[[], bool]) -> Iterator[Frame]:
+    """A photo, or a video too short for anything to settle, has its last frame held in view."""
+    frame = None
+    for frame in frames:
+        yield frame
+    if frame and unread():
+        for second in range(1, _STILL_LOOKS + 1):
+            yield replace(frame, time=frame.time + second)
+
+
+def _newest(source: Source, warn: Callable[[str], None]) -> Generator[Frame, None, None]:
+    feed, last, failing = Feed(source), None, False
+    feed.start()
+    try:
+        while True:
+            frame = feed.frame_after(last, _POLL_SECONDS)
+            if feed.newest is None and feed.problem:
+                raise feed.problem
+            if (health := feed.health).failing != failing:
+                failing = health.failing
+                warn(health.text if failing else f"{source.name} is back.")
+            if frame:
+                last = frame
+                yield frame
+    finally:
+        feed.close()

@@ -1,0 +1,82 @@
+"""Finding the camera's new pose after a knock, from the anchors and the pieces that have not moved."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import cv2
+import numpy as np
+
+from tabletop_ar.table.layout import Layout
+from tabletop_ar.table.pose import Floats
+from tabletop_ar.vision.frames import Pixels
+from tabletop_ar.vision.locate import tag_height
+from tabletop_ar.vision.registration import Registration
+from tabletop_ar.vision.tags import TagSighting
+from tabletop_ar.vision.tracking.spots import Spot
+
+Match = tuple[Spot, Floats]
+"""A remembered tag and the pixel where it is now."""
+
+FEWEST_LANDMARKS = 4
+# Likenesses are sought this share of the picture's width away: two inches. Larger knocks need ids read.
+_KNOCK_REACH = 0.025
+_MOST_LANDMARKS = 48
+# Shares of the picture's width: how far hills take a landmark from a flat fit, and from the true pose.
+_FLAT_FIT, _TRUE_FIT = 0.002, 0.0005
+# Landmarks must span this share of the area that all the tags do, or the far side would be a guess.
+_LEAST_SPAN = 0.15
+
+
+def match_by_likeness(spots: Collection[Spot], grey: Pixels) -> list[Match]:
+    reach = round(_KNOCK_REACH * max(grey.shape))
+    largest = sorted(spots, key=lambda spot: -spot.side)
+    # The largest are the anchors; of the rest any will do, so long as they are spread over the table.
+    landmarks = largest[:8] + largest[8 :: max(1, len(largest) // _MOST_LANDMARKS)]
+    return [
+        (spot, spot.centre + shift) for spot in landmarks if (shift := spot.seek(grey, reach)) is not None
+    ]
+
+
+def match_by_id(spots: Collection[Spot], sightings: Sequence[TagSighting]) -> list[Match]:
+    copies = Counter(each.tag for each in sightings)
+    now = {each.tag: each.centre for each in sightings if copies[each.tag] == 1}
+    return [(spot, now[spot.tag]) for spot in spots if spot.tag in now]
+
+
+def new_pose(
+    matches: Sequence[Match], spots: Collection[Spot], layout: Layout, registration: Registration
+) -> Registration | None:
+    """The pose that most matches agree on, if enough do."""
+    if len(matches) < FEWEST_LANDMARKS:
+        return None
+    lens, width = registration.lens, max(registration.size)
+    before, after = np.array([spot.centre for spot, _ in matches]), np.array([pixel for _, pixel in matches])
+    rays = [np.ascontiguousarray(lens.camera_from_image(pixels)[:, :2]) for pixels in (before, after)]
+    flat, flags = cv2.findHomography(rays[0], rays[1], cv2.RANSAC, _FLAT_FIT * width / lens.focal_length)
+    if flat is None or np.count_nonzero(flags) < FEWEST_LANDMARKS:
+        return None
+    heights = [_height(spot, layout, registration) for spot, _ in matches]
+    places = np.column_stack([registration.table_from_image(before, heights), heights])
+    likely = np.asarray(flags).ravel() > 0
+    moved = registration.reposed(places[likely], after[likely])
+    agree = np.linalg.norm(moved.image_from_table(places) - after, axis=1) <= _TRUE_FIT * width
+    if agree.sum() < max(FEWEST_LANDMARKS, len(matches) / 3):
+        return None
+    everywhere = _area(np.array([spot.centre for spot in spots]))
+    return moved if _area(before[agree]) >= _LEAST_SPAN * everywhere else None
+
+
+def carried_corners(spot: Spot, layout: Layout, old: Registration, new: Registration) -> Floats:
+    """Where the tag's corners are seen from the new pose, if it has not moved on the table."""
+    height = _height(spot, layout, old)
+    places = old.table_from_image(spot.sighting.corners, height)
+    return new.image_from_table(np.column_stack([places, np.full(4, height)]))
+
+
+def _height(spot: Spot, layout: Layout, registration: Registration) -> float:
+    piece = layout.tagged.get(spot.tag)
+    return tag_height(spot.sighting, piece, registration, layout.terrain) if piece else 0.0
+
+
+def _area(pixels: Floats) -> float:
+    return cv2.contourArea(cv2.convexHull(pixels.astype(np.float32)))

@@ -1,0 +1,132 @@
+"""One camera's picture at one size: which tags are where in it, and where the camera stands."""
+
+import itertools
+import math
+
+import numpy as np
+
+from tabletop_ar.table.layout import Layout
+from tabletop_ar.table.pose import Flags, Point
+from tabletop_ar.vision.frames import Frame, Pixels
+from tabletop_ar.vision.lens import Lens
+from tabletop_ar.vision.registration import Registration
+from tabletop_ar.vision.small.light import Grey
+from tabletop_ar.vision.tracking.bearings import Bearings
+from tabletop_ar.vision.tracking.changes import Changes, Region, around
+from tabletop_ar.vision.tracking.knocks import Knocks
+from tabletop_ar.vision.tracking.search import STOCK_PIXELS, Search
+from tabletop_ar.vision.tracking.spots import Spots
+from tabletop_ar.vision.tracking.stills import Stills
+
+# Every tag is checked at its place this often, and one more tile of the sweep is searched.
+ROLL_CALL_SECONDS = 0.4
+# The ground that an arm leaves comes to rest bit by bit; gathering it up saves decoding every frame.
+_BETWEEN_LOOKS = 0.09
+# Across and down: the whole picture is swept in 20 s, for about 2% of a core.
+_SWEEP_TILES = (8, 6)
+# Before registration tags are taken to be up to this share of the picture wide: 2 in on a 3 ft table.
+_UNKNOWN_TAG = 0.05
+# A hand within this many inches may be about to put a piece back.
+_HAND_NEAR = 6.0
+_CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+
+
+class Lookout:
+    def __init__(self, first: Frame, layout: Layout, lens: Lens | None, search: Search) -> None:
+        self.size = first.picture.size
+        self.spots = Spots()
+        self.bearings = Bearings(self.size, lens)
+        self.changes = Changes(first.picture, first.time)
+        self.knocks = Knocks(self.spots, self.bearings, self.changes, search)
+        self.grey: Pixels | None = None
+        """The frame last looked at."""
+        self._search, self._stills = search, Stills()
+        self._looked = self._called = first.time
+        self._tiles = itertools.cycle(_tiles(*self.size))
+        self._table = layout.size
+        self._sought: object = _sought(layout)
+
+    def step(self, frame: Frame, layout: Layout) -> bool:
+        """Whether the frame was worth a closer look, so that the spots may have changed."""
+        now = frame.time
+        self.changes.update(frame.picture, now)
+        self._stills.add(frame)
+        if now - self._looked < _BETWEEN_LOOKS:
+            return False
+        roll_call = now - self._called >= ROLL_CALL_SECONDS
+        if not roll_call and (self.knocks.lost or not self.changes.due().any()):
+            return False
+        self.grey = grey = self._stills.newest()
+        self._looked, self._called = now, now if roll_call else self._called
+        if (sought := _sought(layout)) != self._sought:
+            self._sought, self._table = sought, layout.size
+            self.changes.doubt()
+        departed = self.spots.call_roll(grey)
+        for spot in departed:
+            self.changes.doubt(spot.region)
+        if self.knocks.steady(grey, departed, layout, now):
+            if roll_call:
+                self.changes.doubt(next(self._tiles))
+            if (due := self.changes.due()).any():
+                self._read(grey, due, layout)
+            self.bearings.take(self.spots, layout)
+        return True
+
+    @property
+    def table_stirred_at(self) -> float:
+        if (registration := self.bearings.registration) is None or self.knocks.lost:
+            return math.inf
+        return self.changes.stirred_within(registration.image_from_table(_CORNERS * self._table))
+
+    def stirred_near(self, place: Point) -> float:
+        """When anything last moved near a place on the table."""
+        if (registration := self.bearings.registration) is None:
+            return math.inf
+        pixel, beside = registration.image_from_table([place, (place[0] + _HAND_NEAR, place[1])])
+        return self.changes.stirred_at(around(pixel, math.dist(pixel, beside)))
+
+    def _read(self, grey: Pixels, due: Flags, layout: Layout) -> None:
+        before = self.bearings.registration
+        margin = _tag_pixels(layout, before)[1] if before else _UNKNOWN_TAG * max(self.size)
+        regions = self.changes.regions(due, margin)
+        self.changes.mark_searched(due)
+        stock = [each for each in self._search.stock(grey, regions) if self.changes.is_calm(each.centre)]
+        if before is None:
+            anchors = {anchor.tag for anchor in layout.anchors}
+            self.spots.add([each for each in stock if each.tag in anchors and self.spots.is_news(each)], grey)
+            self.bearings.take(self.spots, layout)
+        if (registration := self.bearings.registration) is None:
+            self.spots.add([each for each in stock if self.spots.is_news(each)], grey)
+            return
+        if before is None and not due.all():
+            self.changes.doubt()  # small tags could not be sought until now
+        clearest: Grey = grey
+        if _tag_pixels(layout, registration)[0] < STOCK_PIXELS:
+            clearest = self._stills.average(max(self.changes.stirred_among(due), self.knocks.latest))
+        news = self._search.closer(clearest, regions, stock, self.spots, layout, registration)
+        self.spots.add([each for each in news if self.changes.is_calm(each.centre)], grey)
+
+
+def _sought(layout: Layout) -> object:
+    """When this changes, ground already searched may hold something new."""
+    sizes = {tag: piece.mount and piece.mount.size for tag, piece in layout.tagged.items()}
+    return sizes, layout.size, layout.anchors, layout.corners, layout.camera_height
+
+
+def _tag_pixels(layout: Layout, registration: Registration) -> tuple[float, float]:
+    """The least that a piece's tag may span, and the most that any tag may."""
+    places = np.vstack([_CORNERS, (0.5, 0.5)]) * layout.size
+    scales = registration.pixels_per_inch(np.column_stack([places, np.zeros(len(places))]))
+    sizes = [piece.mount.size for piece in layout.tagged.values() if piece.mount] or [1.0]
+    largest = max(sizes + [anchor.size for anchor in layout.anchors])
+    return min(sizes) * float(scales.min()), min(largest * float(scales.max()), max(registration.size) / 4)
+
+
+def _tiles(width: int, height: int) -> list[Region]:
+    across = np.linspace(0, width, _SWEEP_TILES[0] + 1).astype(int).tolist()
+    down = np.linspace(0, height, _SWEEP_TILES[1] + 1).astype(int).tolist()
+    return [
+        (left, top, right, bottom)
+        for top, bottom in itertools.pairwise(down)
+        for left, right in itertools.pairwise(across)
+    ]

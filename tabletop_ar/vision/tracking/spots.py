@@ -1,0 +1,126 @@
+"""Tags that have been read, remembered by how they looked, so that they need not be read again."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from tabletop_ar.table.pose import Floats
+from tabletop_ar.vision.frames import Pixels
+from tabletop_ar.vision.tags import TagSighting
+from tabletop_ar.vision.tracking.changes import Region, around
+
+# Correlation with the remembered look: a still tag gives over 0.95, and 0.88 when half a pixel out.
+ALIKE = 0.85
+# A still tag is found within 0.15 px of its place; past this many pixels it, or the camera, has moved.
+IN_PLACE = 0.6
+_ROLL_CALL_REACH = 3
+# The remembered patch reaches this many tag sides from the centre: the tag and its white margin.
+_PATCH = 0.65
+# Two readings of one still tag agree at every corner to within this many pixels.
+_SAME_CORNERS = 1.2
+
+
+class Spot:
+    """One printed tag at one place in the picture."""
+
+    def __init__(self, sighting: TagSighting, grey: Pixels) -> None:
+        self.tag = sighting.tag
+        self.settle(sighting, grey)
+
+    def settle(self, sighting: TagSighting, grey: Pixels) -> None:
+        """Remembers how it looks there."""
+        self.sighting, self.centre, self.side = sighting, sighting.centre, sighting.side
+        self._patch, self._corner = _crop(grey, self.region)
+        self._patch = self._patch.copy()
+        self.shift: Floats | None = np.zeros(2)
+        """How far from its place it was at the last roll call; None if it was not there."""
+
+    def carry(self, corners: Floats) -> None:
+        """Moves its place after a knock, keeping its look."""
+        self.sighting = replace(self.sighting, corners=corners)
+        self._corner = self._corner + self.sighting.centre - self.centre
+        self.centre = self.sighting.centre
+
+    @property
+    def region(self) -> Region:
+        return around(self.centre, _PATCH * self.side)
+
+    @property
+    def present(self) -> bool:
+        return self.shift is not None
+
+    @property
+    def in_place(self) -> bool:
+        return self.shift is not None and math.hypot(*self.shift) <= IN_PLACE
+
+    def agrees_with(self, sighting: TagSighting) -> bool:
+        return bool(np.abs(self.sighting.corners - sighting.corners).max() <= _SAME_CORNERS)
+
+    def seek(self, grey: Pixels, reach: int = _ROLL_CALL_REACH) -> Floats | None:
+        """How far from its place its likeness lies, if within `reach` pixels."""
+        left, top = round(self._corner[0]), round(self._corner[1])
+        height, width = self._patch.shape
+        window, origin = _crop(grey, (left - reach, top - reach, left + width + reach, top + height + reach))
+        if not self._patch.size or window.shape[0] < height or window.shape[1] < width:
+            return None
+        scores = cv2.matchTemplate(window, self._patch, cv2.TM_CCOEFF_NORMED)
+        _, best, _, (x, y) = cv2.minMaxLoc(scores)
+        if best < ALIKE:
+            return None
+        peak = (_summit(scores[y].tolist(), x), _summit(scores[:, x].tolist(), y))
+        return np.asarray(origin + peak - self._corner)
+
+
+class Spots:
+    """Every tag read so far: anchors, pieces, strangers and spare copies, in sight or not."""
+
+    def __init__(self) -> None:
+        self._by_tag: dict[int, list[Spot]] = {}
+
+    def __iter__(self) -> Iterator[Spot]:
+        return (spot for copies in self._by_tag.values() for spot in copies)
+
+    def of(self, tag: int) -> list[Spot]:
+        return self._by_tag.get(tag, [])
+
+    def call_roll(self, grey: Pixels) -> list[Spot]:
+        """Looks for each at its place, and returns those that have left it since the last call."""
+        were_in_place = [spot for spot in self if spot.in_place]
+        for spot in self:
+            spot.shift = spot.seek(grey)
+        return [spot for spot in were_in_place if not spot.in_place]
+
+    def forget(self) -> None:
+        self._by_tag.clear()
+
+    def is_news(self, sighting: TagSighting) -> bool:
+        return not any(spot.in_place and spot.agrees_with(sighting) for spot in self.of(sighting.tag))
+
+    def add(self, sightings: Iterable[TagSighting], grey: Pixels) -> None:
+        """Each replaces whatever was remembered under it, and its own tag wherever that is no longer seen."""
+        for sighting in sightings:
+            new = Spot(sighting, grey)
+            for old in list(self):
+                apart = math.dist(old.centre, new.centre) / new.side
+                if apart < 0.5 or (old.tag == new.tag and (apart < 1 or not old.present)):
+                    self._by_tag[old.tag].remove(old)
+                    old.shift = None
+            self._by_tag.setdefault(new.tag, []).append(new)
+
+
+def _crop(grey: Pixels, region: Region) -> tuple[Pixels, Floats]:
+    """What there is of the region, and its top-left pixel."""
+    left, top, right, bottom = (max(edge, 0) for edge in region)
+    return grey[top:bottom, left:right], np.array([left, top], float)
+
+
+def _summit(scores: list[float], best: int) -> float:
+    """The top of the parabola through the best score and its neighbours."""
+    if not 0 < best < len(scores) - 1:
+        return best
+    before, at, after = scores[best - 1 : best + 2]
+    bend = before - 2 * at + after
+    return best + (before - after) / (2 * bend) if bend else best

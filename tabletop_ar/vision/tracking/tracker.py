@@ -1,0 +1,120 @@
+"""Frames in, settled moves out."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from tabletop_ar.table.fixes import Fix
+from tabletop_ar.table.layout import Layout
+from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.table.pose import Point
+from tabletop_ar.vision.frames import FlippedPicture, Frame, Picture
+from tabletop_ar.vision.lens import Lens, Size
+from tabletop_ar.vision.registration import Registration
+from tabletop_ar.vision.survey import MIRRORED, Stranger, one_of_each, stranger, wrong_sizes
+from tabletop_ar.vision.tracking.lookout import Lookout
+from tabletop_ar.vision.tracking.search import Search
+from tabletop_ar.vision.tracking.tracks import Tracks
+
+FROZEN = (
+    "The camera or the table has moved, or the view is blocked or dark, so positions are frozen. Uncover "
+    "four anchors, or put the camera back; with no anchors, click the table's corners again."
+)
+# A knock takes a moment to die down, and is not worth mentioning if it is corrected within this.
+_FROZEN_SECONDS = 1.0
+# With no tag in sight, the picture is tried the other way round this often.
+_MIRROR_SECONDS = 3.0
+
+
+class Tracker:
+    """Time is the frames' own, so a file always gives the same answers. For one thread at a time."""
+
+    def __init__(self, lens_for: Callable[[Size], Lens | None] = lambda size: None) -> None:
+        """`lens_for` gives the lens profile, if there is one, once the picture's size is known."""
+        self.length_unit: LengthUnit = "in"
+        """For the warnings."""
+        self.mirrored = False
+        self.frozen = False
+        """The camera has moved and its new pose is not known, so nothing is reported as moving."""
+        self.warnings: tuple[str, ...] = ()
+        self.strangers: tuple[Stranger, ...] = ()
+        self.tracks = Tracks(self._stirred_near)
+        self.looks = 0
+        """How many frames have needed more than a glance at their thumbnails."""
+        self._lens_for = lens_for
+        self._search: Search | None = None
+        self._lookout: Lookout | None = None
+        self._corners: tuple[Point, ...] = ()
+        self._mirror_tried = -math.inf
+        self._remarked_on: object = None
+        self._remarks: tuple[str, ...] = ()
+
+    @property
+    def registration(self) -> Registration | None:
+        return self._lookout.bearings.registration if self._lookout else None
+
+    @property
+    def table_stirred_at(self) -> float:
+        """When anything last moved over the table. People standing round it do not count."""
+        return self._lookout.table_stirred_at if self._lookout else math.inf
+
+    def right_way_round(self, picture: Picture) -> Picture:
+        return FlippedPicture(picture) if self.mirrored else picture
+
+    def step(self, frame: Frame, layout: Layout) -> list[Fix]:
+        """The pieces that have settled somewhere new or changed state. May raise `DamagedFrame`."""
+        frame = replace(frame, picture=self.right_way_round(frame.picture))
+        if self._search is None or self._search.family != layout.family:
+            self._search, self._lookout = Search(layout.family), None
+        if self._lookout is None or (self._lookout.size, self._corners) != (
+            frame.picture.size,
+            layout.corners,
+        ):
+            lens = self._lens_for(frame.picture.size)
+            self._lookout, self._corners = Lookout(frame, layout, lens, self._search), layout.corners
+        lookout = self._lookout
+        lookout.bearings.length_unit = self.length_unit
+        if not lookout.step(frame, layout):
+            return []
+        self.looks += 1
+        if self._reads_in_a_mirror(lookout, self._search, frame.time):
+            self.mirrored, self._lookout = not self.mirrored, None
+            return []
+        lost_since = lookout.knocks.lost_since
+        self.frozen = lost_since is not None and frame.time - lost_since >= _FROZEN_SECONDS
+        trusted = None if lookout.knocks.lost else self.registration
+        news = self.tracks.update(lookout.spots, layout, trusted, frame.time)
+        self._remark(lookout, layout, trusted)
+        return news
+
+    def _stirred_near(self, place: Point) -> float:
+        return self._lookout.stirred_near(place) if self._lookout else math.inf
+
+    def _reads_in_a_mirror(self, lookout: Lookout, search: Search, now: float) -> bool:
+        """A mirrored picture decodes nothing."""
+        if lookout.grey is None or any(spot.present for spot in lookout.spots):
+            return False
+        if now - self._mirror_tried < _MIRROR_SECONDS or (lookout.knocks.lost and not self.frozen):
+            return False
+        self._mirror_tried = now
+        return len(search.stock(np.asarray(cv2.flip(lookout.grey, 1), np.uint8))) >= 2
+
+    def _remark(self, lookout: Lookout, layout: Layout, registration: Registration | None) -> None:
+        present = [spot for spot in lookout.spots if spot.present]
+        if registration is None:
+            self.strangers, self._remarks, self._remarked_on = (), (), None
+        elif (subject := (present, layout, registration)) != self._remarked_on:
+            self._remarked_on, sightings = subject, [spot.sighting for spot in present]
+            ours = {*layout.tagged, *(anchor.tag for anchor in layout.anchors)}
+            self.strangers = tuple(stranger(each, registration) for each in sightings if each.tag not in ours)
+            chosen, doubles = one_of_each(sightings, layout, registration, self.length_unit)
+            self._remarks = (*doubles, *wrong_sizes(chosen, list(self.tracks.fixes), layout, registration))
+        self.warnings = (
+            *[FROZEN] * self.frozen,
+            *lookout.bearings.warnings,
+            *self._remarks,
+            *[MIRRORED] * self.mirrored,
+        )
