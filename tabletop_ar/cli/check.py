@@ -34,7 +34,7 @@ def command(
     as_json: AsJson = False,
     cm: InCentimetres = False,
 ) -> None:
-    """Check the anchors, focus, light and tags, and say what to put right. Fails if play cannot start."""
+    """Check the anchors, focus, light and tags, and say what to put right."""
     from tabletop_ar.game.files import read_scenario
     from tabletop_ar.vision.check.report import check_setup
     from tabletop_ar.vision.lens_profiles import lens_for
@@ -58,8 +58,8 @@ def command(
         print(json.dumps(check.as_json()))
     else:
         _print(check)
-    if faults := [finding for finding in check.findings if finding.level == "fault"]:
-        raise Problem(*(f"{camera.name}: {fault.text} {fault.remedy}" for fault in faults))
+    if check.survey is None:
+        raise Problem(f"{camera.name}: {check.findings[0].text} {check.findings[0].remedy}")
 
 
 def _tape(typed: tuple[str, str, str], unit: LengthUnit) -> "Tape":

@@ -143,7 +143,15 @@ def _wrong_height(given: float, fit: CameraFit, unit: LengthUnit) -> str:
 def _without_strays(
     marks: Marks, size: Size, lens: Lens | None, height: float | None
 ) -> tuple[CameraFit | None, list[int]]:
-    kept = _roughly_right(marks)
+    everything, likely = list(range(len(marks.places))), _roughly_right(marks)
+    starts = [likely] if likely == everything else [likely, everything]
+    return min((_pruned(marks, kept, size, lens, height) for kept in starts), key=lambda trial: _cost(*trial))
+
+
+def _pruned(
+    marks: Marks, kept: list[int], size: Size, lens: Lens | None, height: float | None
+) -> tuple[CameraFit | None, list[int]]:
+    """Drops the worst mark, again and again, while any is strained."""
     fit = fit_camera(marks.only(kept), size, lens, height)
     while len(kept) > FEWEST_ANCHORS and (fit is None or fit.strains.max() > _STRAINED):
         suspects = range(len(kept)) if fit is None else np.argsort(-fit.strains)[:5]
@@ -214,7 +222,7 @@ def _too_few(layout: Layout, copies: Counter[int]) -> str:
     hidden = [anchor.tag for anchor in layout.anchors if not copies[anchor.tag]]
     doubled = [tag for tag, count in copies.items() if count > 1]
     usable = len(copies) - len(doubled)
-    text = f"Only {usable} of the {len(layout.anchors)} anchors can be used, and four are needed."
+    text = f"{f'Only {usable}' if usable else 'None'} of the {len(layout.anchors)} anchors can be used, and four are needed."
     if doubled:
         text += f" Seen twice: {first_few(doubled)}. Take the spare copies off the table."
     if hidden:

@@ -57,7 +57,7 @@ class BoardViews:
             grey = np.ascontiguousarray(grey[:, ::-1])
             view = self.board.find(grey)
         if view is None:
-            return self, Offer(None, f"no {self.board.name} was found")
+            return self, Offer(None, f"no sharp {self.board.name} was found")
         if _edge_blur(grey, view, self.board) > max(_BLURRED_PIXELS, _BLURRED_SHARE * max(size)):
             return self, Offer(view, "it is blurred")
         if any(_apart(view, kept, self.board) < self.spacing * math.hypot(*size) for kept in self.views):

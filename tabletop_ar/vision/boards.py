@@ -71,7 +71,7 @@ class Board:
             flags = cv2.CALIB_CB_ADAPTIVE_THRESH | cv2.CALIB_CB_NORMALIZE_IMAGE | cv2.CALIB_CB_FAST_CHECK
             found, corners = cv2.findChessboardCorners(grey, self.chessboard, flags=flags)
             return (np.arange(len(corners)), np.asarray(corners, float).reshape(-1, 2)) if found else None
-        corners, ids, _, _ = cv2.aruco.CharucoDetector(_charuco()).detectBoard(grey)
+        corners, ids, _, _ = _charuco_detector().detectBoard(grey)
         if ids is None or len(ids) < _FEWEST_CORNERS:
             return None
         return np.asarray(ids, np.intp).ravel(), np.asarray(corners, float).reshape(-1, 2)
@@ -100,6 +100,14 @@ def charuco_cells() -> Flags:
     """Our board as equal square cells, top row first, True for white."""
     across, down = (squares * _CELLS_IN_A_SQUARE for squares in CHARUCO_SQUARES)
     return np.asarray(_charuco().generateImage((across * 4, down * 4))[2::4, 2::4] > 127)
+
+
+def _charuco_detector() -> cv2.aruco.CharucoDetector:
+    corners, markers = cv2.aruco.CharucoParameters(), cv2.aruco.DetectorParameters()
+    corners.tryRefineMarkers = True
+    markers.adaptiveThreshWinSizeMax, markers.adaptiveThreshWinSizeStep = 51, 22  # for a board held close
+    markers.adaptiveThreshWinSizeMin = 7
+    return cv2.aruco.CharucoDetector(_charuco(), corners, markers)
 
 
 def _charuco() -> cv2.aruco.CharucoBoard:

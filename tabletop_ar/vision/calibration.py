@@ -80,10 +80,11 @@ def calibrate(collected: BoardViews) -> Calibration:
     if len(views) < FEWEST_VIEWS:
         raise Problem(
             f"A lens needs at least {FEWEST_VIEWS} sharp, different views of the {collected.board.name}, and "
-            f"there are {len(views)}. Take about 15, leaning the board and reaching every corner of the picture."
+            f"there are {len(views)}. Take about 15, leaning the board and reaching every corner."
         )
     fit = _best_fit(views, size)
-    strays = tuple(int(i) for i in np.flatnonzero(fit.by_view > _STRAY_VIEW * np.median(fit.by_view)))
+    limit = max(_STRAY_VIEW * float(np.median(fit.by_view)), _GOOD_MISFIT)
+    strays = tuple(int(index) for index in np.flatnonzero(fit.by_view > limit))
     if len(views) - len(strays) < FEWEST_VIEWS:
         strays = ()
     if strays:

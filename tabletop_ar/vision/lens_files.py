@@ -15,7 +15,7 @@ from tabletop_ar.vision.lens import Lens, Size
 FORMAT = 1
 MOST_MEGABYTES = 50
 """PhotonVision keeps its calibration pictures in the file."""
-_MOST_YAML_BYTES = 1_000_000
+_MOST_YAML_BYTES = 400_000
 _MATRIX_KEYS = ("camera_matrix", "cameramatrix", "cameraintrinsics", "k", "mtx")
 _DISTORTION_KEYS = ("distortion_coefficients", "distcoeffs", "dist_coeffs", "dist_coeff", "d", "dist")
 _REMEDY = "Choose a profile from OpenCV, ROS or PhotonVision, or make one with `tabletop-ar calibrate`."

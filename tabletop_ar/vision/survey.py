@@ -4,7 +4,7 @@ import math
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -39,6 +39,7 @@ class Stranger:
     at: Point
     """As if it lay on the table's surface."""
     size: float
+    sighting: TagSighting = field(compare=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +100,7 @@ def survey_registered(
 
 def stranger(sighting: TagSighting, registration: Registration) -> Stranger:
     (u, v), (x, y) = sighting.centre.tolist(), registration.table_from_image(sighting.centre).tolist()
-    return Stranger(sighting.tag, (u, v), (x, y), apparent_size(sighting, registration))
+    return Stranger(sighting.tag, (u, v), (x, y), apparent_size(sighting, registration), sighting)
 
 
 def _with_small_tags(

@@ -51,7 +51,7 @@ class Resolution:
         text = f"A {self.tag_size / MM:.0f} mm tag spans {self.least:.1f} to {self.pixels.max():.1f} px"
         enough = math.ceil(self.tag_size / MM * needed / self.least)
         if self.least >= needed:
-            return Finding(topic, "good", f"{text}, and {needed:g} are needed. {enough} mm would do.")
+            return Finding(topic, "good", f"{text}, and {needed:g} are needed.")
         worst = show_place(self.places[self.pixels == self.least][0], unit)
         return Finding(
             topic,
@@ -69,11 +69,12 @@ class Resolution:
         cells = [
             (at, px) for at, px in zip(self.places.reshape(-1, 2), self.pixels.ravel(), strict=True) if px
         ]
+        canvas = cv2.cvtColor(cv2.cvtColor(canvas, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
         tinted = canvas.copy()
         for at, pixels in cells:
             outline = (registration.image_from_table(at + half) * scale).round().astype(np.int32)
             cv2.fillConvexPoly(tinted, outline, self._colour(pixels))
-        canvas = cv2.addWeighted(canvas, 0.5, tinted, 0.5, 0)
+        canvas = cv2.addWeighted(canvas, 0.45, tinted, 0.55, 0)
         for at, pixels in cells:
             _write(canvas, f"{math.floor(pixels)}", registration.image_from_table(at) * scale)
         return np.vstack([canvas, self._key(canvas.shape[1])]).astype(np.uint8)
@@ -102,11 +103,11 @@ def table_in_view(layout: Layout, registration: Registration) -> Finding:
     if seen.all():
         return Finding("View", "good", f"The whole table is in view, {registration.tilt:.0f}° from overhead.")
     edges = {"near": seen[0], "far": seen[-1], "left": seen[:, 0], "right": seen[:, -1]}
-    worst = min(edges, key=lambda name: edges[name].mean())
+    worst, hidden = min(edges, key=lambda name: edges[name].mean()), math.ceil(100 * (1 - seen.mean()))
     return Finding(
         "View",
         "warning",
-        f"{math.ceil(100 * (1 - seen.mean()))}% of the table is out of the picture, most along the {worst} edge.",
+        f"{hidden}% of the table is out of the picture, most along the {worst} edge.",
         "Turn the camera that way or raise it. Pieces out of the picture must be placed by hand.",
     )
 
