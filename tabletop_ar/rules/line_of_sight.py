@@ -1,23 +1,26 @@
 """Plain line of sight, for any game: a unit sees whatever no terrain hides."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from tabletop_ar.rules.contract import BaseSystem, Situation
+from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.fields import Field
+from tabletop_ar.rules.measured import MeasuredSystem
 from tabletop_ar.rules.outcomes import BLOCKED, COVER, OPEN, Explanation, Step, Verdicts
 from tabletop_ar.rules.wording import RANGE_FROM, close_call_step, crossing_step, listed, names, range_step
 from tabletop_ar.table.figures import Figure, Ring
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Flags, Indices
 from tabletop_ar.table.ranges import SLACK
-from tabletop_ar.table.sight import SightLines, pair_lines
+from tabletop_ar.table.sight import SightLine, SightLines
 from tabletop_ar.table.stands import Stands
 
 _SOLID = ("hill", "smoke")
 _SHELTER = ("woods", "building", "trench")
 
 
-class LineOfSight(BaseSystem):
+class LineOfSight(MeasuredSystem):
     name = "line-of-sight"
     title = "Plain line of sight"
     verb = "sees"
@@ -32,30 +35,12 @@ class LineOfSight(BaseSystem):
         board = situation.board
         return self._verdicts(SightLines(Stands(board.standing, board.terrain), observers, targets))
 
-    def explain(self, situation: Situation, observer: Unit, target: Unit) -> Explanation:
-        lines = pair_lines(situation.board.terrain, observer, target)
-        verdicts, line = self._verdicts(lines), lines.line(0)
-        furthest, deepest = self.options["max_range"], self.options["woods_depth"]
-        steps = [range_step(self, situation, lines, furthest), crossing_step(situation, line, deepest)]
-        cut = None
-        if solid := line.through(*self._solid) + line.through("building", unless_holding="either"):
-            steps.append(Step("house", f"The line is blocked by {names(solid)}."))
-            cut = line.cut(solid)
-        elif verdicts.cover[0] == BLOCKED:
-            steps.append(Step("house", f"{situation.length(deepest, 2)} or more of woods blocks the line."))
-            cut = line.cut(line.through("woods"), deepest)
-        elif verdicts.cover[0] == COVER:
-            screens = line.through("wall") + line.through("woods", unless_holding="observer")
-            held = lines.stands.pieces_holding(1, _SHELTER)
-            shelter = listed(piece.name for piece in held) or names(screens)
-            steps.append(Step("house", f"{target.name} has cover from {shelter}."))
-        if not self._in_range(lines)[0]:
-            steps.append(Step("house", f"Nothing is seen beyond {situation.length(furthest, 2)}."))
-        sees = "sees" if verdicts.spotted[0] else "does not see"
-        steps.append(Step("rule", f"{observer.name} {sees} {target.name}."))
-        if verdicts.close_call[0]:
-            steps.append(close_call_step(situation, lines))
-        return Explanation(tuple(steps), cut)
+    def explain_among(
+        self, situation: Situation, units: Sequence[Unit], observers: Indices, targets: Indices
+    ) -> list[Explanation]:
+        lines = SightLines(Stands(units, situation.board.terrain), observers, targets)
+        verdicts = self._verdicts(lines)
+        return [self._explain(situation, lines, verdicts, *pair) for pair in enumerate(lines.in_full())]
 
     def figures(self, situation: Situation, selected: Unit | None) -> list[Figure]:
         furthest = self.options["max_range"]
@@ -67,6 +52,34 @@ class LineOfSight(BaseSystem):
     @property
     def _solid(self) -> tuple[str, ...]:
         return (*_SOLID, "wall") if self.options["walls_block"] else _SOLID
+
+    def _explain(
+        self, situation: Situation, lines: SightLines, verdicts: Verdicts, pair: int, line: SightLine
+    ) -> Explanation:
+        observer, target = (lines.stands.units[end[pair]] for end in (lines.observers, lines.targets))
+        furthest, deepest = self.options["max_range"], self.options["woods_depth"]
+        inches = float(verdicts.range[pair])
+        steps = [range_step(self, situation, inches, furthest), crossing_step(situation, line, deepest)]
+        cut = None
+        if solid := line.through(*self._solid) + line.through("building", unless_holding="either"):
+            steps.append(Step("house", f"The line is blocked by {names(solid)}."))
+            cut = line.cut(solid)
+        elif verdicts.cover[pair] == BLOCKED:
+            depth = f"{situation.length(deepest, 2)} or more of woods" if deepest else "Any wood"
+            steps.append(Step("house", f"{depth} blocks the line."))
+            cut = line.cut(line.through("woods"), deepest)
+        elif verdicts.cover[pair] == COVER:
+            screens = line.through("wall") + line.through("woods", unless_holding="observer")
+            held = lines.stands.pieces_holding(int(lines.targets[pair]), _SHELTER)
+            shelter = listed(piece.name for piece in held) or names(screens)
+            steps.append(Step("house", f"{target.name} has cover from {shelter}."))
+        if furthest and inches > furthest + SLACK:
+            steps.append(Step("house", f"Nothing is seen beyond {situation.length(furthest, 2)}."))
+        sees = "sees" if verdicts.spotted[pair] else "does not see"
+        steps.append(Step("rule", f"{observer.name} {sees} {target.name}."))
+        if verdicts.close_call[pair]:
+            steps.append(close_call_step(situation, lines.error[pair]))
+        return Explanation(tuple(steps), cut)
 
     def _verdicts(self, lines: SightLines) -> Verdicts:
         blocked = self._blocked(lines)

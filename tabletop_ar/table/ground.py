@@ -22,7 +22,7 @@ class Ground:
         self.body_of = np.repeat(np.arange(len(bodies)), counts)
         self.outline_of = (np.cumsum(counts) - counts)[self.body_of]
         """For each layer, its body's lowest."""
-        self.kinds = np.array([bodies[index].kind for index in self.body_of], str)
+        self.kinds = np.array([body.kind for body in bodies], np.str_)[self.body_of]
         self.solid = ~np.array([body.is_flat for body in bodies], bool)[self.body_of]
         self.bottoms = np.array([layer.bottom for layer in self.layers])
         self.tops = np.array([layer.top for layer in self.layers])

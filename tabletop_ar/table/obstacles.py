@@ -40,6 +40,7 @@ class Layer:
 @dataclass(frozen=True)
 class Body:
     pieces: tuple[Terrain, ...]
+    shapes: tuple[BaseGeometry, ...]
     tops: tuple[float, ...]
     """Of each piece, above the table."""
     layers: tuple[Layer, ...]
@@ -89,7 +90,10 @@ def join(pieces: Sequence[Terrain], tops: Sequence[float]) -> list[Body]:
             Layer(shapely.union_all([shape for shape, top in solids if top >= level]), below, level, error)
             for below, level in zip([_BEDROCK, *levels], levels, strict=False)
         )
-        bodies.append(Body(tuple(pieces[i] for i in members), tuple(tops[i] for i in members), layers))
+        own_pieces, own_shapes, own_tops = zip(
+            *((pieces[i], shapes[i], tops[i]) for i in members), strict=True
+        )
+        bodies.append(Body(own_pieces, own_shapes, own_tops, layers))
     return bodies
 
 

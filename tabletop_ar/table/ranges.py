@@ -40,7 +40,7 @@ class Bases:
         cos, sin = self.cos[which], self.sin[which]
         sideways = self.half_width[which] / (np.abs(along_x * sin - along_y * cos) + 1e-15)
         forwards = self.half_depth[which] / (np.abs(along_x * cos + along_y * sin) + 1e-15)
-        return np.minimum(sideways, forwards) + self.radius[which]
+        return np.asarray(np.minimum(sideways, forwards) + self.radius[which])
 
     def gaps(self, ones: Indices, others: Indices) -> Floats:
         """Between nearest edges; nought where bases overlap."""
@@ -74,11 +74,6 @@ class Bases:
         y = self.y - right * self.cos + forward * self.sin
         return x.take(which, axis=1), y.take(which, axis=1)
 
-    def cores(self, which: Indices) -> list[BaseGeometry]:
-        """The shapes that, grown by `radius`, are the bases."""
-        corners = np.stack(self.corners(which), axis=-1).swapaxes(0, 1)
-        return list(shapely.convex_hull(shapely.multipoints(corners))) if len(which) else []
-
     def _local(self, frame: Indices, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         x, y, cos, sin = x - self.x[frame], y - self.y[frame], self.cos[frame], self.sin[frame]
         return x * sin - y * cos, x * cos + y * sin
@@ -86,7 +81,7 @@ class Bases:
     def _outside(self, frame: Indices, right: Floats, forward: Floats) -> Floats:
         beside = np.maximum(np.abs(right) - self.half_width[frame], 0.0)
         beyond = np.maximum(np.abs(forward) - self.half_depth[frame], 0.0)
-        return np.sqrt(beside * beside + beyond * beyond)
+        return np.asarray(np.sqrt(beside * beside + beyond * beyond))
 
     def _from_corners(self, frame: Indices, others: Indices) -> tuple[Floats, Floats]:
         """The distance to the nearest of the others' corners, and how far one side clears all four."""

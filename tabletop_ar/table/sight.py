@@ -5,75 +5,25 @@ the bases counts, and only where it is below the top of the terrain. A line that
 """
 
 import copy
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
-from typing import Literal
+from operator import attrgetter
 
 import numpy as np
-import shapely
 
-from tabletop_ar.table.obstacles import SKIN, TOUCHING, shape_of
+from tabletop_ar.table.obstacles import SKIN
 from tabletop_ar.table.pieces import TERRAIN_KINDS, Terrain, Unit
-from tabletop_ar.table.pose import Flags, Floats, Indices, Point
+from tabletop_ar.table.pose import Flags, Floats, Indices
+from tabletop_ar.table.sight_crossings import Crossing, Owner, SightLine, pieces_passed
 from tabletop_ar.table.sight_cuts import Cuts, Rays
 from tabletop_ar.table.stands import Stands
 
-Owner = Literal["nobody", "observer", "target", "either"]
+__all__ = ["Crossing", "SightLine", "SightLines", "pair_lines", "sight_line"]
 
 _TRACE = SKIN / 10
 """A smaller depth is only rounding."""
 _NUDGES = ((0.0, 1.0), (0.0, -1.0), (1.0, 0.41), (1.0, -0.41), (-1.0, 0.41), (-1.0, -0.41))
 """Shares of the errors, aside and apart. With 0.41 = √2 − 1, they follow the circle of error to within 8%."""
-
-
-@dataclass(frozen=True)
-class Crossing:
-    """A line's passage through one body of terrain."""
-
-    kind: str
-    pieces: tuple[Terrain, ...]
-    """Those of the body that the line passes through."""
-    depth: float
-    stretches: tuple[tuple[float, float], ...]
-    """From and to, measured from the observer's centre."""
-    holds_observer: bool
-    holds_target: bool
-
-    @property
-    def name(self) -> str:
-        return " and ".join(dict.fromkeys(piece.name for piece in self.pieces))
-
-
-@dataclass(frozen=True)
-class SightLine:
-    start: Point
-    direction: Point
-    crossings: tuple[Crossing, ...]
-    """In order from the observer."""
-
-    def through(self, *kinds: str, unless_holding: Owner = "nobody") -> tuple[Crossing, ...]:
-        return tuple(
-            crossing
-            for crossing in self.crossings
-            if crossing.kind in kinds
-            and not (crossing.holds_observer and unless_holding in ("observer", "either"))
-            and not (crossing.holds_target and unless_holding in ("target", "either"))
-        )
-
-    def depth(self, *kinds: str) -> float:
-        return sum(crossing.depth for crossing in self.through(*kinds))
-
-    def cut(self, crossings: Sequence[Crossing], after: float = 0.0) -> Point | None:
-        """Where the line has run `after` inches through these crossings; None if there are none."""
-        reached = None
-        for start, end in sorted(stretch for crossing in crossings for stretch in crossing.stretches):
-            reached, after = min(start + after, end), after - (end - start)
-            if after <= 0:
-                break
-        if reached is None:
-            return None
-        return (self.start[0] + self.direction[0] * reached, self.start[1] + self.direction[1] * reached)
 
 
 class SightLines:
@@ -99,6 +49,7 @@ class SightLines:
         self.rays = Rays(x, y, along_x, along_y, length, first, last, tops[observers], climb, *errors)
         self.error: Floats = errors[0] + errors[1]
         self._cuts: dict[str, Cuts | None] = {}
+        self._known_depths: dict[tuple[str, float, float], Floats] = {}
 
     @cached_property
     def _gap(self) -> Floats:
@@ -116,11 +67,18 @@ class SightLines:
             if cuts := self._cuts_of(kind):
                 depths = self._depths(kind, cuts)
                 if unless_holding in ("observer", "either"):
-                    depths[self._holds(self.observers, cuts)] = 0.0
+                    depths = depths * ~self._holds(self.observers, cuts)
                 if unless_holding in ("target", "either"):
-                    depths[self._holds(self.targets, cuts)] = 0.0
+                    depths = depths * ~self._holds(self.targets, cuts)
                 total += np.bincount(cuts.line, depths, len(total))
         return total
+
+    def depth_in(self, kind: str, bodies: Indices) -> Floats:
+        """Inches run through one given body for each line."""
+        if not (cuts := self._cuts_of(kind)):
+            return np.zeros(len(bodies))
+        own = self.stands.ground.body_of[cuts.layer] == bodies[cuts.line]
+        return np.bincount(cuts.line, self._depths(kind, cuts) * own, len(bodies)).astype(float, copy=False)
 
     def crosses(self, kinds: Collection[str], unless_holding: Owner = "nobody") -> Flags:
         return self.depth(kinds, unless_holding) > _TRACE
@@ -147,53 +105,45 @@ class SightLines:
             close[some] |= rule(other_level) != verdicts[some]
         return close
 
-    def line(self, index: int) -> SightLine:
-        """One line in full, with names and places, for an explanation."""
-        rays, ground = self.rays, self.stands.ground
-        start = np.array([rays.x[index], rays.y[index]])
-        direction = np.array([rays.along_x[index], rays.along_y[index]])
-        found: dict[int, list[tuple[Cuts, int, float]]] = {}
+    def in_full(self) -> list[SightLine]:
+        rays = self.rays
+        crossings: list[list[Crossing]] = [[] for _ in self.observers]
         for kind in TERRAIN_KINDS:
-            if cuts := self._cuts_of(kind):
-                depths = self._depths(kind, cuts)
-                for meeting in np.flatnonzero((cuts.line == index) & (depths > _TRACE)).tolist():
-                    body = int(ground.body_of[cuts.layer[meeting]])
-                    found.setdefault(body, []).append((cuts, meeting, float(depths[meeting])))
-        crossings = sorted(
-            (self._crossing(body, meetings, start, direction) for body, meetings in found.items()),
-            key=lambda crossing: crossing.stretches,
-        )
-        return SightLine(tuple(start.tolist()), tuple(direction.tolist()), tuple(crossings))
+            for line, crossing in self._crossings(kind):
+                crossings[line].append(crossing)
+        starts = zip(rays.x.tolist(), rays.y.tolist(), strict=True)
+        directions = zip(rays.along_x.tolist(), rays.along_y.tolist(), strict=True)
+        return [
+            SightLine(start, direction, tuple(sorted(found, key=attrgetter("stretches"))))
+            for start, direction, found in zip(starts, directions, crossings, strict=True)
+        ]
 
-    def _crossing(
-        self, index: int, meetings: list[tuple[Cuts, int, float]], start: Floats, direction: Floats
-    ) -> Crossing:
-        ground = self.stands.ground
-        body = ground.bodies[index]
-        stretches: list[tuple[float, float]] = []
-        passed = set()
-        for cuts, meeting, _ in meetings:
-            layer = ground.layers[cuts.layer[meeting]]
-            window = start + np.outer([cuts.lowest[meeting], cuts.highest[meeting]], direction)
-            inside = shapely.LineString(window).intersection(layer.shape)
-            for part in shapely.get_parts(inside):
-                if part.length > 0:
-                    along = (shapely.get_coordinates(part) - start) @ direction
-                    stretches.append((float(along.min()), float(along.max())))
-            tall = [number for number, top in enumerate(body.tops) if top >= layer.top]
-            apart = {number: shape_of(body.pieces[number]).distance(inside) for number in tall}
-            # A line down the seam between two pieces touches neither.
-            reach = SKIN if min(apart.values()) <= SKIN else TOUCHING * 2
-            passed |= {number for number in tall if apart[number] <= reach}
-        cuts, meeting, _ = meetings[0]
-        return Crossing(
-            body.kind,
-            tuple(body.pieces[number] for number in sorted(passed)) or body.pieces,
-            sum(depth for _, _, depth in meetings),
-            tuple(sorted(stretches)),
-            bool(self._holds(self.observers, cuts)[meeting]),
-            bool(self._holds(self.targets, cuts)[meeting]),
-        )
+    def _crossings(self, kind: str) -> Iterator[tuple[int, Crossing]]:
+        if not (cuts := self._cuts_of(kind)):
+            return
+        ground, rays = self.stands.ground, self.rays
+        meeting, ends = cuts.stretches()
+        real = self._depths(kind, cuts)[meeting] > _TRACE
+        meeting, ends = meeting[real], ends[real]
+        line, layer = cuts.line[meeting], cuts.layer[meeting]
+        x = rays.x[line, None] + ends * rays.along_x[line, None]
+        y = rays.y[line, None] + ends * rays.along_y[line, None]
+        points = np.stack([x, y], axis=-1)
+        holds = np.column_stack([self._holds(self.observers, cuts), self._holds(self.targets, cuts)])[meeting]
+
+        found: dict[tuple[int, int], tuple[list[tuple[float, float]], set[int], list[bool]]] = {}
+        for each in np.unique(layer).tolist():
+            here, index = layer == each, int(ground.body_of[each])
+            passed = pieces_passed(ground.bodies[index], ground.tops[each], points[here])
+            rows = zip(line[here].tolist(), ends[here].tolist(), passed, holds[here].tolist(), strict=True)
+            for number, (start, end), pieces, held in rows:
+                stretches, names, _ = found.setdefault((number, index), ([], set(), held))
+                stretches.append((start, end))
+                names.update(pieces)
+        for (number, index), (stretches, names, held) in found.items():
+            crossed = tuple([ground.bodies[index].pieces[piece] for piece in sorted(names)])
+            depth = sum([end - start for start, end in stretches])
+            yield number, Crossing(kind, crossed, depth, tuple(sorted(stretches)), *held)
 
     def _cuts_of(self, kind: str) -> Cuts | None:
         if kind not in self._cuts:
@@ -203,7 +153,9 @@ class SightLines:
         return self._cuts[kind]
 
     def _depths(self, kind: str, cuts: Cuts) -> Floats:
-        depths = cuts.depths(self.aside, self.lean)
+        if (key := (kind, self.aside, self.lean)) in self._known_depths:
+            return self._known_depths[key]
+        self._known_depths[key] = depths = cuts.depths(self.aside, self.lean)
         # Hills are modelled with sheer sides, which must not wall in a unit that was set on a slope.
         for unit, layer, (down_x, down_y) in self.stands.slopes if kind == "hill" else ():
             meeting = np.flatnonzero(cuts.layer == layer)
@@ -215,8 +167,9 @@ class SightLines:
 
     def _holds(self, ends: Indices, cuts: Cuts) -> Flags:
         stands = self.stands
-        held = stands.inset - self.lean * stands.doubt >= -SKIN
-        return held.ravel()[ends[cuts.line] * held.shape[1] + stands.ground.outline_of[cuts.layer]]
+        cells = ends[cuts.line] * stands.inset.shape[1] + stands.ground.outline_of[cuts.layer]
+        needed = self.lean * stands.doubt.take(cells) - SKIN if self.lean else -SKIN
+        return np.asarray(stands.inset.take(cells) >= needed)
 
 
 def pair_lines(terrain: Sequence[Terrain], observer: Unit, target: Unit) -> SightLines:
@@ -224,4 +177,4 @@ def pair_lines(terrain: Sequence[Terrain], observer: Unit, target: Unit) -> Sigh
 
 
 def sight_line(terrain: Sequence[Terrain], observer: Unit, target: Unit) -> SightLine:
-    return pair_lines(terrain, observer, target).line(0)
+    return pair_lines(terrain, observer, target).in_full()[0]

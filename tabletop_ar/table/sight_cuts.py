@@ -43,14 +43,14 @@ class Cuts:
         self._meet(layers)
         self._find_edges(layers)
         self._crossings: dict[float, tuple[Floats, Floats]] = {}
-        self._ends = self.lowest[self._meeting], self.highest[self._meeting]
+        self._ends = self._window[0][self._meeting], self._window[1][self._meeting]
         self._doubts: list[Floats] = []
 
     def depths(self, aside: float = 0.0, apart: float = 0.0) -> Floats:
         """For each meeting, with the line moved to its left and lengthened by these shares of the errors."""
         low, high = self._ends
         if (aside or apart) and not self._doubts:
-            self._doubts = [self._doubt(at) for at in (self._from[1], self._to[1], low, high)]
+            self._doubts = list(self._doubt(np.array([self._from[1], self._to[1], low, high])))
         if apart:
             low, high = low - apart * self._doubts[2], high + apart * self._doubts[3]
         if aside not in self._crossings:
@@ -58,6 +58,15 @@ class Cuts:
         at, leaving = self._crossings[aside]
         inside = leaving * np.minimum(np.maximum(at, low), high)
         return np.bincount(self._meeting, inside, len(self.line)).astype(float, copy=False)
+
+    def stretches(self) -> tuple[Indices, Floats]:
+        """Each unbroken run inside a layer: its meeting, and where it starts and ends."""
+        at, leaving = self._cross(0.0)
+        crossed = np.flatnonzero(leaving)
+        crossed = crossed[np.lexsort((at[crossed], self._meeting[crossed]))]
+        ends = np.clip(at, *self._ends)[crossed].reshape(-1, 2)
+        real = ends[:, 1] > ends[:, 0]
+        return self._meeting[crossed[::2]][real], ends[real]
 
     def _meet(self, layers: Indices) -> None:
         """Keep the lines that pass through a layer's bounding circle at its height."""
@@ -84,8 +93,7 @@ class Cuts:
         kept = np.flatnonzero((lowest < highest) & (lowest < middle + span) & (highest > middle - span))
         self.line: Indices = line[kept]
         self.layer: Indices = layer[kept]
-        self.lowest: Floats = lowest[kept]
-        self.highest: Floats = highest[kept]
+        self._window = lowest[kept], highest[kept]
         """The part of the stretch that is at the layer's height."""
 
     def _find_edges(self, layers: Indices) -> None:
@@ -124,7 +132,7 @@ class Cuts:
         rays, line, meeting = self._rays, self.line, self._meeting
         share = np.clip(at / rays.length[line][meeting], 0.0, 1.0)
         at_start = rays.start_error[line] + self._ground.errors[self.layer]
-        return at_start[meeting] + share * (rays.end_error - rays.start_error)[line][meeting]
+        return np.asarray(at_start[meeting] + share * (rays.end_error - rays.start_error)[line][meeting])
 
     def _cross(self, aside: float) -> tuple[Floats, Floats]:
         """Where the line meets each edge, and 1 if it leaves there, -1 if it enters, 0 if it misses."""

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from tabletop_ar.table.ground import ground_of
-from tabletop_ar.table.obstacles import SKIN, shape_of
+from tabletop_ar.table.obstacles import SKIN, Body
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Flags, Floats
 from tabletop_ar.table.ranges import Bases
@@ -15,7 +15,9 @@ from tabletop_ar.table.ranges import Bases
 class Stands(Bases):
     """Every unit must have a position."""
 
-    def __init__(self, units: Sequence[Unit], terrain: Sequence[Terrain], reach: float = 0.0) -> None:
+    def __init__(
+        self, units: Sequence[Unit], terrain: Sequence[Terrain], reach: float | Floats = 0.0
+    ) -> None:
         """`reach` is how far outside a piece of terrain `inset` still has to be right."""
         super().__init__(units)
         self.units = units
@@ -53,14 +55,15 @@ class Stands(Bases):
 
     def pieces_holding(self, index: int, kinds: Collection[str]) -> list[Terrain]:
         """For each body of these kinds that the unit stands in, its nearest piece."""
-        centre = shapely.Point(self.x[index], self.y[index])
-        held = np.unique(self.ground.body_of[self.inset[index] >= -SKIN])
+        held = dict.fromkeys(self.ground.body_of[self.inset[index] >= -SKIN].tolist())
         bodies = (self.ground.bodies[body] for body in held)
-        return [
-            min(body.pieces, key=lambda piece: shape_of(piece).distance(centre))
-            for body in bodies
-            if body.kind in kinds
-        ]
+        return [self.nearest_piece(index, body) for body in bodies if body.kind in kinds]
+
+    def nearest_piece(self, index: int, body: Body) -> Terrain:
+        if len(body.pieces) == 1:
+            return body.pieces[0]
+        centre = shapely.Point(self.x[index], self.y[index])
+        return body.pieces[int(np.argmin(shapely.distance(body.shapes, centre)))]
 
     def _note_slopes(self, index: int, elevation: float) -> None:
         ground = self.ground

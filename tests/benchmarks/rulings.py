@@ -56,13 +56,13 @@ def crowded_table(system, chance):
     return Board((72, 48), (Side("Red"), Side("Blue")), tuple(units), tuple(terrain), system.default_grid)
 
 
-def milliseconds(system, board, observers, targets):
+def milliseconds(system, board, observers, targets, work="judge"):
     """The median processor time, each run on a new board as after a move."""
     runs = []
     for _ in range(9):
         situation = Situation(replace(board), phase=system.phases[0], phases=system.phases)
         start = time.process_time()
-        system.judge(situation, observers, targets)
+        getattr(system, work)(situation, observers, targets)
         runs.append(time.process_time() - start)
     return f"{np.median(runs) * 1000:.1f}"
 
@@ -87,11 +87,12 @@ def measure(name):
         milliseconds(system, board, observers, targets),
         milliseconds(system, board, observers[mover], targets[mover]),
         milliseconds(system, shading, lookouts, points + 30),
+        milliseconds(system, board, observers[::4], targets[::4], "explain_all"),
     ]
 
 
 if __name__ == "__main__":
-    print("| System | 20,000 pairs, ms | One mover's 200, ms | 30 observers × 3,456 points, ms |")
-    print("|---|---|---|---|")
+    print("| System | 20,000 pairs, ms | One mover's 200, ms | 30 observers × 3,456 points, ms | 5,000 explained, ms |")
+    print("|---|---|---|---|---|")
     for name in sys.argv[1:] or [listing.name for listing in catalogue() if listing.base]:
         print("|", " | ".join(measure(name)), "|")

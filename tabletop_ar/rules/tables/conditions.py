@@ -40,7 +40,7 @@ def parse_condition(written: object, known: Collection[str]) -> Condition:
         tuple(
             tuple(
                 tuple(_term(term, known) for term in re.split(r"\sor\s", clause))
-                for clause in re.split(r",|\sand\s", way.casefold())
+                for clause in re.split(r",|\sand\s", str(way).casefold())
                 if clause.strip() != ANY
             )
             for way in ways

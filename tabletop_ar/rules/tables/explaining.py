@@ -1,6 +1,5 @@
 """One verdict of a table-driven system, in a referee's words."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -40,7 +39,7 @@ def search_obstacle(lookup: Lookup, situation: Situation, unit: Unit) -> str:
     if observation.searching[0]:
         return ""
     lines = observation.lines_to_search_points(_FIRST)
-    line = lines.line(0)
+    line = lines.in_full()[0]
     if solid := blockers(lookup, line):
         return f"the point is hidden by {names(solid)}"
     if not observation.in_arc(lines)[0]:
@@ -50,40 +49,51 @@ def search_obstacle(lookup: Lookup, situation: Situation, unit: Unit) -> str:
 
 
 class Explainer:
-    def __init__(
-        self, system: BaseSystem, lookup: Lookup, situation: Situation, observer: Unit, target: Unit
-    ) -> None:
-        self.system, self.lookup, self.situation = system, lookup, situation
-        self.observer, self.target = observer, target
-        self.observation = Observation(lookup, (observer, target), situation.board.terrain, situation.memory)
-        self.lines = SightLines(self.observation.stands, _FIRST, _FIRST + 1)
-        self.working = self.observation.work(self.lines)
-        self.line = self.lines.line(0)
+    """Goes through the pairs in turn. Its methods speak of the pair that it has reached."""
 
-    def explanation(self) -> Explanation:
+    def __init__(
+        self, system: BaseSystem, situation: Situation, observation: Observation, lines: SightLines
+    ) -> None:
+        self.system, self.situation, self.observation, self.lines = system, situation, observation, lines
+        self.lookup = lookup = observation.lookup
+        self.working = observation.work(lines)
+        self.verdicts = observation.verdicts(lines)
+        self.off_turret = np.degrees(observation.off_turret(lines, np.arange(len(lines.observers))))
+        self.too_deep = [observation.too_deep(lines, tests) for tests in lookup.tests]
+        self.sharing = [lines.share(tests.through) for tests in lookup.tests]
+        self.obstacles: dict[str, str] = {}
+
+    def explanations(self) -> Iterator[Explanation]:
+        lines, units = self.lines, self.lines.stands.units
+        for pair, line in enumerate(lines.in_full()):
+            self.pair, self.line = pair, line
+            self.observer, self.target = units[lines.observers[pair]], units[lines.targets[pair]]
+            yield self._explanation()
+
+    def _explanation(self) -> Explanation:
         lookup, working, situation = self.lookup, self.working, self.situation
-        contact, limit = lookup.options["contact"], float(working.limit[0])
+        contact, limit = lookup.options["contact"], float(working.limit[self.pair])
         steps = [
-            range_step(self.system, situation, self.lines, limit, contact),
+            range_step(self.system, situation, float(self.verdicts.range[self.pair]), limit, contact),
             crossing_step(situation, self.line, *(tests.depth for tests in lookup.tests)),
         ]
         cut = None
-        if working.contact[0]:
+        if working.contact[self.pair]:
             text = f"Bases within {situation.length(contact, 2)} are in Contact, which always spots."
             steps += [Step(lookup.source(lookup.chart.sight_is_house, "contact"), text), self._verdict()]
-        elif working.blocked[0]:
+        elif working.blocked[self.pair]:
             solid = blockers(lookup, self.line)
             cut = self.line.cut(solid)
             text = f"The line is blocked by {names(solid)}."
             steps += [Step(lookup.source(lookup.chart.sight_is_house, "blocked"), text), self._verdict()]
         else:
             steps += [*self._table(), *self._arc(), *self._orders(), *self._conclusion()]
-        if self.observation.verdicts(self.lines).close_call[0]:
-            steps.append(close_call_step(situation, self.lines))
+        if self.verdicts.close_call[self.pair]:
+            steps.append(close_call_step(situation, self.lines.error[self.pair]))
         return Explanation(tuple(steps), cut)
 
     def _verdict(self, because: str = "") -> Step:
-        spots = "spots" if self.working.spotted[0] else "does not spot"
+        spots = "spots" if self.working.spotted[self.pair] else "does not spot"
         return Step("rule", f"{because}{self.observer.name} {spots} {self.target.name}.")
 
     def _reach(self, inches: float) -> str:
@@ -93,7 +103,7 @@ class Explainer:
         return self.situation.length(inches, 2) + (f" ({in_game})" if in_game else "")
 
     def _table(self) -> Iterator[Step]:
-        lookup, index = self.lookup, int(self.working.table[0])
+        lookup, index = self.lookup, int(self.working.table[self.pair])
         table = lookup.chart.tables[index]
         if reason := self._reason_for_table(index):
             yield Step(lookup.source(table.house, table.name), f'{reason}, so the table is "{table.title}".')
@@ -102,15 +112,15 @@ class Explainer:
         yield from (Step("house", note) for note in watching.observer_notes + watched.target_notes[index])
         heading = lookup.chart.columns[watching.column].name
         column = f', column "{heading}"' if heading else ""
-        entry = self._reach(float(self.working.entry[0]))
+        entry = self._reach(float(self.working.entry[self.pair]))
         yield Step("rule", f'Table "{table.title}", row "{watched.rows[index].name}"{column}: {entry}.')
 
     def _reason_for_table(self, index: int) -> str:
         tests, line = self.lookup.tests[index], self.line
-        if tests.through and self.observation.too_deep(self.lines, tests)[0]:
+        if tests.through and self.too_deep[index][self.pair]:
             depth = f"{self.situation.length(tests.depth, 2)} or more of " if tests.depth else ""
             return f"The line runs through {depth}{listed(tests.through)}"
-        if tests.both_inside and self.lines.share(tests.through)[0]:
+        if tests.both_inside and self.sharing[index][self.pair]:
             return f"Both stand in {self._holding(tests.through)}"
         if holding := self._holding(tests.inside):
             return f"{self.target.name} stands in {holding}"
@@ -118,17 +128,20 @@ class Explainer:
         return f"{self.target.name} is behind {names(screens)}" if screens else ""
 
     def _holding(self, kinds: tuple[str, ...]) -> str:
-        return listed(piece.name for piece in self.observation.stands.pieces_holding(1, kinds))
+        return listed(
+            piece.name
+            for piece in self.observation.stands.pieces_holding(int(self.lines.targets[self.pair]), kinds)
+        )
 
     def _arc(self) -> Iterator[Step]:
         profile = self.lookup.profile(self.observer.type, self.observer.status)
         if profile.arc is None:
             return
-        off = math.degrees(self.observation.off_turret(self.lines, _FIRST)[0])
+        off = float(self.off_turret[self.pair])
         shown = f"{off:.1f}" if abs(off - profile.either_side) < 1 else f"{off:.0f}"
         where = f"{self.target.name} is {shown}° off the way that {self.observer.name} is looking"
         arc = f"the {profile.arc.name} arc of {profile.either_side:g}° either side"
-        if self.working.in_arc[0]:
+        if self.working.in_arc[self.pair]:
             yield Step("measurement", f"{where}, inside {arc}.")
             return
         yield Step("measurement", f"{where}, outside {arc}.")
@@ -138,43 +151,52 @@ class Explainer:
     def _orders(self) -> Iterator[Step]:
         lookup, working, situation = self.lookup, self.working, self.situation
         observer, target, orders = self.observer.name, self.target.name, lookup.chart.order_names
-        if working.in_corridor[0]:
-            counted = length_against(situation, float(working.counted[0]), float(working.entry[0]))
+        if working.in_corridor[self.pair]:
+            counted = length_against(
+                situation, float(working.counted[self.pair]), float(working.entry[self.pair])
+            )
             text = f"{target} is in the corridor of {observer}'s {orders['search']}, so the range counts as"
             yield Step(lookup.source(False, "search"), f"{text} {counted}.")
-            if not working.in_arc[0]:
+            if not working.in_arc[self.pair]:
                 yield Step("house", "The limit outside the arc is held against the true range.")
-        elif working.searching[0] and lookup.options["search_only"]:
+        elif working.searching[self.pair] and lookup.options["search_only"]:
             text = f"{target} is outside the corridor of {observer}'s {orders['search']}"
             yield Step("house", f"{text}, and a searcher sees nothing else but by Contact.")
-        elif self.observer.search and "search" in orders and not working.searching[0]:
-            reason = search_obstacle(lookup, situation, self.observer)
+        elif self.observer.search and "search" in orders and not working.searching[self.pair]:
+            if (reason := self.obstacles.get(self.observer.id)) is None:
+                reason = self.obstacles[self.observer.id] = search_obstacle(lookup, situation, self.observer)
             yield Step("house", f"{observer} observes normally, with no {orders['search']}: {reason}.")
         if lookup.has(self.observer, "reserve"):
             lane = situation.length(lookup.options["reserve_lane"], 2)
             text = f"Using {orders['reserve']}, {observer} sees only {lane} either side of the line ahead"
-            yield Step("house", f"{text}; {target} is {'inside' if working.in_lane[0] else 'outside'} that.")
+            yield Step(
+                "house", f"{text}; {target} is {'inside' if working.in_lane[self.pair] else 'outside'} that."
+            )
 
     def _conclusion(self) -> Iterator[Step]:
         working, options = self.working, self.lookup.options
-        entry, limit = float(working.entry[0]), float(working.limit[0])
-        looking_elsewhere = working.searching[0] and options["search_only"] and not working.in_corridor[0]
-        if looking_elsewhere or not working.in_lane[0]:
+        entry, limit = float(working.entry[self.pair]), float(working.limit[self.pair])
+        looking_elsewhere = (
+            working.searching[self.pair] and options["search_only"] and not working.in_corridor[self.pair]
+        )
+        if looking_elsewhere or not working.in_lane[self.pair]:
             yield self._verdict()
         elif limit == CONTACT:
             text = f"Contact means bases within {self.situation.length(options['contact'], 2)}."
             yield Step(self.lookup.source(self.lookup.chart.sight_is_house, "contact"), text)
             yield self._verdict()
-        elif working.face[0]:
+        elif working.face[self.pair]:
             yield Step("house", f"Within {options['roll_within']:g}% of the limit, a die decides.")
-            yield Step("roll", f"It showed {working.face[0]}, needing {options['roll_needs']} or more.")
+            yield Step(
+                "roll", f"It showed {working.face[self.pair]}, needing {options['roll_needs']} or more."
+            )
             yield self._verdict()
         else:
-            if working.near_limit[0]:
+            if working.near_limit[self.pair]:
                 yield Step("house", "This is near the limit, so a die decides when the units next observe.")
-            counted = float(working.counted[0])
-            if limit < entry and (working.spotted[0] or counted <= entry):
-                counted = float(self.lines.range(self.lookup.centres)[0])
+            counted = float(working.counted[self.pair])
+            if limit < entry and (working.spotted[self.pair] or counted <= entry):
+                counted = float(self.verdicts.range[self.pair])
             shown = length_against(self.situation, counted, limit)
-            side = "within" if working.spotted[0] else "beyond"
+            side = "within" if working.spotted[self.pair] else "beyond"
             yield self._verdict(f"{shown} is {side} {self.situation.length(limit, 2)}: ")

@@ -78,7 +78,8 @@ def _own_units(situation: Situation) -> list[Unit]:
 
 def _disagree(lookup: Lookup, one: Unit, other: Unit) -> bool:
     if one.search and other.search:
-        return math.dist(one.search, other.search) > lookup.options.get("search_width", 0.0) / 2 + SLACK
+        width: float = lookup.options.get("search_width", 0.0)
+        return math.dist(one.search, other.search) > width / 2 + SLACK
     if not (one.pose and other.pose and all(lookup.profile(u.type, u.status).arc for u in (one, other))):
         return False
     apart = turn_between(one.pose.heading + one.turret, other.pose.heading + other.turret)

@@ -158,7 +158,7 @@ class Observation:
         turret = np.radians(self.stands.heading[: len(self._turret)]) + self._turret
         cos, sin = np.cos(turret)[observers], np.sin(turret)[observers]
         along_x, along_y = rays.along_x[some], rays.along_y[some]
-        return np.arctan2(np.abs(cos * along_y - sin * along_x), cos * along_x + sin * along_y)
+        return np.asarray(np.arctan2(np.abs(cos * along_y - sin * along_x), cos * along_x + sin * along_y))
 
     def in_arc(self, lines: SightLines) -> Flags:
         inside = (self._either_side >= np.pi)[lines.observers]

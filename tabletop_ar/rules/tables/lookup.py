@@ -46,6 +46,7 @@ class Lookup:
         self.blocked_by = words_in(options["blocked_by"])
         self.blocked_unless_inside = words_in(options["blocked_unless_inside"])
         self.covers = np.array([table.cover for table in chart.tables], np.int8)
+        self._altered = [option.name for option in chart.options if options[option.name] != option.default]
         self._profiles: dict[tuple[str, frozenset[str]], Profile] = {}
 
     def profile(self, kind: str, statuses: frozenset[str] = frozenset()) -> Profile:
@@ -57,13 +58,9 @@ class Lookup:
         """Whether the unit has the status that a section of the file sets."""
         return self.chart.status_for.get(section) in unit.status
 
-    def source(self, house: bool, *prefixes: str) -> Source:
+    def source(self, house: bool, prefix: str) -> Source:
         """A printed rule becomes a house ruling once a scenario changes one of its options."""
-        starts = tuple(option_name(prefix) for prefix in prefixes)
-        altered = any(
-            option.name.startswith(starts) and self.options[option.name] != option.default
-            for option in self.chart.options
-        )
+        altered = self._altered and any(name.startswith(option_name(prefix)) for name in self._altered)
         return "house" if house or altered else "rule"
 
     def _tests(self, table: Table) -> TerrainTests:

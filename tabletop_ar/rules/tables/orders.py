@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tabletop_ar.rules.audience import knows
 from tabletop_ar.rules.contract import Action, Arguments, Situation
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Outcome, Put, Step, refusal
@@ -154,11 +155,15 @@ def _fire(lookup: Lookup, situation: Situation, unit: Unit, target: Unit) -> Out
     status = chart.status_for["fire"]
     steps.append(Step("house", f"{unit.name} counts as {status} when it is next observed."))
     text = f"{unit.name} fires at {target.name}."
-    known = not unit.hidden or unit.id in situation.spotted.get(target.side, ())
+    told = {
+        side.name: text if knows(situation, side.name, unit) else f"{target.name} comes under fire."
+        for side in board.sides
+        if knows(situation, side.name, target)
+    }
     return Outcome(
         text,
         tuple(steps),
         (Put(replace(unit, status=unit.status | {status})),),
-        told={unit.side: text, target.side: text if known else f"{target.name} comes under fire."},
+        told=told,
         details={"range": round(inches, 3)},
     )

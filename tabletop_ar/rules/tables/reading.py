@@ -11,7 +11,14 @@ from tabletop_ar.rules.fields import Field, plain_word
 from tabletop_ar.rules.outcomes import BLOCKED, COVERS
 from tabletop_ar.rules.tables import settings
 from tabletop_ar.rules.tables.chart import CONTACT, Arc, Chart, Heading, Ruling, Table, option_name
-from tabletop_ar.rules.tables.conditions import ANY, Condition, every_unit, parse_change, parse_condition
+from tabletop_ar.rules.tables.conditions import (
+    ANY,
+    Condition,
+    Term,
+    every_unit,
+    parse_change,
+    parse_condition,
+)
 from tabletop_ar.rules.tables.sections import Section, Words, words_in
 from tabletop_ar.rules.wording import listed
 from tabletop_ar.table.pieces import BLIND
@@ -242,7 +249,8 @@ class _Reader:
             part.note("on", "nothing could switch this ruling on. Give it an option, or remove it.")
         for_observer = "observer" in part.values
         when = self._condition(part, "observer" if for_observer else "target")
-        change = part.read("counts_as", lambda written: parse_change(written, self.known), (), True)
+        unchanged: tuple[Term, ...] = ()
+        change = part.read("counts_as", lambda written: parse_change(written, self.known), unchanged, True)
         if any(word in self.types and not wanted for word, wanted in change):
             part.note("counts_as", "a unit must keep a type. Name the type that it counts as.")
         only = []

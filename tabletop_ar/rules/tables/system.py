@@ -1,10 +1,11 @@
 """A chart, as a rule system."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tabletop_ar.rules.contract import Arguments, BaseSystem, Situation
+from tabletop_ar.rules.contract import Arguments, Situation
 from tabletop_ar.rules.dice import Dice
+from tabletop_ar.rules.measured import MeasuredSystem
 from tabletop_ar.rules.outcomes import Explanation, Notice, Outcome, Verdicts
 from tabletop_ar.rules.tables import guidance, orders, turns
 from tabletop_ar.rules.tables.chart import Chart
@@ -18,7 +19,7 @@ from tabletop_ar.table.pose import Indices, Pose
 from tabletop_ar.table.sight import SightLines
 
 
-class TableSystem(BaseSystem):
+class TableSystem(MeasuredSystem):
     chart: Chart
 
     def __init__(self, options: Mapping[str, Any] | None = None) -> None:
@@ -33,8 +34,12 @@ class TableSystem(BaseSystem):
         observation = Observation(self._lookup, board.standing, board.terrain, situation.memory)
         return observation.verdicts(SightLines(observation.stands, observers, targets))
 
-    def explain(self, situation: Situation, observer: Unit, target: Unit) -> Explanation:
-        return Explainer(self, self._lookup, situation, observer, target).explanation()
+    def explain_among(
+        self, situation: Situation, units: Sequence[Unit], observers: Indices, targets: Indices
+    ) -> list[Explanation]:
+        observation = Observation(self._lookup, units, situation.board.terrain, situation.memory)
+        lines = SightLines(observation.stands, observers, targets)
+        return list(Explainer(self, situation, observation, lines).explanations())
 
     def game_range(self, inches: float) -> str:
         metres = inches * self.chart.metres_per_inch
@@ -48,6 +53,9 @@ class TableSystem(BaseSystem):
 
     def on_move(self, situation: Situation, unit: Unit, before: Pose | None) -> Outcome:
         return turns.on_move(self._lookup, situation, unit, before)
+
+    def on_start_here(self, situation: Situation) -> Outcome:
+        return turns.on_start_here(self._lookup, situation)
 
     def notices(self, situation: Situation) -> list[Notice]:
         return list(guidance.notices(self._lookup, situation))

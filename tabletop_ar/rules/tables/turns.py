@@ -8,6 +8,7 @@ import numpy as np
 
 from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.dice import Dice
+from tabletop_ar.rules.moving import was_set_down
 from tabletop_ar.rules.outcomes import Change, Outcome, Put, Remember, Step
 from tabletop_ar.rules.tables.judging import Observation, rolls_key
 from tabletop_ar.rules.tables.lookup import Lookup
@@ -36,10 +37,21 @@ def on_move(lookup: Lookup, situation: Situation, unit: Unit, before: Pose | Non
     statuses = unit.status
     if moved(lookup, situation, unit, unit.pose):
         statuses |= {status}
-    elif moved(lookup, situation, unit, before):
+    elif moved(lookup, situation, unit, before) and not was_set_down(situation, unit):
         # Only putting a unit back clears it: a nudge must not undo a status that the scenario gave.
         statuses -= {status}
     return Outcome(changes=(Put(replace(unit, status=statuses)),) if statuses != unit.status else ())
+
+
+def on_start_here(lookup: Lookup, situation: Situation) -> Outcome:
+    status = lookup.chart.status_for.get("movement")
+    return Outcome(
+        changes=tuple(
+            Put(replace(unit, status=unit.status - {status}))
+            for unit in situation.board.units
+            if status in unit.status and status not in situation.called.get(unit.id, ())
+        )
+    )
 
 
 def on_phase(lookup: Lookup, situation: Situation, dice: Dice) -> Outcome:
