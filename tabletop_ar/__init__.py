@@ -1,4 +1,4 @@
-"""A referee's assistant for miniature wargames. The names in `__all__` are its public API: see docs/api.md."""
+"""A referee's assistant for miniature wargames. `__all__` is its public API: see docs/api.md."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """Small games whose verdicts can be read off the rules.
 
-The wall of hill along x = 34..38 hides whatever stands behind it below y = 30. In the open a still tank spots a
-still gun to 15 in and a still tank to 80 in.
+The wall of hill along x = 34..38 hides whatever stands behind it below y = 30. In the open a still tank
+spots a still gun to 15 in and a still tank to 80 in.
 """
 
 from dataclasses import replace
