@@ -28,5 +28,5 @@ class Pool(NamedTuple):
         """The successes, and a sentence on them unless the pool is empty."""
         faces = dice.roll(self.dice, 6, f"{who} ({self.target}+)")
         successes = sum(face >= self.target for face in faces)
-        text = f"For {who}: {', '.join(map(str, faces))}, {counted(successes, 'success', 'successes')}."
+        text = f"{counted(successes, 'success', 'successes')} for {who}: {', '.join(map(str, faces))}."
         return successes, (Step("roll", text),) if faces else ()

@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tabletop_ar.table.grid import Grid, Square, column_name, shadows
+
+GRID = Grid((72, 48), 2)
+
+
+def test_squares_are_named_like_a_chessboard():
+    assert [GRID.square_at(at).name for at in ((1, 1), (5, 7), (71, 47))] == ["A1", "C4", "AJ24"]
+    assert [column_name(n) for n in (25, 26, 51, 52, 701, 702)] == ["Z", "AA", "AZ", "BA", "ZZ", "AAA"]
+
+
+def test_a_short_last_row_counts_but_a_rounding_sliver_does_not():
+    assert Grid((9, 8.05), 2).shape == (5, 4)
+
+
+def test_a_point_off_the_table_is_in_the_nearest_square():
+    assert GRID.square_at((-5, 100)).name == "A24"
+
+
+def test_a_piece_on_a_line_keeps_its_square_until_it_is_well_over():
+    assert GRID.square_at((2.2, 1), last=Square(0, 0)).name == "A1"
+    assert GRID.square_at((1.8, 1), last=Square(1, 0)).name == "B1"
+    assert GRID.square_at((2.4, 1), last=Square(0, 0)).name == "B1"
+
+
+@pytest.mark.parametrize(("right", "columns"), [(4.0, [1]), (4.2, [1]), (4.21, [1, 2])])
+def test_an_outline_must_pass_the_share_to_reach_a_square(right, columns):
+    outline = np.array([(2, 2), (right, 2), (right, 4), (2, 4)])
+    assert np.argwhere(GRID.reached_by(outline, 0.1)).tolist() == [[column, 1] for column in columns]
+
+
+squares = st.tuples(st.integers(0, 6), st.integers(0, 6))
+
+
+@given(st.lists(st.tuples(squares, squares), min_size=1, max_size=6), st.sets(squares, max_size=14))
+def test_shadows_agree_with_tracing_rays(pairs, obstacles):
+    found = shadows(*(np.array(ends) for ends in zip(*pairs, strict=True)))
+    blocking = np.array([square in obstacles for square in zip(found.column, found.row, strict=True)], bool)
+    partly, wholly = found.only(blocking).hide(len(pairs))
+
+    along, edge = np.linspace(-0.4999, 0.4999, 101), np.full(101, 0.4999)
+    rim = np.concatenate(
+        [np.column_stack(side) for s in (1, -1) for side in ((along, s * edge), (s * edge, along))]
+    )
+    for index, (origin, end) in enumerate(pairs):
+        walls = shapely.union_all(
+            [shapely.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5) for x, y in obstacles - {origin, end}]
+        )
+        rays = shapely.linestrings(np.stack([np.broadcast_to(origin, rim.shape), rim + end], axis=1))
+        cut = shapely.intersects(walls, rays)
+        assert (partly[index], wholly[index]) == (cut.any(), cut.all())
