@@ -27,7 +27,6 @@ class Candidates:
     """In the straightened picture's pixels, the likeliest first."""
     turns: Floats
     """Radians, and only good to a quarter turn."""
-    scores: Floats
 
 
 def find_candidates(straight: Singles, family: Family, blur: float) -> Candidates:
@@ -47,12 +46,13 @@ def find_candidates(straight: Singles, family: Family, blur: float) -> Candidate
     across = _summit(response[y, x - 1], response[y, x], response[y, x + 1])
     down = _summit(response[y - 1, x], response[y, x], response[y + 1, x])
     turns = np.arctan2(sine[y, x], cosine[y, x]).astype(float) / 4
-    return Candidates(np.column_stack([x + across, y + down]), turns, score[y, x].astype(float))
+    return Candidates(np.column_stack([x + across, y + down]), turns)
 
 
 def _summit(before: Singles, at: Singles, after: Singles) -> Singles:
     """Where a parabola through three neighbours peaks."""
-    return np.clip((after - before) / np.maximum(2 * (2 * at - before - after), 1e-9), -0.6, 0.6)
+    offset = (after - before) / np.maximum(2 * (2 * at - before - after), 1e-9)
+    return np.asarray(np.clip(offset, -0.6, 0.6))
 
 
 @cache

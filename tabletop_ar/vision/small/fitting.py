@@ -38,6 +38,12 @@ class Fits:
     def __getitem__(self, which: Indices | Flags) -> "Fits":
         return Fits(*(getattr(self, field.name)[which] for field in fields(self)))
 
+    def updated(self, which: Indices, others: "Fits") -> "Fits":
+        arrays = [getattr(self, field.name).copy() for field in fields(self)]
+        for array, field in zip(arrays, fields(self), strict=True):
+            array[which] = getattr(others, field.name)
+        return Fits(*arrays)
+
 
 def fit(
     grid: Grid,
@@ -51,7 +57,7 @@ def fit(
     """Gauss-Newton from frames that are right to within about half a cell."""
     softness = np.ones(len(tags)) if softness is None else softness
     for _ in range(steps):
-        terms = _terms(grid, tags, blur_in_cells(frames, light.sigma) * softness[:, None, None] ** 2)
+        terms = terms_of(grid, light, tags, frames, softness)
         seen = grid.sample(light, frames)
         weights = _solve(terms, seen)
         gain = np.maximum(weights[:, _MOVING], 1e-6)
@@ -61,18 +67,18 @@ def fit(
         step[:, 4], softness = np.log(softened / softness), softened
     # Judge the step that was taken, not the one that was wished for.
     weights[:, :_MOVING] = step * gain[:, None]
-    left_over = (seen - (weights.astype(np.float32)[:, None] @ terms)[:, 0]) / gain[:, None].astype(
-        np.float32
-    )
+    expected = (weights.astype(np.float32)[:, None] @ terms)[:, 0]
+    left_over = (seen - expected) / gain[:, None].astype(np.float32)
     white = np.maximum(weights[:, _MOVING + 1] + gain / 2, 1e-6)
     misfit = np.sqrt((left_over**2).mean(axis=1, dtype=float))
     unexplained = misfit / terms[:, _MOVING].std(axis=1)
-    left_over = left_over.reshape(-1, grid.points, grid.points)
-    return Fits(tags, frames, softness, gain, gain / white, misfit, left_over, unexplained)
+    squares = np.asarray(left_over, np.float32).reshape(-1, grid.points, grid.points)
+    return Fits(tags, frames, softness, gain, gain / white, misfit, squares, unexplained)
 
 
-def _terms(grid: Grid, tags: Indices, blur: Floats) -> Singles:
+def terms_of(grid: Grid, light: Light, tags: Indices, frames: Floats, softness: Floats) -> Singles:
     """For each tag, pictures whose weighted sum should be what the camera saw."""
+    blur = blur_in_cells(frames, light.sigma) * softness[:, None, None] ** 2
     across, across_1, across_2, sides = grid.spread(np.sqrt(blur[:, 0, 0]))
     down, down_1, down_2, ends = grid.spread(np.sqrt(blur[:, 1, 1]))
     rows, rows_1, rows_2 = (grid.shades[tags] @ a.transpose(0, 2, 1) for a in (across, across_1, across_2))

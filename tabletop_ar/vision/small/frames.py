@@ -37,7 +37,12 @@ def stretch_of(frames: Floats) -> Floats:
 
 def cell_pixels(frames: Floats) -> Floats:
     """The side of a square with a cell's area."""
-    return np.sqrt(np.abs(np.linalg.det(stretch_of(frames))))
+    return np.asarray(np.sqrt(np.abs(np.linalg.det(stretch_of(frames)))))
+
+
+def undo(transforms: Floats, frames: Floats) -> Floats:
+    """The frames that those transforms would have made into these."""
+    return np.asarray(np.linalg.solve(transforms, frames), float)
 
 
 def moves(right: ArrayLike = 0, down: ArrayLike = 0, turn: ArrayLike = 0, grow: ArrayLike = 0) -> Floats:

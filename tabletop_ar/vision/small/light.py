@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tabletop_ar.table.pose import Floats
+from tabletop_ar.table.pose import Floats, Indices
 from tabletop_ar.vision.small.frames import centres_of, corners_of, moves
 
 Grey = NDArray[np.uint8] | NDArray[np.float32]
@@ -19,6 +19,7 @@ GAMMA = 2.2
 """Near enough to sRGB and Rec. 709. The fit has a term for what a real tone curve leaves over."""
 SHARPENING_RADIUS = 1.2
 """In pixels. Cameras differ, but the measured amount and blur make up for another radius."""
+_TALLEST = 32_000
 _AMPLE_CELL = 1.6
 """Pixels. More add time but no readings, and edges would fall between the points that are compared."""
 
@@ -66,17 +67,30 @@ def light_in(grey: Grey, box: Box, blur: Blur, shrink: int = 1) -> Light:
 
 
 def light_around(grey: Grey, frames: Floats, width: int, blur: Blur, shrink: int = 1) -> tuple[Light, Floats]:
-    """Just the squares around tags so many cells wide, one under another, and the transform into each."""
+    """Just the light around tags so many cells wide, and the transform into it for each."""
+    squares, into = squares_around(grey, frames, width, shrink)
+    light = light_in(squares, (0, 0, squares.shape[1], len(squares)), blur, shrink)
+    return light, light.from_image @ into
+
+
+def stacks(which: Indices, frames: Floats, width: int) -> list[Indices]:
+    """Those frames, in batches whose squares make a picture no taller than OpenCV can sample."""
+    if not len(which):
+        return []
+    across = np.ptp(corners_of(frames[which], width + 2), axis=1).max()
+    at_once = max(1, int(_TALLEST / (2 * across + 10)))
+    return np.split(which, range(at_once, len(which), at_once))
+
+
+def squares_around(picture: Grey, frames: Floats, width: int, multiple: int = 1) -> tuple[Grey, Floats]:
+    """A square cut from around each tag, one under another, and the shift into each."""
     centres = centres_of(frames).round().astype(int)
-    half = (int(np.abs(corners_of(frames, width + 2) - centres[:, None]).max()) // shrink + 4) * shrink
-    x, y = (
-        np.clip(centres[:, axis, None] + np.arange(-half, half), 0, grey.shape[1 - axis] - 1)
-        for axis in (0, 1)
-    )
-    squares = grey[y[:, :, None], x[:, None, :]].reshape(-1, 2 * half)
-    light = light_in(squares, (0, 0, 2 * half, len(squares)), blur, shrink)
-    shifts = moves(half - centres[:, 0], half - centres[:, 1] + np.arange(len(frames)) * 2 * half)
-    return light, light.from_image @ shifts
+    reach = int(np.abs(corners_of(frames, width + 2) - centres[:, None]).max())
+    half = (reach // multiple + 4) * multiple
+    steps = np.arange(-half, half)
+    x, y = (np.clip(centres[:, axis, None] + steps, 0, picture.shape[1 - axis] - 1) for axis in (0, 1))
+    into = moves(half - centres[:, 0], half - centres[:, 1] + np.arange(len(frames)) * 2 * half)
+    return picture[y[:, :, None], x[:, None, :]].reshape(-1, 2 * half), into
 
 
 def _linear(grey: Grey, blur: Blur) -> Singles:

@@ -30,7 +30,7 @@ class _Bank:
         patches = patches - patches.mean(axis=1, keepdims=True)
         parts = patches @ self.basis
         energy = np.einsum("ij,ij->i", patches, patches) - (parts[:, :5] ** 2).sum(axis=1)
-        return parts[:, 5:] / np.sqrt(np.maximum(energy, 1e-9))[:, None]
+        return np.asarray(parts[:, 5:] / np.sqrt(np.maximum(energy, 1e-9))[:, None])
 
 
 @lru_cache(maxsize=len(_BLURS))
@@ -49,7 +49,7 @@ def _bank(grid: Grid, level: int) -> _Bank:
 
 
 def _levels(light: Light, frames: Floats) -> Indices:
-    return np.abs(light.sigma / cell_pixels(frames)[:, None] - _BLURS).argmin(axis=1)
+    return np.asarray(np.abs(light.sigma / cell_pixels(frames)[:, None] - _BLURS).argmin(axis=1))
 
 
 def _nudges(shift: float, turn: float, grow: float) -> Floats:
@@ -63,17 +63,21 @@ def _nudges(shift: float, turn: float, grow: float) -> Floats:
 _GLANCE = (_nudges(0, 0, 0), 0.6)
 _SWEEP = (moves(turn=np.arange(7) * np.pi / 14), 0.68)
 _CLOSER = ((_nudges(0.35, 0.1, 0), 0.74), (_nudges(0.17, 0, 0.05), 0.82))
+_SHADOW_COSTS = 0.22
 _FAINT = 0.65
 """Blur in cells past which a candidate's angle may be anything, above all on snow."""
 
 
-def home_in(grid: Grid, light: Light, frames: Floats) -> Floats:
-    """Move rough frames onto their tags, and drop those that look like no code."""
+def home_in(grid: Grid, light: Light, frames: Floats, lenient: bool = False) -> Floats:
+    """Move rough frames onto their tags, and drop those that look like no code.
+
+    `lenient` keeps tags with a shadow across them, but also much that then takes time to refuse.
+    """
     faint = len(frames) and light.sigma / np.median(cell_pixels(frames)) > _FAINT
     for tries, least in (_SWEEP if faint else _GLANCE, *_CLOSER):
         if len(frames):
             frames, scores = _climb(grid, light, frames, tries)
-            frames = frames[scores >= least]
+            frames = frames[scores >= least - _SHADOW_COSTS * lenient]
     return frames
 
 

@@ -63,7 +63,7 @@ class Grid:
         # The normal distribution's integral to 3 places, without importing SciPy.
         before = 0.5 + 0.5 * np.tanh(z * (0.79788 + 0.03568 * z * z))
         slope = np.exp(-0.5 * np.minimum(z * z, 40)) * (-0.39894 * scale)
-        ground = np.stack([before[..., 0], 1 - before[..., -1]], axis=1)
+        ground = np.stack([before[..., 0], 1 - before[..., -1]], axis=1, dtype=np.float32)
         return np.diff(before), np.diff(slope), np.diff(slope * z * scale), ground
 
     def surroundings(self, across: Singles, down: Singles) -> Singles:
@@ -82,4 +82,4 @@ def grid_for(family: Family) -> Grid:
 def blur_in_cells(frames: Floats, sigma: float) -> Floats:
     """The 2 × 2 covariance of the camera's round blur, as each slanted tag feels it."""
     back = np.linalg.inv(stretch_of(frames))
-    return sigma**2 * back @ back.transpose(0, 2, 1)
+    return np.asarray(sigma**2 * back @ back.transpose(0, 2, 1))

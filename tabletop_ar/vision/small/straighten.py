@@ -40,17 +40,12 @@ class Plan:
             _project(registration, top_left, inches_per_pixel, np.dstack([x, y])),
         )
 
-    def box(self, shape: tuple[int, ...], spare: int) -> Box:
+    def box(self, shape: tuple[int, ...]) -> Box:
         """The part of the camera's picture that this shows."""
         size = (shape[1], shape[0])
-        left, top = np.clip(self.nodes.min(axis=(0, 1)) - spare, 0, size).astype(int)
-        right, bottom = np.clip(self.nodes.max(axis=(0, 1)) + spare, 0, size).astype(int)
+        left, top = np.clip(self.nodes.min(axis=(0, 1)), 0, size).astype(int)
+        right, bottom = np.clip(self.nodes.max(axis=(0, 1)), 0, size).astype(int)
         return (int(left), int(top), int(right), int(bottom))
-
-    def magnification(self) -> Floats:
-        """The camera's pixels to one of ours, across the table and along it, at each node."""
-        steps = [np.linalg.norm(np.diff(self.nodes, axis=axis), axis=2).ravel() for axis in (0, 1)]
-        return np.concatenate(steps) / _NODE_SPACING
 
     def picture(self, light: Light) -> Singles:
         nodes = (self.nodes * light.from_image[0, 0] + light.from_image[:2, 2]).astype(np.float32)
@@ -70,4 +65,4 @@ class Plan:
 
 def _project(registration: Registration, top_left: Point, inches_per_pixel: float, places: Floats) -> Floats:
     on_table = places.reshape(-1, 2) * (inches_per_pixel, -inches_per_pixel) + top_left
-    return registration.image_from_table(np.pad(on_table, ((0, 0), (0, 1)))).reshape(places.shape)
+    return registration.image_from_table(on_table).reshape(places.shape)

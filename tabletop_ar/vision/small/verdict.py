@@ -3,21 +3,22 @@
 The thresholds come from tests/benchmarks/small_tags_clutter.py; see docs/measurements/small-tags.md.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from tabletop_ar.table.pose import Flags, Floats
 from tabletop_ar.vision.small.fitting import Fits, fit
-from tabletop_ar.vision.small.frames import cell_pixels
+from tabletop_ar.vision.small.frames import cell_pixels, undo
 from tabletop_ar.vision.small.light import Light
 from tabletop_ar.vision.small.matching import likeliest
 from tabletop_ar.vision.small.model import Grid
+from tabletop_ar.vision.small.shadows import find_shadows, without_shadows
 
 TO_NAME = 0.3
 """The evidence needed to name a tag. Clutter stays near 0.2; tags of 11 pixels give over 0.6."""
-TO_CONFIRM = 0.1
+TO_CONFIRM = 0.15
 """Enough for a tag already named at that place, so that one read narrowly does not come and go."""
 
 _MOST_UNEXPLAINED = 0.45
@@ -26,10 +27,17 @@ _FULL_CREDIT = 0.3
 """Evidence counts for less as more than this is unexplained."""
 _WORST_PATCH = 0.11
 """Misfit over any 3 × 3 points, as a share of white less black. Clear tags leave up to 0.08."""
-_CONTRAST = (0.3, 1.3)
-"""Ink on paper is about 0.95 and glare lowers it. Well over 1 would need ink darker than black."""
+_LEAST_CONTRAST = 0.3
+"""Ink on paper is about 0.95, and glare lowers it."""
+_TOO_DARK, _TOO_SOFT = (1.05, 2.0), (1.2, 0.6)
+"""Evidence lost for each unit of contrast, and of softness, past the first figure. A half-covered tag
+fits best as ink darker than black behind a worse lens, and without this 2 in 12,000 were misnamed."""
 _MOST_BLUR = 1.3
 """In cells. Past this a tag is a few soft blobs, which gravel can imitate."""
+_BEYOND_DOUBT = 1.0
+"""Evidence that a second look could not usefully add to."""
+_PAST_MENDING = 1.0
+"""Misfit over signal. The deepest shadow leaves less."""
 _RIVALS = 4
 """Codes fitted in full at each place."""
 
@@ -43,6 +51,25 @@ class Readings:
 
 
 def judge(grid: Grid, light: Light, frames: Floats) -> Readings:
+    """What lies at each place. Where that is not clear, a second look with any shadow lifted."""
+    first = _compare(grid, light, frames)
+    doubtful = np.flatnonzero((first.evidence < _BEYOND_DOUBT) & (first.fits.unexplained < _PAST_MENDING))
+    if not len(doubtful):
+        return first
+    shaded, lines, lifts = find_shadows(grid, light, first.fits[doubtful])
+    if not len(doubtful := doubtful[shaded]):
+        return first
+    frames = first.fits.frames[doubtful]
+    even, into = without_shadows(grid, light, frames, lines[shaded], lifts[shaded])
+    second = _compare(grid, even, into @ frames)
+    mended = replace(second.fits, frames=undo(into, second.fits.frames))
+    evidence = first.evidence.copy()
+    evidence[doubtful] = np.maximum(evidence[doubtful], second.evidence)
+    better = second.evidence > first.evidence[doubtful]
+    return Readings(first.fits.updated(doubtful[better], mended[better]), evidence)
+
+
+def _compare(grid: Grid, light: Light, frames: Floats) -> Readings:
     """Fit the likeliest codes of the whole family, each in the place that suits it best."""
     tags, upright = likeliest(grid, light, frames, 1)
     first = fit(grid, light, tags[:, 0], upright[:, 0], steps=2)
@@ -55,7 +82,10 @@ def judge(grid: Grid, light: Light, frames: Floats) -> Readings:
     # rough and has many; the wrong picture leaves a smooth misfit, which has few.
     lead = 2 * np.log(left[second] / left[best])
     credit = _FULL_CREDIT / np.maximum(fits.unexplained, _FULL_CREDIT)
-    return Readings(fits, np.where(_whole(fits, light), lead * _roughness(fits) * credit, 0.0))
+    evidence = lead * _roughness(fits) * credit
+    for value, (usual, cost) in ((fits.contrast, _TOO_DARK), (fits.softness, _TOO_SOFT)):
+        evidence -= cost * np.maximum(value - usual, 0)
+    return Readings(fits, np.maximum(evidence, 0) * _whole(fits, light))
 
 
 def _roughness(fits: Fits) -> Floats:
@@ -69,7 +99,6 @@ def _whole(fits: Fits, light: Light) -> Flags:
     return np.asarray(
         (fits.unexplained <= _MOST_UNEXPLAINED)
         & (np.abs(patches).max(axis=(1, 2)) <= _WORST_PATCH)
-        & (fits.contrast >= _CONTRAST[0])
-        & (fits.contrast <= _CONTRAST[1])
+        & (fits.contrast >= _LEAST_CONTRAST)
         & (light.sigma * fits.softness <= _MOST_BLUR * cell_pixels(fits.frames))
     )
