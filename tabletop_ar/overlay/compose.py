@@ -23,7 +23,7 @@ def marks_for(view: View, focus: Focus | None = None, palette: Palette = PHOTO) 
         *guides.figure_marks(stage, focus),
         *guides.trail_marks(stage, focus),
         *guides.last_seen_marks(stage, focus),
-        *halo_marks(stage),
+        *halo_marks(stage, focus),
         *sight_marks(stage, focus, links),
         *unit_marks(stage, focus, involved if focus.attended or focus.pair else frozenset()),
         *guides.ghost_marks(stage, focus),

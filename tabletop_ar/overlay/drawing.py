@@ -129,6 +129,6 @@ def _contours(shading: Shading) -> list[Floats]:
     fine = cv2.resize(shading.cover, None, fx=_SMOOTHING, fy=_SMOOTHING, interpolation=cv2.INTER_LINEAR)
     found, _ = cv2.findContours((fine > 0.5).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     cell = np.divide(shading.size, fine.shape[::-1])
-    rings = (cv2.approxPolyDP(ring, _SMOOTHING / 3, True).reshape(-1, 2) for ring in found)
+    rings = (cv2.approxPolyDP(ring, 0.6 * _SMOOTHING, True).reshape(-1, 2) for ring in found)
     flat = [np.column_stack([(ring + 0.5) * cell, np.zeros(len(ring))]) for ring in rings if len(ring) > 2]
     return [_in_steps(ring, closed=True) for ring in flat]

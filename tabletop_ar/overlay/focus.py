@@ -27,6 +27,8 @@ class Focus:
     """Inches from the base of each selected unit."""
     back_in_place: frozenset[str] | None = None
     """While a game is being set out again, the pieces that are on their outlines."""
+    as_recorded: bool = False
+    """For reports: who the sides were told is spotted, and none of the camera's passing doubts."""
     now: float | None = None
     """Seconds since 1970, for the age of held pieces."""
     under: tuple[Mark, ...] = ()

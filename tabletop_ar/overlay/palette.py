@@ -55,7 +55,7 @@ class Palette:
 
     def bright(self, colour: Colour) -> Colour:
         """For thin lines, which need more contrast with the ground than a patch does."""
-        return mixed(colour, WHITE, 0.3) if self.dark else colour
+        return mixed(colour, WHITE, 0.38) if self.dark else colour
 
     def lettering(self, colour: Colour) -> Colour:
         """The same hue, readable on `paper`."""

@@ -1,5 +1,6 @@
 """Lines of sight: whom the units in focus see, who sees them, and where a blocked line is cut."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -35,6 +36,8 @@ class Link:
 
 
 def links_for(stage: Stage, focus: Focus) -> list[Link]:
+    if not (focus.attended or focus.pair or focus.all_lines):
+        return []
     sightings, attended = stage.view.sightings, [key for key in focus.attended if key in stage.units]
     pair = focus.pair
     if len(focus.selected) == 1 and focus.hovered and sightings.get(focus.selected[0], focus.hovered):
@@ -73,6 +76,8 @@ def sight_marks(stage: Stage, focus: Focus, links: list[Link]) -> Iterator[Mark]
         start, end = _span(stage, *link.ends)
         if link.sighting.spotted:
             yield _seen(stage, link, start, end, strength, thin=crowded and not link.chosen)
+            if link.ends[1] in focus.attended and not link.back:
+                yield _early_arrowhead(stage, link, start, end, strength)
         else:
             yield from _unseen(stage, link, start, end, strength)
         plain_no = not (link.sighting.spotted or link.sighting.close_call or link.sighting.overruled)
@@ -114,6 +119,14 @@ def _seen(stage: Stage, link: Link, start: Floats, end: Floats, strength: float,
     width = (2.6 if link.back else 1.6) * (0.6 if thin else 1) + link.chosen
     pen = Pen(faded(colour, strength), width, dashes, palette.casing and faded(palette.casing, strength))
     return Shape(np.array([start, end]), pen, closed=False, arrows="both" if link.back else "end")
+
+
+def _early_arrowhead(stage: Stage, link: Link, start: Floats, end: Floats, strength: float) -> Symbol:
+    """Where many lines meet, their own arrowheads hide one another."""
+    along, palette = end - start, stage.palette
+    at = as_place(start + along * min(0.9 / max(float(np.linalg.norm(along)), 1e-6), 0.3))
+    colour = faded(palette.bright(stage.colours[link.sighting.observer.side]), strength)
+    return Symbol(at, "pointer", colour, 4.2, palette.casing, math.degrees(math.atan2(along[1], along[0])))
 
 
 def _unseen(stage: Stage, link: Link, start: Floats, end: Floats, strength: float) -> Iterator[Mark]:

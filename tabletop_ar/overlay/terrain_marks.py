@@ -84,8 +84,10 @@ def _name(stage: Stage, piece: Terrain, outline: Floats, attended: bool) -> Labe
     middle = np.append(_inside(piece.footprint.tobytes()), outline[0, 2])
     colour = mixed(palette.terrain[piece.kind][1], palette.ink, 0.45)
     spares = tuple(as_place((middle + 1.5 * corner) / 2.5) for corner in outline[:: len(outline) // 6 + 1])
-    background = palette.paper if attended else None if palette.ground else faded(palette.paper, 0.5)
+    background = palette.paper if attended else None if palette.ground else faded(palette.paper, 0.65)
     small = piece.kind == "building"
+    if piece.mount and palette.ground is None and not small:
+        middle, spares = np.array(spares[0]), spares[1:]  # its tag is usually in the middle
     return Label(
         as_place(middle),
         f"{piece.name} · {stage.length(piece.height)} high" if attended and piece.height else piece.name,

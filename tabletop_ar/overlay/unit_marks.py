@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks import DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
@@ -14,21 +15,21 @@ HALO = 0.3
 _SHORT_DASHES = (4.0, 3.0)
 
 
-def halo_marks(stage: Stage) -> Iterator[Mark]:
-    palette, view = stage.palette, stage.view
-    doubtful = view.sightings.doubtful_targets if view.side is None else frozenset()
+def halo_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
+    palette, spotted, doubtful = stage.palette, _spotted(stage, focus), _doubtful(stage, focus)
     for key, unit in stage.units.items():
-        if key in doubtful or key in view.spotted:
-            pen = palette.pen(palette.spotted, 1.5, _SHORT_DASHES if key in doubtful else SOLID)
-            glow = faded(YELLOW, 0.16 if palette.dark else 0.6) if key in view.spotted else None
+        if key in doubtful or key in spotted:
+            pen = palette.pen(palette.spotted, 1.2, _SHORT_DASHES if key in doubtful else SOLID)
+            glow = faded(YELLOW, 0.16 if palette.dark else 0.5) if key in spotted else None
             yield Shape(circle(stage.places[key], reach(unit) + HALO), pen, glow)
 
 
 def unit_marks(stage: Stage, focus: Focus, involved: frozenset[str]) -> Iterator[Mark]:
     """`involved` holds those at the far ends of the lines that are drawn."""
-    attended, view = focus.attended, stage.view
-    doubtful = view.sightings.doubtful_targets if view.side is None else frozenset()
+    attended, spotted, doubtful = focus.attended, _spotted(stage, focus), _doubtful(stage, focus)
     for key, unit in stage.units.items():
+        if focus.as_recorded and unit.state == "held":
+            unit = replace(unit, state="seen", stale=False)
         yield from _base(stage, unit)
         if key in attended:
             width = 2.5 if key in focus.selected else 1.2
@@ -36,7 +37,7 @@ def unit_marks(stage: Stage, focus: Focus, involved: frozenset[str]) -> Iterator
             yield Shape(ring, stage.palette.pen(stage.palette.ink, width), solid=True)
         notes = _notes(stage, focus, unit, key in doubtful)
         if focus.names or notes or key in attended or key in involved:
-            yield _name(stage, unit, notes, key in attended, key in involved, bool(involved))
+            yield _name(stage, unit, notes, key in attended, key in involved, bool(involved), key in spotted)
 
 
 def age(seconds: float) -> str:
@@ -45,6 +46,15 @@ def age(seconds: float) -> str:
     if seconds < 7200:
         return f"{seconds // 60:.0f} min"
     return f"{seconds // 3600:.0f} h" if seconds < 172800 else f"{seconds // 86400:.0f} days"
+
+
+def _spotted(stage: Stage, focus: Focus) -> frozenset[str]:
+    view = stage.view
+    return frozenset[str]().union(*view.situation.spotted.values()) if focus.as_recorded else view.spotted
+
+
+def _doubtful(stage: Stage, focus: Focus) -> frozenset[str]:
+    return frozenset() if stage.view.side or focus.as_recorded else stage.view.sightings.doubtful_targets
 
 
 def _base(stage: Stage, unit: Unit) -> Iterator[Mark]:
@@ -65,7 +75,7 @@ def _base(stage: Stage, unit: Unit) -> Iterator[Mark]:
     front = (unit.base.width if unit.base.round else unit.base.depth) / 2
     nose = as_place(at_height(unit.pose.table_from_local((0, front)), centre[2]))
     rim = palette.casing or palette.ground or BLACK
-    yield Symbol(nose, stage.glyphs[unit.side], edge, 3.4, rim, unit.pose.heading)
+    yield Symbol(nose, stage.glyphs[unit.side], WHITE, 3.0, mixed(colour, BLACK, 0.35), unit.pose.heading)
     if unit.turret:
         turn, length = math.radians(unit.pose.heading + unit.turret), reach(unit) + HALO
         muzzle = (centre[0] + length * math.cos(turn), centre[1] + length * math.sin(turn))
@@ -88,18 +98,20 @@ def _notes(stage: Stage, focus: Focus, unit: Unit, doubtful: bool) -> list[str]:
     return notes
 
 
-def _name(stage: Stage, unit: Unit, notes: list[str], attended: bool, involved: bool, busy: bool) -> Label:
+def _name(
+    stage: Stage, unit: Unit, notes: list[str], attended: bool, involved: bool, busy: bool, ringed: bool
+) -> Label:
     palette, colour = stage.palette, stage.colours[unit.side]
     statuses = sorted(unit.status) if attended else []
     text = " · ".join([_shortened(unit.name), *statuses, *notes])
-    at, clearance = stage.places[unit.id], reach(unit) + (HALO if unit.id in stage.view.spotted else 0.1)
+    at, clearance = stage.places[unit.id], reach(unit) + (HALO if ringed else 0.1)
     if attended:
         plate = mixed(colour, BLACK, 0.25)
         return Label(at, text, WHITE, plate, 100, clearance + 0.4, size=12, bold=True, needed=True)
     # With lines on show, the names of bystanders step back.
-    strength = 0.55 if busy and not involved and not notes else 1.0
-    priority = 40 * involved + 20 * bool(notes) + 5 * (unit.id in stage.view.spotted)
-    lettering, paper = faded(palette.lettering(colour), strength), faded(palette.paper, strength**2)
+    strength = 0.72 if busy and not involved and not notes else 1.0
+    priority = 40 * involved + 20 * bool(notes) + 5 * ringed
+    lettering, paper = faded(palette.lettering(colour), strength), faded(palette.paper, strength)
     return Label(at, text, lettering, paper, priority, clearance, size=10.5, needed=unit.stale)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from tabletop_ar.game.view import View
 from tabletop_ar.overlay.marks import Pen, Shading
-from tabletop_ar.overlay.palette import SKY, faded
+from tabletop_ar.overlay.palette import ORANGE, YELLOW, faded
 from tabletop_ar.table.pieces import BLIND, Unit
 from tabletop_ar.table.pose import Flags, Floats, Pose
 
@@ -42,7 +42,7 @@ def seen_from(
         if round_ == _REFINEMENTS or judge.pairs + 2 * border.sum() * len(judge.observers) > _MOST_PAIRS:
             break
         seen, unsure = (cells.repeat(2, axis=0).repeat(2, axis=1) for cells in (seen, border))
-    return Shading(seen.astype(float), size, faded(SKY, 0.36), Pen(SKY, 1.3))
+    return Shading(seen.astype(float), size, faded(YELLOW, 0.3), Pen(ORANGE, 1.2))
 
 
 def _border(seen: Flags) -> Flags:

@@ -1,0 +1,83 @@
+"""A record's photos and video, with the camera's place at the time."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from tabletop_ar.game.entries import Entry
+from tabletop_ar.game.history import History
+from tabletop_ar.overlay.straightening import Pixels
+from tabletop_ar.problems import Problem
+from tabletop_ar.vision.pictures import read_picture
+from tabletop_ar.vision.registration import Registration
+from tabletop_ar.vision.stored_registration import registration_from
+
+
+@dataclass(frozen=True)
+class Shot:
+    pixels: Pixels
+    registration: Registration | None
+    index: int
+    """The entry that it belongs with."""
+
+
+class Album:
+    """A side's is always empty: a picture could betray a hidden unit."""
+
+    def __init__(self, history: History, side: str | None) -> None:
+        self._history, self._secret = history, side is not None
+        self._found: dict[str, list[int]] = {"photo": [], "video": [], "lens": []}
+        self._read = 0
+        self._latest: Shot | None = None
+        self.catch_up()
+
+    @property
+    def photos(self) -> list[int]:
+        return self._found["photo"]
+
+    @property
+    def has_video(self) -> bool:
+        return bool(self._found["video"])
+
+    def catch_up(self) -> None:
+        fresh = () if self._secret else self._history.entries[self._read :]
+        for index, entry in enumerate(fresh, self._read):
+            if entry.kind in self._found:
+                self._found[entry.kind].append(index)
+        self._read += len(fresh)
+
+    def photo_before(self, index: int, earliest: int = 0) -> Shot | None:
+        """The latest that can be read, up to an entry."""
+        for found in reversed(self.photos[: bisect_right(self.photos, index)]):
+            if found < earliest:
+                break
+            if (shot := self._photo(found)) is not None:
+                return shot
+        return None
+
+    def video_at(self, index: int) -> Shot | None:
+        from tabletop_ar.vision.footage import picture_at
+
+        reel, lens = self._last("video", index), self._last("lens", index)
+        if reel is None or (path := self._history.attachment(reel)) is None:
+            return None
+        pixels = picture_at(path, self._history.entries[index].time - reel.time)
+        registration = registration_from(lens.details.get("camera")) if lens else None
+        return None if pixels is None else Shot(pixels, registration, index)
+
+    def _photo(self, index: int) -> Shot | None:
+        if (latest := self._latest) and latest.index == index:
+            return latest
+        entry = self._history.entries[index]
+        if (path := self._history.attachment(entry)) is None:
+            return None
+        try:
+            self._latest = shot = Shot(
+                read_picture(path), registration_from(entry.details.get("camera")), index
+            )
+        except Problem:
+            return None
+        return shot
+
+    def _last(self, kind: str, index: int) -> Entry | None:
+        count = bisect_right(self._found[kind], index)
+        return self._history.entries[self._found[kind][count - 1]] if count else None

@@ -1,0 +1,89 @@
+"""A game cut into turns, or into parts if nobody touched the turn key."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tabletop_ar.documents.timeline import Timeline
+from tabletop_ar.game.entries import News
+from tabletop_ar.game.history import Moment
+from tabletop_ar.game.view import View
+from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pose import Pose
+
+# A part is about as long as it takes half of the units to move.
+_SHORTEST_PART = 8
+_MOST_PARTS = 12
+
+
+@dataclass(frozen=True)
+class Span:
+    title: str
+    entries: range
+    """Indices into the history. They count what a side may not know, so they are never shown."""
+
+
+@dataclass(frozen=True)
+class Chapter:
+    span: Span
+    view: View
+    """As the chapter ends."""
+    starts: dict[str, Pose]
+    """Where each unit was as it began, if the viewer knew."""
+    first_sightings: list[News]
+    casualties: list[Unit]
+    moments: list[Moment]
+
+
+def spans(timeline: Timeline) -> list[Span]:
+    entries = timeline.history.entries[:]  # the game may still be going on
+    last = timeline.history.position_at(len(entries) - 1)
+    if last.keeping_turns:
+        # From the end, so that a turn begun by mistake and undone belongs to the turn before.
+        ends: dict[int, int] = {}
+        turn = entries[-1].turn
+        for index in reversed(range(len(entries))):
+            turn = min(turn, entries[index].turn)
+            ends.setdefault(turn, index)
+        titled = [(f"Turn {turn}", end) for turn, end in sorted(ends.items())]
+    else:
+        moments, units = timeline.settled(), len(View(last, timeline.side).board.units)
+        count = min(max(len(moments) // max(_SHORTEST_PART, units // 2), 1), _MOST_PARTS)
+        stops = [
+            *(moments[len(moments) * part // count - 1].index for part in range(1, count)),
+            len(entries) - 1,
+        ]
+        titled = [(f"Part {n}" if count > 1 else "The game", end) for n, end in enumerate(stops, 1)]
+    firsts = [0, *(end + 1 for _, end in titled)]
+    return [Span(title, range(first, end + 1)) for first, (title, end) in zip(firsts, titled, strict=False)]
+
+
+def chapters(timeline: Timeline, cuts: list[Span], length_unit: LengthUnit = "in") -> Iterator[Chapter]:
+    history, side, standing = timeline.history, timeline.side, timeline.standing()
+    indices = [moment.index for moment in standing]
+    sighted: set[tuple[str, str]] = set()
+    before: View | None = None
+    for span in cuts:
+        view = View(history.position_at(span.entries[-1]), side, length_unit)
+        starts = {unit.id: unit.pose for unit in before.board.units if unit.pose} if before else {}
+        if view.keeping_turns or before is None:
+            starts |= view.situation.turn_start
+        first_sightings = []
+        for news in standing_news(timeline, span.entries):
+            if news.by and (news.side, news.target) not in sighted:
+                sighted.add((news.side, news.target))
+                first_sightings.append(news)
+        already = {unit.id for unit in before.casualties} if before else set()
+        lost = [unit for unit in view.casualties if unit.id not in already]
+        first, stop = (bisect_right(indices, index) for index in (span.entries[0] - 1, span.entries[-1]))
+        yield Chapter(span, view, starts, first_sightings, lost, standing[first:stop])
+        before = view
+
+
+def standing_news(timeline: Timeline, indices: range) -> Iterator[News]:
+    history = timeline.history
+    for entry in history.entries[indices.start : indices.stop]:
+        if entry.news and entry.number not in history.undone:
+            retracted = entry.kind == "redo" and history.action_behind(entry) in history.undone
+            yield from (news for news in entry.news if timeline.side in (None, news.side) and not retracted)

@@ -1,0 +1,129 @@
+"""The battle report: one web page that needs no other file."""
+
+import base64
+import datetime
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from tabletop_ar.documents.album import Album, Shot
+from tabletop_ar.documents.chapters import Chapter, chapters, spans
+from tabletop_ar.documents.forces import forces
+from tabletop_ar.documents.report_maps import Sheet, chapter_map, path_data
+from tabletop_ar.documents.timeline import Timeline
+from tabletop_ar.documents.whole_file import Progress, unwatched, whole_file
+from tabletop_ar.game.history import History
+from tabletop_ar.overlay.palette import hex_colour, side_colour
+from tabletop_ar.overlay.projection import Projection
+from tabletop_ar.rules.plurals import counted
+from tabletop_ar.rules.wording import listed
+from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.table.pose import Point
+
+# About 200 kB a turn, so that a long game can still be sent by e-mail.
+_PHOTO_WIDTH, _PHOTO_QUALITY = 1400, 78
+_PHOTO_MARGIN = 1.5
+_MOST_LOG_LINES = 300
+
+
+@dataclass(frozen=True)
+class Photo:
+    data: str
+    """A JPEG in base 64."""
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Page:
+    chapter: Chapter
+    wide_map: Sheet
+    phone_map: Sheet
+    photo: Photo | None
+
+    @property
+    def notes(self) -> list[str]:
+        return [moment.text for moment in self.chapter.moments if moment.kind == "note"]
+
+    @property
+    def log(self) -> list[str]:
+        return [moment.text for moment in self.chapter.moments if moment.kind != "note"]
+
+    @property
+    def sightings(self) -> dict[str, dict[str, list[str]]]:
+        """By side, then by nearest observer, so that a first look over the table takes a few lines."""
+        grouped: dict[str, dict[str, list[str]]] = {}
+        for news in sorted(self.chapter.first_sightings, key=lambda news: news.side):
+            grouped.setdefault(news.side, {}).setdefault(news.by[0], []).append(news.name)
+        return grouped
+
+
+def write_report(
+    history: History,
+    path: Path,
+    side: str | None = None,
+    length_unit: LengthUnit = "in",
+    progress: Progress = unwatched,
+) -> None:
+    timeline = Timeline(history, side)
+    with whole_file(path) as draft:
+        cuts, album, pages = spans(timeline), Album(history, side), []
+        for done, chapter in enumerate(chapters(timeline, cuts, length_unit)):
+            progress(done / len(cuts))
+            shot = album.photo_before(chapter.span.entries[-1], chapter.span.entries[0])
+            photo = _photo(shot, chapter.view.board.size) if shot else None
+            pages.append(Page(chapter, chapter_map(chapter, False), chapter_map(chapter, True), photo))
+        draft.write_bytes(_html(history, pages).encode(errors="replace"))
+        progress(1.0)
+
+
+def _html(history: History, pages: list[Page]) -> str:
+    import jinja2
+
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("tabletop_ar.documents"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"hex": hex_colour, "path_data": path_data, "listed": listed, "counted": counted}
+    view = pages[-1].chapter.view
+    lost_in = {unit.id: page.chapter.span.title for page in pages for unit in page.chapter.casualties}
+    return templates.get_template("report.html").render(
+        view=view,
+        pages=pages,
+        forces=forces(view, lost_in),
+        colour_of=lambda side: hex_colour(side_colour(view.board, side)),
+        # A clock or a damaged line could tell a side that something went on out of its sight.
+        day="" if view.side else _day(history.entries[0].time),
+        damage=() if view.side else history.damage,
+        most_log_lines=_MOST_LOG_LINES,
+    )
+
+
+def _day(seconds: float) -> str:
+    try:
+        day = datetime.date.fromtimestamp(seconds)
+    except (OverflowError, OSError, ValueError):
+        return ""
+    return f"{day.day} {day:%B %Y}"
+
+
+def _photo(shot: Shot, table: Point) -> Photo:
+    """Cropped to the table, which leaves out the room and most of the players."""
+    pixels = shot.pixels
+    if shot.registration:
+        camera = Projection("camera", table, shot.registration, pixels.shape[1] / shot.registration.size[0])
+        xs, ys = (np.linspace(-_PHOTO_MARGIN, length + _PHOTO_MARGIN, 5) for length in table)
+        points = camera.screen_from_table(np.stack(np.meshgrid(xs, ys), axis=-1)).reshape(-1, 2).clip(0, 1e6)
+        (left, top), (right, bottom) = points.min(axis=0).astype(int), points.max(axis=0).astype(int)
+        if (cropped := pixels[top:bottom, left:right]).size:
+            pixels = cropped
+    width = min(pixels.shape[1], _PHOTO_WIDTH)
+    height = max(round(pixels.shape[0] * width / pixels.shape[1]), 1)
+    small = cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
+    jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, _PHOTO_QUALITY])[1]
+    return Photo(base64.b64encode(jpeg.tobytes()).decode(), width, height)

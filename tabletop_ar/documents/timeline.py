@@ -1,0 +1,80 @@
+"""What the referee or one side heard of, and the steps through it by event, phase or turn."""
+
+from bisect import bisect_left, bisect_right
+from typing import Literal
+
+from tabletop_ar.game.arguments import find_side
+from tabletop_ar.game.history import History, Moment
+
+Stride = Literal["event", "phase", "turn"]
+
+
+class Timeline:
+    """Rows are numbered among this viewer's own lines, so they say nothing of what it did not hear."""
+
+    def __init__(self, history: History, side: str | None = None) -> None:
+        self.history = history
+        self.side = None if side is None else find_side(history.last.board, side)
+        self.moments: list[Moment] = []
+        self.starts: dict[Stride, list[int]] = {"phase": [], "turn": []}
+        """The rows at which each begins."""
+        self._read = 0
+        self.extend(self.unread())
+
+    def unread(self) -> list[Moment]:
+        """Lines written since, while the game goes on. They must be given to `extend`."""
+        start, written = self._read, len(self.history.entries)
+        fresh = self.history.timeline(self.side, start)
+        self._read = max(written, fresh[-1].index + 1 if fresh else 0)
+        return fresh
+
+    def extend(self, fresh: list[Moment]) -> None:
+        turn, phase = (self.moments[-1].turn, self.moments[-1].phase) if self.moments else (0, "")
+        for row, moment in enumerate(fresh, len(self.moments)):
+            if moment.turn != turn:
+                self.starts["turn"].append(row)
+            if moment.turn != turn or moment.phase != phase:
+                self.starts["phase"].append(row)
+            turn, phase = moment.turn, moment.phase
+        self.moments += fresh
+
+    def step(self, row: int, stride: Stride, forwards: bool) -> int:
+        """The next row at which such a thing begins; failing that, the first or last row."""
+        last = len(self.moments) - 1
+        if stride == "event":
+            return min(max(row + (1 if forwards else -1), 0), last)
+        starts = self.starts[stride]
+        found = bisect_right(starts, row) if forwards else bisect_left(starts, row) - 1
+        return starts[found] if 0 <= found < len(starts) else last if forwards else 0
+
+    def find(self, words: str, row: int, forwards: bool = False) -> int | None:
+        """The nearest other row that has the words in it, going round the ends."""
+        wanted, count, way = words.casefold().strip(), len(self.moments), 1 if forwards else -1
+        rows = ((row + way * steps) % count for steps in range(1, count + 1))
+        return next((each for each in rows if wanted in self.moments[each].text.casefold()), None)
+
+    def is_undone(self, moment: Moment) -> bool:
+        """A side is not told that its news came of an action of the referee's."""
+        return moment.kind != "news" and self.history.entries[moment.index].number in self.history.undone
+
+    def standing(self) -> list[Moment]:
+        """Without undone actions, or the undoing."""
+        undone, entries = self.history.undone, self.history.entries
+        return [
+            moment
+            for moment in self.moments
+            if moment.kind not in ("undo", "redo") and entries[moment.index].number not in undone
+        ]
+
+    def settled(self) -> list[Moment]:
+        """Those of `standing` at which no action that was later undone is in force."""
+        settled, pending = [], 0
+        kept = {moment.index for moment in self.standing()}
+        for moment in self.moments:
+            if moment.kind == "undo":
+                pending = max(pending - 1, 0)
+            elif self.is_undone(moment):
+                pending += 1
+            elif moment.index in kept and not pending:
+                settled.append(moment)
+        return settled
