@@ -11,6 +11,7 @@ from tabletop_ar.vision.frames import DamagedFrame, Frame
 from tabletop_ar.vision.sources.ahead import read_ahead
 from tabletop_ar.vision.sources.feed import Feed
 from tabletop_ar.vision.sources.source import Source
+from tabletop_ar.vision.tracking.lookout import ROLL_CALL_SECONDS
 
 # A photo is looked at this many times, a second apart: to settle, to turn a mirror back, and to read.
 _STILL_LOOKS = 4
@@ -23,7 +24,9 @@ def follow(
     """Each frame, once what it showed is in the game. Each warning is given once, when it arises."""
     tracker, last = follower.tracker, None
     said: tuple[str, ...] = ()
-    with contextlib.closing(_newest(source, warn) if source.live else read_ahead(source)) as frames:
+    with contextlib.closing(
+        _newest(source, warn) if source.live else read_ahead(source, ROLL_CALL_SECONDS)
+    ) as frames:
         for frame in _lingering(frames, lambda: tracker.registration is None):
             with contextlib.suppress(DamagedFrame):
                 yield frame, follower.step(frame)

@@ -3,7 +3,6 @@
 import io
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import cast
 
 import cv2
@@ -41,6 +40,9 @@ class Picture(ABC):
 
     size: Size
     """Width and height."""
+    # Not `cached_property`, whose lock in Python 3.11 would let only one thread decode at a time.
+    _thumbnail: Pixels | None = None
+    _full_grey: Pixels | None = None
 
     @property
     def cell(self) -> int:
@@ -50,14 +52,17 @@ class Picture(ABC):
             cell *= 2
         return cell
 
-    @cached_property
     def thumbnail(self) -> Pixels:
         """Small and grey, for seeing what changed."""
-        width, height = (max(side // self.cell, 1) for side in self.size)
-        return _shrink(self._grey(self.cell), (width, height))
+        if self._thumbnail is None:
+            width, height = (max(side // self.cell, 1) for side in self.size)
+            self._thumbnail = _shrink(self._grey(self.cell), (width, height))
+        return self._thumbnail
 
     def grey(self) -> Pixels:
-        return self._grey(1)
+        if self._full_grey is None:
+            self._full_grey = self._grey(1)
+        return self._full_grey
 
     def colour(self, width: int | None = None) -> Pixels:
         """Blue, green, red; no wider than `width`."""
@@ -128,15 +133,13 @@ class FlippedPicture(Picture):
         self.original = original
         self.size = original.size
 
-    @cached_property
-    def thumbnail(self) -> Pixels:
-        return cast(Pixels, cv2.flip(self.original.thumbnail, 1))
-
     def repeats(self, other: Picture) -> bool:
         return isinstance(other, FlippedPicture) and self.original.repeats(other.original)
 
     def _grey(self, reduction: int) -> Pixels:
-        return cast(Pixels, cv2.flip(self.original._grey(reduction), 1))
+        return cast(
+            Pixels, cv2.flip(self.original.grey() if reduction == 1 else self.original.thumbnail(), 1)
+        )
 
     def _colour(self, reduction: int) -> Pixels:
         return cast(Pixels, cv2.flip(self.original._colour(reduction), 1))

@@ -21,7 +21,7 @@ def registration_data(registration: Registration) -> dict[str, Any]:
 
 
 def registration_from(data: Mapping[str, Any] | None) -> Registration | None:
-    """None if there is none or it is damaged: the picture is still worth showing, with nothing drawn on it."""
+    """None if there is none or it is damaged: the picture is still worth showing, bare."""
     try:
         width, height = map(int, (data or {})["size"])
         matrix, distortion, turn, shift = (

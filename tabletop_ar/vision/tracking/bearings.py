@@ -38,7 +38,7 @@ class Bearings:
         old = self.registration
         try:
             new = register(
-                [spot.sighting for spot in anchors], layout, self._size, self._lens, self.length_unit
+                [spot.sighting for spot in spots], layout, self._size, self._lens, self.length_unit
             )
         except Problem as problem:
             self.warnings = self._slid(layout, old) if old else problem.lines

@@ -1,6 +1,7 @@
 """Where the picture is moving, and where it has come to rest looking different. All on thumbnails."""
 
 import math
+from collections.abc import Sequence
 from typing import cast
 
 import cv2
@@ -16,8 +17,12 @@ Detail = NDArray[np.float32]
 
 # Six frames at the usual rate: longer than a hand's pause in mid-air, and too short to feel like lag.
 SETTLE_SECONDS = 0.2
+# Still ground is searched after this long even if it adjoins something that keeps moving.
+_PATIENCE_SECONDS = 1.0
 # A piece has not settled while anything moves within this many cells, about an inch and a half.
 _CALM_CELLS = 4
+# Changes within twice this many cells are parts of one thing: an arm shows only where it hides some detail.
+_JOINED_CELLS = 3
 # Light that varies more gently than this many cells is taken for lighting, not for things.
 _LIGHTING_CELLS = (9, 9)
 # Added to each brightness, as a share of the mean, so that noise in the dark is not a large ratio.
@@ -38,7 +43,7 @@ class Changes:
 
     def __init__(self, picture: Picture, now: float) -> None:
         self._size, self._cell, self._now = picture.size, picture.cell, now
-        self._detail = _detail(picture.thumbnail)
+        self._detail = _detail(picture.thumbnail())
         self._resting, self._searched = self._detail.copy(), self._detail.copy()
         self._stirred = np.full(self._detail.shape, now)
         self._doubted = np.ones(self._detail.shape, bool)
@@ -46,12 +51,14 @@ class Changes:
         self._calm = np.zeros(self._detail.shape, bool)
 
     def update(self, picture: Picture, now: float) -> None:
-        detail = _detail(picture.thumbnail)
+        detail = _detail(picture.thumbnail())
         noise = float(np.median(np.abs(detail[::4, ::4] - self._detail[::4, ::4])))
         self._noise = min(noise, max(self._noise * _NOISE_RISE, _LEAST_CHANGE / _NOISE_MARGIN))
+        fading = 1 - math.exp((self._now - now) / SETTLE_SECONDS)
         self._detail, self._now = detail, now
-        # Against each cell's last rest, not the last frame, so that a slow slide adds up.
+        # Against the last few frames rather than the last one, so that a slow slide adds up.
         moving = self._differs(self._resting)
+        cv2.accumulateWeighted(detail, self._resting, fading)
         np.copyto(self._resting, detail, where=moving)
         np.copyto(self._stirred, now, where=moving)
         self._calm = ~_grow(self._stirred > now - SETTLE_SECONDS + 1e-6, _CALM_CELLS)
@@ -68,7 +75,15 @@ class Changes:
 
     def due(self) -> Flags:
         """The cells that have changed since they were searched, and come to rest."""
-        return self._calm & (self._doubted | self._differs(self._searched))
+        changed = self._differs(self._searched)
+        due = self._calm & changed
+        if due.any() and not self._calm.all():
+            # The middle of a sleeve looks still, but it is joined to edges that move.
+            count, patches = cv2.connectedComponents(_grow(changed, _JOINED_CELLS).view(np.uint8))
+            restless = np.bincount(patches[changed & ~self._calm], minlength=count) > 0
+            long_calm = ~_grow(self._stirred > self._now - _PATIENCE_SECONDS, _CALM_CELLS)
+            due &= ~restless[patches] | long_calm
+        return due | (self._calm & self._doubted)
 
     def regions(self, cells: Flags, margin: float) -> list[Region]:
         """Boxes that hold these cells and `margin` pixels round them."""
@@ -81,7 +96,8 @@ class Changes:
         ]
 
     def mark_searched(self, cells: Flags) -> None:
-        np.copyto(self._searched, self._detail, where=cells)
+        # Their neighbours too, or those just short of a change would cross the line one by one.
+        np.copyto(self._searched, self._detail, where=_grow(cells, 1) & self._calm)
         self._doubted &= ~cells
 
     def doubt(self, region: Region | None = None) -> None:
@@ -91,6 +107,11 @@ class Changes:
     def shifted(self) -> None:
         """The camera has moved and been allowed for: this picture is the one to compare with from now on."""
         self._searched = self._detail.copy()
+
+    def unchanged(self, regions: Sequence[Region]) -> list[bool]:
+        """Whether each looks as it did when last searched."""
+        changed = self._differs(self._searched)
+        return [not changed[self._cells(region)].any() for region in regions]
 
     def is_calm(self, pixel: ArrayLike) -> bool:
         return bool(self._calm[self._cells(around(pixel, 0))].all())

@@ -37,6 +37,7 @@ class Knocks:
         self.latest = -math.inf
         """When the last one was corrected."""
         self._tried = -math.inf
+        self._heights: dict[Spot, float] = {}
         self._seen: dict[Spot, float] = {}
         """When each was last in its place, before any trouble."""
 
@@ -74,29 +75,32 @@ class Knocks:
         return len(departed) > _HIDDEN_SHARE * (len(departed) + len(in_place))
 
     def _recover(self, grey: Pixels, layout: Layout, old: Registration, now: float) -> bool:
-        spots = list(self._spots)
-        if new := landmarks.new_pose(landmarks.match_by_likeness(spots, grey), spots, layout, old):
-            self._adopt(new, grey, layout, old, now)
+        self._heights = heights = {
+            spot: self._heights[spot] if spot in self._heights else landmarks.height_of(spot, layout, old)
+            for spot in self._spots
+        }
+        if new := landmarks.new_pose(landmarks.match_by_likeness(heights, grey), heights, old):
+            self._adopt(new, old, grey, now)
             return True
         # Too few are in sight to work out a pose, but those are where they always were.
-        in_place = sum(spot.in_place for spot in spots)
+        in_place = sum(spot.in_place for spot in heights)
         if not self._suspect((), layout) and (in_place >= 2 or self._changes.upheaval <= _UPHEAVAL):
             return True
         if now - self._tried < _RETRY_SECONDS:
             return False
         self._tried, sightings = now, self._search.stock(grey)
-        if new := landmarks.new_pose(landmarks.match_by_id(spots, sightings), spots, layout, old):
-            self._adopt(new, grey, layout, old, now)
-        elif not self._bearings.start_afresh(sightings, layout):
-            return False
-        else:
+        if new := landmarks.new_pose(landmarks.match_by_id(heights, sightings), heights, old):
+            self._adopt(new, old, grey, now)
+        elif self._bearings.start_afresh(sightings, layout):
             self._spots.forget()
+        else:
+            return False
         self._changes.doubt()
         self.latest = now
         return True
 
-    def _adopt(self, new: Registration, grey: Pixels, layout: Layout, old: Registration, now: float) -> None:
-        carried = {spot: landmarks.carried_corners(spot, layout, old, new) for spot in self._spots}
+    def _adopt(self, new: Registration, old: Registration, grey: Pixels, now: float) -> None:
+        carried = {spot: landmarks.carried_corners(spot, z, old, new) for spot, z in self._heights.items()}
         if all(
             np.abs(corners - spot.sighting.corners).max() < _SAME_POSE for spot, corners in carried.items()
         ):

@@ -1,7 +1,7 @@
 """Finding the camera's new pose after a knock, from the anchors and the pieces that have not moved."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import cv2
 import numpy as np
@@ -44,9 +44,9 @@ def match_by_id(spots: Collection[Spot], sightings: Sequence[TagSighting]) -> li
 
 
 def new_pose(
-    matches: Sequence[Match], spots: Collection[Spot], layout: Layout, registration: Registration
+    matches: Sequence[Match], heights: Mapping[Spot, float], registration: Registration
 ) -> Registration | None:
-    """The pose that most matches agree on, if enough do."""
+    """The pose that most matches agree on, if enough do. `heights` has every remembered tag's."""
     if len(matches) < FEWEST_LANDMARKS:
         return None
     lens, width = registration.lens, max(registration.size)
@@ -55,25 +55,24 @@ def new_pose(
     flat, flags = cv2.findHomography(rays[0], rays[1], cv2.RANSAC, _FLAT_FIT * width / lens.focal_length)
     if flat is None or np.count_nonzero(flags) < FEWEST_LANDMARKS:
         return None
-    heights = [_height(spot, layout, registration) for spot, _ in matches]
-    places = np.column_stack([registration.table_from_image(before, heights), heights])
+    z = [heights[spot] for spot, _ in matches]
+    places = np.column_stack([registration.table_from_image(before, z), z])
     likely = np.asarray(flags).ravel() > 0
     moved = registration.reposed(places[likely], after[likely])
     agree = np.linalg.norm(moved.image_from_table(places) - after, axis=1) <= _TRUE_FIT * width
     if agree.sum() < max(FEWEST_LANDMARKS, len(matches) / 3):
         return None
-    everywhere = _area(np.array([spot.centre for spot in spots]))
+    everywhere = _area(np.array([spot.centre for spot in heights]))
     return moved if _area(before[agree]) >= _LEAST_SPAN * everywhere else None
 
 
-def carried_corners(spot: Spot, layout: Layout, old: Registration, new: Registration) -> Floats:
+def carried_corners(spot: Spot, height: float, old: Registration, new: Registration) -> Floats:
     """Where the tag's corners are seen from the new pose, if it has not moved on the table."""
-    height = _height(spot, layout, old)
     places = old.table_from_image(spot.sighting.corners, height)
     return new.image_from_table(np.column_stack([places, np.full(4, height)]))
 
 
-def _height(spot: Spot, layout: Layout, registration: Registration) -> float:
+def height_of(spot: Spot, layout: Layout, registration: Registration) -> float:
     piece = layout.tagged.get(spot.tag)
     return tag_height(spot.sighting, piece, registration, layout.terrain) if piece else 0.0
 

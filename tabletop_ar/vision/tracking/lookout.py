@@ -14,16 +14,16 @@ from tabletop_ar.vision.small.light import Grey
 from tabletop_ar.vision.tracking.bearings import Bearings
 from tabletop_ar.vision.tracking.changes import Changes, Region, around
 from tabletop_ar.vision.tracking.knocks import Knocks
-from tabletop_ar.vision.tracking.search import STOCK_PIXELS, Search
+from tabletop_ar.vision.tracking.search import Search
 from tabletop_ar.vision.tracking.spots import Spots
-from tabletop_ar.vision.tracking.stills import Stills
+from tabletop_ar.vision.tracking.stills import AVERAGED_BELOW, Stills
 
-# Every tag is checked at its place this often, and one more tile of the sweep is searched.
-ROLL_CALL_SECONDS = 0.4
+# Every tag is checked at its place this often.
+ROLL_CALL_SECONDS = 0.5
 # The ground that an arm leaves comes to rest bit by bit; gathering it up saves decoding every frame.
 _BETWEEN_LOOKS = 0.09
-# Across and down: the whole picture is swept in 20 s, for about 2% of a core.
-_SWEEP_TILES = (8, 6)
+# One tile of so many across and down is searched each second: the whole picture in half a minute.
+_SWEEP_TILES = (6, 5)
 # Before registration tags are taken to be up to this share of the picture wide: 2 in on a 3 ft table.
 _UNKNOWN_TAG = 0.05
 # A hand within this many inches may be about to put a piece back.
@@ -41,7 +41,7 @@ class Lookout:
         self.grey: Pixels | None = None
         """The frame last looked at."""
         self._search, self._stills = search, Stills()
-        self._looked = self._called = first.time
+        self._looked = first.time
         self._tiles = itertools.cycle(_tiles(*self.size))
         self._table = layout.size
         self._sought: object = _sought(layout)
@@ -51,21 +51,22 @@ class Lookout:
         now = frame.time
         self.changes.update(frame.picture, now)
         self._stills.add(frame)
-        if now - self._looked < _BETWEEN_LOOKS:
-            return False
-        roll_call = now - self._called >= ROLL_CALL_SECONDS
-        if not roll_call and (self.knocks.lost or not self.changes.due().any()):
+        roll_call = now // ROLL_CALL_SECONDS != self._looked // ROLL_CALL_SECONDS
+        waiting = self.knocks.lost or now - self._looked < _BETWEEN_LOOKS
+        if not roll_call and (waiting or not self.changes.due().any()):
             return False
         self.grey = grey = self._stills.newest()
-        self._looked, self._called = now, now if roll_call else self._called
+        sweep, self._looked = now // 1 != self._looked // 1, now
         if (sought := _sought(layout)) != self._sought:
             self._sought, self._table = sought, layout.size
             self.changes.doubt()
         departed = self.spots.call_roll(grey)
-        for spot in departed:
-            self.changes.doubt(spot.region)
         if self.knocks.steady(grey, departed, layout, now):
-            if roll_call:
+            # Some changes are too fine to show in a thumbnail.
+            gone = [spot.region for spot in departed if not spot.in_place]
+            for region in itertools.compress(gone, self.changes.unchanged(gone)):
+                self.changes.doubt(region)
+            if sweep:
                 self.changes.doubt(next(self._tiles))
             if (due := self.changes.due()).any():
                 self._read(grey, due, layout)
@@ -89,21 +90,28 @@ class Lookout:
         before = self.bearings.registration
         margin = _tag_pixels(layout, before)[1] if before else _UNKNOWN_TAG * max(self.size)
         regions = self.changes.regions(due, margin)
+        in_place = [spot for spot in self.spots if spot.in_place]
+        unchanged = self.changes.unchanged([spot.region for spot in in_place])
+        known = [spot.sighting for spot in itertools.compress(in_place, unchanged)]
         self.changes.mark_searched(due)
         stock = [each for each in self._search.stock(grey, regions) if self.changes.is_calm(each.centre)]
         if before is None:
-            anchors = {anchor.tag for anchor in layout.anchors}
-            self.spots.add([each for each in stock if each.tag in anchors and self.spots.is_news(each)], grey)
+            self.spots.add([each for each in stock if self.spots.is_news(each)], grey)
             self.bearings.take(self.spots, layout)
         if (registration := self.bearings.registration) is None:
-            self.spots.add([each for each in stock if self.spots.is_news(each)], grey)
             return
-        if before is None and not due.all():
-            self.changes.doubt()  # small tags could not be sought until now
+        if before is None:
+            # Pieces are read again, more exactly, and small tags could not be sought until now.
+            self.spots.forget(layout.tagged)
+            if not due.all():
+                self.changes.doubt()
+                return
+            known = []
         clearest: Grey = grey
-        if _tag_pixels(layout, registration)[0] < STOCK_PIXELS:
-            clearest = self._stills.average(max(self.changes.stirred_among(due), self.knocks.latest))
-        news = self._search.closer(clearest, regions, stock, self.spots, layout, registration)
+        if _tag_pixels(layout, registration)[0] < AVERAGED_BELOW:
+            since = max(self.changes.stirred_among(due), self.knocks.latest)
+            clearest = self._stills.average(since, self.changes.regions(due, 2 * margin))
+        news = self._search.closer(clearest, regions, stock, known, self.spots, layout, registration)
         self.spots.add([each for each in news if self.changes.is_calm(each.centre)], grey)
 
 

@@ -45,11 +45,15 @@ class Search:
         grey: Grey,
         regions: Sequence[Region],
         stock: Sequence[TagSighting],
+        known: Sequence[TagSighting],
         spots: Spots,
         layout: Layout,
         registration: Registration,
     ) -> list[TagSighting]:
-        """The stock detector's news, checked and refined, and the tags too small for it."""
+        """The stock detector's news, checked and refined, and the tags too small for it.
+
+        The ground under `known` tags has not changed, and is passed over.
+        """
         reader = SmallTagReader(layout, registration, self._blur_of(grey, spots, stock, layout))
         news = [each for each in stock if spots.is_news(each)]
         whole = reader.confirm(grey, news)
@@ -57,7 +61,9 @@ class Search:
         in_sight = {each.tag for each in stock if each.side >= STOCK_PIXELS}
         in_sight |= {spot.tag for spot in spots if spot.in_place and spot.side >= STOCK_PIXELS}
         # Small tags in sight are still wanted, or a second copy of one would go unnoticed.
-        small = reader.read(grey, layout.tagged.keys() - in_sight, regions, known=stock, strangers=True)
+        small = reader.read(
+            grey, layout.tagged.keys() - in_sight, regions, known=[*stock, *known], strangers=True
+        )
         return trusted + [each for each in small if spots.is_news(each)]
 
     def _blur_of(self, grey: Grey, spots: Spots, stock: Sequence[TagSighting], layout: Layout) -> Blur:

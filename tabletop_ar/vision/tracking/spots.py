@@ -16,6 +16,8 @@ from tabletop_ar.vision.tracking.changes import Region, around
 ALIKE = 0.85
 # A still tag is found within 0.15 px of its place; past this many pixels it, or the camera, has moved.
 IN_PLACE = 0.6
+# Above this it is within a third of a pixel, which is ten times quicker to find out than by how much.
+_UNSTIRRED = 0.99
 _ROLL_CALL_REACH = 3
 # The remembered patch reaches this many tag sides from the centre: the tag and its white margin.
 _PATCH = 0.65
@@ -35,6 +37,7 @@ class Spot:
         self.sighting, self.centre, self.side = sighting, sighting.centre, sighting.side
         self._patch, self._corner = _crop(grey, self.region)
         self._patch = self._patch.copy()
+        self._pattern = _pattern(self._patch)
         self.shift: Floats | None = np.zeros(2)
         """How far from its place it was at the last roll call; None if it was not there."""
 
@@ -63,6 +66,9 @@ class Spot:
         """How far from its place its likeness lies, if within `reach` pixels."""
         left, top = round(self._corner[0]), round(self._corner[1])
         height, width = self._patch.shape
+        there, origin = _crop(grey, (left, top, left + width, top + height))
+        if there.shape == self._patch.shape and _pattern(there) @ self._pattern > _UNSTIRRED:
+            return origin - self._corner
         window, origin = _crop(grey, (left - reach, top - reach, left + width + reach, top + height + reach))
         if not self._patch.size or window.shape[0] < height or window.shape[1] < width:
             return None
@@ -93,8 +99,9 @@ class Spots:
             spot.shift = spot.seek(grey)
         return [spot for spot in were_in_place if not spot.in_place]
 
-    def forget(self) -> None:
-        self._by_tag.clear()
+    def forget(self, tags: Iterable[int] | None = None) -> None:
+        for tag in list(self._by_tag if tags is None else tags):
+            self._by_tag.pop(tag, None)
 
     def is_news(self, sighting: TagSighting) -> bool:
         return not any(spot.in_place and spot.agrees_with(sighting) for spot in self.of(sighting.tag))
@@ -115,6 +122,13 @@ def _crop(grey: Pixels, region: Region) -> tuple[Pixels, Floats]:
     """What there is of the region, and its top-left pixel."""
     left, top, right, bottom = (max(edge, 0) for edge in region)
     return grey[top:bottom, left:right], np.array([left, top], float)
+
+
+def _pattern(patch: Pixels) -> Floats:
+    """The product of two of these is their correlation."""
+    levels = patch.ravel().astype(float)
+    levels -= levels.sum() / max(levels.size, 1)
+    return levels / (math.sqrt(levels @ levels) + 1e-9)
 
 
 def _summit(scores: list[float], best: int) -> float:

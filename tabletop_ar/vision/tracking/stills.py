@@ -1,16 +1,19 @@
 """Averaging frames in which the ground lay still, so that noise does not hide a small tag."""
 
 from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 
-import cv2
 import numpy as np
 
 from tabletop_ar.vision.frames import DamagedFrame, Frame, Pixels
 from tabletop_ar.vision.small.light import Grey
+from tabletop_ar.vision.tracking.changes import Region
 
 # Four halve the noise, and fit within the time that a piece takes to settle.
 AVERAGED_FRAMES = 4
+# Tags of this many pixels read from one frame even in poor light, so the decoding is saved.
+AVERAGED_BELOW = 16.0
 
 
 class Stills:
@@ -26,15 +29,17 @@ class Stills:
         self._decoded.append((frame.time, frame.picture.grey()))
         return self._decoded[-1][1]
 
-    def average(self, since: float) -> Grey:
-        """Of the newest and others taken after `since`; those already decoded come free."""
-        greys = {time: grey for time, grey in self._decoded if time > since or time == self._recent[-1].time}
+    def average(self, since: float, regions: Sequence[Region]) -> Grey:
+        """The newest frame, averaged in these regions with others taken after `since`."""
+        now, newest = self._decoded[-1]
+        # Those already decoded come free.
+        greys = {time: grey for time, grey in self._decoded if time > since or time == now}
         for frame in reversed(self._recent):
             if len(greys) < AVERAGED_FRAMES and frame.time > since and frame.time not in greys:
                 with suppress(DamagedFrame):
                     greys[frame.time] = frame.picture.grey()
-        total = np.zeros(self._decoded[-1][1].shape, np.float32)
-        for grey in greys.values():
-            cv2.accumulate(grey, total)
-        total *= 1 / len(greys)
-        return total
+        clearest = newest.astype(np.float32)
+        for left, top, right, bottom in regions:
+            crops = [grey[top:bottom, left:right] for grey in greys.values()]
+            clearest[top:bottom, left:right] = np.mean(crops, axis=0, dtype=np.float32)
+        return clearest

@@ -14,8 +14,9 @@ from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.frames import FlippedPicture, Frame, Picture
 from tabletop_ar.vision.lens import Lens, Size
 from tabletop_ar.vision.registration import Registration
-from tabletop_ar.vision.survey import MIRRORED, Stranger, one_of_each, stranger, wrong_sizes
+from tabletop_ar.vision.survey import MIRRORED, Stranger
 from tabletop_ar.vision.tracking.lookout import Lookout
+from tabletop_ar.vision.tracking.remarks import Remarks
 from tabletop_ar.vision.tracking.search import Search
 from tabletop_ar.vision.tracking.tracks import Tracks
 
@@ -49,8 +50,7 @@ class Tracker:
         self._lookout: Lookout | None = None
         self._corners: tuple[Point, ...] = ()
         self._mirror_tried = -math.inf
-        self._remarked_on: object = None
-        self._remarks: tuple[str, ...] = ()
+        self._remarks = Remarks()
 
     @property
     def registration(self) -> Registration | None:
@@ -87,7 +87,14 @@ class Tracker:
         self.frozen = lost_since is not None and frame.time - lost_since >= _FROZEN_SECONDS
         trusted = None if lookout.knocks.lost else self.registration
         news = self.tracks.update(lookout.spots, layout, trusted, frame.time)
-        self._remark(lookout, layout, trusted)
+        self._remarks.update(lookout.spots, layout, trusted, self.length_unit)
+        self.strangers = self._remarks.strangers
+        self.warnings = (
+            *[FROZEN] * self.frozen,
+            *lookout.bearings.warnings,
+            *self._remarks.warnings,
+            *[MIRRORED] * self.mirrored,
+        )
         return news
 
     def _stirred_near(self, place: Point) -> float:
@@ -101,20 +108,3 @@ class Tracker:
             return False
         self._mirror_tried = now
         return len(search.stock(np.asarray(cv2.flip(lookout.grey, 1), np.uint8))) >= 2
-
-    def _remark(self, lookout: Lookout, layout: Layout, registration: Registration | None) -> None:
-        present = [spot for spot in lookout.spots if spot.present]
-        if registration is None:
-            self.strangers, self._remarks, self._remarked_on = (), (), None
-        elif (subject := (present, layout, registration)) != self._remarked_on:
-            self._remarked_on, sightings = subject, [spot.sighting for spot in present]
-            ours = {*layout.tagged, *(anchor.tag for anchor in layout.anchors)}
-            self.strangers = tuple(stranger(each, registration) for each in sightings if each.tag not in ours)
-            chosen, doubles = one_of_each(sightings, layout, registration, self.length_unit)
-            self._remarks = (*doubles, *wrong_sizes(chosen, list(self.tracks.fixes), layout, registration))
-        self.warnings = (
-            *[FROZEN] * self.frozen,
-            *lookout.bearings.warnings,
-            *self._remarks,
-            *[MIRRORED] * self.mirrored,
-        )
