@@ -1,6 +1,5 @@
 """A form that builds itself from the fields that a rule system declares."""
 
-import html
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +10,6 @@ from PyQt6.QtWidgets import (
     QComboBox,
     QFormLayout,
     QHBoxLayout,
-    QLabel,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -20,6 +18,7 @@ from PyQt6.QtWidgets import (
 )
 
 from tabletop_ar.game.files.values import parse_pair
+from tabletop_ar.gui.messages import plain_label, plain_tip
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.table.board import Board
@@ -87,12 +86,11 @@ class FieldForm(QWidget):
 
     def _add_row(self, rows: QFormLayout, field: Field, explained: bool) -> None:
         widget = self.control(field.name)
-        note = f"{field.help} (House ruling)".strip() if field.house else field.help
+        note = f"{field.help} (house ruling)".strip() if field.house else field.help
         widget.setObjectName(field.name)
         widget.setAccessibleName(field.label)
-        widget.setToolTip(note and f"<p>{html.escape(note)}</p>")
-        label = QLabel(field.label)
-        label.setTextFormat(Qt.TextFormat.PlainText)
+        widget.setToolTip(plain_tip(note))
+        label = plain_label(field.label, wrap=False)
         if field.kind == "point" and self._board:
             pick = QPushButton("Pick")
             pick.setAutoDefault(False)
@@ -105,10 +103,7 @@ class FieldForm(QWidget):
         else:
             rows.addRow(label, widget)
         if explained and note:
-            help_line = QLabel(note)
-            help_line.setTextFormat(Qt.TextFormat.PlainText)
-            help_line.setWordWrap(True)
-            help_line.setEnabled(False)
+            help_line = plain_label(note, "muted")
             help_line.setContentsMargins(0, 0, 0, 8)
             rows.addRow(help_line)
 

@@ -21,6 +21,7 @@ _NUMBER = r"(?:\d+[ -])?\d+/\d+|(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?"
 _PART = re.compile(rf"({_NUMBER}) ?([a-z]+|''|['\"”“’‘]|)\.? ?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _LONGEST_TEXT = 40
+_LONGEST_IN_MM = 200 * MM
 _REMEDY = 'Write a number, or a number with a unit, such as "20mm", "2.5 cm" or "6ft".'
 
 
@@ -46,10 +47,10 @@ def show_length(inches: float, unit: LengthUnit = "in", places: int = 1) -> str:
 
 
 def type_length(inches: float, unit: LengthUnit = "in") -> str:
-    """For editing: whole millimetres stay as they were given, such as "20 mm"."""
-    return (
-        f"{round(inches / MM, 1):g} mm" if is_metric(inches) and inches < 4 else show_length(inches, unit, 2)
-    )
+    """For editing: a small length that was given in millimetres, such as "20 mm", stays in them."""
+    if abs(inches) < _LONGEST_IN_MM and (is_metric(inches) or (unit == "cm" and inches)):
+        return f"{round(inches / MM, 1):g} mm"
+    return show_length(inches, unit, 3 if unit == "in" else 2)
 
 
 def is_metric(inches: float) -> bool:

@@ -1,45 +1,45 @@
 """Adding units and arranging them."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
-from tabletop_ar.game.edits.pieces import change, named_apart, piece_called, revise
+from tabletop_ar.game.edits.pieces import change, named_apart, numbered, piece_called, revise
 from tabletop_ar.game.edits.tags import behind, refitted, spare_tags, taken_tags
 from tabletop_ar.game.files.reading import with_forces
 from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import FAMILY_SIZES
 from tabletop_ar.table.lengths import MM
-from tabletop_ar.table.pieces import Base, Mount, Unit
+from tabletop_ar.table.pieces import BLIND, Base, Mount, Unit
 from tabletop_ar.table.pose import Point, Pose
 
 Tagging = Literal["behind", "centre", "none"]
 
-BASE_PRESETS = {
-    "1 in round": Base(),
-    **{f"{mm} mm round": Base(mm * MM, mm * MM) for mm in (15, 20, 25, 32, 40, 60)},
-    **{
-        f"{width} × {depth} mm": Base(width * MM, depth * MM, round=False)
+BASE_PRESETS = (
+    Base(),
+    *(Base(across * MM, across * MM) for across in (15, 20, 25, 32, 40, 60)),
+    Base(1.0, 1.5, round=False),
+    Base(1.25, 1.0, round=False),
+    *(
+        Base(width * MM, depth * MM, round=False)
         for width, depth in ((20, 20), (25, 25), (25, 50), (30, 30), (32, 25), (40, 20), (40, 40), (50, 32))
-    },
-    "1 × 1.5 in": Base(1.0, 1.5, round=False),
-    "1.25 × 1 in": Base(1.25, 1.0, round=False),
-}
+    ),
+)
+_BLIND_BASE = Base(3.0, 2.0, round=False)
+"""A small card."""
 _GAP = 0.5
 """Inches between the bases of units that are set out in a row."""
 
 
 def raise_units(scenario: Scenario, model: Unit, count: int, tagging: Tagging) -> Scenario:
     """`count` new units on one model, numbered if there are several, each with the next free tag."""
-    numbered = count == 1 or re.search(r" \d+$", model.name)
     offset = behind(model.base, scenario.tag_size, scenario.family) if tagging == "behind" else (0.0, 0.0)
     spare = spare_tags(scenario)
     units = [
         replace(
             model,
-            name=model.name if numbered else f"{model.name} 1",
+            name=model.name if count == 1 else numbered(model.name),
             mount=None if tagging == "none" else Mount(next(spare), scenario.tag_size, offset=offset),
         )
         for _ in range(count)
@@ -115,6 +115,17 @@ def set_hidden(scenario: Scenario, ids: Collection[str], hidden: bool) -> Scenar
 def set_holds(scenario: Scenario, blind_id: str, ids: Sequence[str]) -> Scenario:
     """The units leave any other Blind, and are hidden."""
     return change(change(_released(scenario, ids), [blind_id], holds=tuple(ids)), ids, hidden=True)
+
+
+def put_in_blind(scenario: Scenario, ids: Sequence[str], blind_id: str | None) -> Scenario:
+    """With None, a new Blind is made for them, tagged if they are. It is the scenario's last unit."""
+    if blind_id is None:
+        first = next(unit for unit in scenario.units if unit.id in ids)
+        model = Unit(id="", name="Blind 1", side=first.side, type=BLIND, base=_BLIND_BASE)
+        scenario = raise_units(scenario, model, 1, "centre" if first.mount else "none")
+        blind_id = scenario.units[-1].id
+    held = next(unit.holds for unit in scenario.units if unit.id == blind_id)
+    return set_holds(scenario, blind_id, list(dict.fromkeys([*held, *ids])))
 
 
 def set_key(scenario: Scenario, ids: Collection[str], key: str, value: Any) -> Scenario:

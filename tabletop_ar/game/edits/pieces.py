@@ -24,13 +24,18 @@ def piece_called(scenario: Scenario, piece_id: str) -> Unit | Terrain:
     raise Problem(f'"{piece_id}" is no longer in the game. Choose another piece.')
 
 
+def numbered(name: str) -> str:
+    """The first of several."""
+    return name if re.search(r" \d+$", name) else f"{name} 1"
+
+
 def next_name(name: str, taken: Collection[str]) -> str:
     """The name itself if it is free; otherwise "Panther 2" follows "Panther 1" or "Panther"."""
     if name not in taken:
         return name
     # The number must stand apart, or the next T-34 would be a T-35.
-    numbered = re.fullmatch(r"(.*\S) (\d{1,6})", name)
-    stem, last = (numbered[1], int(numbered[2])) if numbered else (name, 1)
+    parts = re.fullmatch(r"(.*\S) (\d{1,6})", name)
+    stem, last = (parts[1], int(parts[2])) if parts else (name, 1)
     return next(new for number in count(last + 1) if (new := f"{stem} {number}") not in taken)
 
 

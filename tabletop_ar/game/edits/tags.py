@@ -79,13 +79,10 @@ def give_tags(scenario: Scenario, ids: Collection[str]) -> Scenario:
 
 
 def bind_tag(scenario: Scenario, piece_id: str, tag: int, size: float | None = None) -> Scenario:
-    """A piece that had this tag on paper, but has not been seen with it, takes this one's former tag."""
+    """The piece keeps its place until the new tag is seen."""
     piece = piece_called(scenario, piece_id)
-    if (owner := scenario.layout.tagged.get(tag)) and owner.id != piece_id:
-        if owner.state in ("seen", "held"):
-            raise Problem(f"Tag {tag} is on {owner.name}. Take it off that piece first, or use another.")
-        swapped = piece.mount.tag if piece.mount else next(spare_tags(scenario))
-        scenario = change_mounts(scenario, [owner.id], tag=swapped)
+    if piece.mount and piece.mount.tag == tag:
+        return scenario
     if isinstance(piece, Terrain) and not piece.mount and piece.pose:
         # Until the tag is seen, it is taken to lie in the middle with its top edge away from the near side.
         middle = shapely.Polygon(piece.footprint).centroid
@@ -96,6 +93,18 @@ def bind_tag(scenario: Scenario, piece_id: str, tag: int, size: float | None = N
     else:
         scenario = change(scenario, [piece_id], mount=_usual_mount(scenario, piece, tag, size))
     return change(scenario, [piece_id], state="placed", error=0.0, stale=False) if piece.pose else scenario
+
+
+def claim_tag(scenario: Scenario, piece_id: str, tag: int, size: float | None = None) -> Scenario:
+    """The tag is really on this piece. One that had it takes this one's former tag, and has no place yet."""
+    piece, owner = piece_called(scenario, piece_id), scenario.layout.tagged.get(tag)
+    if owner and owner.mount and owner.id != piece_id:
+        swapped = piece.mount.tag if piece.mount else next(spare_tags(scenario))
+        mount = replace(owner.mount, tag=swapped)
+        scenario = change(
+            scenario, [owner.id], mount=mount, pose=None, state="missing", error=0.0, stale=False
+        )
+    return bind_tag(scenario, piece_id, tag, size)
 
 
 def terrain_mount(scenario: Scenario, piece: Terrain, tag: int, size: float | None = None) -> Mount:

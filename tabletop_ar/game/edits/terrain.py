@@ -3,9 +3,11 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
 from tabletop_ar.game.edits.pieces import change, named_apart, piece_called, remove, revise
 from tabletop_ar.game.edits.tags import points_of, spare_tags, taken_tags
@@ -46,21 +48,12 @@ def stock_outline(shape: str, size: Point, pose: Pose) -> tuple[Point, ...]:
     return points_of(pose.table_from_local(((rim - rim.min(axis=0)) / np.ptp(rim, axis=0) - 0.5) * size))
 
 
-def strip_outline(line: Sequence[Point], width: float) -> tuple[Point, ...]:
-    """The rim of a wall or a road along a line."""
-    strip = shapely.LineString(line).buffer(width / 2, cap_style="flat", join_style="mitre", mitre_limit=2)
-    parts = [part for part in shapely.get_parts(strip) if not part.is_empty]
-    if not parts:
-        return ()
-    return points_of(np.array(max(parts, key=lambda part: part.area).exterior.coords)[:-1])
-
-
 def strip_outlines(line: Sequence[Point], width: float) -> list[tuple[Point, ...]]:
-    """One outline; or one for each stretch, where the line closes round a field that must stay open."""
-    whole = strip_outline(line, width)
+    """The rim of a wall or road along a line; one for each stretch if it closes round a field."""
+    whole = _strip_rim(line, width)
     if not whole or shapely.Polygon(whole).area <= 1.2 * width * shapely.LineString(line).length:
         return [whole]
-    stretches = (shapely.LineString(ends) for ends in zip(line, line[1:], strict=False) if ends[0] != ends[1])
+    stretches = (shapely.LineString(ends) for ends in pairwise(line) if ends[0] != ends[1])
     rims = (stretch.buffer(width / 2, cap_style="square").exterior for stretch in stretches)
     return [points_of(np.array(rim.coords)[:-1]) for rim in rims]
 
@@ -101,6 +94,22 @@ def reshape(scenario: Scenario, piece_id: str, outline: Sequence[Point]) -> Scen
     """`outline` is in table coordinates; a tag stays where it is."""
     pose = piece_called(scenario, piece_id).pose or TABLE_FRAME
     return change(scenario, [piece_id], outline=points_of(pose.local_from_table(outline)))
+
+
+def carried(points: ArrayLike, start: Pose, end: Pose) -> tuple[Point, ...]:
+    """Where points go when whatever they are on is moved from one pose to another."""
+    return points_of(end.table_from_local(start.local_from_table(points)))
+
+
+def carry(scenario: Scenario, piece_id: str, start: Pose, end: Pose) -> Scenario:
+    """Move and turn a whole piece. A tag that the camera is following stays, and the outline slides on it."""
+    piece = piece_called(scenario, piece_id)
+    if piece.mount and piece.pose and piece.state == "placed":
+        heading = (piece.pose.heading + end.heading - start.heading) % 360
+        return change(
+            scenario, [piece_id], pose=Pose(*carried([piece.pose.at], start, end)[0], round(heading, 1))
+        )
+    return reshape(scenario, piece_id, carried(piece.footprint, start, end))
 
 
 def set_kind(scenario: Scenario, ids: Collection[str], kind: TerrainKind) -> Scenario:
@@ -159,3 +168,11 @@ def rub_out_squares(
         return square in squares and all(math.dist(one, other) < 0.01 for one, other in corners)
 
     return remove(scenario, {piece.id for piece in scenario.terrain if painted(piece)})
+
+
+def _strip_rim(line: Sequence[Point], width: float) -> tuple[Point, ...]:
+    strip = shapely.LineString(line).buffer(width / 2, cap_style="flat", join_style="mitre", mitre_limit=2)
+    parts = [part for part in shapely.get_parts(strip) if not part.is_empty]
+    if not parts:
+        return ()
+    return points_of(np.array(max(parts, key=lambda part: part.area).exterior.coords)[:-1])

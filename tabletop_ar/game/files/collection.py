@@ -35,8 +35,13 @@ def shelved(shelf: Shelf) -> list[Path]:
 
 
 def shelf_path(shelf: Shelf, name: str) -> Path:
+    return data_folder(shelf) / f"{file_stem(name)}.toml"
+
+
+def file_stem(name: str) -> str:
+    """As near to the name as every system allows."""
     stem = _UNFIT_FOR_FILE_NAMES.sub("-", name.strip()[:60]) or "Unnamed"
-    return data_folder(shelf) / f"{'_' if _WINDOWS_DEVICE.match(stem) else ''}{stem}.toml"
+    return f"_{stem}" if _WINDOWS_DEVICE.match(stem) else stem
 
 
 def save_army(path: Path, units: Sequence[Unit], scenario: Scenario) -> None:

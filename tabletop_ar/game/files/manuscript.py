@@ -4,11 +4,12 @@ tomlkit edits inside a section. It cannot do the whole file: it gives the commen
 section before, and gathers sections of one name together.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import tomlkit
+from tomlkit.items import Array, InlineTable
 
 from tabletop_ar.game.files.entries import key_word
 from tabletop_ar.game.files.syntax import line_numbers
@@ -29,101 +30,139 @@ class Section:
     """Its own subsections, such as [unit.extra]."""
 
     def __str__(self) -> str:
-        return self.above + self.heading + self.body + "".join(map(str, self.parts))
+        body = self.table.as_string() if "table" in vars(self) else self.body
+        return self.above + self.heading + body + "".join(map(str, self.parts))
+
+    @cached_property
+    def table(self) -> tomlkit.TOMLDocument:
+        """Parsed only if it has to change, since tomlkit is slow."""
+        return tomlkit.parse(self.body)
 
     def update(self, new: Keys, old: Keys | None = None) -> None:
         """Touch only the keys whose values have changed. `old` is what the section says now."""
-        old = old or {}
-        if (
-            all(name in old and alike(key, old[name]) for name, key in new.items())
-            and new.keys() == old.keys()
-        ):
+        if old and alike(new, old):
             return
-        body = tomlkit.parse(self.body)
-        spellings = {key_word(name): name for name in body}
-        for name in new | old:
-            key, was = new.get(name, Key(None)), old.get(name, Key(None))
-            written = spellings.get(key_word(name))
-            if name == "extra" and self.parts:
-                if alike(key.value, was.value):
-                    continue
-                self.parts.clear()
-            if written is None:
-                if key.value is not None and not alike(key.value, key.default):
-                    body[name] = _item(key.value)
-            elif not alike(key.value, was.value):
-                if key.value is None:
-                    del body[written]
-                else:
-                    body[written] = _item(key.value, body.item(written).unwrap())
-        self.body = body.as_string()
+        if self.parts and old and alike(new["extra"], old["extra"]):
+            new, old = ({name: key for name, key in keys.items() if name != "extra"} for keys in (new, old))
+        else:
+            self.parts.clear()
+        _revise(self.table, new, old or {})
 
-    def drop(self, names: Collection[str]) -> None:
-        body = tomlkit.parse(self.body)
-        for name in [name for name in body if key_word(name) in names]:
-            del body[name]
-        self.body = body.as_string()
+
+@dataclass(eq=False)
+class Row:
+    """A section written on one line, in a list such as unit = [{ name = "Scout" }, …]."""
+
+    rows: Array
+    table: InlineTable
+
+    def update(self, new: Keys, old: Keys | None = None) -> None:
+        keys = list(self.table)
+        _revise(self.table, new, old or {})
+        if list(self.table) != keys:  # tomlkit misplaces the spaces and commas round a key that comes or goes
+            index = self.index
+            self.rows[index] = self.table = _tidy(self.table)
+
+    @property
+    def index(self) -> int:
+        return next(index for index, row in enumerate(self.rows) if row is self.table)
 
 
 class Manuscript:
     def __init__(self, text: str = "") -> None:
         lines = [f"{line}\n" for line in text.rstrip("\n").split("\n")] if text.strip() else []
         headings = {number: name for (name, _, key), number in line_numbers(text).items() if name and not key}
-        self.sections = [current := Section("")]
+        self.top = current = Section("")
+        self._sections = [current]
         self._end = ""
         for number, line in enumerate(lines, 1):
             if name := headings.get(number):
                 current, self._end = Section(name, self._end, line), ""
-                owners = self.called(name.partition(".")[0]) if name.endswith(".extra") else []
-                (owners[-1].parts if owners else self.sections).append(current)
+                owners = self._headed(name.partition(".")[0]) if name.endswith(".extra") else []
+                (owners[-1].parts if owners else self._sections).append(current)
             elif not line.strip() or line.lstrip().startswith("#"):
                 self._end += line
             else:
                 current.body, self._end = current.body + self._end + line, ""
-        # Sections written inline, such as table = {size = …}, are written again in full.
-        self.top.drop(_ORDER)
-        for section in self.called("options"):
+
+        # Rarer ways of writing a section, such as table.size = …, give way to the usual one.
+        self._lists: dict[str, Array] = {}
+        for name in [name for name in self.top.table if key_word(name) in _ORDER]:
+            if isinstance(rows := self.top.table[name], Array) and key_word(name) in _REPEATED:
+                self._lists[key_word(name)] = rows
+            else:
+                del self.top.table[name]
+        for section in self._headed("options"):
             self.remove(section)
 
     def __str__(self) -> str:
-        return "".join(map(str, self.sections)) + self._end
+        return "".join(map(str, self._sections)) + self._end
 
-    @property
-    def top(self) -> Section:
-        return self.sections[0]
-
-    def called(self, name: str) -> list[Section]:
-        return [section for section in self.sections if section.name == name]
+    def called(self, name: str) -> list[Section | Row]:
+        if (rows := self._lists.get(name)) is not None:
+            return [Row(rows, table) for table in rows]
+        return [*self._headed(name)]
 
     def add(self, name: str, keys: Keys) -> None:
         """After the last section of its kind, or where that kind usually goes. An empty one is left out."""
         kind, _, child = name.partition(".")
-        title = f"{kind}.{tomlkit.key(child).as_string()}" if child else kind
-        heading = f"[[{title}]]\n" if kind in _REPEATED else f"[{title}]\n"
-        section = Section(".".join(map(key_word, name.split("."))), "\n", heading)
-        section.update(keys)
-        if not section.body and kind not in _REPEATED:
-            return
-        kinds = [other.name.partition(".")[0] for other in self.sections]
-        nearest = next(earlier for earlier in _ORDER[_ORDER.index(kind) :: -1] if earlier in kinds)
-        after = len(kinds) - kinds[::-1].index(nearest)
-        self.sections.insert(after, section)
-        if kind in _REPEATED:  # a lone [camera] cannot stand beside a [[camera]]
-            for other in (other for other in self.called(kind) if "[[" not in other.heading):
-                other.heading = heading
+        given = {key: _item(one.value) for key, one in keys.items() if _worth_writing(one)}
+        if kind in self._lists:
+            self._lists[kind].append(_tidy(given))
+        elif given or kind in _REPEATED:
+            title = f"{kind}.{tomlkit.key(child).as_string()}" if child else kind
+            heading = f"[[{title}]]\n" if kind in _REPEATED else f"[{title}]\n"
+            body = "".join(f"{_pair(key, value)}\n" for key, value in given.items())
+            kinds = [other.name.partition(".")[0] for other in self._sections]
+            nearest = next(earlier for earlier in _ORDER[_ORDER.index(kind) :: -1] if earlier in kinds)
+            self._sections.insert(len(kinds) - kinds[::-1].index(nearest), Section(name, "\n", heading, body))
+            if nearest == kind and kind in _REPEATED:
+                first = self._sections[kinds.index(kind)]  # which may be a lone [camera]
+                first.heading = first.heading if "[[" in first.heading else heading
 
-    def remove(self, section: Section) -> None:
+    def remove(self, section: Section | Row) -> None:
         """The comment above it stays, since it may head the sections that follow."""
-        index = self.sections.index(section)
-        self.sections[index : index + 1] = [Section("#", section.above)] if section.above.strip() else []
+        if isinstance(section, Row):
+            del section.rows[section.index]
+        else:
+            index = self._sections.index(section)
+            self._sections[index : index + 1] = [Section("#", section.above)] if section.above.strip() else []
+
+    def _headed(self, name: str) -> list[Section]:
+        return [section for section in self._sections if section.name == name]
+
+
+def _revise(table: tomlkit.TOMLDocument | InlineTable, new: Keys, old: Keys) -> None:
+    spellings = {key_word(name): name for name in table}
+    for name in new | old:
+        key, written = new.get(name, Key(None)), spellings.get(key_word(name))
+        if written is None:
+            if _worth_writing(key):
+                table[name] = _item(key.value)
+        elif not alike(key.value, old.get(name, Key(None)).value):
+            if key.value is None:
+                del table[written]
+            else:
+                table[written] = _item(key.value, table.unwrap()[written])
+
+
+def _worth_writing(key: Key) -> bool:
+    return key.value is not None and not alike(key.value, key.default)
+
+
+def _pair(key: str, value: Any) -> str:
+    text = "true" if value is True else "false" if value is False else tomlkit.item(value).as_string()
+    return f"{tomlkit.key(key).as_string()} = {text}"
+
+
+def _tidy(values: Any) -> InlineTable:
+    table = tomlkit.value(f"{{ {', '.join(_pair(key, value) for key, value in values.items())} }}")
+    assert isinstance(table, InlineTable)
+    return table
 
 
 def _item(value: Any, former: Any = None) -> Any:
-    if isinstance(value, dict):
-        table = tomlkit.inline_table()
-        table.update({key: _inline(item) for key, item in value.items()})
-        return table
-    return spelt(value, former)
+    return _inline(value) if isinstance(value, dict) else spelt(value, former)
 
 
 def _inline(value: Any) -> Any:
@@ -131,4 +170,4 @@ def _inline(value: Any) -> Any:
         items = tomlkit.array()
         items.extend(map(_inline, value))
         return items
-    return _item(value) if isinstance(value, dict) else value
+    return _tidy({key: _inline(item) for key, item in value.items()}) if isinstance(value, dict) else value

@@ -1,0 +1,129 @@
+"""The model and the editors behind a table of pieces."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PyQt6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QModelIndex,
+    Qt,
+    pyqtSignal,
+)
+from PyQt6.QtGui import QColor
+from PyQt6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from tabletop_ar.game.edits.columns import TICKED, Column
+from tabletop_ar.game.files.values import parse_text
+from tabletop_ar.gui.build.controls import choice
+from tabletop_ar.gui.messages import plain_tip
+from tabletop_ar.gui.theme import colours
+from tabletop_ar.table.pieces import Piece
+
+_ROLE = Qt.ItemDataRole
+_NARROWEST_MENU = 150
+
+
+class Cells(QAbstractTableModel):
+    typed = pyqtSignal(int, int, str)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.pieces: Sequence[Piece] = ()
+        self.columns: list[Column] = []
+        self._texts: list[list[str]] = []
+
+    def fill(self, pieces: Sequence[Piece], columns: list[Column]) -> bool:
+        """True if the rows or columns are new. Otherwise a cell that is being typed in is left alone."""
+        texts, former = [[column.show(piece) for column in columns] for piece in pieces], self._texts
+        shape = ([piece.id for piece in pieces], [column.title for column in columns])
+        reshaped = shape != ([piece.id for piece in self.pieces], [column.title for column in self.columns])
+        if reshaped:
+            self.beginResetModel()
+        self.pieces, self.columns, self._texts = pieces, columns, texts
+        if reshaped:
+            self.endResetModel()
+            return True
+        for row, (old, new) in enumerate(zip(former, texts, strict=True)):
+            for column in (column for column in range(len(new)) if old[column] != new[column]):
+                self.dataChanged.emit(self.index(row, column), self.index(row, column))
+        return False
+
+    def rowCount(self, parent: QModelIndex | None = None) -> int:
+        return len(self.pieces)
+
+    def columnCount(self, parent: QModelIndex | None = None) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
+            return None
+        column = self.columns[section]
+        answers: dict[int, str] = {_ROLE.DisplayRole: column.title, _ROLE.ToolTipRole: plain_tip(column.help)}
+        return answers.get(role)
+
+    def flags(self, index: QModelIndex) -> Qt.ItemFlag:
+        tick = index.isValid() and self.columns[index.column()].tick
+        return super().flags(index) | (
+            Qt.ItemFlag.ItemIsUserCheckable if tick else Qt.ItemFlag.ItemIsEditable
+        )
+
+    def data(self, index: QModelIndex, role: int = _ROLE.DisplayRole) -> Any:
+        text = self._texts[index.row()][index.column()]
+        if self.columns[index.column()].tick:
+            state = Qt.CheckState.Checked if text else Qt.CheckState.Unchecked
+            return state if role == _ROLE.CheckStateRole else None
+        if index.column() == 0 and self.pieces[index.row()].pose is None:
+            if role == _ROLE.ForegroundRole:
+                return QColor(colours().muted)
+            if role == _ROLE.ToolTipRole:
+                return "Not on the table yet"
+        return text if role in (_ROLE.DisplayRole, _ROLE.EditRole) else None
+
+    def setData(self, index: QModelIndex, value: Any, role: int = _ROLE.EditRole) -> bool:
+        ticked = role == _ROLE.CheckStateRole and Qt.CheckState(value) == Qt.CheckState.Checked
+        text = TICKED * ticked if role == _ROLE.CheckStateRole else parse_text(value)
+        self.typed.emit(index.row(), index.column(), text)
+        return True
+
+
+class Editors(QStyledItemDelegate):
+    def __init__(self, cells: Cells, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._cells = cells
+        self._touched = False
+
+    def createEditor(
+        self, parent: QWidget | None, option: QStyleOptionViewItem, index: QModelIndex
+    ) -> QWidget | None:
+        column = self._cells.columns[index.column()]
+        self._touched = False
+        if not column.choices:
+            return super().createEditor(parent, option, index)
+        box = choice(column.title, column.choices, column.free)
+        box.setParent(parent)
+        box.setMinimumWidth(_NARROWEST_MENU)
+        box.activated.connect(lambda: self._pick(box))
+        return box
+
+    def setEditorData(self, editor: QWidget | None, index: QModelIndex) -> None:
+        if isinstance(editor, QComboBox):
+            editor.setCurrentIndex(editor.findText(index.data()))
+            editor.setCurrentText(index.data())
+            if line := editor.lineEdit():
+                line.selectAll()
+        else:
+            super().setEditorData(editor, index)
+
+    def setModelData(
+        self, editor: QWidget | None, model: QAbstractItemModel | None, index: QModelIndex
+    ) -> None:
+        """Opening a cell and leaving it changes nothing, even with many rows selected."""
+        text = editor.currentText() if isinstance(editor, QComboBox) else editor and editor.property("text")
+        if self._touched or text != index.data():
+            self._cells.setData(index, text)
+
+    def _pick(self, box: QComboBox) -> None:
+        self._touched = True
+        self.commitData.emit(box)
+        self.closeEditor.emit(box)

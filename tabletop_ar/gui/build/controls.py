@@ -1,0 +1,92 @@
+"""Small controls that the building panels share."""
+
+from collections.abc import Callable, Iterable
+
+from PyQt6.QtGui import QAction
+from PyQt6.QtWidgets import QComboBox, QHBoxLayout, QInputDialog, QMenu, QPushButton, QWidget
+
+from tabletop_ar.game.files.values import parse_text
+from tabletop_ar.gui.messages import plain_caption, plain_tip
+
+
+def button(
+    text: str, clicked: Callable[[], object] | None = None, tip: str = "", role: str = ""
+) -> QPushButton:
+    made = QPushButton(plain_caption(text))
+    made.setObjectName(text)
+    made.setAutoDefault(False)
+    made.setToolTip(plain_tip(tip))
+    made.setProperty("role", role)
+    if clicked:
+        made.clicked.connect(lambda: clicked())
+    return made
+
+
+def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") -> QPushButton:
+    """Its menu is filled afresh each time it opens."""
+    made = button(text, tip=tip, role="chip")
+    menu = QMenu(made)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
+    made.setMenu(menu)
+    return made
+
+
+def offer(menu: QMenu, text: str, chosen: Callable[[], object], enabled: bool = True) -> None:
+    action = QAction(plain_caption(text), menu)
+    action.triggered.connect(lambda: chosen())
+    action.setEnabled(enabled)
+    menu.addAction(action)
+
+
+def submenu(menu: QMenu, text: str) -> QMenu:
+    made = QMenu(plain_caption(text), menu)
+    menu.aboutToShow.connect(made.deleteLater)
+    menu.addMenu(made)
+    return made
+
+
+def choice(name: str, items: Iterable[str] = (), editable: bool = False, tip: str = "") -> QComboBox:
+    """It does not widen its panel for a long item, nor keep what is typed as a new one."""
+    box = QComboBox()
+    box.setObjectName(name)
+    box.setAccessibleName(name)
+    box.setToolTip(plain_tip(tip or name))
+    box.setEditable(editable)
+    if editable:
+        box.setCompleter(None)  # it would turn a typed 1 into the first preset that begins so
+    box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(5)
+    box.setMaxVisibleItems(20)
+    box.addItems(items)
+    return box
+
+
+def restock(box: QComboBox, items: Iterable[str]) -> None:
+    """New items, keeping what is chosen or typed."""
+    wanted, chosen = list(items), box.currentText()
+    if wanted != [box.itemText(index) for index in range(box.count())]:
+        had_items = box.count() > 0
+        box.clear()
+        box.addItems(wanted)
+        if chosen or had_items:
+            box.setCurrentText(chosen)
+
+
+def row(*widgets: QWidget | None) -> QHBoxLayout:
+    """None is a gap that stretches."""
+    layout = QHBoxLayout()
+    layout.setSpacing(6)
+    for widget in widgets:
+        if widget is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(widget)
+    return layout
+
+
+def ask_name(parent: QWidget, title: str, suggested: str) -> str:
+    """Empty if the user cancels."""
+    name, accepted = QInputDialog.getText(parent, title, "Name", text=suggested)
+    return parse_text(name) if accepted else ""

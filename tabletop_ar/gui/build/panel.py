@@ -1,0 +1,46 @@
+"""Everything that builds a game, beside the table. It serves during play too."""
+
+from PyQt6.QtWidgets import QMenu, QTabWidget, QVBoxLayout, QWidget
+
+from tabletop_ar.game.edits.setting import apply_setting
+from tabletop_ar.gui.build.controls import button, menu_button, offer, row
+from tabletop_ar.gui.build.forces_panel import ForcesPanel
+from tabletop_ar.gui.build.new_game import SettingDialog
+from tabletop_ar.gui.build.options_panel import OptionsPanel
+from tabletop_ar.gui.build.saving import save_scenario_as
+from tabletop_ar.gui.build.terrain_panel import TerrainPanel
+from tabletop_ar.gui.canvas.surface import Surface
+from tabletop_ar.gui.desk import Desk
+
+
+class BuildPanel(QWidget):
+    def __init__(self, desk: Desk, canvas: Surface) -> None:
+        super().__init__()
+        self._desk = desk
+        self.forces, self.terrain = ForcesPanel(desk, canvas), TerrainPanel(desk, canvas)
+        self.options = OptionsPanel(desk)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.forces, "Forces")
+        self.tabs.addTab(self.terrain, "Terrain")
+        self.tabs.addTab(self.options, "Rule options")
+        setting = button("Rules, table and sides…", self.change_setting, role="chip")
+        save = menu_button("Save scenario", self._fill_save, "Keep this set-up in a file, to play again")
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(10, 4, 10, 10)
+        layout.addWidget(self.tabs)
+        layout.addLayout(row(setting, None, save))
+
+    def change_setting(self) -> None:
+        dialog = SettingDialog(self, self._desk.length_unit, self._desk.position.scenario)
+        if setting := dialog.ask():
+            self._desk.edit(
+                lambda scenario: apply_setting(scenario, setting), "Changed the rules, table or sides."
+            )
+
+    def _fill_save(self, menu: QMenu) -> None:
+        offer(menu, "Save…", lambda: save_scenario_as(self, self._desk))
+        offer(
+            menu,
+            "Save with the units where the camera sees them…",
+            lambda: save_scenario_as(self, self._desk, True),
+        )
