@@ -222,7 +222,8 @@ def _too_few(layout: Layout, copies: Counter[int]) -> str:
     hidden = [anchor.tag for anchor in layout.anchors if not copies[anchor.tag]]
     doubled = [tag for tag, count in copies.items() if count > 1]
     usable = len(copies) - len(doubled)
-    text = f"{f'Only {usable}' if usable else 'None'} of the {len(layout.anchors)} anchors can be used, and four are needed."
+    few = f"Only {usable}" if usable else "None"
+    text = f"{few} of the {len(layout.anchors)} anchors can be used, and four are needed."
     if doubled:
         text += f" Seen twice: {first_few(doubled)}. Take the spare copies off the table."
     if hidden:

@@ -33,9 +33,9 @@ _PLACES = (
 class Offer:
     """What became of one picture."""
 
-    view: BoardView | None
     refusal: str = ""
     """Why it was not kept; empty if it was."""
+    blurred: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class BoardViews:
         size = (picture.shape[1], picture.shape[0])
         if self.views and size != self.size:
             ours = f"{self.size[0]} × {self.size[1]}"
-            return self, Offer(None, f"it is {size[0]} × {size[1]}, and the others are {ours}")
+            return self, Offer(f"it is {size[0]} × {size[1]}, and the others are {ours}")
         grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
         view = self.board.find(grey)
         if view is None and not self.board.chessboard:
@@ -57,12 +57,12 @@ class BoardViews:
             grey = np.ascontiguousarray(grey[:, ::-1])
             view = self.board.find(grey)
         if view is None:
-            return self, Offer(None, f"no sharp {self.board.name} was found")
+            return self, Offer(f"no sharp {self.board.name} was found")
         if _edge_blur(grey, view, self.board) > max(_BLURRED_PIXELS, _BLURRED_SHARE * max(size)):
-            return self, Offer(view, "it is blurred")
+            return self, Offer("it is blurred", blurred=True)
         if any(_apart(view, kept, self.board) < self.spacing * math.hypot(*size) for kept in self.views):
-            return self, Offer(view, "it repeats an earlier view")
-        return replace(self, size=size, views=(*self.views, view)), Offer(view)
+            return self, Offer("it repeats an earlier view")
+        return replace(self, size=size, views=(*self.views, view)), Offer()
 
     @property
     def covered(self) -> Flags:

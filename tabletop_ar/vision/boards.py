@@ -32,6 +32,12 @@ class BoardView:
     """(N, 2) inches on the board."""
     pixels: Floats
 
+    @property
+    def outline(self) -> Floats:
+        """A closed line of pixels around them."""
+        hull = np.asarray(cv2.convexHull(self.pixels.astype(np.float32)), float).reshape(-1, 2)
+        return np.vstack([hull, hull[:1]])
+
 
 @dataclass(frozen=True)
 class Board:

@@ -33,11 +33,25 @@ def lens_for(camera: str, size: Size, named: str | Path | None) -> Lens | None:
 def remembered_lens(camera: str, size: Size) -> Lens | None:
     """The profile made at this size, or else the largest of the same shape."""
     lenses = []
-    for path in _path(camera, "*").parent.glob(_path(camera, "*").name):
+    for path in _paths(camera):
         with contextlib.suppress(Problem):  # damaged, or another shape: the anchors will do
             lens = read_lens(path)
             lenses.append((lens.size == size, lens.size, lens.for_size(size)))
     return max(lenses, key=lambda each: each[:2])[2] if lenses else None
+
+
+def forget_lens(camera: str) -> None:
+    """The files are kept under another name, in case that was a slip."""
+    for path in _paths(camera):
+        try:
+            path.replace(path.with_suffix(".unused"))
+        except OSError as error:
+            raise Problem(f"{path}: cannot be put aside ({error.strerror}). Remove it by hand.") from error
+
+
+def _paths(camera: str) -> list[Path]:
+    pattern = _path(camera, "*")
+    return sorted(pattern.parent.glob(pattern.name))
 
 
 def _path(camera: str, size: str) -> Path:

@@ -14,3 +14,9 @@ class Finding:
     text: str
     remedy: str = ""
     """What to do; empty only when all is well."""
+
+
+def from_message(topic: str, level: Level, message: str) -> Finding:
+    """Our messages give the cause first, and the remedy in their last sentence."""
+    cause, _, remedy = message.rpartition(". ")
+    return Finding(topic, level, f"{cause}.", remedy)

@@ -7,20 +7,19 @@ from typing import Any
 import cv2
 import numpy as np
 
-from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit, show_length
 from tabletop_ar.table.pieces import Unit
-from tabletop_ar.vision.anchoring import register
 from tabletop_ar.vision.check import light
-from tabletop_ar.vision.check.findings import Finding, Level
+from tabletop_ar.vision.check.bearing import take_bearing
+from tabletop_ar.vision.check.findings import Finding, from_message
 from tabletop_ar.vision.check.resolution import Resolution, table_in_view
 from tabletop_ar.vision.check.tape import Tape, compare
 from tabletop_ar.vision.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.lens import Lens
 from tabletop_ar.vision.locate import radius_95
 from tabletop_ar.vision.small.blur import measure_blur
-from tabletop_ar.vision.survey import Survey, sight_tags, survey_registered
+from tabletop_ar.vision.survey import Survey, survey_registered
 from tabletop_ar.vision.tags import Picture
 from tabletop_ar.vision.wording import first_few, show_place
 
@@ -68,18 +67,17 @@ def check_setup(
     picture: Picture, layout: Layout, lens: Lens | None, usual_tag: float, unit: LengthUnit = "in"
 ) -> SetupCheck:
     """`usual_tag` is the size to judge by while no piece has a tag."""
-    picture, mirrored, sightings = sight_tags(picture, layout)
+    bearing = take_bearing(picture, layout, lens, unit)
+    picture, sightings, registration = bearing.picture, bearing.sightings, bearing.registration
     grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
     blur, exposure = measure_blur(grey, sightings, layout.family), light.exposure(grey, sightings)
-    try:
-        registration = register(sightings, layout, (picture.shape[1], picture.shape[0]), lens, unit)
-    except Problem as problem:
+    if registration is None:
         focus = [light.focus(blur, 0)] if sightings else []
-        return SetupCheck((_split("Anchors", "fault", str(problem)), *focus, exposure), picture)
-    seen = survey_registered(picture, mirrored, sightings, layout, registration, unit)
+        return SetupCheck((*bearing.findings, *focus, exposure), picture)
+    seen = survey_registered(picture, bearing.mirrored, sightings, layout, registration, unit)
     smallest = min((piece.mount.size for piece in layout.tagged.values() if piece.mount), default=usual_tag)
     resolution = Resolution.of(layout, registration, smallest)
-    findings = [*_anchors(seen, layout), table_in_view(layout, registration), resolution.finding(unit)]
+    findings = [*bearing.findings, table_in_view(layout, registration), resolution.finding(unit)]
     findings += [light.focus(blur, resolution.least / SIZE_IN_CELLS[layout.family])] if sightings else []
     findings.append(exposure)
     if seen.sightings:
@@ -91,25 +89,9 @@ def check_setup(
     return SetupCheck(tuple(findings), resolution.heat_map(picture, registration), seen, resolution)
 
 
-def _anchors(seen: Survey, layout: Layout) -> Iterator[Finding]:
-    registration, in_view = seen.registration, {each.tag for each in seen.sightings}
-    if hidden := [anchor.tag for anchor in layout.anchors if anchor.tag not in in_view]:
-        found = f"{len(layout.anchors) - len(hidden)} of {len(layout.anchors)} found"
-        remedy = "Uncover them, and see that they lie flat, inside the picture and out of glare."
-        yield Finding("Anchors", "warning", f"{found}. Not seen: {first_few(hidden)}.", remedy)
-    elif not registration.anchors:
-        remedy = "Click them again if the camera or the table is moved between games."
-        yield Finding(
-            "Anchors", "good", "None in use: the table is measured from its clicked corners.", remedy
-        )
-    elif not registration.warnings:
-        yield Finding("Anchors", "good", f"All {len(layout.anchors)} found, and in their places.")
-    yield from (_split("Anchors", "warning", warning) for warning in registration.warnings)
-
-
 def _tags(seen: Survey, layout: Layout, unit: LengthUnit) -> Iterator[Finding]:
     others = (warning for warning in seen.warnings if warning not in seen.registration.warnings)
-    yield from (_split("Tags", "warning", warning) for warning in others)
+    yield from (from_message("Tags", "warning", warning) for warning in others)
     found = {fix.piece for fix in seen.fixes}
     expected = [p for p in layout.tagged.values() if p.id in found or not (isinstance(p, Unit) and p.hidden)]
     if missing := [piece.name for piece in expected if piece.id not in found]:
@@ -139,9 +121,3 @@ def _accuracy(seen: Survey, resolution: Resolution, unit: LengthUnit) -> Finding
     if usual <= _LOOSE:
         return Finding("Accuracy", "good", text, advice)
     return Finding("Accuracy", "warning", text, advice or "Spread the anchors out to the table's corners.")
-
-
-def _split(topic: str, level: Level, message: str) -> Finding:
-    """Our messages give the cause first, and the remedy in their last sentence."""
-    cause, _, remedy = message.rpartition(". ")
-    return Finding(topic, level, f"{cause}.", remedy)

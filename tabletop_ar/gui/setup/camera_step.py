@@ -1,0 +1,84 @@
+"""Choosing the camera, and saying roughly how high it is."""
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QLineEdit
+
+from tabletop_ar.game.edits.camera import set_camera, set_source
+from tabletop_ar.gui.camera_chooser import choose_camera
+from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.messages import plain_label
+from tabletop_ar.gui.setup.picture_view import PictureView
+from tabletop_ar.gui.setup.plan_dialog import PlanDialog
+from tabletop_ar.gui.setup.step import Step
+from tabletop_ar.gui.theme import set_role
+from tabletop_ar.problems import Problem
+from tabletop_ar.table.lengths import parse_length, show_length
+
+
+class CameraStep(Step):
+    title = "Camera"
+
+    def __init__(self, desk: Desk, view: PictureView) -> None:
+        super().__init__(
+            desk, view, "Mount the camera so that the whole table just fills its picture. It may be tilted."
+        )
+        self.choose_button = self.add_button("Choose a camera…", self._choose)
+        self.add_button("Work out its height and the tags' size…", self._plan)
+        self.column.addWidget(self.status)
+        self.column.addSpacing(8)
+        self.column.addWidget(plain_label("Height of the lens above the table", "heading"))
+        self.height_box = QLineEdit()
+        self.height_box.setAccessibleName("Height of the lens above the table")
+        self.height_box.editingFinished.connect(self._set_height)
+        self.column.addWidget(self.height_box)
+        self.height_note = plain_label("", "muted")
+        self.column.addWidget(self.height_note)
+        self.column.addStretch()
+
+    def enter(self) -> None:
+        super().enter()
+        unit, height = self.desk.length_unit, self.scenario.camera.height
+        self.height_box.setPlaceholderText(f"such as {show_length(65, unit, 0)}")
+        self.height_box.setText(show_length(height, unit) if height else "")
+        self._note(f"Within {show_length(3, unit, 0)} is enough. It tightens positions on hills and roofs.")
+
+    def tick(self) -> None:
+        super().tick()
+        if snapshot := self.desk.camera.snapshot:
+            health = snapshot.health
+            self.say("\n".join((health.text, *health.warnings)), "warning" if health.failing else "good")
+        else:
+            self.say("")
+
+    def _choose(self) -> None:
+        before = self.desk.watch.source if self.desk.watch else ""
+        self.desk.use_camera(None)  # the chooser's preview needs the camera to itself
+        source = choose_camera(self, before or self.scenario.camera.source)
+        if source:
+            self.desk.edit(lambda scenario: set_source(scenario, source), "The camera was chosen.")
+        self.desk.use_camera(source or before)
+
+    def _plan(self) -> None:
+        dialog = PlanDialog(self.scenario.size, self.desk.length_unit, self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def _set_height(self) -> None:
+        if not self.height_box.isModified():
+            return
+        self.height_box.setModified(False)
+        try:
+            typed = self.height_box.text().strip()
+            height = parse_length(typed, self.desk.length_unit) if typed else None
+        except Problem as problem:
+            self._refuse(problem)
+            return
+        text = "The camera's height was set."
+        self.desk.edit(lambda scenario: set_camera(scenario, height=height), text, self.enter, self._refuse)
+
+    def _refuse(self, problem: Problem) -> None:
+        self._note(str(problem), "danger")
+
+    def _note(self, text: str, role: str = "muted") -> None:
+        self.height_note.setText(text)
+        set_role(self.height_note, role)

@@ -1,0 +1,126 @@
+"""One page of the set-up assistant: a column of controls beside the shared picture."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PyQt6.QtGui import QImage
+from PyQt6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+
+from tabletop_ar.game.scenario import Scenario
+from tabletop_ar.gui.canvas.painter import picture_image
+from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.jobs import in_background
+from tabletop_ar.gui.messages import plain_label, show_problem
+from tabletop_ar.gui.setup.picture_view import PictureView, Sketch
+from tabletop_ar.gui.theme import set_role
+from tabletop_ar.table.pose import Point
+from tabletop_ar.vision.check.findings import Level
+from tabletop_ar.vision.lens import Lens, Size
+from tabletop_ar.vision.lens_profiles import lens_for
+from tabletop_ar.vision.tags import Picture
+
+Result = TypeVar("Result")
+ROLES: dict[Level, str] = {"good": "good", "warning": "warning", "fault": "danger"}
+
+
+class Step(QWidget):
+    title = ""
+    pause = 0.1
+    """Seconds between one look at the camera and the next, which leaves time for tracking."""
+
+    def __init__(self, desk: Desk, view: PictureView, introduction: str) -> None:
+        super().__init__()
+        self.desk, self.view = desk, view
+        self._busy = False
+        self.status = plain_label()
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 12, 8, 0)
+        self.column.setSpacing(10)
+        self.column.addWidget(plain_label(introduction))
+        self._visit = 0
+        self._due = 0.0
+        self._looked_at: object = None
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.desk.position.scenario
+
+    def enter(self) -> None:
+        self.look_soon()
+
+    def leave(self) -> None:
+        self._visit += 1
+        self.view.ask_for(())
+        self.view.show_sketch(Sketch())
+
+    def look_soon(self) -> None:
+        """Even at a photo that has been looked at already."""
+        self._due, self._looked_at = 0.0, None
+
+    def tick(self) -> None:
+        watch, snapshot = self.desk.watch, self.desk.camera.snapshot
+        if not (watch and snapshot and snapshot.health.size):
+            self.view.show_message(snapshot.health.text if snapshot else "No camera has been chosen yet.")
+            return
+        subject = (watch, self.scenario)
+        unchanged = snapshot.health.condition != "live" and subject == self._looked_at
+        if not (self._busy or unchanged or time.monotonic() < self._due):
+            self._looked_at = subject
+            self.look()
+
+    def look(self) -> None:
+        self.examine(lambda picture: (picture, None), lambda _: None)
+
+    def examine(
+        self, job: Callable[[Picture], tuple[Picture, Result]], then: Callable[[Result], object]
+    ) -> None:
+        """Off the window's thread, `job` turns the newest picture into one to show and a result."""
+        watch, visit, width = self.desk.watch, self._visit, self.view.width() * self.devicePixelRatioF()
+
+        def work() -> tuple[QImage, QImage, Result] | None:
+            if watch is None or (picture := watch.picture()) is None:
+                return None
+            shown, result = job(picture)
+            return picture_image(shown), picture_image(shown, width), result
+
+        def show(done: tuple[QImage, QImage, Result] | None) -> None:
+            if done and visit == self._visit:
+                self.view.show_picture(done[0], done[1])
+                then(done[2])
+
+        def rest() -> None:
+            self._busy = False
+            if self._due:  # else another look was asked for meanwhile
+                self._due = time.monotonic() + self.pause
+
+        self._busy, self._due = True, math.inf
+        in_background(self, work, show, lambda problem: self.say(str(problem), "danger"), rest)
+
+    def lens_finder(self) -> Callable[[Picture], Lens | None]:
+        """For a job to call, since it may read a file: the lens that tracking would use."""
+        watch, named = self.desk.watch, self.scenario.camera.lens
+        given, source = (watch.lens, watch.source) if watch else (None, "")
+        return lambda picture: given or lens_for(source, (picture.shape[1], picture.shape[0]), named)
+
+    def say(self, text: str, role: str = "") -> None:
+        self.status.setText(text)
+        set_role(self.status, role)
+
+    def edit(self, change: Callable[[Scenario], Scenario], text: str) -> None:
+        self.desk.edit(change, text, otherwise=lambda problem: show_problem(self.window(), problem))
+
+    def add_button(self, text: str, action: Callable[[], object]) -> QPushButton:
+        button = QPushButton(text)
+        button.setAutoDefault(False)
+        button.clicked.connect(lambda: action())
+        self.column.addWidget(button)
+        return button
+
+
+def shares(pixels: ArrayLike, size: Size) -> tuple[Point, ...]:
+    """OpenCV's pixels (N, 2) as the view takes them."""
+    return tuple((u, v) for u, v in ((np.asarray(pixels, float) + 0.5) / size).tolist())

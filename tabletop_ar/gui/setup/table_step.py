@@ -1,0 +1,126 @@
+"""Finding the table in the picture: by anchor cards, or by clicking its corners."""
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QRadioButton
+
+from tabletop_ar.game.edits.camera import use_anchors, use_corners
+from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.messages import plain_label
+from tabletop_ar.gui.setup.picture_view import BAD, GOOD, PictureView, Sketch
+from tabletop_ar.gui.setup.print_dialog import PrintDialog
+from tabletop_ar.gui.setup.step import ROLES, Step, shares
+from tabletop_ar.vision.check.bearing import Bearing, take_bearing
+from tabletop_ar.vision.corners import CORNER_NAMES, in_order
+from tabletop_ar.vision.tags import Picture
+
+_CARDS = (
+    "Lay each card where it says, lined up with the table's edges: 0 to 3 anticlockwise from your near left "
+    "corner, then 4 to 7 halfway along each edge. The grid should follow the table's edges."
+)
+_CORNERS = (
+    "Hold the button and drag, or use the arrow keys, to put each point exactly on its corner in the "
+    "magnifier. To correct one, click near it."
+)
+
+
+class TableStep(Step):
+    title = "Table"
+    pause = 0.7
+
+    def __init__(self, desk: Desk, view: PictureView) -> None:
+        super().__init__(desk, view, "Show the camera where the table is.")
+        self.by_cards = QRadioButton("With anchor cards (best)")
+        self.by_corners = QRadioButton("By clicking its four corners")
+        self._how = plain_label("", "muted")
+        for widget in (self.by_cards, self.by_corners, self._how):
+            self.column.addWidget(widget)
+        self.add_button("Print the anchors and tags…", self._print)
+        self._again = self.add_button("Clear the corners", lambda: self._pick_corners(clear=True))
+        self.column.addWidget(self.status)
+        self.column.addStretch()
+        self._anchors = self.scenario.anchors
+        self.by_cards.clicked.connect(self._use_cards)
+        self.by_corners.clicked.connect(lambda: self._pick_corners())
+
+    def enter(self) -> None:
+        super().enter()
+        self.view.picked.connect(self._picked)
+        if self.scenario.anchors:
+            self._show_cards()
+        else:
+            self._pick_corners()
+
+    def leave(self) -> None:
+        self.view.picked.disconnect(self._picked)
+        super().leave()
+
+    def look(self) -> None:
+        if self._clicking:
+            super().look()
+            return
+        layout, unit, lens = self.desk.position.layout, self.desk.length_unit, self.lens_finder()
+
+        def job(picture: Picture) -> tuple[Picture, Bearing]:
+            bearing = take_bearing(picture, layout, lens(picture), unit)
+            return bearing.picture, bearing
+
+        self.examine(job, self._show)
+
+    @property
+    def _clicking(self) -> bool:
+        return (
+            self.by_corners.isChecked() and tuple(self.view.picks or [None]) != self.scenario.camera.corners
+        )
+
+    def _show(self, bearing: Bearing) -> None:
+        if self._clicking:
+            return
+        size, registration = (bearing.picture.shape[1], bearing.picture.shape[0]), bearing.registration
+        seen, labels = {each.tag: each.centre for each in bearing.sightings}, []
+        for anchor in self.scenario.anchors:
+            if anchor.tag in seen and (not registration or anchor.tag in registration.anchors):
+                labels.append((shares([seen[anchor.tag]], size)[0], f"{anchor.tag} ✓", GOOD))
+            elif registration:
+                place = shares([registration.image_from_table(anchor.at)], size)[0]
+                labels.append((place, f"{anchor.tag} belongs here", BAD))
+        lines = tuple(shares(line, size) for line in bearing.grid(self.scenario.size, self.desk.length_unit))
+        self.view.show_sketch(Sketch(lines, labels=tuple(labels)))
+        text = "\n\n".join(f"{finding.text} {finding.remedy}".strip() for finding in bearing.findings)
+        self.say(text, ROLES[bearing.findings[0].level])
+
+    def _show_cards(self) -> None:
+        self.by_cards.setChecked(True)
+        self.view.ask_for(())
+        self._how.setText(_CARDS)
+        self._again.hide()
+        self.say("")
+        self.look_soon()
+
+    def _use_cards(self) -> None:
+        self._show_cards()
+        if not self.scenario.anchors:
+            anchors = self._anchors
+            self.edit(lambda scenario: use_anchors(scenario, anchors), "The table is found by its anchors.")
+
+    def _pick_corners(self, clear: bool = False) -> None:
+        self.by_corners.setChecked(True)
+        self._anchors = self.scenario.anchors or self._anchors
+        self._how.setText(_CORNERS)
+        self._again.show()
+        self.view.ask_for(CORNER_NAMES, () if clear else self.scenario.camera.corners)
+        self.view.show_sketch(Sketch())
+        self._picked()
+
+    def _picked(self) -> None:
+        self.look_soon()
+        if (count := len(self.view.picks)) < len(CORNER_NAMES):
+            self.say(f"Click the table's {CORNER_NAMES[count]} corner.", "heading")
+            return
+        corners = tuple((round(u, 5), round(v, 5)) for u, v in in_order(self.view.picks))
+        self.view.picks[:] = corners
+        self.edit(lambda scenario: use_corners(scenario, corners), "The table's corners were clicked.")
+
+    def _print(self) -> None:
+        dialog = PrintDialog(self.scenario, self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
