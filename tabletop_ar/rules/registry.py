@@ -60,7 +60,7 @@ def load_rules(
     systems: dict[str, type[Rules]] = {}
     for name in names:
         try:
-            system = _resolve(name, rules_text)
+            system = find_system(name, rules_text)
             systems[system.name] = system
         except Problem as problem:
             mistakes += problem.lines
@@ -86,14 +86,18 @@ def load_rules(
     return Rulebook(base, tuple(rules for rules in made if rules is not base))
 
 
-def _resolve(name: str, rules_text: str) -> type[Rules]:
+def tables_of(system: type[Rules]) -> str:
+    """The text of the file that defines a system; empty if it is written in Python."""
+    return system.source_text if issubclass(system, BaseSystem) else ""
+
+
+def find_system(name: str, rules_text: str = "") -> type[Rules]:
     if is_rules_file(name):
         if not rules_text.strip():
             raise Problem(f"{name}: the rules file is empty or missing. Check its name and what it holds.")
     else:
         system = _system(name)
-        own_text = system.source_text if issubclass(system, BaseSystem) else ""
-        if not own_text or rules_text in ("", own_text):
+        if not tables_of(system) or rules_text in ("", tables_of(system)):
             return system
 
     from tabletop_ar.rules.tables import system_from_text

@@ -47,8 +47,9 @@ class Stands(Bases):
 
         A `lean` of 1 takes in all that may, and -1 only those that are sure to.
         """
-        columns = np.array([kind in kinds for kind in self.ground.kinds.tolist()], bool)
-        return self.inset[:, columns] + lean * self.doubt[:, columns] >= -SKIN
+        columns = [layer for layer, kind in enumerate(self.ground.kinds.tolist()) if kind in kinds]
+        held = (self.inset + lean * self.doubt if lean else self.inset) >= -SKIN
+        return held.take(np.array(columns, np.intp), axis=1)
 
     def within(self, kinds: Collection[str], lean: float = 0.0) -> Flags:
         return np.asarray(self.holding(kinds, lean).any(axis=1))

@@ -93,7 +93,7 @@ class Shooting:
 
         across = np.zeros(len(shooter), bool)
         some = np.flatnonzero((own_near + own_far > SLACK) & ~close & ~too_deep)
-        if not options["fire_across_own_wood"]:
+        if len(some) and not options["fire_across_own_wood"]:
             out_near, out_far = self._ways_out(lines, some)
             together = own_near[some] > out_near + out_far + SLACK
             apart = (own_near[some] > out_near + SLACK) | (own_far[some] > out_far + SLACK)

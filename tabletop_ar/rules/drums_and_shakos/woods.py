@@ -38,9 +38,10 @@ class Woods:
         if len(outlines):
             nearest = outlines[stands.inset[:, outlines].argmax(axis=1)]
             inset = stands.inset[np.arange(count), nearest]
-            for layer in outlines.tolist():
-                if len(units := np.flatnonzero((nearest == layer) & np.isfinite(inset))):
-                    self._measure(units, layer, inset[units])
+            if len(units := np.flatnonzero(np.isfinite(inset))):
+                self._measure(units, nearest[units], inset[units])
+            if len(units := np.flatnonzero(self._clear <= NEARBY)):
+                self._find_edges(units, nearest[units])
         self.body[self._clear > NEARBY] = NO_WOOD
         self.called = {unit: place for unit, place in called.items() if self.body[unit] != NO_WOOD}
 
@@ -66,42 +67,43 @@ class Woods:
         run = np.where((aside >= right - SLACK) & (aside <= left + SLACK), run, np.minimum(run, bend))
         return np.asarray((run * leaving).max(axis=0, initial=0.0))
 
-    def _measure(self, units: Indices, layer: int, inset: Floats) -> None:
+    def _measure(self, units: Indices, layers: Indices, inset: Floats) -> None:
         stands, ground = self.stands, self.stands.ground
-        self.body[units] = ground.body_of[layer]
-        self._doubt[units] = stands.doubt[units, layer]
+        self.body[units] = ground.body_of[layers]
+        self._doubt[units] = stands.doubt[units, layers]
         self.margin[units] = inset - stands.radius[units]
         self._clear[units] = -inset - stands.radius[units]
-        if len(square := units[~stands.round[units]]):
+        square, layers = units[~stands.round[units]], layers[~stands.round[units]]
+        if len(square):
             corners = np.stack(stands.corners(square), axis=-1).swapaxes(0, 1)
-            bases, wood = shapely.polygons(corners), ground.shapes[layer]
-            overhang = shapely.distance(shapely.points(corners), wood).max(axis=1)
+            bases, woods = shapely.polygons(corners), ground.shapes[layers]
+            overhang = shapely.distance(shapely.points(corners), woods[:, None]).max(axis=1)
             self.margin[square] = np.where(
-                overhang > 0, -overhang, shapely.distance(bases, ground.edges[layer])
+                overhang > 0, -overhang, shapely.distance(bases, ground.edges[layers])
             )
-            self._clear[square] = shapely.distance(bases, wood)
-        self._find_edges(units, layer)
+            self._clear[square] = shapely.distance(bases, woods)
 
-    def _find_edges(self, units: Indices, layer: int) -> None:
+    def _find_edges(self, units: Indices, layers: Indices) -> None:
         """The edges within the tolerance of each base, or failing that the nearest."""
         stands = self.stands
-        corners, joined = stands.ground.layers[layer].rim
-        start, run = corners[:-1][joined], np.diff(corners, axis=0)[joined]
-        if not len(run):
-            return
-        length = np.hypot(*run.T)
-        along_x, along_y = run.T / length
-        x, y = start[:, 0] - stands.x[units, None], start[:, 1] - stands.y[units, None]
+        woods, wood_of = np.unique(layers, return_inverse=True)
+        rims = [stands.ground.layers[layer].rim for layer in woods.tolist()]
+        # One row of edges for each wood, filled out with edges that are nowhere.
+        edges = np.full((len(rims), max(len(corners) for corners, _ in rims) + 1, 4), np.nan)
+        for row, (corners, joined) in zip(edges, rims, strict=True):
+            row[: joined.sum()] = np.hstack([corners[:-1], corners[1:] - corners[:-1]])[joined]
+        x, y, run_x, run_y = edges[wood_of].transpose(2, 0, 1)
+        x, y, length = x - stands.x[units, None], y - stands.y[units, None], np.hypot(run_x, run_y)
+        along_x, along_y = run_x / length, run_y / length
         distance, right = x * along_y - y * along_x, x * along_x + y * along_y
         cos, sin = stands.cos[units, None], stands.sin[units, None]
         reach = stands.half_depth[units, None] * np.abs(along_y * cos - along_x * sin)
         reach += stands.half_width[units, None] * np.abs(along_y * sin + along_x * cos)
         gap = np.hypot(distance, np.clip(0.0, right, right + length)) - reach - stands.radius[units, None]
-        touched = gap <= np.maximum(gap.min(axis=1, keepdims=True), self._tolerance) + SLACK
+        touched = gap <= np.maximum(np.fmin.reduce(gap, axis=1, keepdims=True), self._tolerance) + SLACK
         unit, edge = np.nonzero(touched)
         slot = touched.cumsum(axis=1)[unit, edge] - 1
-        if (short := slot.max() + 1 - self._edges.shape[1]) > 0:
-            self._edges = np.pad(self._edges, ((0, 0), (0, short), (0, 0)))
-        self._edges[units[unit], slot] = np.column_stack(
-            [along_y[edge], -along_x[edge], distance[touched], right[touched], (right + length)[touched]]
-        )
+        self._edges = np.zeros((len(stands.x), slot.max(initial=0) + 1, 5))
+        self._edges[units[unit], slot] = np.stack([along_y, -along_x, distance, right, right + length], -1)[
+            touched
+        ]

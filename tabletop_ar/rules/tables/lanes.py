@@ -22,7 +22,8 @@ def corridor(lookup: Lookup, pose: Pose, at: Point) -> Unit:
 
 
 def lane(lookup: Lookup, pose: Pose, length: float) -> Unit:
-    x, y = pose.table_from_local((0.0, length / 2)).tolist()
+    ahead = math.radians(pose.heading)
+    x, y = pose.x + math.cos(ahead) * length / 2, pose.y + math.sin(ahead) * length / 2
     return _strip(Pose(x, y, pose.heading), 2 * lookup.options["reserve_lane"], length)
 
 

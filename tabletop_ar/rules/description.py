@@ -1,0 +1,40 @@
+"""What a rule system declares, as lines of text."""
+
+from collections.abc import Iterator
+
+from tabletop_ar.rules.contract import BaseSystem, Rules
+from tabletop_ar.rules.fields import Field
+
+
+def describe(rules: Rules) -> Iterator[str]:
+    yield f"{rules.title} ({rules.name})"
+    if isinstance(rules, BaseSystem):
+        yield f"Phases: {', '.join(rules.phases)}"
+        yield f"Unit types: {', '.join(rules.unit_types) or 'any'}"
+    sections = {
+        "Statuses": [(status.name, status.help) for status in rules.statuses],
+        "Unit keys": [(key.name, key.help) for key in rules.unit_fields],
+        "Actions": [
+            (" ".join([action.name, *map(_argument, action.fields)]), action.help) for action in rules.actions
+        ],
+        f"Options, under [options.{rules.name}]": [
+            (f"{option.name} = {_written(option.default)}", option.help + " (house ruling)" * option.house)
+            for option in rules.option_fields
+        ],
+    }
+    for heading, entries in sections.items():
+        if entries:
+            yield from ("", heading)
+            yield from (f"  {name:38}  {help}".rstrip() for name, help in entries)
+
+
+def _argument(field: Field) -> str:
+    return f"{field.name}=" if field.required else f"[{field.name}=]"
+
+
+def _written(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        return f"{value:.4g}"
+    return "(unset)" if value is None else f'"{value}"'
