@@ -8,6 +8,7 @@ import typer
 
 from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ScenarioFile, SideName
 from tabletop_ar.problems import Problem
+from tabletop_ar.table.lengths import LengthUnit
 
 if TYPE_CHECKING:
     from tabletop_ar.game.view import View
@@ -32,8 +33,9 @@ def command(
     from tabletop_ar.live.still import still_of
 
     pixels = [_pixel(text) for text in point or ()]
-    still = still_of(read_scenario(scenario), photo, lens)
-    view = View(still.position, side, "cm" if cm else "in")
+    unit: LengthUnit = "cm" if cm else "in"
+    still = still_of(read_scenario(scenario), photo, lens, unit)
+    view = View(still.position, side, unit)
     if overlay:
         _save_overlay(overlay, still, view)
     if as_json:

@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import io
+import os
 import sys
 
 import typer
@@ -23,6 +24,7 @@ COMMANDS = (
     "plan",
     "check",
     "cameras",
+    "rules",
 )
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -41,6 +43,8 @@ def start(context: typer.Context) -> None:
 
 
 def main() -> None:
+    # NumPy's own threads only spin on matrices as small as ours, and double the cost of tracking.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         # A console that cannot show a name or a sign must not end the command.
         if isinstance(stream, io.TextIOWrapper):

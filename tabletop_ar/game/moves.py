@@ -8,6 +8,7 @@ from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge import bring_into_the_open, was_ever_spotted
 from tabletop_ar.game.position import Position
 from tabletop_ar.game.stored import placed_by_hand
+from tabletop_ar.rules.outcomes import EVERYONE
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.pieces import Piece, Unit
 from tabletop_ar.table.pose import Pose, turn_between
@@ -31,36 +32,46 @@ def take_fixes(draft: Draft, fixes: Iterable[Fix]) -> None:
 
 def arrive(draft: Draft, piece: Piece) -> None:
     old = draft.position.pieces[piece.id]
-    watching = draft.sides_watching(old) if isinstance(old, Unit) else []
     draft.place(piece)
     if piece.pose is None or _same(old.pose, piece.pose) or draft.get("casualty", piece.id):
         return
-    if not isinstance(piece, Unit):
-        if old.pose:
-            draft.say(f"{piece.name} is moved.", "*")
-        return
-    draft.lift_calls(piece.id)
-    # A model set down where its marker stood has not moved, however roughly it was put there.
-    set_down = (old.state, piece.state) == ("placed", "seen")
-    if (
-        set_down
-        and old.pose
-        and math.dist(old.pose.at, piece.pose.at) <= max(piece.base.width, piece.base.depth)
-    ):
-        draft.start_from(piece)
-    _carry_held_units(draft, piece, old.pose)
-    wording = ""
+    if isinstance(piece, Unit) and isinstance(old, Unit):
+        _unit_arrives(draft, old, piece, piece.pose)
+    elif old.pose:
+        draft.say(f"{piece.name} is moved.", EVERYONE)
+
+
+def _unit_arrives(draft: Draft, old: Unit, unit: Unit, pose: Pose) -> None:
+    draft.lift_calls(unit.id)
+    _carry_held_units(draft, unit, old.pose)
+    before = old.pose
+    if _is_set_down(draft, old, unit, pose):
+        draft.start_from(unit)
+        before = None
+    plain, wording, heard = _plain_words(draft, unit.name, before, pose), "", set[str]()
     for rules in draft.position.rules.systems:
-        if unit := draft.position.board.by_id.get(piece.id):
-            outcome = rules.on_move(draft.situation, unit, old.pose)
-            wording = wording or outcome.text
+        if present := draft.position.board.by_id.get(unit.id):
+            outcome = rules.on_move(draft.situation, present, before)
+            if outcome.text and not wording:
+                wording, heard = outcome.text, set(draft.audience(outcome.told))
             draft.apply(replace(outcome, text=""))
-    plain = _plain_words(draft, piece.name, old.pose, piece.pose)
     draft.lines.append(wording or plain)
-    for side in draft.position.board.sides:
-        friendly = not draft.position.board.enemies(side.name, piece.side)
-        if friendly or (not piece.hidden and (side.name in watching or old.pose is None)):
-            draft.told.setdefault(side.name, []).append(plain)
+    board = draft.position.board
+    # The enemy is told nothing of a hidden unit, even a spotted one: this move may take it out of sight.
+    watching = (
+        side.name for side in board.sides if not (unit.hidden and board.enemies(side.name, unit.side))
+    )
+    draft.tell((side for side in watching if side not in heard), plain)
+
+
+def _is_set_down(draft: Draft, old: Unit, unit: Unit, pose: Pose) -> bool:
+    """A model that takes the place of its marker has not moved, however roughly it was put there."""
+    if (old.state, unit.state) != ("placed", "seen") or old.pose is None:
+        return False
+    if draft.position.situation.turn_start.get(unit.id) != old.pose:
+        return False  # the marker had moved already
+    near = math.dist(old.pose.at, pose.at) <= max(unit.base.width, unit.base.depth)
+    return near or not draft.position.keeping_turns
 
 
 def suppose(position: Position, unit: str, pose: Pose) -> Position:

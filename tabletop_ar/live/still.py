@@ -1,6 +1,5 @@
 """One position, from a scenario and perhaps one photo."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from tabletop_ar.game.session import Session
 from tabletop_ar.game.view import View
 from tabletop_ar.game.view_json import view_json
 from tabletop_ar.problems import Problem
+from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Piece
 from tabletop_ar.table.pose import Point
 
@@ -35,6 +35,7 @@ class Still:
         if self.survey:
             # Warnings about tags are the referee's alone, since they could name a hidden unit.
             lines += self.survey.warnings if view.side is None else self.survey.registration.warnings
+            lines += self.survey.registration.advice
         every: tuple[Piece, ...] = (*view.board.terrain, *view.board.units)
         if missing := [piece.name for piece in every if piece.mount and not piece.pose]:
             more = f" and {len(missing) - _MOST_NAMED} more" if len(missing) > _MOST_NAMED else ""
@@ -52,25 +53,27 @@ class Still:
         (u, v), (height, width) = pixel, self.survey.picture.shape[:2]
         if not (-0.5 <= u <= width - 0.5 and -0.5 <= v <= height - 0.5):
             raise Problem(f"Pixel {u:g},{v:g} is outside the {width} × {height} photo. Give one inside it.")
-        x, y = self.survey.registration.table_from_image((width - 1 - u if self.survey.mirrored else u, v))
-        if not math.isfinite(x + y):
+        unmirrored = (width - 1 - u if self.survey.mirrored else u, v)
+        if not self.survey.registration.looks_down(unmirrored):
             raise Problem(f"Pixel {u:g},{v:g} looks above the horizon. Give one on the table.")
+        x, y = self.survey.registration.table_from_image(unmirrored)
         return (float(x), float(y))
 
 
-def still_of(scenario: Scenario, photo: Path | None = None, lens_file: Path | None = None) -> Still:
+def still_of(
+    scenario: Scenario, photo: Path | None = None, lens_file: Path | None = None, unit: LengthUnit = "in"
+) -> Still:
     if photo is None:
         return Still(Session.start(scenario).position)
 
-    from tabletop_ar.vision.lens_files import read_lens
+    from tabletop_ar.vision.lens_profiles import lens_for
     from tabletop_ar.vision.pictures import read_picture
     from tabletop_ar.vision.survey import survey
 
-    lens_path = lens_file or scenario.camera.lens
-    lens = read_lens(Path(lens_path)) if lens_path else None
-    picture = read_picture(photo)
+    picture, camera = read_picture(photo), scenario.camera
+    lens = lens_for(str(photo), (picture.shape[1], picture.shape[0]), lens_file or camera.lens)
     try:
-        seen = survey(picture, scenario.layout, lens)
+        seen = survey(picture, scenario.layout, lens, unit)
     except Problem as problem:
         raise Problem(*(f"{photo}: {line}" for line in problem.lines)) from problem
     return Still(Session.start(scenario.with_fixes(seen.fixes)).position, seen)

@@ -13,7 +13,9 @@ from tests.game.games import advance_to, ambush, scenario, see, sighting, unit
 
 @pytest.fixture
 def game():
-    return Session.start(ambush(), seed=1)
+    session = Session.start(ambush(), seed=1)
+    see(session, "Tank", 10, 40)
+    return session
 
 
 def piece(session, name):
@@ -56,9 +58,16 @@ def test_deploying_is_not_moving(game):
     assert "moving" not in piece(game, "Tank").status
 
 
-def test_a_model_put_roughly_on_its_marker_has_not_moved(game):
-    see(game, "Tank", 10.6, 40)
-    assert "moving" not in piece(game, "Tank").status
+@pytest.mark.parametrize(
+    ("phases", "x", "moving"),
+    [(0, 50, False), (1, 60.6, False), (1, 50, True)],
+    ids=["deployed", "rough", "left"],
+)
+def test_a_model_that_replaces_its_marker_has_not_moved(game, phases, x, moving):
+    for _ in range(phases):
+        game.act("next-phase")
+    see(game, "Foe", x, 40)
+    assert ("moving" in piece(game, "Foe").status) == moving
 
 
 def test_undo_and_redo_walk_back_and_forth(game):
@@ -156,7 +165,7 @@ def test_an_edit_from_an_old_form_keeps_the_cameras_places(game):
 def test_trying_a_place_records_nothing(game):
     tried = suppose(game.position, "Tank", Pose(44, 10))
     assert View(tried).sightings.get("Tank", "Gun").spotted
-    assert (len(game.history.entries), tried.spotted_by("Red")) == (1, {"Foe"})
+    assert (len(game.history.entries), tried.spotted_by("Red")) == (2, {"Foe"})
     assert not sighting(game, "Tank", "Gun").spotted
 
 
@@ -172,7 +181,7 @@ def test_typed_dice_come_first_and_the_rest_are_seeded():
 def test_the_window_can_ask_for_the_players_dice(game):
     with pytest.raises(DiceWanted, match="2d6"):
         game.act("roll", {"count": 3}, [4], roll=False)
-    assert len(game.history.entries) == 1
+    assert len(game.history.entries) == 2
 
 
 @pytest.mark.parametrize(
@@ -190,7 +199,7 @@ def test_the_window_can_ask_for_the_players_dice(game):
 def test_a_mistake_is_named_and_changes_nothing(game, action, arguments, dice, words):
     with pytest.raises(Problem, match=words):
         game.act(action, arguments, dice)
-    assert len(game.history.entries) == 1
+    assert len(game.history.entries) == 2
 
 
 def test_a_place_far_off_the_table_is_refused(game):
