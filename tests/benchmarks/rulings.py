@@ -92,7 +92,7 @@ def measure(name):
 
 
 if __name__ == "__main__":
-    print("| System | 20,000 pairs, ms | One mover's 200, ms | 30 observers × 3,456 points, ms | 5,000 explained, ms |")
+    print("| System | All pairs | One mover | Shading | Explaining |")
     print("|---|---|---|---|---|")
     for name in sys.argv[1:] or [listing.name for listing in catalogue() if listing.base]:
         print("|", " | ".join(measure(name)), "|")

@@ -41,7 +41,7 @@ class Shooting:
         self.hollow = ["building"] * options["building_blocks"]
         self.working = self._work(lines)
         allowed, in_wood = self.working.allowed, self.working.target >= EDGE
-        hidden_by_trees = ~self.working.obstructed & (self.working.target == DEEP)
+        hidden_by_trees = self.working.too_deep & ~self.working.obstructed
         cover = np.where(allowed, np.where(in_wood, COVER, OPEN), np.where(hidden_by_trees, WOODS, BLOCKED))
         self.verdicts = Verdicts(
             range=lines.range(self.centres),

@@ -1,0 +1,46 @@
+"""Checks close calls against really moving the pieces. Run: python -m tests.benchmarks.close_calls"""
+
+import math
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from tabletop_ar.rules.contract import Situation
+from tabletop_ar.rules.registry import catalogue, load_rules
+from tabletop_ar.table.pose import Pose
+from tests.benchmarks.rulings import crowded_table
+from tests.rules.skirmish import all_pairs
+
+TRIALS = 150
+
+
+def shifted(piece, chance):
+    turn, pose = chance.uniform(0, math.tau), piece.pose
+    x, y = pose.x + piece.error * math.cos(turn), pose.y + piece.error * math.sin(turn)
+    return replace(piece, pose=Pose(x, y, pose.heading), error=0.0)
+
+
+def measure(system):
+    chance = random.Random(1)
+    board = crowded_table(system, chance)
+    pairs = all_pairs(Situation(board))
+    verdicts = system.judge(Situation(board), *pairs)
+    flipped = np.zeros(len(verdicts.spotted), bool)
+    for _ in range(TRIALS):
+        units, terrain = (
+            tuple(shifted(p, chance) for p in pieces) for pieces in (board.units, board.terrain)
+        )
+        trial = Situation(replace(board, units=units, terrain=terrain))
+        flipped |= system.judge(trial, *pairs).spotted != verdicts.spotted
+    close = verdicts.close_call
+    return [system.name, *(str(found.sum()) for found in (close, close & flipped, flipped & ~close))]
+
+
+if __name__ == "__main__":
+    print(
+        "| System | Close calls | Of those, seen to flip | Flipped without being marked |\n|---|---|---|---|"
+    )
+    for listing in catalogue():
+        if listing.base and not (system := load_rules([listing.name]).base).default_grid:
+            print("|", " | ".join(measure(system)), "|")
