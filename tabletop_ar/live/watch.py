@@ -38,12 +38,13 @@ class Watch:
         after_frame: Callable[[Frame], None] = lambda frame: None,
     ) -> None:
         """`after_frame` is called on the tracking thread."""
+        self.source, self.lens = str(source), lens
         self.view: View | None = None
         self.view_width: int | None = None
         """The widest picture that the screen can use; 0 for no picture."""
         self._session, self._after_frame = session, after_frame
         self._feed = Feed(find_source(source))
-        self._new_follower = partial(Follower, session, lens, camera=str(source))
+        self._new_follower = partial(Follower, session, lens, camera=self.source)
         self._follower = self._new_follower(resuming)
         self._tracked = self._snapshot = Snapshot(resuming=resuming)
         self._filming: Filming | None = None

@@ -24,6 +24,8 @@ _UPHEAVAL = 0.3
 _CALM_SHARE = 0.3
 # A new pose that moves no tag by this many pixels is the old one.
 _SAME_POSE = 0.3
+# A knock takes a moment to die down, and is not worth mentioning if it is corrected within this.
+_FROZEN_SECONDS = 1.0
 # While lost, the whole frame is searched no more often than this.
 _RETRY_SECONDS = 1.5
 # A piece missed within this long before a knock is probably in someone's hand. Others are left to the sweep.
@@ -44,6 +46,9 @@ class Knocks:
     @property
     def lost(self) -> bool:
         return self.lost_since is not None
+
+    def frozen(self, now: float) -> bool:
+        return self.lost_since is not None and now - self.lost_since >= _FROZEN_SECONDS
 
     def steady(self, grey: Pixels, departed: Collection[Spot], layout: Layout, now: float) -> bool:
         """After a roll call in which `departed` left their places: whether readings can be trusted."""

@@ -52,7 +52,7 @@ class Lookout:
         self.changes.update(frame.picture, now)
         self._stills.add(frame)
         roll_call = now // ROLL_CALL_SECONDS != self._looked // ROLL_CALL_SECONDS
-        waiting = self.knocks.lost or now - self._looked < _BETWEEN_LOOKS
+        waiting = self.knocks.frozen(now) or now - self._looked < _BETWEEN_LOOKS
         if not roll_call and (waiting or not self.changes.due().any()):
             return False
         self.grey = grey = self._stills.newest()

@@ -12,7 +12,7 @@ from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.tags import TagSighting
 from tabletop_ar.vision.tracking.changes import Region, around
 
-# Correlation with the remembered look: a still tag gives over 0.95, and 0.88 when half a pixel out.
+# Correlation with the remembered look: a still tag gives over 0.95, and other things seldom 0.7.
 ALIKE = 0.85
 # A still tag is found within 0.15 px of its place; past this many pixels it, or the camera, has moved.
 IN_PLACE = 0.6
@@ -35,17 +35,22 @@ class Spot:
     def settle(self, sighting: TagSighting, grey: Pixels) -> None:
         """Remembers how it looks there."""
         self.sighting, self.centre, self.side = sighting, sighting.centre, sighting.side
-        self._patch, self._corner = _crop(grey, self.region)
-        self._patch = self._patch.copy()
-        self._pattern = _pattern(self._patch)
+        patch, self._corner = _crop(grey, self.region)
+        self._remember(patch.copy())
         self.shift: Floats | None = np.zeros(2)
         """How far from its place it was at the last roll call; None if it was not there."""
 
     def carry(self, corners: Floats) -> None:
         """Moves its place after a knock, keeping its look."""
         self.sighting = replace(self.sighting, corners=corners)
-        self._corner = self._corner + self.sighting.centre - self.centre
-        self.centre = self.sighting.centre
+        corner = self._corner + self.sighting.centre - self.centre
+        self.centre, self._corner = self.sighting.centre, corner.round()
+        # Half a pixel out, a small tag no longer looks like itself.
+        slide = np.column_stack([np.eye(2), corner - self._corner])
+        slid = cv2.warpAffine(
+            self._patch, slide, self._patch.shape[::-1], None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE
+        )
+        self._remember(np.asarray(slid, np.uint8))
 
     @property
     def region(self) -> Region:
@@ -64,11 +69,11 @@ class Spot:
 
     def seek(self, grey: Pixels, reach: int = _ROLL_CALL_REACH) -> Floats | None:
         """How far from its place its likeness lies, if within `reach` pixels."""
-        left, top = round(self._corner[0]), round(self._corner[1])
+        left, top = self._corner.astype(int).tolist()
         height, width = self._patch.shape
         there, origin = _crop(grey, (left, top, left + width, top + height))
         if there.shape == self._patch.shape and _pattern(there) @ self._pattern > _UNSTIRRED:
-            return origin - self._corner
+            return np.zeros(2)
         window, origin = _crop(grey, (left - reach, top - reach, left + width + reach, top + height + reach))
         if not self._patch.size or window.shape[0] < height or window.shape[1] < width:
             return None
@@ -78,6 +83,9 @@ class Spot:
             return None
         peak = (_summit(scores[y].tolist(), x), _summit(scores[:, x].tolist(), y))
         return np.asarray(origin + peak - self._corner)
+
+    def _remember(self, patch: Pixels) -> None:
+        self._patch, self._pattern = patch, _pattern(patch)
 
 
 class Spots:

@@ -24,8 +24,6 @@ FROZEN = (
     "The camera or the table has moved, or the view is blocked or dark, so positions are frozen. Uncover "
     "four anchors, or put the camera back; with no anchors, click the table's corners again."
 )
-# A knock takes a moment to die down, and is not worth mentioning if it is corrected within this.
-_FROZEN_SECONDS = 1.0
 # With no tag in sight, the picture is tried the other way round this often.
 _MIRROR_SECONDS = 3.0
 
@@ -83,8 +81,7 @@ class Tracker:
         if self._reads_in_a_mirror(lookout, self._search, frame.time):
             self.mirrored, self._lookout = not self.mirrored, None
             return []
-        lost_since = lookout.knocks.lost_since
-        self.frozen = lost_since is not None and frame.time - lost_since >= _FROZEN_SECONDS
+        self.frozen = lookout.knocks.frozen(frame.time)
         trusted = None if lookout.knocks.lost else self.registration
         news = self.tracks.update(lookout.spots, layout, trusted, frame.time)
         self._remarks.update(lookout.spots, layout, trusted, self.length_unit)
