@@ -44,6 +44,10 @@ class Desk(QObject):
         """Whether the sides' windows may measure."""
         self.scenario_path: Path | None = None
         """The scenario file that the game came from, or was last saved as."""
+        self.source = ""
+        """The words that named the camera."""
+        self.resuming = False
+        """The pieces are being put back, so whichever camera is chosen records no move yet."""
         self.camera = CameraLink(self)
         self._worker = ThreadPoolExecutor(1, "desk")
         self._viewed = (self.position, length_unit)
@@ -138,9 +142,15 @@ class Desk(QObject):
         self.pre_measuring = allowed
         self.changed.emit()
 
-    def use_camera(self, source: str | Path | None, lens: Lens | None = None, resuming: bool = False) -> None:
+    def use_camera(self, source: str | Path | None, lens: Lens | None = None) -> None:
         """Track through this source in place of any other; None lets the camera go."""
+        resuming = self.resuming
         self.use_watch(lambda: Watch(self.session, source, lens, resuming=resuming) if source else None)
+        self.source = str(source or "")
+
+    def finish_resuming(self) -> None:
+        self.resuming = False
+        self.run(lambda: self._watch and self._watch.finish_resuming())
 
     def use_watch(self, make: Callable[[], Watch | None]) -> None:
         def change() -> Watch | None:

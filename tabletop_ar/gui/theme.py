@@ -85,7 +85,7 @@ def apply_theme(dark: bool = True) -> None:
     application.setProperty("light", not dark)
     chosen, points = colours(), application.font().pointSizeF()
     application.setPalette(_palette(chosen))
-    sizes = {"title_size": f"{points * 1.5:.1f}pt", "small_size": f"{points * 0.9:.1f}pt"}
+    sizes = {"title_size": f"{points * 1.5:.1f}pt", "large_size": f"{points * 1.2:.1f}pt"}
     sheet = Template((_ART / "style.qss").read_text(encoding="utf-8"))
     application.setStyleSheet(sheet.substitute(asdict(chosen), art=_ART.as_posix(), **sizes))
 

@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tabletop_ar.cli.options import LensFile
+
+
+def command(
+    scenario: Annotated[
+        Path,
+        typer.Argument(metavar="SCENARIO", help="A scenario file, or a recorded game's folder to resume."),
+    ],
+    source: Annotated[
+        str | None, typer.Option(metavar="S", help="A camera's name or index, a stream, a video or a photo.")
+    ] = None,
+    lens: LensFile = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="GAME", help="Record in this new folder, not in your data folder.")
+    ] = None,
+) -> None:
+    """Open the referee's window on a camera, stream, video or photo. The game is recorded."""
+    from tabletop_ar.gui.app import open_window
+    from tabletop_ar.live.opening import open_game
+
+    open_window(lambda usual_camera: open_game(scenario, source, lens, record, usual_camera))

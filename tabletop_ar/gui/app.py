@@ -1,0 +1,113 @@
+"""Starting Qt. It aborts without a screen or a library, so nothing here imports it before checking."""
+
+import contextlib
+import ctypes
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from tabletop_ar import system_libraries
+from tabletop_ar.problems import Problem
+
+if TYPE_CHECKING:
+    from PyQt6.QtWidgets import QWidget
+
+    from tabletop_ar.live.opening import Opening
+
+# Each call from Qt into Python waits this long for a busy worker; Python's own 5 ms adds up to a stutter.
+SWITCH_SECONDS = 0.0005
+_NO_SCREEN = (
+    "There is no screen to open the window on. Run this on a desktop, or with `ssh -X`. "
+    "Without a screen, `analyse`, `track`, `act` and `report` still work."
+)
+
+
+def has_screen() -> bool:
+    """One that a person could be looking at."""
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    if platform.startswith(("offscreen", "minimal")):
+        return False
+    if sys.platform != "linux" or (platform and not platform.startswith(("xcb", "wayland"))):
+        return True
+    return bool(os.environ.get("WAYLAND_DISPLAY")) or _x_answers()
+
+
+def require_qt() -> None:
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    on_desktop = not platform or platform.startswith(("xcb", "wayland"))
+    if on_desktop and not has_screen():
+        raise Problem(_NO_SCREEN)
+    x11 = on_desktop and (platform == "xcb" or not os.environ.get("WAYLAND_DISPLAY"))
+    if missing := system_libraries.missing_packages(x11) + system_libraries.missing_fonts():
+        raise Problem(system_libraries.instruction(missing))
+
+
+def run(make_window: Callable[[], "QWidget"]) -> None:
+    """Show a window until it is closed. A `Problem` in making it is left to the command line."""
+    require_qt()
+    from PyQt6.QtCore import QTimer, qInstallMessageHandler
+    from PyQt6.QtWidgets import QApplication
+
+    from tabletop_ar.gui.crash import errors_reported
+    from tabletop_ar.gui.icons import icon
+    from tabletop_ar.gui.settings import Settings
+    from tabletop_ar.gui.theme import LIGHT, apply_theme
+
+    qInstallMessageHandler(_while_starting)
+    application = QApplication(["tabletop-ar"])
+    qInstallMessageHandler(None)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    apply_theme(Settings().dark)
+    application.setWindowIcon(icon("sight", LIGHT.accent))
+    window = make_window()
+    if not any(other.isVisible() for other in application.topLevelWidgets()):
+        window.show()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
+    pulse = QTimer(application)
+    pulse.timeout.connect(lambda: None)  # Python only looks at signals while it has control
+    pulse.start(250)
+    with errors_reported(application):
+        application.exec()
+
+
+def open_start_page() -> None:
+    open_window(lambda _usual_camera: None)
+
+
+def open_window(prepare: Callable[[str], "Opening | None"]) -> None:
+    """`prepare` is given the camera last used, and gives the game to open, or None for the start page."""
+
+    def first_window() -> "QWidget":
+        from tabletop_ar.gui.lobby import Lobby
+
+        lobby = Lobby()
+        if opening := prepare(lobby.settings.camera):
+            lobby.play(opening)
+        return lobby
+
+    run(first_window)
+
+
+def _x_answers() -> bool:
+    if not os.environ.get("DISPLAY"):
+        return False
+    with contextlib.suppress(OSError):  # without the library there is no telling, and `require_qt` says so
+        xcb = ctypes.CDLL("libxcb.so.1")
+        xcb.xcb_connect.restype = ctypes.c_void_p
+        connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
+        failed = xcb.xcb_connection_has_error(connection)
+        xcb.xcb_disconnect(connection)
+        return not failed
+    return True
+
+
+def _while_starting(kind: object, _context: object, message: str | None) -> None:
+    from PyQt6.QtCore import QtMsgType
+
+    if kind == QtMsgType.QtFatalMsg:
+        print(f"Qt could not use this screen. {_NO_SCREEN}", file=sys.stderr, flush=True)
+        os._exit(1)  # on return Qt would abort
+    print(message, file=sys.stderr)

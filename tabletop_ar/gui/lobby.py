@@ -1,0 +1,89 @@
+"""The start page's window, which opens games and comes back when one is closed."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PyQt6.QtCore import QByteArray, Qt
+from PyQt6.QtWidgets import QMainWindow
+
+from tabletop_ar.game.history import History
+from tabletop_ar.game.scenario import Scenario
+from tabletop_ar.gui.build.start_page import StartPage
+from tabletop_ar.gui.jobs import in_background
+from tabletop_ar.gui.referee.window import USUAL_SIZE, RefereeWindow
+from tabletop_ar.gui.settings import Settings
+from tabletop_ar.live.opening import Opening, open_game, open_new_game, open_sample
+
+
+class Lobby(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.settings = Settings()
+        self.game: RefereeWindow | None = None
+        self._opening = False
+        self.setWindowTitle("tabletop-ar")
+        self.resize(*USUAL_SIZE)
+        self._lay_page()
+
+    def play(self, opening: Opening) -> RefereeWindow:
+        """The game takes the place of the start page, or of the game before it."""
+        former = self.game
+        if self.isVisible():
+            self.settings.put("geometry", self.saveGeometry())
+        elif former:
+            former.remember_layout()
+        game = self.game = RefereeWindow(opening, self.settings)
+        game.game_menu.wants_start_page.connect(self.come_back)
+        game.game_menu.wants_path.connect(self.open_path)
+        game.game_menu.wants_new_game.connect(self.open_new)
+        game.show()
+        self.hide()
+        if former:
+            former.close()
+        return game
+
+    def come_back(self) -> None:
+        game, self.game = self.game, None
+        if game:
+            game.remember_layout()
+            game.desk.close()
+        self._lay_page()
+        self.show()
+        if game:
+            game.close()
+
+    def open_path(self, path: Path) -> None:
+        usual = self.settings.camera
+        self._open(lambda: open_game(path, usual_camera=usual))
+
+    def open_new(self, scenario: Scenario) -> None:
+        usual = self.settings.camera
+        self._open(lambda: open_new_game(scenario, usual))
+
+    def _lay_page(self) -> None:
+        self.restoreGeometry(self.settings.get("geometry", QByteArray()))
+        self.page = StartPage(self.settings.length_unit)
+        self.page.new_game.connect(self.open_new)
+        self.page.open_path.connect(self.open_path)
+        self.page.demo.connect(lambda name: self._open(lambda: open_sample(name)))
+        self.page.replay.connect(lambda path: in_background(self, lambda: History.open(path), self._replay))
+        self.setCentralWidget(self.page)
+
+    def _open(self, job: Callable[[], Opening]) -> None:
+        if self._opening:
+            return
+        self._opening, asker = True, self.game or self
+        asker.setCursor(Qt.CursorShape.BusyCursor)
+
+        def finished() -> None:
+            self._opening = False
+            asker.unsetCursor()
+
+        in_background(asker, job, self.play, finished=finished)
+
+    def _replay(self, history: History) -> None:
+        from tabletop_ar.gui.replay_window import ReplayWindow
+
+        window = ReplayWindow(history, None, self.settings.length_unit, self)
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        window.show()

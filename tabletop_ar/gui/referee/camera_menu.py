@@ -1,0 +1,66 @@
+"""The Camera menu, and remembering the camera that worked."""
+
+from functools import partial
+
+from tabletop_ar.gui.camera_chooser import choose_camera
+from tabletop_ar.gui.referee.commands import Parts
+from tabletop_ar.live.briefing.alerts import all_back
+from tabletop_ar.live.opening import is_camera
+
+
+class CameraMenu:
+    def __init__(self, parts: Parts) -> None:
+        self._parts, self._desk = parts, parts.desk
+        self._remembered = ""
+        menu, desk = parts.commands.menu("&Camera"), parts.desk
+        add = partial(parts.commands.add, menu)
+        add("Choose camera…", self.choose, "Ctrl+K")
+        add("Set-up assistant…", self.assist, "Ctrl+Shift+K")
+        add("Plan the mounting…", self._plan)
+        add("Play without a camera", partial(desk.use_camera, None), when=lambda: desk.watch)
+        menu.addSeparator()
+        add("Record video", self._switch_video, "Ctrl+Shift+V", when=lambda: desk.watch, on=self._filming)
+        add(
+            "Set the pieces out again",
+            self._set_out,
+            when=lambda: desk.source and not desk.resuming,
+            tip="Outlines show where each piece goes, and no move is recorded meanwhile",
+        )
+        desk.camera.reported.connect(self._heed)
+
+    def choose(self) -> None:
+        if source := choose_camera(self._parts.window, self._desk.source):
+            self._desk.use_camera(source)
+
+    def assist(self) -> None:
+        from tabletop_ar.gui.setup.assistant import open_assistant
+
+        open_assistant(self._parts.window, self._desk)
+
+    def _plan(self) -> None:
+        from tabletop_ar.gui.setup.plan_dialog import PlanDialog
+
+        PlanDialog(self._desk.view.board.size, self._desk.length_unit, self._parts.window).exec()
+
+    def _filming(self) -> bool:
+        return bool(self._desk.camera.snapshot and self._desk.camera.snapshot.video)
+
+    def _switch_video(self) -> None:
+        if watch := self._desk.watch:
+            self._desk.run(partial(watch.record_video, not self._filming()))
+
+    def _set_out(self) -> None:
+        self._desk.resuming = True
+        self._desk.use_camera(self._desk.source, self._desk.watch and self._desk.watch.lens)
+
+    def _heed(self) -> None:
+        desk, snapshot = self._desk, self._desk.camera.snapshot
+        if snapshot is None:
+            return
+        if snapshot.health.condition == "live" and desk.source != self._remembered:
+            self._remembered = desk.source
+            if is_camera(desk.source):
+                self._parts.settings.put("camera", desk.source)
+        if desk.resuming and all_back(desk.view, snapshot):
+            desk.finish_resuming()
+            self._parts.say("Every piece is in its place. Play on.")

@@ -1,0 +1,95 @@
+"""The Game menu: opening and leaving, building, and what is made from the record."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PyQt6.QtCore import QObject, QUrl, pyqtSignal
+from PyQt6.QtGui import QDesktopServices
+from PyQt6.QtWidgets import QFileDialog
+
+from tabletop_ar.game.files.recent import remember
+from tabletop_ar.game.record_format import LOG
+from tabletop_ar.game.recorder import new_record_folder
+from tabletop_ar.gui.build.new_game import ask_new_game
+from tabletop_ar.gui.build.saving import save_scenario_as
+from tabletop_ar.gui.referee.commands import Parts, Test
+
+
+class GameMenu(QObject):
+    wants_start_page = pyqtSignal()
+    wants_path = pyqtSignal(object)
+    wants_new_game = pyqtSignal(object)
+
+    def __init__(self, parts: Parts, switch_building: Callable[[], object], building: Test) -> None:
+        super().__init__(parts.window)
+        self._parts, self._desk, self._window = parts, parts.desk, parts.window
+        menu, add = parts.commands.menu("&Game"), parts.commands.add
+        add(menu, "New game…", self._new, "Ctrl+N")
+        add(menu, "Open or resume…", self._open, "Ctrl+O")
+        add(menu, "Start page", self.wants_start_page.emit, "Ctrl+W", tip="This game is kept, to resume")
+        menu.addSeparator()
+        add(
+            menu,
+            "Build",
+            switch_building,
+            "Ctrl+B",
+            on=building,
+            picture="build",
+            tip="Forces, terrain and options",
+        )
+        add(menu, "Save scenario…", lambda: save_scenario_as(self._window, self._desk), "Ctrl+S")
+        add(menu, "Print tags…", self._print, "Ctrl+P")
+        menu.addSeparator()
+        add(menu, "Look back", self.look_back, "Ctrl+L", picture="history", tip="Recording goes on meanwhile")
+        add(menu, "Battle report…", lambda: self._export("report"), "Ctrl+R", picture="report").setIconText(
+            "Report"
+        )
+        add(menu, "Export a time-lapse…", lambda: self._export("timelapse"))
+        add(menu, "Export a spreadsheet…", lambda: self._export("csv"))
+        menu.addSeparator()
+        add(menu, "Show the record's folder", self._show_folder)
+        add(menu, "Record elsewhere…", self.record_elsewhere)
+        menu.addSeparator()
+        add(menu, "Quit", self._window.close, "Ctrl+Q")
+
+    def look_back(self, index: int | None = None) -> None:
+        from tabletop_ar.gui.replay_window import ReplayWindow
+
+        replay = ReplayWindow(self._desk.session.history, None, self._desk.length_unit)
+        self._parts.open_beside(replay)
+
+    def record_elsewhere(self) -> None:
+        if chosen := QFileDialog.getExistingDirectory(self._window, "Go on recording in", str(Path.home())):
+            session = self._desk.session
+            name = session.folder.name if session.folder else new_record_folder(self._desk.view.name).name
+            folder = Path(chosen, name)
+
+            def move() -> None:
+                session.record_in(folder)
+                remember(folder)
+
+            self._desk.run(move, lambda _: self._parts.say(f"The whole game is now recorded in {folder}."))
+
+    def _new(self) -> None:
+        if scenario := ask_new_game(self._window, self._desk.length_unit):
+            self.wants_new_game.emit(scenario)
+
+    def _open(self) -> None:
+        kinds = f"Scenarios and recorded games (*.toml {LOG});;All files (*)"
+        if name := QFileDialog.getOpenFileName(self._window, "Open or resume", "", kinds)[0]:
+            self.wants_path.emit(Path(name))
+
+    def _print(self) -> None:
+        from tabletop_ar.gui.setup.print_dialog import PrintDialog
+
+        PrintDialog(self._desk.position.scenario, self._window, self._desk.selection).exec()
+
+    def _export(self, kind: str) -> None:
+        from tabletop_ar.gui import exports
+
+        getattr(exports, f"export_{kind}")(self._window, self._desk.session.history, self._desk.length_unit)
+
+    def _show_folder(self) -> None:
+        if folder := self._desk.session.folder:
+            self._parts.say(str(folder.absolute()))
+            QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder.absolute())))

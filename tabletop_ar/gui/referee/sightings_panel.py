@@ -1,0 +1,207 @@
+"""Who spots whom, the reasons for one verdict, and the referee's word on it."""
+
+import html
+
+from PyQt6.QtCore import QSize, Qt, pyqtSignal
+from PyQt6.QtGui import QColor
+from PyQt6.QtWidgets import (
+    QCheckBox,
+    QHeaderView,
+    QSplitter,
+    QTextBrowser,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from tabletop_ar.game.sightings import Sighting
+from tabletop_ar.game.view import View
+from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.jobs import Newest
+from tabletop_ar.gui.messages import plain_label
+from tabletop_ar.gui.referee.pieces import button, give_way, row, side_dot
+from tabletop_ar.gui.referee.scene import Scene
+from tabletop_ar.gui.theme import colours
+from tabletop_ar.live.briefing.rows import Listing, Row, headline, list_sightings, reasons, sign_of
+from tabletop_ar.overlay.palette import side_colour
+from tabletop_ar.rules.outcomes import Step
+
+_OBSERVER, _SIGN, _TARGET, _RANGE = range(4)
+_KEY = "→  one way\n↔  each sees the other\n×  no\n?  a close call\n!  your own call"
+Explained = tuple[Sighting, tuple[Step, ...]] | None
+
+
+class SightingsPanel(QSplitter):
+    listed = pyqtSignal()
+    """There is a new `listing`, or another verdict is explained."""
+
+    def __init__(self, desk: Desk, scene: Scene) -> None:
+        super().__init__(Qt.Orientation.Vertical)
+        self._desk, self._scene, self._jobs = desk, scene, Newest(self)
+        self._asked: object = None
+        self._texts: list[object] = []
+        self.listing = Listing((), 0, 0)
+        self.explained: Sighting | None = None
+        """The chosen pair, or failing that the first close call."""
+        self.scope = plain_label(role="muted", wrap=False)
+        self.every = QCheckBox("Every pair")
+        self.every.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.every.toggled.connect(self.refresh)
+        self.list = _empty_list()
+        self.list.currentItemChanged.connect(self._pick)
+        self.list.itemClicked.connect(self._pick)
+        self.why = QTextBrowser()
+        self.why.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.why.setMinimumHeight(50)
+        self.yes = button("Yes", lambda: self.settle(True), "chip")
+        self.no = button("No", lambda: self.settle(False), "chip")
+        self.lift = button("Lift my call", lambda: self.settle(None), "chip")
+        give_way(self.scope)
+        heading = row()
+        heading.addWidget(self.scope, 1)
+        heading.addWidget(self.every)
+        above, below = _column(self, 8), _column(self, 0)
+        above.addLayout(heading)
+        above.addWidget(self.list)
+        below.addWidget(self.why)
+        below.addLayout(row(self.yes, self.no, self.lift))
+        self.setChildrenCollapsible(False)
+        self.setSizes([1000, 850])
+        scene.shown.connect(self.refresh)
+        desk.focused.connect(self.refresh)
+        self.refresh()
+
+    @property
+    def busy(self) -> bool:
+        return self._jobs.busy
+
+    @property
+    def can_settle(self) -> bool:
+        """Only what is really on the table, and on the screen."""
+        return bool(self.explained) and self.isVisible() and self._scene.view is self._desk.view
+
+    def settle(self, spotted: bool | None) -> None:
+        if self.explained and self.can_settle:
+            pair = {"observer": self.explained.observer.id, "target": self.explained.target.id}
+            self._desk.act("overrule", pair | {"spotted": spotted})
+
+    def refresh(self) -> None:
+        view, selection, pair = self._scene.view, self._desk.selection, self._desk.pair
+        every = self.every.isChecked()
+        if (asked := (view, selection, pair, every, colours())) == self._asked:
+            return
+        self._asked = asked
+
+        def job() -> tuple[Listing, Explained]:
+            listing = list_sightings(view, selection, every)
+            close = next((each.pair for each in listing.rows[:1] if each.sighting.close_call), None)
+            return listing, reasons(view, pair or close)
+
+        self._jobs.ask(job, lambda found: self._show(view, bool(selection), *found))
+
+    def _show(self, view: View, selected: bool, listing: Listing, explained: Explained) -> None:
+        self.listing, self.explained = listing, explained[0] if explained else None
+        scope = (
+            "Of the selection"
+            if selected
+            else ""
+            if self.every.isChecked()
+            else "Each by its nearest observer"
+        )
+        scope = f"The first {len(listing.rows)}" if listing.left_out else scope
+        self.scope.setText(scope if listing.rows else "No sightings")
+        self.every.setEnabled(not selected)
+        self._fill(view, listing.rows)
+        self._explain(view, explained)
+        self.listed.emit()
+
+    def _fill(self, view: View, rows: tuple[Row, ...]) -> None:
+        """Rows are rewritten only where they differ, so the list keeps its place as the game moves."""
+        theme, tree = colours(), self.list
+        hues = {side.name: side_colour(view.board, side.name) for side in view.board.sides}
+        tree.blockSignals(True)
+        while tree.topLevelItemCount() > len(rows):
+            tree.takeTopLevelItem(len(rows))
+        current, texts = None, list[object]()
+        for index, each in enumerate(rows):
+            item, seen = tree.topLevelItem(index) or QTreeWidgetItem(tree), each.sighting
+            observer = seen.observer.name + (f" +{each.others}" if each.others else "")
+            words = (observer, sign_of(each), seen.target.name, view.situation.length(seen.range))
+            ink = (
+                theme.warning
+                if seen.close_call
+                else theme.text
+                if seen.spotted and not seen.stale
+                else theme.muted
+            )
+            dots = (hues[seen.observer.side], hues[seen.target.side])
+            texts.append((words, ink, dots))
+            if texts[-1:] != self._texts[index : index + 1]:
+                for column, text in enumerate(words):
+                    item.setText(column, text)
+                    item.setForeground(column, QColor(ink))
+                item.setIcon(_OBSERVER, side_dot(dots[0]))
+                item.setIcon(_TARGET, side_dot(dots[1]))
+                item.setTextAlignment(_SIGN, Qt.AlignmentFlag.AlignCenter)
+                item.setTextAlignment(_RANGE, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                item.setToolTip(_SIGN, _KEY)
+            if self.explained and each.pair == (self.explained.observer.id, self.explained.target.id):
+                current = item
+        self._texts = texts
+        if current is not tree.currentItem():
+            tree.setCurrentItem(current)
+        letter = tree.fontMetrics().horizontalAdvance("0")
+        tree.setColumnWidth(_SIGN, 4 * letter + 4)
+        tree.setColumnWidth(_RANGE, 7 * letter + 14)
+        tree.setIconSize(QSize(letter + 3, letter + 3))
+        tree.blockSignals(False)
+
+    def _explain(self, view: View, explained: Explained) -> None:
+        theme = colours()
+        if explained is None:
+            hint = "Pick a line, or click a unit and Shift-click an enemy, to see the reasons for a verdict."
+            page = f'<p style="color: {theme.muted}">{hint}</p>'
+        else:
+            sighting, steps = explained
+            ink = theme.warning if sighting.close_call else theme.text
+            page = f'<p style="color: {ink}; margin: 0"><b>{html.escape(headline(view, sighting))}</b></p>'
+            for step in steps:
+                note = f' <i style="color: {theme.muted}">House ruling</i>' if step.source == "house" else ""
+                page += f'<p style="margin: 4px 0 0 0">{html.escape(step.text)}{note}</p>'
+        if page != self.why.property("page"):
+            self.why.setProperty("page", page)
+            self.why.setHtml(page)
+        for answer in (self.yes, self.no):
+            answer.setEnabled(explained is not None and view is self._desk.view)
+        self.lift.setVisible(bool(explained and explained[0].overruled))
+
+    def _pick(self, item: QTreeWidgetItem | None) -> None:
+        if item:
+            self._desk.select(
+                self._desk.selection, self.listing.rows[self.list.indexOfTopLevelItem(item)].pair
+            )
+
+
+def _empty_list() -> QTreeWidget:
+    tree = QTreeWidget()
+    tree.setColumnCount(4)
+    tree.setHeaderHidden(True)
+    tree.setRootIsDecorated(False)
+    tree.setUniformRowHeights(True)
+    tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a unit's number comes last
+    tree.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    tree.setMinimumHeight(50)
+    tree.setAccessibleName("Sightings")
+    if header := tree.header():
+        header.setStretchLastSection(False)
+        header.setMinimumSectionSize(10)
+        for column in (_OBSERVER, _TARGET):
+            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+    return tree
+
+
+def _column(splitter: QSplitter, top: int) -> QVBoxLayout:
+    column = QVBoxLayout(QWidget(splitter))
+    column.setContentsMargins(0, top, 0, 0)
+    return column

@@ -1,0 +1,194 @@
+"""The referee's window, for building a game and for playing it."""
+
+from collections.abc import Callable
+
+from PyQt6.QtCore import QByteArray, QEvent, QPoint, Qt, QTimer
+from PyQt6.QtGui import QCloseEvent
+from PyQt6.QtWidgets import QMainWindow
+
+from tabletop_ar.game.recorder import WriteFailed
+from tabletop_ar.gui.canvas.canvas import TableCanvas
+from tabletop_ar.gui.canvas.tool import Pointer
+from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.messages import show_problem
+from tabletop_ar.gui.referee.aids_bar import AidsBar
+from tabletop_ar.gui.referee.camera_menu import CameraMenu
+from tabletop_ar.gui.referee.clerk import Clerk
+from tabletop_ar.gui.referee.commands import Commands, Parts
+from tabletop_ar.gui.referee.floats import Banner, Toast, float_over
+from tabletop_ar.gui.referee.game_menu import GameMenu
+from tabletop_ar.gui.referee.key_sheet import show_key_sheet
+from tabletop_ar.gui.referee.pieces import button
+from tabletop_ar.gui.referee.play_menus import PlayMenus
+from tabletop_ar.gui.referee.scene import Scene
+from tabletop_ar.gui.referee.side_panel import SidePanel
+from tabletop_ar.gui.referee.sides_menu import SidesMenu
+from tabletop_ar.gui.referee.status_line import StatusLine
+from tabletop_ar.gui.referee.toolbar import Toolbar
+from tabletop_ar.gui.referee.unit_bar import UnitBar
+from tabletop_ar.gui.referee.view_menus import ViewMenus
+from tabletop_ar.gui.referee.workspace import Workspace
+from tabletop_ar.gui.settings import Settings
+from tabletop_ar.live.briefing import alerts
+from tabletop_ar.live.opening import Opening
+from tabletop_ar.overlay.picking import unit_at
+from tabletop_ar.problems import Problem
+from tabletop_ar.rules.outcomes import Choice, Outcome
+
+USUAL_SIZE = (1340, 740)
+# A write can fail on the camera's thread, which signals nothing.
+_CHECK_MS = 250
+
+
+class RefereeWindow(QMainWindow):
+    def __init__(self, opening: Opening, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+        desk = self.desk = Desk(opening.session, settings.length_unit)
+        desk.setParent(self)
+        desk.scenario_path, desk.resuming = opening.scenario_path, opening.resuming
+        canvas = self.canvas = TableCanvas()
+        self.scene, self.clerk, self.commands = Scene(desk, canvas), Clerk(desk, canvas), Commands(self)
+        self.banner, self.aids, self.toast = Banner(), AidsBar(self.scene, settings), Toast(canvas)
+        float_over(canvas, self.banner, self.aids, self.toast)
+        self.panel = SidePanel(desk, self.scene, self.clerk)
+        self.parts = Parts(
+            self, settings, desk, canvas, self.scene, self.clerk, self.commands, self.toast.say
+        )
+        orders = button("Orders…", lambda: None, "chip")
+        self.unit_bar = UnitBar(desk, self.clerk, orders)
+        self.workspace = Workspace(self.parts, self.unit_bar, self.panel)
+        self.toolbar, self.status = Toolbar(self.parts), StatusLine(desk)
+        self.setCentralWidget(self.workspace)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        self._add_menus()
+        orders.setMenu(self.play_menus.orders)
+        self._connect()
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(*USUAL_SIZE)
+        self.restoreGeometry(settings.get("geometry", QByteArray()))
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
+        self.workspace.set_building(not desk.view.board.units and not desk.view.casualties)
+        self._refresh()
+        canvas.setFocus()
+        if opening.watch:
+            desk.use_watch(opening.watch)
+        elif opening.source:
+            desk.use_camera(opening.source, opening.lens)
+
+    @property
+    def settled(self) -> bool:
+        """Every command given so far has been carried out and drawn."""
+        return self.canvas.settled and not (self.desk.busy or self.scene.busy or self.panel.sightings.busy)
+
+    def switch_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def remember_layout(self) -> None:
+        if not self.isFullScreen():
+            self.settings.put("geometry", self.saveGeometry())
+        self.settings.save()
+
+    def changeEvent(self, event: QEvent | None) -> None:
+        if event and event.type() == QEvent.Type.WindowStateChange:
+            afar = self.isFullScreen()
+            for bar in (self.menuBar(), self.toolbar):
+                if bar:
+                    bar.setVisible(not afar)
+            self.workspace.read_from_afar(afar)
+        super().changeEvent(event)
+
+    def closeEvent(self, event: QCloseEvent | None) -> None:
+        self.remember_layout()
+        for companion in tuple(self.parts.companions):
+            companion.close()
+        self.desk.close()
+
+    def _add_menus(self) -> None:
+        parts, workspace = self.parts, self.workspace
+        self.game_menu = GameMenu(
+            parts, lambda: workspace.set_building(not workspace.building), lambda: workspace.building
+        )
+        self.play_menus = PlayMenus(parts, self.panel.sightings, self._find)
+        self.view_menus = ViewMenus(parts, self.aids, self.switch_full_screen)
+        self.sides_menu, self.camera_menu = SidesMenu(parts), CameraMenu(parts)
+        self.commands.add(self.commands.menu("&Help"), "Keys and signs", lambda: show_key_sheet(self), "F1")
+
+    def _connect(self) -> None:
+        desk = self.desk
+        desk.changed.connect(self._refresh)
+        desk.answered.connect(self._announce)
+        desk.failed.connect(self._complain)
+        for signal in (desk.focused, self.panel.sightings.listed, self.panel.tabs.currentChanged):
+            signal.connect(self.commands.refresh)
+        desk.camera.reported.connect(self._check)
+        self.scene.shown.connect(self._check)
+        self.canvas.tool_changed.connect(self._show_tool)
+        self.canvas.menu_wanted.connect(self._offer_orders)
+        self.banner.chosen.connect(self._choose)
+        self.panel.alerts.chosen.connect(self._choose)
+        self.panel.alerts.pointed.connect(self._point_at)
+        self.panel.log.looked_back.connect(self.game_menu.look_back)
+        timer = QTimer(self)
+        timer.timeout.connect(self._check)
+        timer.start(_CHECK_MS)
+
+    def _refresh(self) -> None:
+        self.setWindowTitle(f"{self.desk.view.name} — tabletop-ar".replace("[*]", "[*][*]"))
+        self.play_menus.follow_rules()
+        self.toolbar.fill()
+        self._check()
+
+    def _check(self) -> None:
+        desk = self.desk
+        self.banner.show_alert(
+            alerts.banner(desk.view, desk.camera.snapshot, desk.session.failure, self.scene.frozen)
+        )
+        self.status.refresh()
+        self.commands.refresh()
+
+    def _show_tool(self) -> None:
+        self.toast.set_hint(self.canvas.tool.hint if self.canvas.tool else "")
+        self.commands.refresh()
+
+    def _announce(self, outcome: Outcome) -> None:
+        if outcome.text:
+            self.toast.say(outcome.text, refused=not outcome.accepted)
+
+    def _complain(self, problem: Problem) -> None:
+        if isinstance(problem, WriteFailed) and self.desk.session.failure == str(problem):
+            self.toast.say("That was not done, because it could not be recorded.", refused=True)
+            self._check()
+        else:
+            show_problem(self, problem)
+
+    def _choose(self, choice: Choice) -> None:
+        own: dict[str, Callable[[], object]] = {
+            alerts.RECORD_ELSEWHERE: self.game_menu.record_elsewhere,
+            alerts.CHOOSE_CAMERA: self.camera_menu.choose,
+            alerts.SET_UP_CAMERA: self.camera_menu.assist,
+            alerts.FINISH_RESUMING: self.desk.finish_resuming,
+            alerts.UNFREEZE: lambda: self.scene.freeze(False),
+            alerts.PLACE_BY_CLICK: lambda: self.clerk.place(choice.arguments["unit"]),
+        }
+        own.get(choice.action, lambda: self.clerk.perform(choice.action, choice.arguments))()
+
+    def _point_at(self, key: str) -> None:
+        self.desk.select([key])
+        for unit in self.desk.selected:
+            if unit.pose:
+                self.canvas.bring_into_view(unit.pose.at)
+
+    def _offer_orders(self, pointer: Pointer, where: QPoint) -> None:
+        if self.canvas.tool is not self.view_menus.select:
+            return
+        unit = unit_at(self.scene.view, self.canvas.projection, pointer.screen)
+        if unit and unit.id not in self.desk.selection:
+            self.desk.select([unit.id])
+        if self.desk.selection:
+            self.play_menus.orders.popup(where)
+
+    def _find(self) -> None:
+        self.toolbar.show()
+        self.toolbar.finder.setFocus()

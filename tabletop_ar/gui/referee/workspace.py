@@ -1,0 +1,104 @@
+"""The table, and beside it the panel for playing or the one for building."""
+
+from PyQt6.QtCore import QEvent, Qt
+from PyQt6.QtGui import QKeyEvent, QResizeEvent
+from PyQt6.QtWidgets import QFrame, QSplitter, QVBoxLayout, QWidget
+
+from tabletop_ar.gui.build.panel import BuildPanel
+from tabletop_ar.gui.referee.commands import Parts
+
+_USUAL_WIDTHS = {"play": 370, "build": 540}
+# On a 15 in laptop, capitals of 1/40 of the screen's height subtend the 8′ that is readable at two metres.
+_LINES_ON_A_FAR_SCREEN = 36
+_NEAR_LETTERING = 13
+_TYPING_MODIFIERS = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier
+
+
+class _BuildSide(QWidget):
+    """Letters, digits and Space are for typing here, and must not change a status or the phase."""
+
+    def event(self, event: QEvent | None) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            typed = event.text() and not event.modifiers() & ~_TYPING_MODIFIERS
+            if typed and event.key() != Qt.Key.Key_Escape:
+                event.accept()
+                return True
+        return super().event(event)
+
+
+class Workspace(QSplitter):
+    def __init__(self, parts: Parts, unit_bar: QWidget, playing: QWidget) -> None:
+        super().__init__()
+        self._parts, self._playing = parts, playing
+        self.building = False
+        self.build: BuildPanel | None = None
+        """Made when first wanted, and dropped after, so that it costs a game in play nothing."""
+        self._afar = False
+        table, side = QWidget(), QFrame()
+        side.setProperty("role", "side")
+        self._enlarged = (table, playing)
+        left, self._right = QVBoxLayout(table), QVBoxLayout(side)
+        for column in (left, self._right):
+            column.setContentsMargins(0, 0, 0, 0)
+            column.setSpacing(0)
+        left.addWidget(parts.canvas, 1)
+        left.addWidget(unit_bar)
+        self._right.addWidget(playing)
+        self._build_side = _BuildSide()
+        self._right.addWidget(self._build_side)
+        self._build_column = QVBoxLayout(self._build_side)
+        self._build_column.setContentsMargins(0, 0, 0, 0)
+        self.addWidget(table)
+        self.addWidget(side)
+        self.setHandleWidth(1)
+        self.setStretchFactor(0, 1)
+        self.setChildrenCollapsible(False)
+        self.splitterMoved.connect(self._remember_width)
+
+    def set_building(self, building: bool) -> None:
+        parts, self.building = self._parts, building
+        if building and self.build is None:
+            self.build = BuildPanel(parts.desk, parts.canvas)
+            self._build_column.addWidget(self.build)
+        parts.canvas.set_tool(None)
+        if not building and self.build:
+            self.build.hide()
+            self.build.deleteLater()
+            self.build = None
+        self._playing.setVisible(not building)
+        self._build_side.setVisible(building)
+        parts.canvas.setFocus()
+        self._share_out()
+
+    def read_from_afar(self, afar: bool) -> None:
+        if afar == self._afar:
+            return
+        self._afar, screen = afar, self.screen()
+        pixels = round((screen.size().height() if screen else 1080) / _LINES_ON_A_FAR_SCREEN)
+        sheet = (
+            f'* {{ font-size: {pixels}px; }} QLabel[role="title"] {{ font-size: {round(pixels * 1.6)}px; }}'
+        )
+        for widget in self._enlarged:
+            widget.setStyleSheet(sheet if afar else "")
+        self._parts.canvas.set_ink_scale(max(pixels / _NEAR_LETTERING * 0.85, 1.4) if afar else 1.0)
+        self._parts.desk.changed.emit()
+        self._share_out()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self._share_out()
+
+    @property
+    def _purpose(self) -> str:
+        return "build" if self.building else "play"
+
+    def _share_out(self) -> None:
+        width = self._parts.settings.get(f"panel/{self._purpose}", _USUAL_WIDTHS[self._purpose])
+        if self._afar and not self.building:
+            width = round(self.width() * 0.3)
+        width = min(width, round(self.width() * 0.6))
+        self.setSizes([self.width() - width, width])
+
+    def _remember_width(self) -> None:
+        if not self._afar:
+            self._parts.settings.put(f"panel/{self._purpose}", self.sizes()[1])

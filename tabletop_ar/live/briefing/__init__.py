@@ -1,0 +1,1 @@
+"""What the referee's window says, decided without Qt."""

@@ -1,0 +1,18 @@
+"""The letters of the keyboard belong to the rules' statuses. The window has only what they leave."""
+
+from tabletop_ar.rules.rulebook import Rulebook
+
+
+def status_keys(rules: Rulebook) -> dict[str, tuple[str]]:
+    """By status. Where an add-on asks for a letter that is taken, the first keeps it."""
+    by_letter: dict[str, str] = {}
+    for status in rules.statuses:
+        if len(status.key) == 1 and status.key.isalpha():
+            by_letter.setdefault(status.key.upper(), status.name)
+    return {name: (letter,) for letter, name in by_letter.items()}
+
+
+def call_keys(rules: Rulebook) -> tuple[str, str]:
+    """For calling a verdict yes and no."""
+    taken = {letter for (letter,) in status_keys(rules).values()}
+    return ("Shift+Y", "Shift+N") if taken & {"Y", "N"} else ("Y", "N")

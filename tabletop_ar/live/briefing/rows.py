@@ -1,0 +1,90 @@
+"""The list of sightings: which are in it, in what order, and how each is worded."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from tabletop_ar.game.sightings import Sighting
+from tabletop_ar.game.view import View
+from tabletop_ar.rules.outcomes import Step
+
+MOST_ROWS = 150
+"""Nobody scrolls further, and selecting a unit finds any other."""
+
+
+@dataclass(frozen=True)
+class Row:
+    sighting: Sighting
+    mutual: bool
+    others: int = 0
+    """How many more observers this row stands for."""
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        return (self.sighting.observer.id, self.sighting.target.id)
+
+
+@dataclass(frozen=True)
+class Listing:
+    rows: tuple[Row, ...]
+    close_calls: int
+    left_out: int
+
+
+def list_sightings(view: View, selection: Collection[str] = (), every: bool = False) -> Listing:
+    """Close calls first. With nothing selected and not `every`, only each target's nearest observer."""
+    sightings, others = view.sightings, Counter[tuple[str, str]]()
+    close = list(sightings.close_calls())
+    if len(selection) == 1:
+        (key,) = selection
+        found = sightings.by(key) + sightings.of(key)
+    elif selection or every:
+        found = [*close, *(each for each in sightings.successful() if not each.close_call)]
+        found = [each for each in found if not selection or {each.observer.id, each.target.id} & {*selection}]
+    else:
+        found, nearest = close.copy(), dict[str, tuple[str, str]]()
+        for each in sorted(sightings.successful(), key=lambda each: each.range):
+            if each.close_call:
+                continue
+            if each.target.id in nearest:
+                others[nearest[each.target.id]] += 1
+            else:
+                nearest[each.target.id] = (each.observer.id, each.target.id)
+                found.append(each)
+    doubtful, sides = sightings.doubtful_targets, [side.name for side in view.board.sides]
+
+    def order(each: Sighting) -> tuple[object, ...]:
+        settles_target = each.close_call and each.target.id in doubtful
+        group = each.observer.id not in selection if selection else sides.index(each.observer.side)
+        return (not settles_target, not each.close_call, not each.spotted, group, each.range)
+
+    rows = tuple(
+        Row(each, _is_mutual(view, each), others[each.observer.id, each.target.id])
+        for each in sorted(found, key=order)[:MOST_ROWS]
+    )
+    return Listing(rows, len(close), len(found) - len(rows))
+
+
+def sign_of(row: Row) -> str:
+    sighting = row.sighting
+    sign = "↔" if row.mutual else "→" if sighting.spotted else "×"
+    return sign + ("?" if sighting.close_call else "!" if sighting.overruled else "")
+
+
+def headline(view: View, sighting: Sighting) -> str:
+    """As "Panther 1 spots T-34 2: yes." The rules give one form of their verb, so the answer comes last."""
+    claim = f"{sighting.observer.name} {view.rules.base.verb} {sighting.target.name}"
+    answer = "yes" if sighting.spotted else "no"
+    if sighting.close_call:
+        return f"{claim}? Close call: {answer}, as measured."
+    return f"{claim}: {answer}, by your call." if sighting.overruled else f"{claim}: {answer}."
+
+
+def reasons(view: View, pair: tuple[str, str] | None) -> tuple[Sighting, tuple[Step, ...]] | None:
+    sighting = view.sightings.get(*pair) if pair else None
+    return (sighting, view.explain(sighting).steps) if sighting else None
+
+
+def _is_mutual(view: View, sighting: Sighting) -> bool:
+    back = view.sightings.get(sighting.target.id, sighting.observer.id) if sighting.spotted else None
+    return back is not None and back.spotted

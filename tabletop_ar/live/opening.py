@@ -1,0 +1,96 @@
+"""Getting a game ready for the window: its record started or reopened, and its camera chosen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tabletop_ar.game.files import read_scenario
+from tabletop_ar.game.files.recent import remember
+from tabletop_ar.game.record_format import is_record
+from tabletop_ar.game.recorder import new_record_folder
+from tabletop_ar.game.scenario import Scenario
+from tabletop_ar.game.session import Session
+from tabletop_ar.live.demo import SAMPLES, demo_watch
+from tabletop_ar.live.watch import Watch
+from tabletop_ar.problems import Problem, suggestion
+from tabletop_ar.rules.fields import plain_word
+from tabletop_ar.vision.lens import Lens
+from tabletop_ar.vision.lens_files import read_lens
+from tabletop_ar.vision.sources.source import find_source
+
+DEMO = "demo"
+
+
+@dataclass(frozen=True)
+class Opening:
+    session: Session
+    source: str = ""
+    lens: Lens | None = None
+    resuming: bool = False
+    scenario_path: Path | None = None
+    watch: Callable[[], Watch] | None = None
+    """In place of `source`: the demo brings its own."""
+
+
+def open_game(
+    path: Path,
+    source: str | None = None,
+    lens: Path | None = None,
+    record: Path | None = None,
+    usual_camera: str = "",
+) -> Opening:
+    """From a scenario or a record. Everything is checked before a new record is made."""
+    profile = read_lens(lens) if lens else None
+    if source:
+        find_source(source)
+    if path.is_dir() or is_record(path):
+        if record:
+            raise Problem(f"{path}: a recorded game goes on in its own folder. Leave out --record.")
+        session, scenario_path = Session.resume(path), None
+    else:
+        scenario = read_scenario(path)
+        session, scenario_path = Session.start(scenario, record or new_record_folder(scenario.name)), path
+        remember(path)
+    remember(session.folder or path)
+    source = source or _camera_for(session.position.scenario, usual_camera)
+    return Opening(_judged(session), source, profile, scenario_path is None, scenario_path)
+
+
+def open_new_game(scenario: Scenario, usual_camera: str = "") -> Opening:
+    session = Session.start(scenario, new_record_folder(scenario.name))
+    return Opening(_judged(session), _camera_for(scenario, usual_camera))
+
+
+def open_sample(name: str = DEMO) -> Opening:
+    path = sample_file(name)
+    scenario = read_scenario(path)
+    session = _judged(Session.start(scenario, new_record_folder(scenario.name)))
+    if path.stem == DEMO:
+        return Opening(session, watch=lambda: demo_watch(session))
+    return Opening(session, scenario.camera.source, scenario_path=path)
+
+
+def sample_file(name: str) -> Path:
+    samples = {path.stem: path for path in sorted(SAMPLES.glob("*.toml")) if "." not in path.stem}
+    if (path := samples.get(plain_word(name))) is None:
+        raise Problem(f'There is no sample "{name}". {suggestion(name, samples)}')
+    return path
+
+
+def is_camera(source: str) -> bool:
+    """A photo or a video belongs to its own game, so it is not worth remembering for the next."""
+    try:
+        return find_source(source).live
+    except Problem:
+        return False
+
+
+def _camera_for(scenario: Scenario, usual: str) -> str:
+    """A game in which every unit is placed by hand does not switch on a webcam unasked."""
+    by_hand = scenario.units and not any(unit.mount for unit in scenario.units)
+    return scenario.camera.source or ("" if by_hand else usual)
+
+
+def _judged(session: Session) -> Session:
+    session.position.table  # noqa: B018 - worked out here, so that the window's thread need not
+    return session
