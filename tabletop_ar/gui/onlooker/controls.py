@@ -1,0 +1,27 @@
+"""Actions and their buttons."""
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QAction, QKeySequence
+from PyQt6.QtWidgets import QToolButton, QWidget
+
+from tabletop_ar.gui.icons import icon
+
+
+def button(does: QAction, worded: bool = True) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(does)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if worded:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def action(window: QWidget, text: str, keys: str, picture: str = "") -> QAction:
+    made = QAction(text, window)
+    made.setShortcut(QKeySequence(keys))
+    if keys:
+        made.setToolTip(f"{text} ({made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
+    if picture:
+        made.setIcon(icon(picture))
+    window.addAction(made)
+    return made

@@ -1,0 +1,75 @@
+"""A canvas, a ruler and a unit's panel, with a choice of unit that is this window's own."""
+
+from dataclasses import replace
+
+from PyQt6.QtCore import QObject
+from PyQt6.QtWidgets import QWidget
+
+from tabletop_ar.game.view import View
+from tabletop_ar.gui.canvas.canvas import TableCanvas
+from tabletop_ar.gui.canvas.ruler_tool import RulerTool
+from tabletop_ar.gui.messages import plain_label
+from tabletop_ar.gui.onlooker.controls import action
+from tabletop_ar.gui.onlooker.pick_tool import PickTool
+from tabletop_ar.gui.onlooker.unit_panel import UnitPanel
+from tabletop_ar.overlay.focus import Focus
+
+
+class Onlooker(QObject):
+    def __init__(self, window: QWidget, caveat: str = "") -> None:
+        super().__init__(window)
+        self.canvas, self.panel, self.hint = TableCanvas(), UnitPanel(caveat), plain_label(role="muted")
+        self.ruler_action = action(window, "Ruler", "Ctrl+M", "ruler")
+        self.fit_action = action(window, "Fit", "Ctrl+0", "fit")
+        self._focus = Focus()
+        self._ruler: RulerTool | None = None
+        pick = PickTool(self.canvas)
+        pick.picked.connect(self.select)
+        pick.hovered.connect(self._hover)
+        self.panel.pair_chosen.connect(self._explain)
+        self.panel.hide()
+        self.canvas.tool_changed.connect(self._show_tool)
+        self.canvas.set_idle_tool(pick)
+        self.ruler_action.setCheckable(True)
+        self.ruler_action.triggered.connect(self._take_ruler)
+        self.fit_action.triggered.connect(self.canvas.fit)
+
+    def show_view(self, view: View, ranges: bool = True, now: float | None = None) -> None:
+        former, focus = self.canvas.view, self._focus
+        if (former and former.side != view.side) or not ranges:
+            self._take_ruler(False)
+        if (former and former.side != view.side) or not set(focus.selected) <= view.board.by_id.keys():
+            focus = Focus()
+        self.ruler_action.setEnabled(ranges)
+        # A side has no use for the camera's doubts.
+        self._show(view, replace(focus, ranges=ranges, now=now, as_recorded=view.side is not None))
+
+    def select(self, unit: str | None) -> None:
+        self._refocus(replace(self._focus, selected=(unit,) if unit else (), pair=None))
+
+    def _hover(self, unit: str | None) -> None:
+        if unit != self._focus.hovered and self.canvas.view:
+            self._focus = replace(self._focus, hovered=unit)
+            self.canvas.show_view(self.canvas.view, self._focus)
+
+    def _explain(self, pair: tuple[str, str] | None) -> None:
+        self._refocus(replace(self._focus, pair=pair))
+
+    def _refocus(self, focus: Focus) -> None:
+        if self.canvas.view:
+            self._show(self.canvas.view, focus)
+
+    def _show(self, view: View, focus: Focus) -> None:
+        self._focus = focus
+        self.canvas.show_view(view, focus)
+        self.panel.show_unit(view, next(iter(focus.selected), None), focus.pair, focus.ranges)
+
+    def _take_ruler(self, wanted: bool) -> None:
+        """A fresh one each time, so that no measurement outlives the viewer it was made for."""
+        self._ruler = RulerTool(self.canvas) if wanted else None
+        self.canvas.set_tool(self._ruler)
+
+    def _show_tool(self) -> None:
+        tool = self.canvas.tool
+        self.ruler_action.setChecked(tool is not None and tool is self._ruler)
+        self.hint.setText(tool.hint if tool else "")

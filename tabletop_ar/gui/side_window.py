@@ -1,0 +1,120 @@
+"""A side's own window, for a second screen or a projector."""
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
+
+from tabletop_ar.game.view import View
+from tabletop_ar.gui.desk import Desk, ready_view
+from tabletop_ar.gui.jobs import Newest
+from tabletop_ar.gui.messages import plain_label
+from tabletop_ar.gui.onlooker.controls import action, button
+from tabletop_ar.gui.onlooker.onlooker import Onlooker
+from tabletop_ar.overlay.palette import hex_colour, side_colour
+from tabletop_ar.problems import Problem
+
+_PANEL_WIDTH = 310
+_FULL_SCREEN_INK = 1.6
+
+
+class SideScreen(QWidget):
+    """Everything that the players see. It is given their view, and has no way to anything else."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.onlooker = onlooker = Onlooker(self)
+        self.title, self.clock = plain_label(role="title", wrap=False), plain_label(role="muted", wrap=False)
+        self.tally, self.news = plain_label(role="muted"), QListWidget()
+        self.panel_action = action(self, "Panel", "Ctrl+L", "sight")
+        self.full_screen_action = action(self, "Full screen", "F11", "screen")
+        self._flag, self._beside = QWidget(), QWidget()
+        self._flag.setFixedSize(8, 30)
+        self.news.setWordWrap(True)
+        self.news.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.news.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.news.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.panel_action.setCheckable(True)
+        self.panel_action.setChecked(True)
+        self.panel_action.toggled.connect(self._beside.setVisible)
+        self._lay_out()
+        onlooker.canvas.set_mode("map")
+
+    def show_view(self, view: View, pre_measuring: bool) -> None:
+        if view.side is None:
+            raise ValueError("A side's screen is never given the referee's view")
+        self.title.setText(view.side)
+        self.clock.setText(f"Turn {view.turn} · {view.phase}" if view.keeping_turns else view.name)
+        self._flag.setStyleSheet(f"background: {hex_colour(side_colour(view.board, view.side))}")
+        measuring = "" if pre_measuring else "\nPre-measuring is off."
+        self.tally.setText(f"Enemies spotted: {len(view.spotted) or 'none'}.{measuring}")
+        spotted = sorted(view.board.by_id[key].name for key in view.spotted)
+        lines = [*view.read_aloud, *(notice.text for notice in view.notices)]
+        self._list([*lines, *(f"◎ {name}" for name in spotted)])
+        self.onlooker.show_view(view, pre_measuring)
+
+    def _list(self, lines: list[str]) -> None:
+        shown = [item.text() for row in range(self.news.count()) if (item := self.news.item(row))]
+        if lines != shown:
+            self.news.clear()
+            self.news.addItems(lines)
+
+    def _lay_out(self) -> None:
+        onlooker, top, beside, middle = self.onlooker, QHBoxLayout(), QVBoxLayout(self._beside), QHBoxLayout()
+        for widget in (self._flag, self.title, self.clock):
+            top.addWidget(widget)
+            top.addSpacing(6)
+        top.addStretch()
+        for each in (onlooker.ruler_action, onlooker.fit_action, self.panel_action, self.full_screen_action):
+            top.addWidget(button(each))
+        self._beside.setFixedWidth(_PANEL_WIDTH)
+        beside.setContentsMargins(0, 0, 0, 0)
+        beside.addWidget(self.tally)
+        beside.addWidget(self.news, 2)
+        beside.addWidget(onlooker.panel, 3)
+        middle.addWidget(onlooker.canvas, 1)
+        middle.addWidget(self._beside)
+        layout = QVBoxLayout(self)
+        layout.addLayout(top)
+        layout.addLayout(middle, 1)
+        layout.addWidget(onlooker.hint)
+
+
+class SideWindow(QWidget):
+    """Keeps a `SideScreen` up to date with the game."""
+
+    def __init__(self, desk: Desk, side: str, parent: QWidget | None = None) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.side, self.face = side, SideScreen()
+        self._desk, self._views = desk, Newest(self)
+        self.setWindowTitle(f"{side} · tabletop-ar")
+        self.resize(1280, 760)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.face)
+        self.face.full_screen_action.triggered.connect(self._switch_full_screen)
+        desk.changed.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def settled(self) -> bool:
+        return not self._views.busy and self.face.onlooker.canvas.settled
+
+    def _refresh(self) -> None:
+        position, unit = self._desk.position, self._desk.length_unit
+
+        def look() -> View | None:
+            try:
+                return ready_view(position, unit, self.side)
+            except Problem:
+                return None  # the side has been renamed or removed
+
+        self._views.ask(look, self._show)
+
+    def _show(self, view: View | None) -> None:
+        if view is None:
+            self.close()
+        else:
+            self.face.show_view(view, self._desk.pre_measuring)
+
+    def _switch_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        self.face.onlooker.canvas.set_ink_scale(_FULL_SCREEN_INK if self.isFullScreen() else 1.0)

@@ -1,0 +1,51 @@
+"""A unit and its sightings in words, to stand beside the map."""
+
+from dataclasses import dataclass
+
+from tabletop_ar.game.sightings import Sighting
+from tabletop_ar.game.view import View
+from tabletop_ar.table.pieces import Unit
+
+
+@dataclass(frozen=True)
+class SightingLine:
+    pair: tuple[str, str]
+    text: str
+    spotted: bool
+
+
+def unit_facts(view: View, unit: Unit, ranges: bool) -> str:
+    """The rules' remarks can hold lengths, so they go with `ranges`."""
+    enemy = view.side is not None and view.board.enemies(view.side, unit.side)
+    state = ["spotted"] if unit.id in view.spotted else ["unspotted"] if enemy and not unit.is_blind else []
+    remarks = view.remarks(unit) if ranges and not enemy else []
+    held = [view.board.by_id[key].name for key in unit.holds if key in view.board.by_id]
+    words = [f"{unit.side} {unit.type}", unit.detachment, *sorted(unit.status), *state]
+    words += ["hidden"] * unit.hidden + [f"holds {', '.join(held)}"] * bool(held)
+    return " · ".join(filter(None, (*words, *remarks)))
+
+
+def sighting_lines(view: View, unit: Unit, ranges: bool) -> list[SightingLine]:
+    """Yeses first. Without `ranges` they go by name, since even their order would measure."""
+    found = [*view.sightings.by(unit.id), *view.sightings.of(unit.id)]
+    found.sort(
+        key=lambda each: (
+            not each.spotted,
+            each.observer.id != unit.id,
+            each.range if ranges else 0.0,
+            each.observer.name,
+            each.target.name,
+        )
+    )
+    return [
+        SightingLine((each.observer.id, each.target.id), _words(view, each, ranges), each.spotted)
+        for each in found
+    ]
+
+
+def _words(view: View, sighting: Sighting, ranges: bool) -> str:
+    link = view.rules.base.verb if sighting.spotted else "✕"
+    words = [f"{sighting.observer.name} {link} {sighting.target.name}"]
+    if ranges or sighting.estimated:
+        words.append("about " * sighting.estimated + view.situation.length(sighting.range))
+    return " · ".join(words + ["close call"] * sighting.close_call + ["overruled"] * sighting.overruled)

@@ -1,0 +1,82 @@
+import pytest
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QLabel, QWidget
+
+from tabletop_ar.game.view import View
+from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.side_window import SideScreen, SideWindow
+from tests.documents.test_secrecy import twins
+
+PATIENCE = 20_000
+
+
+@pytest.fixture
+def open_side(qtbot):
+    desks = []
+
+    def opened(session, side="Red"):
+        desks.append(desk := Desk(session))
+        qtbot.addWidget(window := SideWindow(desk, side))
+        window.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        window.show()
+        qtbot.waitUntil(lambda: window.settled, timeout=PATIENCE)
+        return desk, window
+
+    yield opened
+    for desk in desks:
+        desk.close()
+
+
+def click(qtbot, canvas, at):
+    qtbot.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=canvas.widget_from_table(at).toPoint())
+
+
+def all_that_shows(qtbot, desk, window):
+    qtbot.waitUntil(lambda: desk.position is desk.session.position and window.settled, timeout=PATIENCE)
+    widgets = window.findChildren(QWidget)
+    words = [each.text() for each in widgets if isinstance(each, QLabel)]
+    return window.grab().toImage(), words, [each.toolTip() for each in widgets], window.windowTitle()
+
+
+def test_nothing_of_an_ambush_shows_in_pixels_words_tooltips_or_the_ruler(qtbot, open_side):
+    seen = []
+    for session in twins():
+        desk, window = open_side(session)
+        if "Gun" in session.position.pieces:
+            session.act("move", {"unit": "Gun", "to": (55, 9)})
+            session.act("status", {"unit": "Foe", "status": "camouflaged"})
+            desk.select(["Gun"])
+        onlooker, shown = window.face.onlooker, []
+        for at in ((55, 9), (60, 40), (10, 10)):
+            click(qtbot, onlooker.canvas, at)
+            shown.append(all_that_shows(qtbot, desk, window))
+        onlooker.ruler_action.trigger()
+        click(qtbot, onlooker.canvas, (10, 10))
+        click(qtbot, onlooker.canvas, (55, 9))
+        assert onlooker.canvas.tool.measurement.inches == pytest.approx(44.5, abs=0.1), "it does not snap"
+        seen.append([*shown, all_that_shows(qtbot, desk, window)])
+        window.close()
+    assert seen[0] == seen[1]
+    assert seen[0][0][0] != seen[0][1][0], "the pictures are not blank"
+
+
+def test_it_follows_the_game_and_the_pre_measuring_switch(qtbot, open_side):
+    desk, window = open_side(twins()[1])
+    onlooker = window.face.onlooker
+    desk.session.act("move", {"unit": "Tank", "to": (55, 5)})
+    assert "Enemies spotted: 3." in all_that_shows(qtbot, desk, window)[1]
+    click(qtbot, onlooker.canvas, (55, 5))
+    assert onlooker.panel.sightings.item(0).text() == "Tank spots Gun · 4 in"
+    onlooker.ruler_action.trigger()
+    desk.set_pre_measuring(False)
+    all_that_shows(qtbot, desk, window)
+    assert not onlooker.ruler_action.isEnabled() and not onlooker.ruler_action.isChecked()
+    onlooker.panel.sightings.setCurrentRow(0)
+    assert onlooker.panel.sightings.item(0).text() == "Tank spots Another"
+    assert onlooker.panel.reasons.toPlainText() == ""
+
+
+def test_the_players_screen_refuses_the_referees_view(qtbot):
+    qtbot.addWidget(screen := SideScreen())
+    with pytest.raises(ValueError, match="referee"):
+        screen.show_view(View(twins()[1].position), True)
