@@ -48,12 +48,15 @@ class ReplayWindow(QWidget):
         side: str | None = None,
         length_unit: LengthUnit = "in",
         parent: QWidget | None = None,
+        at: int | None = None,
     ) -> None:
+        """`at` is the index of the entry to begin at, if not the last."""
         super().__init__(parent, Qt.WindowType.Window)
         self._history, self._length_unit, last = history, length_unit, history.last
         sides = [each.name for each in last.board.sides]
         self._viewers: list[str | None] = [find_side(last.board, side)] if side else [None, *sides]
         self._reading: tuple[Timeline, Album] | None = None
+        self._index = len(history.entries) if at is None else at
         self._loads, self._looks = Newest(self), Newest(self)
         self.onlooker, self.transport, self.events = Onlooker(self, AFRESH), Transport(self), EventList()
         self.viewer, self.search, self.text = QComboBox(), QLineEdit(), QPlainTextEdit()
@@ -144,14 +147,10 @@ class ReplayWindow(QWidget):
         self._loads.ask(lambda: (Timeline(history, side), Album(history, side)), self._loaded)
 
     def _loaded(self, reading: tuple[Timeline, Album]) -> None:
-        slider, moments = self.transport.slider, reading[0].moments
-        row = len(moments) - 1
-        if self._reading and self._reading[0].moments:
-            index = self._reading[0].moments[slider.value()].index
-            row = bisect_right(moments, index, key=lambda moment: moment.index) - 1
+        row = bisect_right(reading[0].moments, self._index, key=lambda moment: moment.index) - 1
         self._reading = None  # nothing is looked at while the slider is between two timelines
         self._show_timeline(*reading)
-        slider.setValue(row)
+        self.transport.slider.setValue(row)
         self._reading = reading
         self._look()
 
@@ -176,6 +175,7 @@ class ReplayWindow(QWidget):
             return
         (timeline, album), row, unit = self._reading, self.transport.slider.value(), self._length_unit
         backdrop = next(name for name, each in self.backdrops.items() if each.isChecked())
+        self._index = timeline.moments[row].index
         self.events.show_row(row)
         self._looks.ask(lambda: look_back(timeline, album, timeline.moments[row], backdrop, unit), self._show)
 

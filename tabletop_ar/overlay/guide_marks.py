@@ -147,7 +147,7 @@ def _outline(stage: Stage, points: Floats, figure: Area | Ring | Line, tint: flo
     palette, (width, depth) = stage.palette, stage.board.size
     colour = palette.tone(figure.tone)
     pen = Pen(colour, 1.3, DASHED if figure.tone == "guide" else SOLID)
-    on_table = ((points[:, :2] >= 0) & (points[:, :2] <= (width, depth))).all(axis=1)
+    on_table = np.asarray(((points[:, :2] >= 0) & (points[:, :2] <= (width, depth))).all(axis=1))
     if isinstance(figure, Line) or on_table.all():
         yield Shape(points, pen, faded(colour, tint) if tint else None, closed=not isinstance(figure, Line))
     else:

@@ -1,5 +1,6 @@
 """Finding each label a place where it covers no base and no other label."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -66,7 +67,7 @@ class Lettering:
 
     def _leader(self, label: Label, anchor: Floats, clearance: float, box: Box) -> Path:
         end = np.clip(anchor, box[:2], np.add(box[:2], box[2:]))
-        start = anchor + (end - anchor) * min(0.8 * clearance / max(np.linalg.norm(end - anchor), 1e-9), 1)
+        start = anchor + (end - anchor) * min(0.8 * clearance / max(math.dist(end, anchor), 1e-9), 1)
         return Path((np.array([start, end]),), False, None, faded(label.colour, 0.8), self._scale)
 
     def _cells(self, box: Box) -> Flags:
@@ -82,7 +83,7 @@ def _centres(
         yield from ((x, y, False) for x, y in anchors)
         return
     (x, y), (width, height) = anchors[0], extent
-    for gap in (clearance + 2 * _CELL, clearance + 1.3 * height):
+    for gap in (clearance + _CELL, clearance + 0.5 * height, clearance + 1.3 * height, clearance + 2.4 * height):
         for across, down in _WAYS:
             out = gap * (_CORNER if across and down else 1)
             yield x + across * (out + width / 2), y + down * (out + height / 2), gap > clearance + height

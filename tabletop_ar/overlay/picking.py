@@ -44,7 +44,7 @@ def units_in(view: View, projection: Projection, corner: Point, opposite: Point)
     inside = ((centres >= np.minimum(corner, opposite)) & (centres <= np.maximum(corner, opposite))).all(
         axis=1
     )
-    return [view.board.by_id[key] for key, chosen in zip(places, inside, strict=True) if chosen]
+    return [view.board.by_id[key] for key, chosen in zip(places, np.ravel(inside), strict=True) if chosen]
 
 
 def terrain_at(view: View, projection: Projection, pixel: Point) -> Terrain | None:

@@ -63,10 +63,10 @@ def test_nothing_of_an_ambush_shows_in_pixels_words_tooltips_or_the_ruler(qtbot,
 def test_it_follows_the_game_and_the_pre_measuring_switch(qtbot, open_side):
     desk, window = open_side(twins()[1])
     onlooker = window.face.onlooker
-    desk.session.act("move", {"unit": "Tank", "to": (55, 5)})
+    desk.session.act("move", {"unit": "Tank", "to": (57, 5)})
     assert "Enemies spotted: 3." in all_that_shows(qtbot, desk, window)[1]
-    click(qtbot, onlooker.canvas, (55, 5))
-    assert onlooker.panel.sightings.item(0).text() == "Tank spots Gun · 4 in"
+    click(qtbot, onlooker.canvas, (57, 5))
+    assert onlooker.panel.sightings.item(0).text() == "Tank spots Gun · 2 in"
     onlooker.ruler_action.trigger()
     desk.set_pre_measuring(False)
     all_that_shows(qtbot, desk, window)

@@ -51,7 +51,7 @@ class EventList(QTableView):
         self._events = _Events(self)
         self.setModel(self._events)
         across, down = self.horizontalHeader(), self.verticalHeader()
-        assert across and down
+        assert across is not None and down is not None
         across.hide()
         across.setStretchLastSection(True)
         down.hide()
