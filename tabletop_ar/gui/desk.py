@@ -150,7 +150,7 @@ class Desk(QObject):
 
     def finish_resuming(self) -> None:
         self.resuming = False
-        self.run(lambda: self._watch and self._watch.finish_resuming())
+        self.run(lambda: self._watch.finish_resuming() if self._watch else None)
 
     def use_watch(self, make: Callable[[], Watch | None]) -> None:
         def change() -> Watch | None:

@@ -84,6 +84,7 @@ class Lobby(QMainWindow):
     def _replay(self, history: History) -> None:
         from tabletop_ar.gui.replay_window import ReplayWindow
 
-        window = ReplayWindow(history, None, self.settings.length_unit, self)
+        window = ReplayWindow(history, None, self.settings.length_unit)
+        window.setParent(self, Qt.WindowType.Window)
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.show()

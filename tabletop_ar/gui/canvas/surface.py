@@ -1,5 +1,6 @@
 """Zooming and panning, and the mouse handed to a tool as places on the table."""
 
+import numpy as np
 from PyQt6.QtCore import QEvent, QPoint, QPointF, Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
 from PyQt6.QtWidgets import QWidget
@@ -9,6 +10,9 @@ from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.table.pose import Point
 
 _MARGIN = 14
+_BORDER = 1.5
+"""Inches of floor shown round the table."""
+_RIM = np.array([(x, y) for x in (0, 0.5, 1) for y in (0, 0.5, 1)])
 _REACH_PIXELS = 8
 # A click made standing up, on a trackpad, wanders by about this many pixels.
 _CLICK_WANDER = 5
@@ -161,7 +165,20 @@ class Surface(QWidget):
 
     @property
     def _whole(self) -> Projection:
-        return self.projection.fitted((self.width(), self.height()), _MARGIN)
+        """The floor round the table is of no interest, so a camera's picture may run off the canvas."""
+        size = np.array([self.width(), self.height()], float)
+        whole = self.projection.fitted((size[0], size[1]), _MARGIN)
+        if whole.kind != "camera":
+            return whole
+        left, top, width, height = whole.box
+        rim = whole.screen_from_table(
+            (_RIM - 0.5) * np.add(whole.table, 2 * _BORDER) + np.divide(whole.table, 2)
+        )
+        rim = rim.clip((left, top), (left + width, top + height))
+        low, high = rim.min(axis=0), rim.max(axis=0)
+        factor = float(np.clip((size / np.maximum(high - low, 1)).min(), 1, 3))
+        (x, y), (right, down) = ((low + high) / 2).tolist(), ((size - low - high) / 2).tolist()
+        return whole.zoomed(factor, (x, y)).panned((right, down))
 
     def _project(self, projection: Projection) -> None:
         self.projection = projection

@@ -28,7 +28,7 @@ class AlertCard(QFrame):
         super().__init__()
         self.alert, self._owner = alert, owner
         self.setProperty("role", card_role(alert))
-        words = plain_label(alert.text)
+        words = plain_label(alert.text, "heading" if alert.reasons else "")
         give_way(words)
         top = row()
         top.addWidget(words, 1)
@@ -43,6 +43,9 @@ class AlertCard(QFrame):
         column = QVBoxLayout(self)
         column.setContentsMargins(10, 8, 10, 8)
         column.addLayout(top)
+        if alert.reasons:
+            give_way(reasons := plain_label("\n".join(alert.reasons), "muted"))
+            column.addWidget(reasons)
         grid, across = QGridLayout(), 3 if len(alert.choices) == 3 else 2
         for index, choice in enumerate(alert.choices):
             answer = button(choice.label, functools.partial(owner.chosen.emit, choice), "chip")

@@ -51,7 +51,7 @@ class CameraMenu:
 
     def _set_out(self) -> None:
         self._desk.resuming = True
-        self._desk.use_camera(self._desk.source, self._desk.watch and self._desk.watch.lens)
+        self._desk.use_camera(self._desk.source, self._desk.watch.lens if self._desk.watch else None)
 
     def _heed(self) -> None:
         desk, snapshot = self._desk, self._desk.camera.snapshot

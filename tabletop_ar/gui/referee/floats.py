@@ -55,6 +55,7 @@ class Toast(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setWordWrap(True)
+        self.setMargin(9)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
 
@@ -74,6 +75,7 @@ class Toast(QLabel):
         self.setText(text)
         self.ensurePolished()
         self.setFixedWidth(min(self.fontMetrics().horizontalAdvance(text) + 44, self._canvas.width() - 40))
+        self.setMinimumHeight(0)  # or it would never be measured as any lower
         self.setFixedHeight(self.heightForWidth(self.width()))
         self.setVisible(bool(text))
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from PyQt6.QtWidgets import QMenu
 
+from tabletop_ar.game.edits.terrain import clear_smoke
 from tabletop_ar.gui.messages import plain_caption
 from tabletop_ar.gui.referee.commands import Parts
 from tabletop_ar.gui.referee.sightings_panel import SightingsPanel
@@ -19,9 +20,15 @@ _NUMBERED_ACTIONS = 9
 
 
 class PlayMenus:
-    def __init__(self, parts: Parts, sightings: SightingsPanel, find: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        parts: Parts,
+        sightings: SightingsPanel,
+        find: Callable[[], object],
+        add_smoke: Callable[[], object],
+    ) -> None:
         self._parts, self._desk, self._clerk = parts, parts.desk, parts.clerk
-        self._sightings, self._find = sightings, find
+        self._sightings, self._find, self._add_smoke = sightings, find, add_smoke
         self._rules: Rulebook | None = None
         self._play, self._units = parts.commands.menu("&Play"), parts.commands.menu("&Units")
         self._casualties = QMenu("Restore a casualty", parts.window)
@@ -67,6 +74,8 @@ class PlayMenus:
             text = plain_caption(action.label) + "…" * bool(action.fields)
             add(text, partial(clerk.open_form, action), *keys, tip=action.help)
         menu.addSeparator()
+        add("Add smoke", self._add_smoke, "Ctrl+U")
+        add("Clear the smoke", partial(self._desk.edit, clear_smoke, "The smoke clears."), when=self._smoky)
         add("Add a note…", lambda: clerk.open_form(clerk.action("note")), "Ctrl+J")
         add("Roll dice…", lambda: clerk.open_form(clerk.action("roll")), "Ctrl+D")
         add("Ask for the players' dice", self._switch_dice, on=lambda: clerk.asks_for_dice)
@@ -116,6 +125,9 @@ class PlayMenus:
 
     def _with_selection(self, name: str, **more: object) -> None:
         self._clerk.perform(name, {"unit": self._desk.selection, **more})
+
+    def _smoky(self) -> bool:
+        return any(piece.kind == "smoke" for piece in self._desk.view.board.terrain)
 
     def _all_have(self, status: str) -> bool:
         return bool(self._desk.selection) and all(status in unit.status for unit in self._desk.selected)

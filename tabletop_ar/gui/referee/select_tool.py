@@ -95,7 +95,7 @@ class SelectTool(Tool):
         elif self._moving:
             for key, pose in self._scene.trial.items():
                 self._desk.act("move", {"unit": key, "to": pose.at, "heading": pose.heading})
-            self._desk.run(lambda: None, lambda _: self._start or self._scene.try_out({}))
+            self._desk.run(lambda: None, lambda _: None if self._start else self._scene.try_out({}))
         elif not self.ghosts_only:
             self._scene.try_out({})
             self.hint = ""

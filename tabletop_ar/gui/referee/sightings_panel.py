@@ -2,7 +2,7 @@
 
 import html
 
-from PyQt6.QtCore import QSize, Qt, pyqtSignal
+from PyQt6.QtCore import QSize, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QColor
 from PyQt6.QtWidgets import (
     QCheckBox,
@@ -19,11 +19,19 @@ from tabletop_ar.game.sightings import Sighting
 from tabletop_ar.game.view import View
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.jobs import Newest
-from tabletop_ar.gui.messages import plain_label
+from tabletop_ar.gui.messages import plain_label, plain_tip
 from tabletop_ar.gui.referee.pieces import button, give_way, row, side_dot
 from tabletop_ar.gui.referee.scene import Scene
 from tabletop_ar.gui.theme import colours
-from tabletop_ar.live.briefing.rows import Listing, Row, headline, list_sightings, reasons, sign_of
+from tabletop_ar.live.briefing.rows import (
+    Listing,
+    Row,
+    headline,
+    list_sightings,
+    reasons,
+    short_name,
+    sign_of,
+)
 from tabletop_ar.overlay.palette import side_colour
 from tabletop_ar.rules.outcomes import Step
 
@@ -40,6 +48,7 @@ class SightingsPanel(QSplitter):
         super().__init__(Qt.Orientation.Vertical)
         self._desk, self._scene, self._jobs = desk, scene, Newest(self)
         self._asked: object = None
+        self._page = ""
         self._texts: list[object] = []
         self.listing = Listing((), 0, 0)
         self.explained: Sighting | None = None
@@ -57,13 +66,15 @@ class SightingsPanel(QSplitter):
         self.yes = button("Yes", lambda: self.settle(True), "chip")
         self.no = button("No", lambda: self.settle(False), "chip")
         self.lift = button("Lift my call", lambda: self.settle(None), "chip")
+        self._hint = plain_label("Pick a line to see its reasons.", "muted")
         give_way(self.scope)
         heading = row()
         heading.addWidget(self.scope, 1)
         heading.addWidget(self.every)
         above, below = _column(self, 8), _column(self, 0)
         above.addLayout(heading)
-        above.addWidget(self.list)
+        above.addWidget(self.list, 1)
+        above.addWidget(self._hint)
         below.addWidget(self.why)
         below.addLayout(row(self.yes, self.no, self.lift))
         self.setChildrenCollapsible(False)
@@ -101,6 +112,7 @@ class SightingsPanel(QSplitter):
         self._jobs.ask(job, lambda found: self._show(view, bool(selection), *found))
 
     def _show(self, view: View, selected: bool, listing: Listing, explained: Explained) -> None:
+        opened = explained and not self.explained
         self.listing, self.explained = listing, explained[0] if explained else None
         scope = (
             "Of the selection"
@@ -112,9 +124,14 @@ class SightingsPanel(QSplitter):
         scope = f"The first {len(listing.rows)}" if listing.left_out else scope
         self.scope.setText(scope if listing.rows else "No sightings")
         self.every.setEnabled(not selected)
-        self._fill(view, listing.rows)
         self._explain(view, explained)
+        self._fill(view, listing.rows)
+        if opened:  # the reasons have just taken half the list's room
+            QTimer.singleShot(0, self._keep_in_sight)
         self.listed.emit()
+
+    def _keep_in_sight(self) -> None:
+        self.list.scrollTo(self.list.currentIndex())
 
     def _fill(self, view: View, rows: tuple[Row, ...]) -> None:
         """Rows are rewritten only where they differ, so the list keeps its place as the game moves."""
@@ -126,8 +143,8 @@ class SightingsPanel(QSplitter):
         current, texts = None, list[object]()
         for index, each in enumerate(rows):
             item, seen = tree.topLevelItem(index) or QTreeWidgetItem(tree), each.sighting
-            observer = seen.observer.name + (f" +{each.others}" if each.others else "")
-            words = (observer, sign_of(each), seen.target.name, view.situation.length(seen.range))
+            observer = short_name(seen.observer) + (f" +{each.others}" if each.others else "")
+            words = (observer, sign_of(each), short_name(seen.target), view.situation.length(seen.range))
             ink = (
                 theme.warning
                 if seen.close_call
@@ -146,35 +163,40 @@ class SightingsPanel(QSplitter):
                 item.setTextAlignment(_SIGN, Qt.AlignmentFlag.AlignCenter)
                 item.setTextAlignment(_RANGE, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 item.setToolTip(_SIGN, _KEY)
+                item.setToolTip(_OBSERVER, plain_tip(seen.observer.name))
+                item.setToolTip(_TARGET, plain_tip(seen.target.name))
             if self.explained and each.pair == (self.explained.observer.id, self.explained.target.id):
                 current = item
         self._texts = texts
         if current is not tree.currentItem():
             tree.setCurrentItem(current)
         letter = tree.fontMetrics().horizontalAdvance("0")
-        tree.setColumnWidth(_SIGN, 4 * letter + 4)
-        tree.setColumnWidth(_RANGE, 7 * letter + 14)
+        tree.setColumnWidth(_SIGN, tree.fontMetrics().horizontalAdvance("↔?") + 12)
+        tree.setColumnWidth(
+            _RANGE,
+            tree.fontMetrics().horizontalAdvance("188.8 cm" if view.length_unit == "cm" else "88.8 in") + 12,
+        )
         tree.setIconSize(QSize(letter + 3, letter + 3))
         tree.blockSignals(False)
 
     def _explain(self, view: View, explained: Explained) -> None:
-        theme = colours()
+        self._hint.setVisible(explained is None and bool(self.listing.rows))
+        if pane := self.why.parentWidget():
+            pane.setVisible(explained is not None)
         if explained is None:
-            hint = "Pick a line, or click a unit and Shift-click an enemy, to see the reasons for a verdict."
-            page = f'<p style="color: {theme.muted}">{hint}</p>'
-        else:
-            sighting, steps = explained
-            ink = theme.warning if sighting.close_call else theme.text
-            page = f'<p style="color: {ink}; margin: 0"><b>{html.escape(headline(view, sighting))}</b></p>'
-            for step in steps:
-                note = f' <i style="color: {theme.muted}">House ruling</i>' if step.source == "house" else ""
-                page += f'<p style="margin: 4px 0 0 0">{html.escape(step.text)}{note}</p>'
-        if page != self.why.property("page"):
-            self.why.setProperty("page", page)
+            return
+        (sighting, steps), theme = explained, colours()
+        ink = theme.warning if sighting.close_call else theme.text
+        page = f'<p style="color: {ink}; margin: 0"><b>{html.escape(headline(view, sighting))}</b></p>'
+        for step in steps:
+            note = f' <i style="color: {theme.muted}">House ruling</i>' if step.source == "house" else ""
+            page += f'<p style="margin: 4px 0 0 0">{html.escape(step.text)}{note}</p>'
+        if page != self._page:
+            self._page = page
             self.why.setHtml(page)
         for answer in (self.yes, self.no):
-            answer.setEnabled(explained is not None and view is self._desk.view)
-        self.lift.setVisible(bool(explained and explained[0].overruled))
+            answer.setEnabled(view is self._desk.view)
+        self.lift.setVisible(sighting.overruled)
 
     def _pick(self, item: QTreeWidgetItem | None) -> None:
         if item:
@@ -192,6 +214,7 @@ def _empty_list() -> QTreeWidget:
     tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a unit's number comes last
     tree.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     tree.setMinimumHeight(50)
+    tree.setStyleSheet("QTreeView::item { padding: 4px 1px; }")
     tree.setAccessibleName("Sightings")
     if header := tree.header():
         header.setStretchLastSection(False)

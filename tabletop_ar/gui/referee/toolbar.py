@@ -10,6 +10,18 @@ from tabletop_ar.live.briefing.units import find, pair_of
 _LEFT = (("camera", "top-down", "map"), ("ruler", "ghost", "rings", "sight", "freeze"), ("undo", "redo"))
 _RIGHT = ("blank", "history", "report", "build")
 _ICON_ONLY = ("undo", "redo")
+_WORDS_DROPPED = (
+    "freeze",
+    "blank",
+    "history",
+    "report",
+    "top-down",
+    "camera",
+    "map",
+    "rings",
+    "ghost",
+    "sight",
+)
 
 
 class Finder(QLineEdit):
@@ -46,7 +58,7 @@ class Toolbar(QToolBar):
     def __init__(self, parts: Parts) -> None:
         super().__init__("Toolbar")
         self.finder = Finder(parts)
-        self.finder.setFixedWidth(20 * self.fontMetrics().averageCharWidth())
+        self.finder.setFixedWidth(18 * self.fontMetrics().averageCharWidth())
         self._commands = parts.commands
         self._buttons: dict[str, QToolButton] = {}
         self.setMovable(False)
@@ -71,14 +83,13 @@ class Toolbar(QToolBar):
                 tool.setDefaultAction(action)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        """A narrow window drops the words, from the right, before it drops a button."""
+        """A narrow window drops words before it drops a button."""
         named = [tool for name, tool in self._buttons.items() if name not in _ICON_ONLY]
-        words = [self.fontMetrics().horizontalAdvance(tool.text()) + 8 for tool in named]
-        room = self.width() - self.finder.width() - 40 * len(self._buttons) - 70
-        for tool, wanted in sorted(zip(named, words, strict=True), key=lambda each: each[0] is not named[-1]):
-            room -= wanted
-            beside = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
-            tool.setToolButtonStyle(beside if room >= 0 else Qt.ToolButtonStyle.ToolButtonIconOnly)
+        for tool in named:
+            tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        for name in _WORDS_DROPPED:
+            if self.sizeHint().width() > self.width():
+                self._buttons[name].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         super().resizeEvent(event)
 
     def _add(self, names: tuple[str, ...]) -> None:

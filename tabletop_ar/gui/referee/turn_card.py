@@ -45,7 +45,9 @@ class TurnCard(QWidget):
         for index, step in enumerate(self._steps):
             set_role(step, "step-now" if index == now else "step-done" if index < now else "step")
         last = now == len(phases) - 1
-        self.turn.setText(f"Turn {view.turn} · " + ("last phase" if last else f"then {phases[now + 1]}"))
-        self.phase.setText(view.phase)
+        self.turn.setText(f"Turn {view.turn} · " + ("last phase" if last else f"next: {phases[now + 1]}"))
+        self.phase.setText(view.phase if len(phases) > 1 else f"Turn {view.turn}")
+        for widget in (self.turn, *self._steps):
+            widget.setVisible(len(phases) > 1)
         self.phase.setToolTip(plain_tip(view.phase))
         self.next.setText(plain_caption("Next turn" if last else "Next phase"))

@@ -11,11 +11,14 @@ from tabletop_ar.gui.messages import plain_label, plain_tip
 from tabletop_ar.gui.referee.clerk import Clerk
 from tabletop_ar.gui.referee.pieces import button, empty, give_way, row, side_dot
 from tabletop_ar.gui.theme import set_role
+from tabletop_ar.live.briefing.forms import is_about_units
 from tabletop_ar.live.briefing.keys import status_keys
 from tabletop_ar.live.briefing.units import describe, tally, title
 from tabletop_ar.overlay.palette import side_colour
 from tabletop_ar.rules.rulebook import Rulebook
 
+# As many as fit on a laptop. Every order is under the first button as well.
+_MOST_CHIPS = 7
 _HOW_TO_SELECT = "Point at a unit to see whom it sees. Click it, or drag a box, to give orders."
 
 
@@ -84,6 +87,11 @@ class UnitBar(QFrame):
             chip.setCheckable(True)
             chip.setToolTip(plain_tip(status.help))
             self._chip_row.addWidget(chip)
+        room = max(_MOST_CHIPS - len(self.chips), 0)
+        for action in list(filter(is_about_units, rules.actions))[:room]:
+            order = button(f"{action.label}…", functools.partial(self._clerk.begin, action), "chip")
+            order.setToolTip(plain_tip(action.help))
+            self._chip_row.addWidget(order)
 
     def _toggle(self, status: str) -> None:
         self._clerk.perform("status", {"unit": self._desk.selection, "status": status})

@@ -110,7 +110,7 @@ class RefereeWindow(QMainWindow):
         self.game_menu = GameMenu(
             parts, lambda: workspace.set_building(not workspace.building), lambda: workspace.building
         )
-        self.play_menus = PlayMenus(parts, self.panel.sightings, self._find)
+        self.play_menus = PlayMenus(parts, self.panel.sightings, self._find, workspace.add_smoke)
         self.view_menus = ViewMenus(parts, self.aids, self.switch_full_screen)
         self.sides_menu, self.camera_menu = SidesMenu(parts), CameraMenu(parts)
         self.commands.add(self.commands.menu("&Help"), "Keys and signs", lambda: show_key_sheet(self), "F1")

@@ -7,7 +7,8 @@ from PyQt6.QtWidgets import QFrame, QSplitter, QVBoxLayout, QWidget
 from tabletop_ar.gui.build.panel import BuildPanel
 from tabletop_ar.gui.referee.commands import Parts
 
-_USUAL_WIDTHS = {"play": 370, "build": 540}
+_USUAL_WIDTHS = {"play": (380, 0.235), "build": (540, 0.33)}
+"""Of the panel: in pixels, or as a share of a wide window."""
 # On a 15 in laptop, capitals of 1/40 of the screen's height subtend the 8′ that is readable at two metres.
 _LINES_ON_A_FAR_SCREEN = 36
 _NEAR_LETTERING = 13
@@ -70,6 +71,12 @@ class Workspace(QSplitter):
         parts.canvas.setFocus()
         self._share_out()
 
+    def add_smoke(self) -> None:
+        self.set_building(True)
+        if self.build:
+            self.build.tabs.setCurrentWidget(self.build.terrain)
+            self.build.terrain.add_smoke()
+
     def read_from_afar(self, afar: bool) -> None:
         if afar == self._afar:
             return
@@ -93,7 +100,8 @@ class Workspace(QSplitter):
         return "build" if self.building else "play"
 
     def _share_out(self) -> None:
-        width = self._parts.settings.get(f"panel/{self._purpose}", _USUAL_WIDTHS[self._purpose])
+        least, share = _USUAL_WIDTHS[self._purpose]
+        width = self._parts.settings.get(f"panel/{self._purpose}", max(least, round(self.width() * share)))
         if self._afar and not self.building:
             width = round(self.width() * 0.3)
         width = min(width, round(self.width() * 0.6))

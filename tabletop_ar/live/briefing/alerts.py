@@ -30,6 +30,7 @@ class Alert:
     choices: tuple[Choice, ...] = ()
     unit: str | None = None
     dismissible: bool = False
+    reasons: tuple[str, ...] = ()
 
 
 def banner(view: View, snapshot: Snapshot | None, failure: str, picture_frozen: bool) -> Alert | None:
@@ -80,14 +81,11 @@ def alerts(view: View, snapshot: Snapshot | None, damage: Sequence[str] = ()) ->
 
 def ruling(outcome: Outcome) -> Alert | None:
     """A throw of the dice stays up with its reasons. Anything else needs only a passing line."""
-    if not outcome.accepted or not (
-        outcome.success is not None or any(s.source == "roll" for s in outcome.steps)
-    ):
+    rolled = outcome.success is not None or any(step.source == "roll" for step in outcome.steps)
+    if not (outcome.accepted and rolled):
         return None
-    lines = dict.fromkeys((outcome.text, *map(str, outcome.steps)))
-    return Alert(
-        "\n".join(line for line in lines if line), "good" if outcome.success else "plain", dismissible=True
-    )
+    reasons = tuple(line for line in map(str, outcome.steps) if line not in outcome.text)
+    return Alert(outcome.text, "good" if outcome.success else "plain", dismissible=True, reasons=reasons)
 
 
 def _from_notice(view: View, notice: Notice) -> Alert:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tabletop_ar.game.sightings import Sighting
 from tabletop_ar.game.view import View
 from tabletop_ar.rules.outcomes import Step
+from tabletop_ar.table.pieces import Unit
 
 MOST_ROWS = 150
 """Nobody scrolls further, and selecting a unit finds any other."""
@@ -28,13 +29,15 @@ class Row:
 class Listing:
     rows: tuple[Row, ...]
     close_calls: int
+    """Those on which it hangs whether a unit is spotted at all."""
     left_out: int
 
 
 def list_sightings(view: View, selection: Collection[str] = (), every: bool = False) -> Listing:
-    """Close calls first. With nothing selected and not `every`, only each target's nearest observer."""
+    """Close calls first. With nothing selected and not `every`, only what decides each target's fate."""
     sightings, others = view.sightings, Counter[tuple[str, str]]()
-    close = list(sightings.close_calls())
+    close, doubtful = list(sightings.close_calls()), sightings.doubtful_targets
+    telling = [each for each in close if each.target.id in doubtful]
     if len(selection) == 1:
         (key,) = selection
         found = sightings.by(key) + sightings.of(key)
@@ -42,7 +45,7 @@ def list_sightings(view: View, selection: Collection[str] = (), every: bool = Fa
         found = [*close, *(each for each in sightings.successful() if not each.close_call)]
         found = [each for each in found if not selection or {each.observer.id, each.target.id} & {*selection}]
     else:
-        found, nearest = close.copy(), dict[str, tuple[str, str]]()
+        found, nearest = telling.copy(), dict[str, tuple[str, str]]()
         for each in sorted(sightings.successful(), key=lambda each: each.range):
             if each.close_call:
                 continue
@@ -51,7 +54,7 @@ def list_sightings(view: View, selection: Collection[str] = (), every: bool = Fa
             else:
                 nearest[each.target.id] = (each.observer.id, each.target.id)
                 found.append(each)
-    doubtful, sides = sightings.doubtful_targets, [side.name for side in view.board.sides]
+    sides = [side.name for side in view.board.sides]
 
     def order(each: Sighting) -> tuple[object, ...]:
         settles_target = each.close_call and each.target.id in doubtful
@@ -62,7 +65,13 @@ def list_sightings(view: View, selection: Collection[str] = (), every: bool = Fa
         Row(each, _is_mutual(view, each), others[each.observer.id, each.target.id])
         for each in sorted(found, key=order)[:MOST_ROWS]
     )
-    return Listing(rows, len(close), len(found) - len(rows))
+    return Listing(rows, len(telling), len(found) - len(rows))
+
+
+def short_name(unit: Unit) -> str:
+    """The list shows the side by a dot, so a name need not begin with it."""
+    rest = unit.name.removeprefix(f"{unit.side} ")
+    return rest if any(letter.isalpha() for letter in rest) else unit.name
 
 
 def sign_of(row: Row) -> str:
