@@ -56,6 +56,11 @@ class AirRecon(Rules):
     def on_move(self, situation: Situation, unit: Unit, before: Pose | None) -> Outcome:
         return spotting.see_move(Sky(situation, self.options), unit, before)
 
+    def on_start_here(self, situation: Situation) -> Outcome:
+        sky = Sky(situation, self.options)
+        moved = (unit for unit in situation.board.units if sky.recall("move", unit.id))
+        return Outcome(changes=tuple(sky.forget("move", unit.id) for unit in moved))
+
     def notices(self, situation: Situation) -> Sequence[Notice]:
         return list(prompts.notices(Sky(situation, self.options)))
 

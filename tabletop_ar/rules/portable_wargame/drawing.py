@@ -36,11 +36,11 @@ def unit_figures(battle: Battle, unit: Unit) -> Iterator[Figure]:
     grid = battle.field.grid
     for square in sorted(open_squares(battle, unit)):
         yield Area(grid.outline(square, _INSET), "allowed", square.name)
-    for target, manner in targets_of(battle, unit):
+    for target, manner in _targets_of(battle, unit):
         yield Area(grid.outline(battle.square(target), _INSET), "target", manner)
 
 
-def targets_of(battle: Battle, unit: Unit) -> list[tuple[Unit, str]]:
+def _targets_of(battle: Battle, unit: Unit) -> list[tuple[Unit, str]]:
     """The enemies that it may fire at, each with a word for how."""
     board = battle.situation.board
     enemies = [other for other in board.standing if board.enemies(unit.side, other.side)]

@@ -74,10 +74,20 @@ def allow_moves(battle: Battle, unit: Unit | None) -> Outcome:
 
 def set_up(battle: Battle) -> Outcome:
     text = "Moves are not checked until the next phase."
-    flagged = (unit for unit in battle.situation.board.units if battle.conduct(unit).fault)
-    cleared = (battle.record(unit, replace(_allowed(battle, unit), ford_turn=None)) for unit in flagged)
-    changes = (battle.note("setting-up", battle.situation.phase), *cleared)
+    changes = (battle.note("setting-up", battle.situation.phase), *forget_moves(battle))
     return Outcome(text, (Step("referee", text),), changes, told={"*": text})
+
+
+def forget_moves(battle: Battle) -> tuple[Change, ...]:
+    """This turn's moves were deployment: they are not illegal, and they spent no activation."""
+    changes = []
+    for unit in battle.situation.board.units:
+        was = battle.conduct(unit)
+        if was.origin or was.moved:
+            spent = was.activated and (was.chosen or was.fired)
+            fresh = replace(was, origin=(), fault="", moved=False, ford_turn=None, activated=spent)
+            changes.append(battle.record(unit, fresh))
+    return tuple(changes)
 
 
 def is_setting_up(battle: Battle) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from tabletop_ar.rules.outcomes import Choice, Notice
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.rules.portable_wargame.battle import Battle
@@ -12,7 +14,7 @@ from tabletop_ar.rules.portable_wargame.declarations import (
     ARTILLERY_PHASE,
     INITIATIVE_PHASE,
 )
-from tabletop_ar.rules.portable_wargame.drawing import targets_of
+from tabletop_ar.rules.portable_wargame.firing import shots
 from tabletop_ar.rules.portable_wargame.movement import has_moved, is_setting_up, waits_until
 from tabletop_ar.table.grid import Square
 from tabletop_ar.table.pieces import Unit
@@ -64,8 +66,7 @@ def _phase_prompts(battle: Battle) -> Iterator[Notice]:
     if is_setting_up(battle):
         yield Notice("Setting up: moves are not checked until the next phase.", warning=False)
     elif phase == ARTILLERY_PHASE:
-        guns = (unit for unit in units if unit.type == ARTILLERY and not why_not_fire(battle, unit))
-        ready = [gun.name for gun in guns if targets_of(battle, gun)]
+        ready = [gun.name for gun in _guns_with_targets(battle)]
         text = f"Artillery with a target: {', '.join(ready)}." if ready else "No artillery is left to fire."
         lost = [unit.name for unit in units if battle.conduct(unit).doomed]
         text += f" To be removed when the phase ends: {', '.join(lost)}." if lost else ""
@@ -76,6 +77,22 @@ def _phase_prompts(battle: Battle) -> Iterator[Notice]:
         for side in battle.acting:
             left = counted(battle.activations_left(side), "activation")
             yield Notice(f"{side} has {left} left. Each unit may move or fire.", warning=False)
+
+
+def _guns_with_targets(battle: Battle) -> list[Unit]:
+    board, units = battle.situation.board, battle.situation.board.standing
+    guns = [
+        row for row, unit in enumerate(units) if unit.type == ARTILLERY and not why_not_fire(battle, unit)
+    ]
+    friends = {side.name: board.friends(side.name) for side in board.sides}
+    pairs = [
+        (gun, row)
+        for gun in guns
+        for row, unit in enumerate(units)
+        if unit.side not in friends[units[gun].side]
+    ]
+    firers, targets = np.array(pairs, np.intp).reshape(-1, 2).T
+    return [units[gun] for gun in np.unique(firers[shots(battle, units, firers, targets).allowed])]
 
 
 def _close_combats(battle: Battle) -> Iterator[Notice]:

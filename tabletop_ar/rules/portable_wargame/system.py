@@ -26,6 +26,7 @@ class PortableWargame(BaseSystem):
     option_fields = declarations.OPTIONS
     unit_fields = declarations.UNIT_KEYS
     actions = declarations.ACTIONS
+    _last: Battle | None = None
 
     def judge(self, situation: Situation, observers: Indices, targets: Indices) -> Verdicts:
         inches = Bases(situation.board.standing).gaps(observers, targets)
@@ -64,6 +65,9 @@ class PortableWargame(BaseSystem):
     def on_move(self, situation: Situation, unit: Unit, before: Pose | None) -> Outcome:
         return movement.judge_move(self._battle(situation), unit, before)
 
+    def on_start_here(self, situation: Situation) -> Outcome:
+        return Outcome(changes=movement.forget_moves(self._battle(situation)))
+
     def notices(self, situation: Situation) -> Sequence[Notice]:
         return prompts.notices(self._battle(situation))
 
@@ -81,4 +85,8 @@ class PortableWargame(BaseSystem):
         return Pose(*battle.field.grid.centre(battle.square(unit)), unit.pose.heading)
 
     def _battle(self, situation: Situation) -> Battle:
-        return Battle(situation, self.options)
+        """A map asks about each unit in turn, so the last reading is kept."""
+        battle = self._last
+        if battle is None or battle.situation is not situation:
+            battle = self._last = Battle(situation, self.options)
+        return battle

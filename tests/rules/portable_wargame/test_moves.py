@@ -128,3 +128,12 @@ def test_a_blind_moves_as_a_unit_and_carries_its_own_without_a_flag():
 def test_selecting_a_unit_marks_the_squares_that_it_may_reach():
     game = Battle(red("A", "cavalry", "A1"), *fill("river", "B1"), *fill("hill", "A3"))
     assert game.marked("A", "allowed") == {"A2", "B2"}
+
+
+def test_counting_moves_from_here_clears_flags_and_returns_activations():
+    game = Battle(red("A", "infantry", "C4")).reds_go()
+    game.move("A", "F4")
+    game.act("start-here")
+    assert not game.warnings and "4 activations left" in game.prompts
+    game.move("A", "G4")
+    assert not game.warnings

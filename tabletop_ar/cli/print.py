@@ -1,0 +1,54 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tabletop_ar.cli.options import InCentimetres
+from tabletop_ar.problems import Problem
+
+
+def command(
+    out: Annotated[Path, typer.Option(metavar="FILE.pdf", help="The file to write.")],
+    scenario: Annotated[
+        Path | None, typer.Argument(metavar="SCENARIO", help="Left out, the standard anchors are printed.")
+    ] = None,
+    paper: Annotated[str, typer.Option(metavar="A4|Letter", help="The paper's size.")] = "A4",
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="A piece, a tag's number, a detachment, a side, units, terrain or anchors. May be repeated.",
+        ),
+    ] = None,
+    ruler: Annotated[
+        str, typer.Option(metavar="LENGTH", help="What the ruler measured on a print of the wrong size.")
+    ] = "",
+    board: Annotated[
+        bool, typer.Option("--board", help="The ChArUco board, for calibrating a lens.")
+    ] = False,
+    cm: InCentimetres = False,
+) -> None:
+    """Make a PDF of tags and anchor cards at true size."""
+    from tabletop_ar.documents.sheets import booklet
+    from tabletop_ar.documents.sheets.paper import RULER, Paper
+    from tabletop_ar.documents.sheets.saving import save_pages
+    from tabletop_ar.game.files import read_scenario
+    from tabletop_ar.rules.plurals import counted
+
+    sheet = Paper.named(paper, ruler)
+    if scenario is None:
+        if only:
+            raise Problem("--only chooses among a scenario's tags. Name the scenario too.")
+        title, pages = ("ChArUco board", []) if board else ("Anchors", booklet.standard_anchor_pages(sheet))
+    else:
+        game = read_scenario(scenario)
+        try:
+            tags = booklet.tags_named(game, only) if only else None
+            title, pages = game.name, booklet.scenario_pages(game, sheet, tags, "cm" if cm else "in")
+        except Problem as problem:
+            raise Problem(*(f"{scenario}: {line}" for line in problem.lines)) from problem
+    pages += [booklet.board_page(sheet)] if board else []
+    if not pages:
+        raise Problem(f"{scenario}: nothing has a tag, so there is nothing to print. Give a unit a `tag`.")
+    save_pages(pages, out, title)
+    print(f"{out}: {counted(len(pages), 'page')}. Print at 100%; its ruler must be {RULER:g} mm (5 in).")

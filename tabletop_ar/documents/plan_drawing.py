@@ -1,0 +1,96 @@
+"""A drawing to scale of where the camera goes: a side view of each way of mounting it that fits."""
+
+from tabletop_ar.documents.sheets.sketch import FAINT, GREY, Mark, Shape, Sketch, Words, box, path, placed
+from tabletop_ar.table.lengths import MM, LengthUnit, show_length
+from tabletop_ar.table.pose import Point, Pose
+from tabletop_ar.vision.planning.plan import Option, Plan
+
+_PANEL = (100.0, 110.0)
+_CAPTIONS = 22.0
+_TEXT = 3.6
+_VIEW, _TABLE, _GOOD, _BAD = "#dcecf7", "#4d7c4a", "#0072b2", "#d55e00"
+# Inches of room shown on each side, for the measurements.
+_BORDER = 24.0
+
+
+def plan_drawing(plan: Plan, unit: LengthUnit = "in") -> Sketch:
+    options = [option for option in (plan.overhead, plan.tilted) if option]
+    tallest = max(plan.room.ceiling, plan.overhead.mount.height + plan.room.table_height + 6)
+    widest = max(_length_shown(plan, option) + option.mount.back for option in options) + 2 * _BORDER
+    scale = min((_PANEL[0] - 4) / widest, (_PANEL[1] - _CAPTIONS - 8) / tallest)
+    marks = [
+        mark
+        for index, option in enumerate(options)
+        for mark in placed(_panel(plan, option, scale, unit), (index * _PANEL[0], 0))
+    ]
+    return Sketch((_PANEL[0] * len(options), _CAPTIONS + 8 + tallest * scale), tuple(marks))
+
+
+def _length_shown(plan: Plan, option: Option) -> float:
+    """The table's side that runs across the drawing."""
+    return plan.room.table[0 if option.mount.place == "end" else 1]
+
+
+def _panel(plan: Plan, option: Option, scale: float, unit: LengthUnit) -> list[Mark]:
+    room, mount, length = plan.room, option.mount, _length_shown(plan, option)
+    left = (_PANEL[0] - (length - mount.back) * scale) / 2
+    right, top = left + length * scale, _CAPTIONS + room.table_height * scale
+    ceiling = _CAPTIONS + room.ceiling * scale
+    lens = (
+        (left + right) / 2 if mount.place == "overhead" else left - mount.back * scale,
+        top + mount.height * scale,
+    )
+    colour = _GOOD if option.fits else _BAD
+
+    def shown(inches: float) -> str:
+        return show_length(inches, unit, 0)
+
+    marks: list[Mark] = [
+        Shape(((lens, (left, top), (right, top), lens),), fill=_VIEW),
+        Shape(
+            (((3, _CAPTIONS), (_PANEL[0] - 3, _CAPTIONS)), ((3, ceiling), (_PANEL[0] - 3, ceiling))),
+            line=GREY,
+            width=0.5,
+        ),
+        Words((_PANEL[0] - 3, ceiling + 1.5), f"Ceiling {shown(room.ceiling)}", _TEXT, GREY, align=1),
+        Shape(
+            (box(left + 2, _CAPTIONS, left + 3.2, top), box(right - 3.2, _CAPTIONS, right - 2, top)),
+            fill=FAINT,
+        ),
+        Shape((box(left, top - 1.6, right, top),), fill=_TABLE),
+        Words(((left + right) / 2, top - 6), shown(length), _TEXT),
+        *_height(right + 3, top, lens, shown(mount.height)),
+    ]
+    if mount.place != "overhead":
+        x, foot = lens[0], _CAPTIONS + 12 * scale
+        stand = (((x, lens[1]), (x, foot)), ((x - 3, _CAPTIONS), (x, foot), (x + 3, _CAPTIONS)))
+        marks += [
+            Shape(stand, line=GREY, width=0.4),
+            Words((x - 4, lens[1] - 5), f"{mount.tilt:g}°", _TEXT, align=1),
+        ]
+        if mount.back:
+            marks.append(Shape((((x, top), (left, top)),), line=GREY, dashed=True, width=0.25))
+            marks.append(Words((x - 1.5, top - 1), f"{shown(mount.back)} back", _TEXT, align=1))
+    body = Pose(*lens, 90 + mount.tilt).table_from_local
+    marks.append(Shape((path(body(box(-3, -0.4, 3, 1.8))), path(body(box(-1, -1.8, 1, -0.4)))), fill=colour))
+    title = {
+        "overhead": "Straight down",
+        "side": "Tilted, from a long edge",
+        "end": "Tilted, from a short edge",
+    }
+    verdict = f"Tags from {option.smallest_tag / MM:.0f} mm" if option.fits else "Too high for this room"
+    return [
+        *marks,
+        Words((_PANEL[0] / 2, 12), title[mount.place], 4.8),
+        Words((_PANEL[0] / 2, 5.5), verdict, 4.2, colour),
+    ]
+
+
+def _height(x: float, bottom: float, lens: Point, text: str) -> list[Mark]:
+    top = lens[1]
+    ticks = tuple(((x - 1, y), (x + 1, y)) for y in (bottom, top))
+    return [
+        Shape((((lens[0], top), (x, top)),), line=FAINT, dashed=True),
+        Shape((((x, bottom), (x, top)), *ticks), line=GREY, width=0.25),
+        Words((x + 1.5, (bottom + top) / 2), text, _TEXT, align=0),
+    ]

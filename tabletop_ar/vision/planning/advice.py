@@ -1,0 +1,122 @@
+"""A plan in words, and as JSON."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tabletop_ar.table.lengths import MM, LengthUnit, show_length
+from tabletop_ar.vision.planning.plan import Option, Plan
+
+# Tags have been read in rendered pictures up to this tilt; beyond it the figures are only geometry.
+_TRIED_TILT = 35.0
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    lines: tuple[str, ...]
+
+
+def headline(plan: Plan, unit: LengthUnit = "in") -> str:
+    model, room = plan.model, plan.room
+    return (
+        f"{model.name} ({model.pixels[0]} × {model.pixels[1]}, {model.field_of_view:g}° diagonal) over a "
+        f"{_area(room.table, unit)} table, under a {show_length(room.ceiling, unit, 0)} ceiling"
+    )
+
+
+def advice(plan: Plan, unit: LengthUnit = "in") -> list[Section]:
+    """The best course first."""
+    overhead, tilted = plan.overhead, plan.tilted
+    if overhead.fits:
+        sections = [Section("Straight down: this fits", _lines(plan, overhead, unit))]
+        sections += [Section("Or tilted, on a stand", _lines(plan, tilted, unit))] if tilted else []
+    else:
+        needed, room = (show_length(height, unit, 0) for height in (overhead.mount.height, plan.room.highest))
+        largest = f"From there it covers a table of up to {_area(plan.largest_table, unit)}."
+        shortfall = f"The lens would have to be {needed} above the table, and there is room for {room}."
+        sections = [Section("Straight down does not fit", (shortfall, largest))]
+        sections += [Section("Tilt it, on a stand", _lines(plan, tilted, unit))] if tilted else []
+        sections.append(_wider(plan))
+    notes = (
+        plan.model.note,
+        "Tag limits were measured on rendered pictures, and makers round their fields of view. "
+        "Try one printed page, and leave the mount room to move.",
+    )
+    return [*sections, Section("Before you buy or print", tuple(filter(None, notes)))]
+
+
+def plan_json(plan: Plan) -> dict[str, Any]:
+    """Lengths are in inches. The keys at the top level describe the best option, if there is one."""
+    model, room = plan.model, plan.room
+    return {
+        "camera": {"name": model.name, "pixels": model.pixels, "field_of_view": model.field_of_view},
+        "table": room.table,
+        "ceiling": room.ceiling,
+        "highest": room.highest,
+        **(_option_json(plan.best) if plan.best else {"fits": False}),
+        "overhead": _option_json(plan.overhead),
+        "tilted": plan.tilted and _option_json(plan.tilted),
+        "field_of_view_needed": plan.wider_view,
+        "wider_cameras": [other.name for other in plan.wider_models],
+        "largest_table": plan.largest_table,
+        "advice": [f"{section.heading}. {' '.join(section.lines)}" for section in advice(plan)],
+    }
+
+
+def _option_json(option: Option) -> dict[str, Any]:
+    mount = option.mount
+    typical, worst = (round(error, 3) for error in option.error) if option.error else (None, None)
+    return {
+        "mount": mount.place,
+        "fits": option.fits,
+        "height": mount.height,
+        "back": mount.back,
+        "tilt": mount.tilt,
+        "pixels_per_inch": round(option.pixels_per_inch, 1),
+        "smallest_tag": round(option.smallest_tag, 3),
+        "advised_tag": round(option.advised_tag, 3),
+        "anchor_size": round(option.anchor_size, 3),
+        "error": typical,
+        "worst_error": worst,
+    }
+
+
+def _lines(plan: Plan, option: Option, unit: LengthUnit) -> tuple[str, ...]:
+    mount = option.mount
+    above, floor = (show_length(mount.height + extra, unit, 0) for extra in (0, plan.room.table_height))
+    where = "over its middle"
+    if mount.place != "overhead":
+        edge = f"the middle of a {'long' if mount.place == 'side' else 'short'} edge"
+        where = f"{show_length(mount.back, unit, 0)} back from {edge}" if mount.back else f"over {edge}"
+        where += f", tilted {mount.tilt:g}° from straight down"
+    lines = [
+        f"Put the lens {above} above the table ({floor} from the floor), {where}.",
+        f"The smallest tag that reads everywhere is {option.smallest_tag / MM:.0f} mm. "
+        f"For a soft picture or poor light, print {option.advised_tag / MM:.0f} mm.",
+    ]
+    if option.error:
+        typical, worst = (show_length(error, unit, 2) for error in option.error)
+        lines.append(f"With eight anchors, expect positions within ±{typical}, and ±{worst} at worst.")
+    if option.anchors_enlarged:
+        lines.append(f"The standard anchors are too small from there: use {option.anchor_size / MM:.0f} mm.")
+    if mount.tilt:
+        lines.append("Models and woods will hide tags behind them more often than from above.")
+    if mount.tilt > _TRIED_TILT:
+        lines.append(f"Tilts over {_TRIED_TILT:g}° are untested.")
+    return tuple(lines)
+
+
+def _wider(plan: Plan) -> Section:
+    if plan.wider_view is None:
+        return Section(
+            "No ordinary lens is wide enough", ("Use a smaller or lower table, or a higher room.",)
+        )
+    lines = [f"A diagonal field of view of {plan.wider_view:g}° or more fits straight down."]
+    if plan.wider_models:
+        lines.append(f"For example: {'; '.join(other.name for other in plan.wider_models[:_MOST_NAMED])}.")
+    return Section("Or use a wider lens" if plan.tilted else "Use a wider lens", tuple(lines))
+
+
+def _area(size: tuple[float, float], unit: LengthUnit) -> str:
+    return f"{show_length(size[0], unit, 0).split()[0]} × {show_length(size[1], unit, 0)}"
