@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from tabletop_ar.game.edits.pieces import change, named_apart, numbered, piece_called, revise
 from tabletop_ar.game.edits.tags import behind, refitted, spare_tags, taken_tags
-from tabletop_ar.game.files.reading import with_forces
+from tabletop_ar.game.files.sides import with_forces
 from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import FAMILY_SIZES

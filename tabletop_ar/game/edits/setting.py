@@ -31,10 +31,6 @@ class Setting:
     """Each with the name that it had before, or "" if it is new."""
 
 
-def new_scenario(setting: Setting) -> Scenario:
-    return apply_setting(Scenario(rules=setting.rules, rules_text=setting.rules_text), setting)
-
-
 def apply_setting(scenario: Scenario, setting: Setting) -> Scenario:
     scenario = _with_rules(replace(scenario, name=setting.name), setting.rules, setting.rules_text)
     scenario = _with_table(scenario, setting.size, setting.anchored)

@@ -127,12 +127,14 @@ def _side_mistakes(scenario: Scenario) -> Iterator[Mistake]:
 def _anchor_mistakes(scenario: Scenario) -> Iterator[Mistake]:
     width, depth = scenario.size
     places = [anchor.at for anchor in scenario.anchors]
+    astray = False
     for index, anchor in enumerate(scenario.anchors):
         x, y = anchor.at
         if anchor.size != scenario.tag_size:
             yield from _at("anchor", index, tag_size_faults("tag_size", anchor.size))
         outside = max(-x, -y, x - width, y - depth)
         if min(width, depth) > 0 and not outside <= _ANCHOR_OVERHANG:
+            astray = True
             text = f"[{x:g}, {y:g}] is off the {width:g} × {depth:g} in table."
             yield ("anchor", index, "at"), f"{text} Measure from the near left corner, and check the unit."
         elif anchor.at in places[:index]:
@@ -141,7 +143,7 @@ def _anchor_mistakes(scenario: Scenario) -> Iterator[Mistake]:
     if 0 < len(places) < FEWEST_ANCHORS:
         text = f"there are only {len(places)} anchors. Give four or more, one near each corner."
         yield ("anchor", 0, "anchors"), text
-    elif places and _in_a_line(np.array(places)):
+    elif places and not astray and _in_a_line(np.array(places)):
         text = "the anchors lie in a line, or all but one do. Put one near each corner of the table."
         yield ("anchor", 0, "anchors"), text
 

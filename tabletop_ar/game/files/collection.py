@@ -13,8 +13,8 @@ from tabletop_ar.game.files.document import FORMAT, Document
 from tabletop_ar.game.files.entries import Entry, raise_mistakes
 from tabletop_ar.game.files.manuscript import Manuscript
 from tabletop_ar.game.files.pieces import terrain_from, unit_from
-from tabletop_ar.game.files.reading import with_forces
 from tabletop_ar.game.files.rosters import CLIPBOARD, roster_entries
+from tabletop_ar.game.files.sides import misspelt_sides, with_forces
 from tabletop_ar.game.files.text import read_text, write_text
 from tabletop_ar.game.files.vocabulary import Vocabulary
 from tabletop_ar.game.scenario import Scenario
@@ -98,6 +98,8 @@ def _units(entries: Sequence[Entry], mistakes: list[str], scenario: Scenario, na
     vocabulary = _vocabulary(scenario)
     units = [unit_from(entry, vocabulary, scenario.tag_size) for entry in entries]
     alone = with_forces(_emptied(scenario), scenario.sides, units)
+    for index, text in misspelt_sides(alone, scenario.sides):
+        entries[index].refuse("side", text)
     for (section, index, key), text in mistakes_in(alone, vocabulary):
         if section == "unit":
             entries[index].refuse(key, text)

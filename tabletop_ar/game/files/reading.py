@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,9 @@ from tabletop_ar.game.files import limits, values
 from tabletop_ar.game.files.checks import mistakes_in
 from tabletop_ar.game.files.document import Document
 from tabletop_ar.game.files.entries import Entry, key_word, raise_mistakes
-from tabletop_ar.game.files.pieces import terrain_from, unit_from, with_holds_resolved
+from tabletop_ar.game.files.pieces import terrain_from, unit_from
 from tabletop_ar.game.files.rosters import roster_entries
+from tabletop_ar.game.files.sides import misspelt_sides, with_forces
 from tabletop_ar.game.files.text import file_beside, read_text
 from tabletop_ar.game.files.vocabulary import Vocabulary
 from tabletop_ar.game.scenario import Camera, Scenario
@@ -66,31 +66,14 @@ def parse_scenario(text: str, path: Path) -> ScenarioFile:
 
     scenario = replace(scenario, cameras=cameras, anchors=tuple(filter(None, anchors)), terrain=terrain)
     scenario = with_forces(scenario, sides, units)
+    for index, mistake in misspelt_sides(scenario, sides):
+        document.entries["unit", index].refuse("side", mistake)
     for (section, index, key), mistake in mistakes_in(scenario, vocabulary):
         # An anchor that could not be read would shift the others' places and make them seem too few.
         if section != "anchor" or all(anchors):
             document.entries.get((section, index), top).refuse(key, mistake)
     raise_mistakes(sorted(document.mistakes, key=_file_and_line))
     return ScenarioFile(scenario, document.text, rosters)
-
-
-def with_forces(scenario: Scenario, sides: Sequence[Side], units: Sequence[Unit]) -> Scenario:
-    """A side exists by being named, in any letter case, and keeps its first spelling."""
-    spellings = {side.name.casefold(): side.name for side in reversed(sides)}
-    every = list(sides)
-    for unit in units:
-        if unit.side and unit.side.casefold() not in spellings:
-            spellings[unit.side.casefold()] = unit.side
-            every.append(Side(unit.side))
-
-    def spelt(name: str) -> str:
-        return spellings.get(name.casefold(), name)
-
-    return replace(
-        scenario,
-        sides=tuple(replace(side, allies=tuple(map(spelt, side.allies))) for side in every),
-        units=with_holds_resolved([replace(unit, side=spelt(unit.side)) for unit in units]),
-    )
 
 
 def _with_rules(document: Document, folder: Path, name: str) -> tuple[Scenario, Vocabulary]:

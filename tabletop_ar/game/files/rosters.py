@@ -10,7 +10,7 @@ from typing import Any
 
 from tabletop_ar.game.files import limits
 from tabletop_ar.game.files.entries import Entry, key_word
-from tabletop_ar.game.files.sheets import HEADER_WITHIN, Cell, Row, Sheet, read_sheets, text_sheet
+from tabletop_ar.game.files.sheets import HEADER_WITHIN, NO_RESULT, Cell, Row, Sheet, read_sheets, text_sheet
 from tabletop_ar.game.files.values import parse_text
 from tabletop_ar.game.files.vocabulary import Vocabulary
 from tabletop_ar.problems import Problem
@@ -53,10 +53,13 @@ def roster_entries(
         sheets = read_sheets(source, _headings_in)
     else:
         sheets = [text_sheet(source, CLIPBOARD, _headings_in)]
+    name = source if isinstance(source, Path) else CLIPBOARD
     headed = [(sheet, header) for sheet in sheets if (header := _header_row(sheet)) is not None]
+    if not any(row for sheet in sheets for row in sheet.rows):
+        raise Problem(f"{name}: there is nothing in it. It needs a header row, then a row for each unit.")
     if not headed:
         raise Problem(
-            f"{source if isinstance(source, Path) else CLIPBOARD}, row 1: there is no header with a name "
+            f"{name}, row 1: there is no header with a name "
             "column. Put a row above the units with headings such as name, side, type, tag."
         )
     count = 0
@@ -138,7 +141,9 @@ def _entries(
         values, faults = _values(row, columns)
         if values.keys() <= {"extra", "hidden"}:
             continue
-        entry = Entry({**defaults, **values}, _constant(place), mistakes, "unit")
+        entry = Entry(
+            {**defaults, **values}, _constant(place), mistakes, f'unit "{str(values.get("name", ""))[:60]}"'
+        )
         for key, fault in faults.items():
             entry.refuse(key, fault)
         yield entry
@@ -151,7 +156,7 @@ def _constant(place: str) -> Callable[[str], str]:
 def _is_aside(row: Row, headings: Row, key_columns: int) -> bool:
     """A blank row, a comment, a total, a rule under the header, or the header again."""
     filled = [str(cell) for cell in row if cell != ""]
-    if not filled or row == headings or all(re.fullmatch("[-=:_ ]+", cell) for cell in filled):
+    if not filled or row == headings or all(re.fullmatch("[-=:_ ]+|```.*", cell) for cell in filled):
         return True
     words = [cell for cell in filled if re.search(r"[^\W\d]", cell)]
     return (
@@ -172,9 +177,11 @@ def _values(row: Row, columns: Sequence[_Column | None]) -> tuple[dict[str, Any]
                 "the spreadsheet made this a date. Format the cell as text and type it again."
             )
             values[column.key] = str(cell)
-        elif isinstance(cell, str) and "\n" in cell and len(cell) > limits.LONGEST_NAME:
-            faults[column.key] = 'a " opens here and takes in the rows below. Close it, or remove it.'
-            values[column.key] = cell[:20]
+        elif cell == NO_RESULT:
+            faults[column.key] = (
+                "its formula has no result yet. Open the workbook in a spreadsheet and save it."
+            )
+            values[column.key] = cell
         else:
             bare = column.unit and re.search(r"\d$", str(cell))
             values[column.key] = _with_unit(str(cell), column.unit) if bare else cell

@@ -5,11 +5,12 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from tabletop_ar.game.files import limits
 from tabletop_ar.game.files.text import decode, read_bytes
@@ -20,6 +21,7 @@ Row = Sequence[Cell]
 
 HEADER_WITHIN = 50
 """Rows of titles and notes that may stand above the header."""
+NO_RESULT = "(a formula)"
 _SAVE_AS = "Save it from the spreadsheet as .xlsx or CSV."
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -54,9 +56,16 @@ def text_sheet(text: str, name: str, headings_in: Callable[[Row], int]) -> Sheet
     lines = io.StringIO(text, newline=None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        return Sheet(name, _within_limits(reader, name))
+        rows = _within_limits(reader, name)
     except csv.Error as error:
         raise Problem(f"{name}, row {reader.line_num}: cannot be read ({error}). {_SAVE_AS}") from error
+    if text.count('"') % 2:
+        for number, row in enumerate(rows, 1):
+            if any("\n" in (cell := str(one)) and separator in cell for one in row):
+                raise Problem(
+                    f'{name}, row {number}: a " takes in the rows below it. Close it, or remove it.'
+                )
+    return Sheet(name, rows)
 
 
 def _workbook(data: bytes, name: str) -> list[Sheet]:
@@ -70,19 +79,32 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
                     "Copy the roster into a workbook of its own."
                 )
         with warnings.catch_warnings(action="ignore"):  # about styles and validation that we do not read
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            book, formulas = (
+                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results)
+                for results in (True, False)
+            )
             pages = [page for page in book.worksheets if page.sheet_state == "visible"]
             sheets = []
             for page in pages[: limits.MOST_ROSTERS]:
-                page.reset_dimensions()  # some programs store a wrong size
                 title = f'{name}, sheet "{page.title}"' if len(pages) > 1 else name
-                rows = page.iter_rows(max_col=limits.MOST_COLUMNS, values_only=True)
-                sheets.append(Sheet(title, _within_limits(rows, title)))
+                sheets.append(Sheet(title, _within_limits(_results(page, formulas[page.title]), title)))
             return sheets
     except Problem:
         raise
     except Exception as error:  # openpyxl fails in many ways on a damaged file
         raise Problem(f"{name}: this is not an .xlsx workbook, or it is damaged. {_SAVE_AS}") from error
+
+
+def _results(page: Any, formulas: Any) -> Iterator[list[object]]:
+    """In a workbook that a program wrote, formulas have no results: they must not pass for empty cells."""
+    for sheet in (page, formulas):
+        sheet.reset_dimensions()  # some programs store a wrong size
+    for cells, typed in zip(page.iter_rows(), formulas.iter_rows(values_only=True), strict=False):
+        pairs = zip(cells[: limits.MOST_COLUMNS], typed, strict=False)
+        yield [
+            NO_RESULT if text and cell.value is None and cell.data_type == "n" else cell.value
+            for cell, text in pairs
+        ]
 
 
 def _within_limits(rows: Iterable[Sequence[object]], name: str) -> list[Row]:

@@ -53,6 +53,9 @@ def decode(data: bytes, name: str) -> str:
         text = data.decode(encoding)
     except UnicodeDecodeError:
         text = "\0"
+    if text.count("\0") == 1 and "\n" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise Problem(f"{name}, line {line}: holds a NUL character, which is not text. Type that line again.")
     if "\0" in text:
         raise Problem(
             f"{name}: this is not a text file. Check that it is the right one, or save it as UTF-8."
@@ -118,7 +121,7 @@ def _oddness(text: str) -> int:
         if not letter.isalpha():
             within_word = before[1].isalpha() and after.isalpha() and letter not in "’–—\xa0"
             oddness += 100 if letter == "\ufffd" else 2 * (letter not in _USUAL_SIGNS or within_word)
-        elif letter.isupper() and before[1].islower():
+        elif letter.isupper() and before[1].isalpha() and (before[1].islower() or after.islower()):
             oddness += 2
         elif unicodedata.name(letter, "").startswith("LATIN"):
             oddness += all(other.isalpha() and not other.isascii() for other in before)
