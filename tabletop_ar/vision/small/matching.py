@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from tabletop_ar.table.pose import Floats, Indices
+from tabletop_ar.table.pose import Flags, Floats, Indices
 from tabletop_ar.vision.small.frames import cell_pixels, moves
 from tabletop_ar.vision.small.light import Light, Singles
 from tabletop_ar.vision.small.model import Grid
@@ -64,21 +64,24 @@ _GLANCE = (_nudges(0, 0, 0), 0.6)
 _SWEEP = (moves(turn=np.arange(7) * np.pi / 14), 0.68)
 _CLOSER = ((_nudges(0.35, 0.1, 0), 0.74), (_nudges(0.17, 0, 0.05), 0.82))
 _SHADOW_COSTS = 0.22
+"""The correlation that a tag loses when a shadow takes half the light from half of it."""
 _FAINT = 0.65
 """Blur in cells past which a candidate's angle may be anything, above all on snow."""
 
 
-def home_in(grid: Grid, light: Light, frames: Floats, lenient: bool = False) -> Floats:
-    """Move rough frames onto their tags, and drop those that look like no code.
+def home_in(grid: Grid, light: Light, frames: Floats, lenient: Flags) -> tuple[Indices, Floats]:
+    """Which rough frames look like some code, and those frames moved onto it.
 
     `lenient` keeps tags with a shadow across them, but also much that then takes time to refuse.
     """
+    kept = np.arange(len(frames))
     faint = len(frames) and light.sigma / np.median(cell_pixels(frames)) > _FAINT
     for tries, least in (_SWEEP if faint else _GLANCE, *_CLOSER):
         if len(frames):
             frames, scores = _climb(grid, light, frames, tries)
-            frames = frames[scores >= least - _SHADOW_COSTS * lenient]
-    return frames
+            passed = scores >= least - _SHADOW_COSTS * lenient[kept]
+            kept, frames = kept[passed], frames[passed]
+    return kept, frames
 
 
 def _climb(grid: Grid, light: Light, frames: Floats, tries: Floats) -> tuple[Floats, Floats]:

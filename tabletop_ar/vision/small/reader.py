@@ -11,17 +11,14 @@ from tabletop_ar.vision.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.registration import Registration
 from tabletop_ar.vision.small.frames import cell_pixels, centres_of, corners_of, frames_through, undo
 from tabletop_ar.vision.small.light import Blur, Box, Grey, Light, light_around, shrink_for, stacks
-from tabletop_ar.vision.small.matching import home_in
 from tabletop_ar.vision.small.model import grid_for
 from tabletop_ar.vision.small.search import search
 from tabletop_ar.vision.small.sizes import Span, apparent_sizes, search_sizes
-from tabletop_ar.vision.small.verdict import TO_CONFIRM, TO_NAME, judge
+from tabletop_ar.vision.small.verdict import TO_CONFIRM, TO_NAME, examine, judge
 from tabletop_ar.vision.tags import TagSighting
 
 WRONG_SIZE = 1.2
 """A tag this far from its piece's size is another copy. Printers that shrink to fit stay well within it."""
-STRONGEST = 200
-"""So many of a search's first candidates are followed up even if they begin by matching badly."""
 
 
 class SmallTagReader:
@@ -72,19 +69,14 @@ class SmallTagReader:
                         yield int(batch[i]), TagSighting(tag, corners[i])
 
     def _identify(self, light: Light, candidates: Floats, taken: list[TagSighting]) -> None:
-        """Adds every tag to `taken`, wanted or not: the lesser candidates around it then cost nothing."""
+        """Adds every tag to `taken`, wanted or not, so that no search for another size looks there."""
         to_image = np.linalg.inv(light.from_image)
-        for frames, lenient in ((candidates[:STRONGEST], True), (candidates[STRONGEST:], False)):
-            frames = home_in(self._grid, light, frames[self._clear(to_image @ frames, taken)], lenient)
-            for batch in stacks(np.arange(len(frames)), frames, self._grid.width):
-                readings = judge(self._grid, light, frames[batch])
-                fits = readings.fits[readings.evidence >= TO_NAME]
-                for i in np.argsort(fits.unexplained):
-                    frame = to_image @ fits.frames[i : i + 1]
-                    if self._clear(frame, taken)[0]:
-                        taken.append(
-                            TagSighting(int(fits.tags[i]), corners_of(frame, self._size_in_cells)[0])
-                        )
+        for readings in examine(self._grid, light, candidates[self._clear(to_image @ candidates, taken)]):
+            fits = readings.fits[readings.evidence >= TO_NAME]
+            for i in np.argsort(fits.unexplained):
+                frame = to_image @ fits.frames[i : i + 1]
+                if self._clear(frame, taken)[0]:
+                    taken.append(TagSighting(int(fits.tags[i]), corners_of(frame, self._size_in_cells)[0]))
 
     def _clear(self, frames: Floats, taken: Sequence[TagSighting]) -> Flags:
         """Which frames have their centres off the paper of all those tags."""

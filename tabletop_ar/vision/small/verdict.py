@@ -3,6 +3,7 @@
 The thresholds come from tests/benchmarks/small_tags_clutter.py; see docs/measurements/small-tags.md.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,15 +12,17 @@ from numpy.lib.stride_tricks import sliding_window_view
 from tabletop_ar.table.pose import Flags, Floats
 from tabletop_ar.vision.small.fitting import Fits, fit
 from tabletop_ar.vision.small.frames import cell_pixels, undo
-from tabletop_ar.vision.small.light import Light
-from tabletop_ar.vision.small.matching import likeliest
+from tabletop_ar.vision.small.light import Light, stacks
+from tabletop_ar.vision.small.matching import home_in, likeliest
 from tabletop_ar.vision.small.model import Grid
 from tabletop_ar.vision.small.shadows import find_shadows, without_shadows
 
 TO_NAME = 0.3
-"""The evidence needed to name a tag. Clutter stays near 0.2; tags of 11 pixels give over 0.6."""
+"""The evidence needed to name a tag. Clutter gives up to 0.2, and tags of 11 pixels over 0.6."""
 TO_CONFIRM = 0.15
 """Enough for a tag already named at that place, so that one read narrowly does not come and go."""
+STRONGEST = 200
+"""So many of a search's first candidates are followed up even if they begin by matching badly."""
 
 _MOST_UNEXPLAINED = 0.45
 """Misfit over signal. Tags of 8 pixels leave up to 0.4."""
@@ -29,17 +32,33 @@ _WORST_PATCH = 0.11
 """Misfit over any 3 × 3 points, as a share of white less black. Clear tags leave up to 0.08."""
 _LEAST_CONTRAST = 0.3
 """Ink on paper is about 0.95, and glare lowers it."""
-_TOO_DARK, _TOO_SOFT = (1.05, 2.0), (1.2, 0.6)
-"""Evidence lost for each unit of contrast, and of softness, past the first figure. A half-covered tag
-fits best as ink darker than black behind a worse lens, and without this 2 in 12,000 were misnamed."""
 _MOST_BLUR = 1.3
 """In cells. Past this a tag is a few soft blobs, which gravel can imitate."""
-_BEYOND_DOUBT = 1.0
-"""Evidence that a second look could not usefully add to."""
-_PAST_MENDING = 1.0
-"""Misfit over signal. The deepest shadow leaves less."""
 _RIVALS = 4
 """Codes fitted in full at each place."""
+_BEYOND_DOUBT, _PAST_MENDING = 1.0, 1.0
+"""With more evidence, or more unexplained, there is no use in looking for a shadow."""
+_SHADOW_COSTS = 0.12
+"""Evidence. With a shadow of its own choosing, clutter gained up to about this."""
+
+
+@dataclass(frozen=True)
+class _Usual:
+    """Where 98 real tags in 100 lie. Clutter and half-covered tags fit best outside, and pay for it."""
+
+    least: float
+    most: float
+    cost_below: float
+    cost_above: float
+
+    def cost(self, values: Floats) -> Floats:
+        below, above = np.maximum(self.least - values, 0), np.maximum(values - self.most, 0)
+        return self.cost_below * below + self.cost_above * above
+
+
+_CONTRAST = _Usual(0.8, 1.05, 0.5, 2.0)
+_SOFTNESS = _Usual(0.8, 1.2, 0.3, 0.6)
+_SIZE = _Usual(0.93, 1.07, 2.5, 2.5)
 
 
 @dataclass(frozen=True)
@@ -47,7 +66,16 @@ class Readings:
     fits: Fits
     """Of the best code at each place."""
     evidence: Floats
-    """That it is this code and no other; 0 where it is not a whole, clear tag at all."""
+    """That it is this code and no other; 0 or less where it is not a whole, clear tag at all."""
+
+
+def examine(grid: Grid, light: Light, candidates: Floats) -> Iterator[Readings]:
+    """In batches, what lies at those of a search's candidates that look anything like a code."""
+    kept, frames = home_in(grid, light, candidates, lenient=np.arange(len(candidates)) < STRONGEST)
+    for batch in stacks(np.arange(len(frames)), frames, grid.width):
+        readings = judge(grid, light, frames[batch])
+        sizes = cell_pixels(readings.fits.frames) / cell_pixels(candidates[kept[batch]])
+        yield replace(readings, evidence=readings.evidence - _SIZE.cost(sizes))
 
 
 def judge(grid: Grid, light: Light, frames: Floats) -> Readings:
@@ -62,10 +90,10 @@ def judge(grid: Grid, light: Light, frames: Floats) -> Readings:
     frames = first.fits.frames[doubtful]
     even, into = without_shadows(grid, light, frames, lines[shaded], lifts[shaded])
     second = _compare(grid, even, into @ frames)
-    mended = replace(second.fits, frames=undo(into, second.fits.frames))
+    better = second.evidence - _SHADOW_COSTS > first.evidence[doubtful]
     evidence = first.evidence.copy()
-    evidence[doubtful] = np.maximum(evidence[doubtful], second.evidence)
-    better = second.evidence > first.evidence[doubtful]
+    evidence[doubtful[better]] = second.evidence[better] - _SHADOW_COSTS
+    mended = replace(second.fits, frames=undo(into, second.fits.frames))
     return Readings(first.fits.updated(doubtful[better], mended[better]), evidence)
 
 
@@ -81,11 +109,11 @@ def _compare(grid: Grid, light: Light, frames: Floats) -> Readings:
     # The log of the likelihood ratio is this lead times the number of independent errors. Noise is
     # rough and has many; the wrong picture leaves a smooth misfit, which has few.
     lead = 2 * np.log(left[second] / left[best])
-    credit = _FULL_CREDIT / np.maximum(fits.unexplained, _FULL_CREDIT)
-    evidence = lead * _roughness(fits) * credit
-    for value, (usual, cost) in ((fits.contrast, _TOO_DARK), (fits.softness, _TOO_SOFT)):
-        evidence -= cost * np.maximum(value - usual, 0)
-    return Readings(fits, np.maximum(evidence, 0) * _whole(fits, light))
+    credit = (_FULL_CREDIT / np.maximum(fits.unexplained, _FULL_CREDIT)) ** 2
+    evidence = (
+        lead * _roughness(fits) * credit - _CONTRAST.cost(fits.contrast) - _SOFTNESS.cost(fits.softness)
+    )
+    return Readings(fits, np.where(_whole(fits, light), evidence, 0.0))
 
 
 def _roughness(fits: Fits) -> Floats:
