@@ -14,9 +14,7 @@ from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Piece
 from tabletop_ar.vision.boards import CHARUCO_SQUARE, CHARUCO_SQUARES, charuco_cells
 
-_TAB_ADVICE = (
-    "Cut on the dashed lines. The arrow points to the front. Glue each base on its outline, if it has one."
-)
+_TAB_ADVICE = "Cut on the dashed lines. The arrow points to the front. Grey shows where the base goes."
 _ANCHOR_ADVICE = "Cut on the dashed lines, line each card up with the table's edges, and tape it flat."
 _ANY_TABLE = (72.0, 48.0)
 

@@ -1,5 +1,7 @@
 """The tag for a unit or a terrain piece, seen from above with its front to the top of the page."""
 
+import math
+
 import shapely
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
@@ -49,7 +51,7 @@ def _with_base(tag: PrintedTag, name: str, base: BaseGeometry) -> Card:
     left, back, right, front = base.bounds
     middle = base.centroid
     # The name goes on the side of the tag that the base does not cover.
-    strip = reach if middle.y < -reach else -reach - _STRIP
+    strip = reach if front <= 0 else -reach - _STRIP
     marks: list[Mark] = [
         Shape((path(shapely.get_coordinates(base)),), fill="#f0f0f0", line=FAINT),
         writing((0, strip + 0.9), name, _NAME_SIZE, 2 * reach - 1),
@@ -57,7 +59,7 @@ def _with_base(tag: PrintedTag, name: str, base: BaseGeometry) -> Card:
     parts = [base, square, shapely.box(-reach, strip, reach, strip + _STRIP)]
     tip = (middle.x, front - 1)
     arrow = shapely.box(tip[0] - 2 * _ARROW, tip[1] - 2 * _ARROW, tip[0] + 2 * _ARROW, tip[1])
-    if arrow.intersects(square):
+    if arrow.intersects(square) or base.contains(shapely.Point(0, 0)):
         tip = (0, reach + 0.5 + _ARROW)
         parts.append(shapely.box(-reach, reach, reach, reach + _STRIP))
     marks.append(arrowhead(tip, _ARROW))
@@ -79,6 +81,10 @@ def _base_beside(unit: Unit, mount: Mount, tag: PrintedTag) -> BaseGeometry | No
         return None
     base = shapely.Polygon((unit.base.outline - mount.offset) * MM_IN_AN_INCH)
     square = shapely.box(-tag.reach, -tag.reach, tag.reach, tag.reach)
+    if base.contains(shapely.Point(0, 0)):
+        # The tag lies on top of the base, so its card need only reach the rim that it is lined up with.
+        x, y = (math.copysign(_TONGUE, along) if along else 0 for along in mount.offset)
+        return base.intersection(shapely.union(square, affinity.translate(square, x, y)).envelope)
     if base.exterior.distance(square) > _FURTHEST_BASE:
         return None
     return base.intersection(square.buffer(_TONGUE, join_style="mitre"))

@@ -30,6 +30,7 @@ from tabletop_ar.gui.jobs import Newest, in_background
 from tabletop_ar.gui.messages import plain_label
 from tabletop_ar.gui.settings import Settings
 from tabletop_ar.gui.setup.sketch_view import SketchView
+from tabletop_ar.gui.theme import set_role
 from tabletop_ar.problems import Problem
 
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -121,7 +122,7 @@ class PrintDialog(QDialog):
         rows.addLayout(columns, 1)
         rows.addWidget(self.status)
         rows.addWidget(buttons)
-        self.save_button.setProperty("role", "primary")
+        set_role(self.save_button, "primary")
         self.save_button.setDefault(True)
         self.resize(840, 680)
 
