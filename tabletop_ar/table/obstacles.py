@@ -30,7 +30,9 @@ class Layer:
     @cached_property
     def rim(self) -> tuple[Floats, Flags]:
         """Corners with the inside on their left, and for each but the last whether an edge joins the next."""
-        pared = shapely.orient_polygons(self.shape.buffer(-SKIN, join_style="mitre", mitre_limit=1e3))
+        # Joining pieces leaves needless corners along straight edges.
+        plain = self.shape.simplify(SKIN / 100)
+        pared = shapely.orient_polygons(plain.buffer(-SKIN, join_style="mitre", mitre_limit=1e3))
         corners, ring = shapely.get_coordinates(
             shapely.get_rings(shapely.get_parts(pared)), return_index=True
         )

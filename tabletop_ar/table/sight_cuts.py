@@ -101,18 +101,18 @@ class Cuts:
         rays, ground = self._rays, self._ground
         along_x, along_y = rays.along_x[self.line], rays.along_y[self.line]
         across, leeway = self._across[self.line], self._leeway[self.line] + ground.errors[self.layer] + SKIN
+        upper, lower = across + leeway, across - leeway
         bounds = np.searchsorted(self.layer, [layers, layers + 1]).T.tolist()
         meetings, edges, rims, count = [np.empty(0, np.intp)], [np.empty(0, np.intp)], [np.empty((0, 2))], 0
         for layer, (start, end) in zip(layers.tolist(), bounds, strict=True):
             if start == end:
                 continue
             corners, joined = ground.layers[layer].rim
-            these = slice(start, end)
-            left = corners[:, 1:] * along_x[these]
-            left -= corners[:, :1] * along_y[these]
-            above, below = left > across[these] + leeway[these], left < across[these] - leeway[these]
+            left = corners[:, 1:] * along_x[start:end]
+            left -= corners[:, :1] * along_y[start:end]
+            above, below = left > upper[start:end], left < lower[start:end]
             clear = (above[:-1] & above[1:]) | (below[:-1] & below[1:])
-            edge, meeting = np.divmod(np.flatnonzero(joined[:, None] > clear), end - start)
+            edge, meeting = np.divmod((joined[:, None] > clear).ravel().nonzero()[0], end - start)
             meetings.append(meeting + start)
             edges.append(edge + count)
             rims.append(corners)

@@ -100,18 +100,12 @@ class Shooting:
             across[some] = np.where(one_wood[some], together, apart)
         at_one_edge = both_in & ~close & ~too_deep
         if options["edges_need_clear_ground"]:
-            across |= at_one_edge & (
-                own_near >= lines.rays.last - lines.rays.first - SLACK - self._give(lines)
-            )
+            # A nudge that shortens the line must not pass for clear ground.
+            shortened = max(-lines.lean, 0.0) * (woods.doubt[lines.observers] + woods.doubt[lines.targets])
+            across |= at_one_edge & (own_near >= lines.rays.last - lines.rays.first - shortened - SLACK)
         else:
             across &= ~at_one_edge
         return Working(shooter, target, close, at_one_edge, too_deep, obstructed, across)
-
-    @staticmethod
-    def _give(lines: SightLines) -> Floats:
-        """A nudge that shortens the line must not pass for clear ground."""
-        errors = lines.error + 2 * lines.stands.ground.errors.max(initial=0.0)
-        return np.asarray(max(-lines.lean, 0.0) * errors)
 
     def _ways_out(self, lines: SightLines, some: Indices) -> tuple[Floats, Floats]:
         along_x, along_y, nudged = lines.rays.along_x[some], lines.rays.along_y[some], bool(lines.lean)

@@ -31,12 +31,14 @@ class Woods:
         self.margin = np.full(count, -np.inf)
         """From the base's rim to the wood's edge; negative where the base overhangs it."""
         self._clear = np.full(count, np.inf)
-        self._doubt = np.zeros(count)
+        self.doubt = np.zeros(count)
         self._edges = np.zeros((count, 1, 5))
         """For each touched edge: its outward normal, its distance, and how far it runs to right and left."""
         outlines = np.unique(ground.outline_of[ground.kinds == "woods"])
         if len(outlines):
-            nearest = outlines[stands.inset[:, outlines].argmax(axis=1)]
+            # Of two woods equally near, the one listed first: rounding must not choose.
+            insets = stands.inset[:, outlines]
+            nearest = outlines[(insets >= insets.max(axis=1, keepdims=True) - SLACK).argmax(axis=1)]
             inset = stands.inset[np.arange(count), nearest]
             if len(units := np.flatnonzero(np.isfinite(inset))):
                 self._measure(units, nearest[units], inset[units])
@@ -47,7 +49,7 @@ class Woods:
 
     def places(self, lean: float = 0.0) -> Indices:
         """With `lean`, every base is put deeper in by that share of its error."""
-        margin, tolerance = self.margin + lean * self._doubt, self._tolerance + SLACK
+        margin, tolerance = self.margin + lean * self.doubt, self._tolerance + SLACK
         places = np.where(self._clear <= SLACK, PARTLY, OUTSIDE)
         places[margin >= -tolerance] = EDGE
         places[margin > tolerance] = DEEP
@@ -61,7 +63,7 @@ class Woods:
         leaving, outward = outward > SLACK, np.maximum(outward, SLACK)
         aside = (along_y * out_x - along_x * out_y) * distance / outward
         # An edge is seldom dead straight, so the line has the same leeway as the base.
-        run = (distance + self._tolerance + SLACK + nudged * self._doubt[units]) / outward
+        run = (distance + self._tolerance + SLACK + nudged * self.doubt[units]) / outward
         run -= self.stands.rim(units, along_x, along_y)
         bend = _ROUND_A_BEND * 2 * (self.stands.radius + self.stands.half_width)[units]
         run = np.where((aside >= right - SLACK) & (aside <= left + SLACK), run, np.minimum(run, bend))
@@ -70,7 +72,7 @@ class Woods:
     def _measure(self, units: Indices, layers: Indices, inset: Floats) -> None:
         stands, ground = self.stands, self.stands.ground
         self.body[units] = ground.body_of[layers]
-        self._doubt[units] = stands.doubt[units, layers]
+        self.doubt[units] = stands.doubt[units, layers]
         self.margin[units] = inset - stands.radius[units]
         self._clear[units] = -inset - stands.radius[units]
         square, layers = units[~stands.round[units]], layers[~stands.round[units]]

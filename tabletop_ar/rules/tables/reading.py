@@ -67,9 +67,9 @@ class _Reader:
             top.note("name", f'"{name}" has punctuation in it. Use letters, digits and hyphens.')
         sight = top.part("sight") or Section({}, "[sight]", top.mistakes)
         self._settings(sight, "", settings.SIGHT)
-        columns = self._headings(top, "columns", "column") if "columns" in top.values else None
-        top.read("columns", bool, False)
-        columns = columns if columns is not None else (Heading("", Condition()),)
+        columns: tuple[Heading, ...] = (Heading("", Condition()),)
+        if top.has("columns"):
+            columns = self._headings(top, "columns", "column")
         parts = top.parts("table", "table", required=True)
         tables = tuple(self._table(part, len(columns), part is parts[-1]) for part in parts)
         arcs = tuple(self._arc(part) for part in top.parts("arc", "arc"))
@@ -247,7 +247,7 @@ class _Reader:
             self._offer(part, Field(option, "flag", note.rstrip("."), on, house=True))
         elif not on:
             part.note("on", "nothing could switch this ruling on. Give it an option, or remove it.")
-        for_observer = "observer" in part.values
+        for_observer = part.has("observer")
         when = self._condition(part, "observer" if for_observer else "target")
         unchanged: tuple[Term, ...] = ()
         change = part.read("counts_as", lambda written: parse_change(written, self.known), unchanged, True)

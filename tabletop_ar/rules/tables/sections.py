@@ -63,6 +63,10 @@ class Section:
             for line in problem.lines:
                 self.note(key, line)
 
+    def has(self, key: str) -> bool:
+        self._asked.append(key)
+        return key in self.values
+
     def read(self, key: str, parse: Callable[[Any], T], default: T, required: bool = False) -> T:
         self._asked.append(key)
         if key in self.values:
