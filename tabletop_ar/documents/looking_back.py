@@ -1,14 +1,16 @@
 """One moment of a replay, with everything that is shown of it."""
 
+import math
 import time
 from dataclasses import dataclass
 from typing import Literal
 
 from tabletop_ar.documents.album import Album, Shot
 from tabletop_ar.documents.timeline import Timeline
-from tabletop_ar.game.history import Moment
 from tabletop_ar.game.view import View
+from tabletop_ar.overlay.guide_marks import SHORTEST_MOVE
 from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.table.pose import Pose
 
 Backdrop = Literal["map", "photo", "video"]
 
@@ -18,6 +20,7 @@ AFRESH = "Worked out afresh from the recorded positions; not a ruling given at t
 @dataclass(frozen=True)
 class Look:
     view: View
+    moved_from: tuple[tuple[str, Pose], ...]
     heading: str
     text: str
     shot: Shot | None
@@ -26,8 +29,8 @@ class Look:
     """None for a side: the gaps on a clock would tell of moves that it did not see."""
 
 
-def look_back(timeline: Timeline, album: Album, moment: Moment, backdrop: Backdrop, unit: LengthUnit) -> Look:
-    history, referee = timeline.history, timeline.side is None
+def look_back(timeline: Timeline, album: Album, row: int, backdrop: Backdrop, unit: LengthUnit) -> Look:
+    history, referee, moment = timeline.history, timeline.side is None, timeline.moments[row]
     view = View(history.position_at(moment.index), timeline.side, unit)
     view.spotted, view.sightings  # noqa: B018 - judged now, so that a window's thread need not
     when = [f"Turn {view.turn}", view.phase] if view.keeping_turns else []
@@ -35,11 +38,32 @@ def look_back(timeline: Timeline, album: Album, moment: Moment, backdrop: Backdr
     when += ["later undone"] if timeline.is_undone(moment) else []
     reasons = [line for line in history.entries[moment.index].why if referee and line not in moment.text]
     text = "\n".join([moment.text, *(["As recorded: " + " ".join(reasons)] if reasons else [])])
-    shot, about = _shot(timeline, album, moment.index, backdrop)
-    return Look(view, " · ".join(when) or view.name, text, shot, about, moment.time if referee else None)
+    shot, about = _shot(timeline, album, view, moment.index, backdrop)
+    before = View(history.position_at(timeline.moments[max(row - 1, 0)].index), timeline.side)
+    return Look(
+        view,
+        moves_between(before, view),
+        " · ".join(when) or view.name,
+        text,
+        shot,
+        about,
+        moment.time if referee else None,
+    )
 
 
-def _shot(timeline: Timeline, album: Album, index: int, backdrop: Backdrop) -> tuple[Shot | None, str]:
+def moves_between(before: View, after: View) -> tuple[tuple[str, Pose], ...]:
+    """The units that both views know and that have moved, each with its earlier place."""
+    now = {unit.id: unit.pose.at for unit in after.board.units if unit.pose}
+    return tuple(
+        (unit.id, unit.pose)
+        for unit in before.board.units
+        if unit.pose and math.dist(unit.pose.at, now.get(unit.id, unit.pose.at)) >= SHORTEST_MOVE
+    )
+
+
+def _shot(
+    timeline: Timeline, album: Album, view: View, index: int, backdrop: Backdrop
+) -> tuple[Shot | None, str]:
     if backdrop == "map":
         return None, ""
     if backdrop == "video":
@@ -51,6 +75,8 @@ def _shot(timeline: Timeline, album: Album, index: int, backdrop: Backdrop) -> t
         until += 1
     if (shot := album.photo_before(until)) is None:
         return None, "No photo had been taken yet, so this is the map."
-    taken = entries[shot.index]
-    earlier = f"The photo is from earlier (turn {taken.turn}, {taken.phase}); the marks are of this event."
-    return shot, earlier if shot.index < index else ""
+    then = View(timeline.history.position_at(shot.index))
+    if not moves_between(then, view) and len(then.casualties) == len(view.casualties):
+        return shot, ""
+    when = f" (turn {then.turn}, {then.phase})" if view.keeping_turns else ""
+    return shot, f"The photo is from earlier{when}, and pieces have moved since."

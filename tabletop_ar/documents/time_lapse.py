@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from tabletop_ar.documents.album import Album, Shot
+from tabletop_ar.documents.looking_back import moves_between
 from tabletop_ar.documents.timeline import Timeline
 from tabletop_ar.documents.whole_file import Progress, unwatched, whole_file
 from tabletop_ar.game.history import History
@@ -72,7 +73,7 @@ def _frames(timeline: Timeline, length_unit: LengthUnit, progress: Progress) -> 
     kept = {moment.index: moment for moment in moments[::-every]}
     kept |= {moment.index: moment for moment in moments if moment.kind == "note"}
     stops = sorted({*kept, *([] if album.has_video else album.photos)}) or [0]
-    before = None
+    before, earlier = None, View(history.position_at(0), timeline.side)
     for done, index in enumerate(stops):
         progress(done / len(stops))
         moment = kept.get(index)
@@ -81,7 +82,8 @@ def _frames(timeline: Timeline, length_unit: LengthUnit, progress: Progress) -> 
             View(history.position_at(index), timeline.side, length_unit),
             moment.text if moment else "",
         )
-        picture = np.vstack([_table(view, shot), _caption(view, words)])
+        focus = Focus(moved_from=() if view.keeping_turns else moves_between(earlier, view), as_recorded=True)
+        picture = np.vstack([_table(view, focus, shot), _caption(view, words)])
         if before is not None:
             for step in range(1, _FADE_FRAMES + 1):
                 share = step / (_FADE_FRAMES + 1)
@@ -90,11 +92,11 @@ def _frames(timeline: Timeline, length_unit: LengthUnit, progress: Progress) -> 
         if moment and moment.kind == "note":
             hold += RATE * min(len(words), 2 * _CAPTION_LETTERS) // _LETTERS_READ_A_SECOND
         yield from [picture] * hold
-        before = picture
+        before, earlier = picture, view
 
 
-def _table(view: View, shot: Shot | None) -> Pixels:
-    size, focus = (SIZE[0], SIZE[1] - _CAPTION_HEIGHT), Focus(as_recorded=True)
+def _table(view: View, focus: Focus, shot: Shot | None) -> Pixels:
+    size = (SIZE[0], SIZE[1] - _CAPTION_HEIGHT)
     if shot is None or shot.registration is None:
         return map_picture(marks_for(view, focus, DARK), view.board.size, size, DARK)
     projection = Projection("camera", view.board.size, shot.registration).fitted(size)

@@ -32,6 +32,7 @@ from tabletop_ar.gui.onlooker.onlooker import Onlooker
 from tabletop_ar.gui.replay.event_list import EventList
 from tabletop_ar.gui.replay.transport import Transport
 from tabletop_ar.gui.settings import Settings
+from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.table.lengths import LengthUnit
 
 _CATCH_UP_MS = 1000
@@ -89,7 +90,7 @@ class ReplayWindow(QWidget):
         self.viewer.currentIndexChanged.connect(self._load)
         self.transport.moved.connect(self._look)
         self.events.chosen.connect(self.transport.slider.setValue)
-        self.search.setPlaceholderText("Find a unit or a word; Enter goes back to the one before")
+        self.search.setPlaceholderText("Find a unit or word (Enter steps back)")
         self.search.returnPressed.connect(self._find)
         action(self, "Find", "Ctrl+F").triggered.connect(lambda: self.search.setFocus())
         action(self, "Close", "Ctrl+W").triggered.connect(self.close)
@@ -177,12 +178,12 @@ class ReplayWindow(QWidget):
         backdrop = next(name for name, each in self.backdrops.items() if each.isChecked())
         self._index = timeline.moments[row].index
         self.events.show_row(row)
-        self._looks.ask(lambda: look_back(timeline, album, timeline.moments[row], backdrop, unit), self._show)
+        self._looks.ask(lambda: look_back(timeline, album, row, backdrop, unit), self._show)
 
     def _show(self, look: Look) -> None:
         shot = look.shot
         self.onlooker.canvas.show_picture(shot.pixels if shot else None, shot.registration if shot else None)
-        self.onlooker.show_view(look.view, now=look.time)
+        self.onlooker.show_view(look.view, Focus(moved_from=look.moved_from, now=look.time))
         self.heading.setText(look.heading)
         self.text.setPlainText(look.text)
         self.about_shot.setText(look.about_shot)

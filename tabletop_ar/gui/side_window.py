@@ -9,6 +9,7 @@ from tabletop_ar.gui.jobs import Newest
 from tabletop_ar.gui.messages import plain_label
 from tabletop_ar.gui.onlooker.controls import action, button
 from tabletop_ar.gui.onlooker.onlooker import Onlooker
+from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.palette import hex_colour, side_colour
 from tabletop_ar.problems import Problem
 
@@ -49,7 +50,7 @@ class SideScreen(QWidget):
         spotted = sorted(view.board.by_id[key].name for key in view.spotted)
         lines = [*view.read_aloud, *(notice.text for notice in view.notices)]
         self._list([*lines, *(f"◎ {name}" for name in spotted)])
-        self.onlooker.show_view(view, pre_measuring)
+        self.onlooker.show_view(view, Focus(ranges=pre_measuring))
 
     def _list(self, lines: list[str]) -> None:
         shown = [item.text() for row in range(self.news.count()) if (item := self.news.item(row))]

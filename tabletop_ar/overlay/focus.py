@@ -15,6 +15,8 @@ class Focus:
     """The observer and target of the sighting that is being explained."""
     ghost: tuple[str, Pose] | None = None
     """A unit being tried elsewhere, and where it really stands. The view is of the supposed position."""
+    moved_from: tuple[tuple[str, Pose], ...] = ()
+    """Units that have just moved, and from where. Their trails start there, not where they began the turn."""
     names: bool = True
     terrain: bool = True
     trails: bool = True

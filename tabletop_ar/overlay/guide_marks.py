@@ -42,8 +42,10 @@ def figure_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
 def trail_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
     """Without turns every unit would trail from its deployment, so then only those in focus do."""
     view, attended = stage.view, focus.attended
-    for key, start in view.situation.turn_start.items():
-        if key in stage.units and (key in attended or (focus.trails and view.keeping_turns)):
+    every = focus.trails and view.keeping_turns
+    starts = {key: start for key, start in view.situation.turn_start.items() if every or key in attended}
+    for key, start in (starts | dict(focus.moved_from)).items():
+        if key in stage.units:
             yield from move_marks(stage, stage.board.by_id[key], start, focus.ranges)
 
 
@@ -56,7 +58,7 @@ def move_marks(stage: Stage, unit: Unit, start: Pose, measured: bool) -> Iterato
     yield Shape(was, Pen(faded(colour, 0.55), 1, (2.0, 2.0)), faded(colour, 0.1))
     if (length := math.dist(first[:2], last[:2])) > reach(unit) + SHORTEST_MOVE:
         tip = last + (first - last) * reach(unit) / length
-        pen = Pen(faded(colour, 0.5), 4)
+        pen = Pen(faded(colour, 0.7 if palette.dark else 0.55), 4)
         yield Shape(np.array([first, tip]), pen, closed=False, arrows="end")
     if measured:
         at, *others = (as_place(first + (last - first) * share) for share in (0.4, 0.2, 0.0))
@@ -94,13 +96,15 @@ def last_seen_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
 def outline_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
     """Where a model should be put: a sprung ambush, or every piece of a game that is being set out again."""
     palette = stage.palette
-    for unit in stage.view.awaiting_models:
+    for unit in () if focus.as_recorded else stage.view.awaiting_models:
         if unit.id in stage.units:
             at = stage.places[unit.id]
-            yield Shape(circle(at, reach(unit) + 1), palette.pen(ORANGE, 3, DASHED), faded(ORANGE, 0.2))
+            yield Shape(
+                circle(at, reach(unit) + 1), palette.pen(ORANGE, 3, DASHED), faded(ORANGE, 0.2), solid=True
+            )
             yield Shape(at_height(unit.footprint, at[2]), palette.pen(palette.ink, 2.5))
             text = f"Put {unit.name} here"
-            yield Label(at, text, BLACK, ORANGE, 110, reach(unit) + 1.1, size=13, bold=True, needed=True)
+            yield Label(at, text, BLACK, ORANGE, 110, reach(unit) + 1.2, size=13, bold=True, needed=True)
     if focus.back_in_place is None:
         return
     pieces: list[Unit | Terrain] = [*stage.board.terrain, *stage.board.units]

@@ -83,7 +83,12 @@ def _centres(
         yield from ((x, y, False) for x, y in anchors)
         return
     (x, y), (width, height) = anchors[0], extent
-    for gap in (clearance + _CELL, clearance + 0.5 * height, clearance + 1.3 * height, clearance + 2.4 * height):
+    for gap in (
+        clearance + _CELL,
+        clearance + 0.5 * height,
+        clearance + 1.3 * height,
+        clearance + 2.4 * height,
+    ):
         for across, down in _WAYS:
             out = gap * (_CORNER if across and down else 1)
             yield x + across * (out + width / 2), y + down * (out + height / 2), gap > clearance + height

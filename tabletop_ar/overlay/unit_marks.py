@@ -27,6 +27,7 @@ def halo_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
 def unit_marks(stage: Stage, focus: Focus, involved: frozenset[str]) -> Iterator[Mark]:
     """`involved` holds those at the far ends of the lines that are drawn."""
     attended, spotted, doubtful = focus.attended, _spotted(stage, focus), _doubtful(stage, focus)
+    outlined = () if focus.as_recorded else {unit.id for unit in stage.view.awaiting_models}
     for key, unit in stage.units.items():
         if focus.as_recorded and unit.state == "held":
             unit = replace(unit, state="seen", stale=False)
@@ -36,6 +37,8 @@ def unit_marks(stage: Stage, focus: Focus, involved: frozenset[str]) -> Iterator
             ring = circle(stage.places[key], reach(unit) + HALO + 0.25)
             yield Shape(ring, stage.palette.pen(stage.palette.ink, width), solid=True)
         notes = _notes(stage, focus, unit, key in doubtful)
+        if key in outlined and key not in attended:
+            continue  # its outline names it
         if focus.names or notes or key in attended or key in involved:
             yield _name(stage, unit, notes, key in attended, key in involved, bool(involved), key in spotted)
 

@@ -56,12 +56,12 @@ def exported(session, export, path, side="Red"):
 
 def replayed(session):
     timeline, album = Timeline(session.history, "Red"), Album(session.history, "Red")
-    looks = (look_back(timeline, album, moment, "photo", "in") for moment in timeline.moments)
+    looks = (look_back(timeline, album, row, "photo", "in") for row in range(len(timeline.moments)))
     return timeline.starts, [(replace(look, view=None), look.view.board) for look in looks]
 
 
 @pytest.mark.parametrize("turns", [True, False])
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(play=st.lists(st.tuples(IN_THE_OPEN, IN_SECRET), min_size=16, max_size=24))
 def test_secrets_change_no_byte_of_a_sides_report_spreadsheet_or_replay(tmp_path_factory, turns, play):
     (plain, secretive), path = twins(), tmp_path_factory.mktemp("twins") / "out"

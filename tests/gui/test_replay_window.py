@@ -47,6 +47,7 @@ def test_where_was_it_before(qtbot, replay, tmp_path):
     for place in ((45, 10), (13, 44)):
         qtbot.keyClick(window.search, Qt.Key.Key_Return)
         assert shown(qtbot, window).board.by_id["Tank"].pose.at == place
+    assert dict(window.onlooker.canvas.focus.moved_from)["Tank"].at == (10, 40)
     click(qtbot, window.onlooker.canvas, (13, 44))
     window.onlooker.panel.sightings.setCurrentRow(0)
     reasons = window.onlooker.panel.reasons.toPlainText()
@@ -56,12 +57,14 @@ def test_where_was_it_before(qtbot, replay, tmp_path):
 def test_changing_to_a_side_keeps_the_moment_and_drops_the_photo(qtbot, replay, tmp_path):
     window = replay(two_turns(tmp_path / "game"))
     window.transport.step("turn", forwards=False)
+    window.transport.step("phase", forwards=True)
+    window.transport.step("event", forwards=True)
     window.backdrops["photo"].trigger()
     assert "Gun" in shown(qtbot, window).board.by_id
     assert window.onlooker.canvas.shows_picture and "earlier" in window.about_shot.text()
     window.viewer.setCurrentIndex(1)
     assert "Gun" not in shown(qtbot, window).board.by_id
-    assert window.heading.text() == "Turn 2 · Orders"
+    assert window.heading.text() == "Turn 2 · Movement"
     assert not window.onlooker.canvas.shows_picture and not window.backdrops["photo"].isEnabled()
 
 

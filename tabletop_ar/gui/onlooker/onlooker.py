@@ -34,15 +34,16 @@ class Onlooker(QObject):
         self.ruler_action.triggered.connect(self._take_ruler)
         self.fit_action.triggered.connect(self.canvas.fit)
 
-    def show_view(self, view: View, ranges: bool = True, now: float | None = None) -> None:
-        former, focus = self.canvas.view, self._focus
+    def show_view(self, view: View, shown: Focus) -> None:
+        """`shown` says what to draw; the choice of unit is kept from before."""
+        former, focus, ranges = self.canvas.view, self._focus, shown.ranges
         if (former and former.side != view.side) or not ranges:
             self._take_ruler(False)
         if (former and former.side != view.side) or not set(focus.selected) <= view.board.by_id.keys():
             focus = Focus()
         self.ruler_action.setEnabled(ranges)
-        # A side has no use for the camera's doubts.
-        self._show(view, replace(focus, ranges=ranges, now=now, as_recorded=view.side is not None))
+        shown = replace(shown, as_recorded=view.side is not None)  # a side has no use for the camera's doubts
+        self._show(view, replace(shown, selected=focus.selected, hovered=focus.hovered, pair=focus.pair))
 
     def select(self, unit: str | None) -> None:
         self._refocus(replace(self._focus, selected=(unit,) if unit else (), pair=None))

@@ -69,6 +69,7 @@ class EventList(QTableView):
             events.beginResetModel()
             events.timeline, events.rows = timeline, rows
             events.endResetModel()
+            self.updateGeometries()  # or it cannot yet scroll to the row on show
         elif rows > events.rows:
             events.beginInsertRows(_TOP, events.rows, rows - 1)
             events.rows = rows

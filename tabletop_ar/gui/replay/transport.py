@@ -74,9 +74,7 @@ class Transport(QWidget):
         row, layout = QHBoxLayout(), QVBoxLayout(self)
         row.addStretch()
         for each in (*backs, self.play, *forwards):
-            row.addWidget(made := button(each))
-            if each in forwards:
-                made.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+            row.addWidget(button(each))
         row.addStretch()
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -94,8 +92,8 @@ class Transport(QWidget):
 
     def _stepper(self, window: QWidget, stride: Stride, forwards: bool) -> QAction:
         way, key = ("next", "Right") if forwards else ("previous", "Left")
-        made = action(window, f"{way.capitalize()} {stride}", _KEYS[stride] + key, way)
-        made.setIconText(stride.capitalize())
+        made = action(window, f"{way.capitalize()} {stride}", _KEYS[stride] + key)
+        made.setIconText(f"{stride.capitalize()}  ›" if forwards else f"‹  {stride.capitalize()}")
         made.triggered.connect(lambda: self.step(stride, forwards))
         return made
 
