@@ -33,13 +33,15 @@ def command(
     from tabletop_ar.vision.sources.source import find_source
 
     given, camera, profile = read_scenario(scenario), find_source(source), read_lens(lens) if lens else None
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if camera.live:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     frames = 0
     with Session.start(given) as session, contextlib.suppress(KeyboardInterrupt):
         session.length_unit = "cm" if cm else "in"
-        for frame, fixes in follow(Follower(session, profile, camera=source), camera, _warn):
-            # Only now, so that a source which cannot be opened leaves no empty game in the way.
-            if record and session.folder is None:
+        follower = Follower(session, profile, camera=source)
+        for frame, fixes in follow(follower, camera, _warn):
+            # Only now, so that a source which cannot be read leaves no empty game in the way.
+            if record and follower.tracker.registration and session.folder is None:
                 session.record_in(record)
             frames = frame.index + 1
             pieces = [session.position.pieces[fix.piece] for fix in fixes]

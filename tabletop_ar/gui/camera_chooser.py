@@ -61,7 +61,6 @@ class CameraChooser(QDialog):
         self._shown: Frame | None = None
         self._decoding, self._listing = Newest(self), Newest(self)
         self.cameras.currentTextChanged.connect(lambda name: name and self._pick(name))
-        self.address.editingFinished.connect(self._try)
         self.address.textChanged.connect(self._enable)
         self._timers = [QTimer(self), QTimer(self)]
         for timer, interval, job in zip(
@@ -78,14 +77,13 @@ class CameraChooser(QDialog):
         return self.address.text().strip()
 
     def accept(self) -> None:
-        # Enter in the address box tries it first; a second Enter takes it.
-        if self.source == self._tried and self._feed and (self._shown or not self.address.hasFocus()):
+        # An address that was typed is tried first, and taken at the second press.
+        if self.source == self._tried and self._feed:
             super().accept()
         else:
             self._try()
 
     def done(self, result: int) -> None:
-        self.address.blockSignals(True)
         for timer in self._timers:
             timer.stop()
         self._release()
@@ -147,12 +145,14 @@ class CameraChooser(QDialog):
 
     def _enable(self) -> None:
         self._use.setEnabled(bool(self.source))
+        self._use.setText("Use this" if self.source == self._tried else "Try it")
 
     def _try(self) -> None:
         if self.source == self._tried:
             return
         self._release()
         self._tried = self.source
+        self._enable()
         for label in (self.preview, self.status, self.notes):
             label.clear()
         try:

@@ -21,6 +21,8 @@ FEWEST_LANDMARKS = 4
 # Likenesses are sought this share of the picture's width away: two inches. Larger knocks need ids read.
 _KNOCK_REACH = 0.025
 _MOST_LANDMARKS = 48
+# A small tag half a pixel out correlates only 0.8 with itself. False matches agree on no pose, so do no harm.
+_ROUGHLY_ALIKE = 0.7
 # Shares of the picture's width: how far hills take a landmark from a flat fit, and from the true pose.
 _FLAT_FIT, _TRUE_FIT = 0.002, 0.0005
 # Landmarks must span this share of the area that all the tags do, or the far side would be a guess.
@@ -33,7 +35,9 @@ def match_by_likeness(spots: Collection[Spot], grey: Pixels) -> list[Match]:
     # The largest are the anchors; of the rest any will do, so long as they are spread over the table.
     landmarks = largest[:8] + largest[8 :: max(1, len(largest) // _MOST_LANDMARKS)]
     return [
-        (spot, spot.centre + shift) for spot in landmarks if (shift := spot.seek(grey, reach)) is not None
+        (spot, spot.centre + shift)
+        for spot in landmarks
+        if (shift := spot.seek(grey, reach, _ROUGHLY_ALIKE)) is not None
     ]
 
 

@@ -12,7 +12,7 @@ from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.tags import TagSighting
 from tabletop_ar.vision.tracking.changes import Region, around
 
-# Correlation with the remembered look: a still tag gives over 0.95, and other things seldom 0.7.
+# Correlation with the remembered look: a still tag gives over 0.95, and a half-covered one under 0.8.
 ALIKE = 0.85
 # A still tag is found within 0.15 px of its place; past this many pixels it, or the camera, has moved.
 IN_PLACE = 0.6
@@ -67,7 +67,7 @@ class Spot:
     def agrees_with(self, sighting: TagSighting) -> bool:
         return bool(np.abs(self.sighting.corners - sighting.corners).max() <= _SAME_CORNERS)
 
-    def seek(self, grey: Pixels, reach: int = _ROLL_CALL_REACH) -> Floats | None:
+    def seek(self, grey: Pixels, reach: int = _ROLL_CALL_REACH, alike: float = ALIKE) -> Floats | None:
         """How far from its place its likeness lies, if within `reach` pixels."""
         left, top = self._corner.astype(int).tolist()
         height, width = self._patch.shape
@@ -79,7 +79,7 @@ class Spot:
             return None
         scores = cv2.matchTemplate(window, self._patch, cv2.TM_CCOEFF_NORMED)
         _, best, _, (x, y) = cv2.minMaxLoc(scores)
-        if best < ALIKE:
+        if best < alike:
             return None
         peak = (_summit(scores[y].tolist(), x), _summit(scores[:, x].tolist(), y))
         return np.asarray(origin + peak - self._corner)

@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+from PyQt6.QtCore import Qt
+
+from tabletop_ar.gui import camera_chooser
+from tabletop_ar.gui.camera_chooser import CameraChooser
+from tests.vision.stream_server import StreamServer
+
+PATIENCE = 30_000
+
+
+@pytest.fixture
+def chooser(qtbot, monkeypatch):
+    monkeypatch.setattr(camera_chooser, "list_cameras", list)
+    qtbot.addWidget(dialog := CameraChooser())
+    dialog.show()
+    yield dialog
+    dialog.reject()
+
+
+def test_a_typed_address_is_previewed_with_its_real_size_and_then_chosen(qtbot, chooser):
+    qtbot.waitUntil(lambda: "No camera was found" in chooser.preview.text(), timeout=PATIENCE)
+    with StreamServer(np.full((360, 640, 3), (0, 0, 255), np.uint8)) as camera:
+        qtbot.keyClicks(chooser.address, camera.address)
+        qtbot.keyClick(chooser.address, Qt.Key.Key_Return)
+        qtbot.waitUntil(lambda: not chooser.preview.pixmap().isNull(), timeout=PATIENCE)
+        assert chooser.isVisible() and chooser.preview.pixmap().toImage().pixelColor(9, 9).red() > 250
+        qtbot.waitUntil(lambda: "640 × 360" in chooser.status.text(), timeout=PATIENCE)
+        qtbot.keyClick(chooser.address, Qt.Key.Key_Return)
+    assert (chooser.result(), chooser.source) == (CameraChooser.DialogCode.Accepted, camera.address)
+
+
+def test_a_missing_file_is_explained_and_cannot_be_chosen(qtbot, chooser):
+    qtbot.keyClicks(chooser.address, "<b>gone.mp4")
+    for _ in range(2):
+        qtbot.keyClick(chooser.address, Qt.Key.Key_Return)
+    assert chooser.isVisible() and "<b>gone.mp4: there is no such file" in chooser.notes.text()
