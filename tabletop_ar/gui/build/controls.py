@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from PyQt6.QtGui import QAction
-from PyQt6.QtWidgets import QComboBox, QHBoxLayout, QInputDialog, QMenu, QPushButton, QWidget
+from PyQt6.QtWidgets import QComboBox, QInputDialog, QMenu, QPushButton, QWidget
 
 from tabletop_ar.game.files.values import parse_text
 from tabletop_ar.gui.messages import plain_caption, plain_tip
@@ -72,18 +72,6 @@ def restock(box: QComboBox, items: Iterable[str]) -> None:
         box.addItems(wanted)
         if chosen or had_items:
             box.setCurrentText(chosen)
-
-
-def row(*widgets: QWidget | None) -> QHBoxLayout:
-    """None is a gap that stretches."""
-    layout = QHBoxLayout()
-    layout.setSpacing(6)
-    for widget in widgets:
-        if widget is None:
-            layout.addStretch()
-        else:
-            layout.addWidget(widget)
-    return layout
 
 
 def ask_name(parent: QWidget, title: str, suggested: str) -> str:

@@ -11,12 +11,13 @@ from tabletop_ar.game.edits.columns import Column, unit_columns
 from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.gui.build.add_units import MOST_AT_ONCE, AddUnits
 from tabletop_ar.gui.build.armies import Armies
-from tabletop_ar.gui.build.controls import button, menu_button, offer, row, submenu
+from tabletop_ar.gui.build.controls import button, menu_button, offer, submenu
 from tabletop_ar.gui.build.piece_table import PieceTable
 from tabletop_ar.gui.build.placing_tools import BindTool, PlaceTool
 from tabletop_ar.gui.canvas.surface import Surface
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.messages import plain_label
+from tabletop_ar.gui.referee.pieces import row
 from tabletop_ar.table.pieces import Unit
 
 _WHEN_EMPTY = "No units yet. Add some above, or bring in a roster or a saved army from the Armies menu."
@@ -102,6 +103,15 @@ class ForcesPanel(QWidget):
         text = f"Added {count} like {self.table.describe([model])}."
         self._desk.edit(lambda scenario: forces.add_like(scenario, model, count), text)
 
+    def _add_blind(self) -> None:
+        def show() -> None:
+            blind = self._desk.position.scenario.units[-1]
+            self._show_added([blind.id], blind.mount is not None)
+
+        ids = self.table.ids
+        text = f"{self.table.describe(ids)}: put in a new Blind."
+        self._desk.edit(lambda scenario: forces.put_in_blind(scenario, ids, None), text, show)
+
     def _fill_menu(self, menu: QMenu) -> None:
         desk, ids = self._desk, self.table.ids
         if not ids:
@@ -138,6 +148,6 @@ class ForcesPanel(QWidget):
                     blind.name,
                     edit(partial(forces.put_in_blind, blind_id=blind.id), f"put in {blind.name}"),
                 )
-        offer(blinds, "A new Blind", edit(partial(forces.put_in_blind, blind_id=None), "put in a new Blind"))
+        offer(blinds, "A new Blind", self._add_blind)
         menu.addSeparator()
         offer(menu, "Remove from the game", self.table.remove_selected)

@@ -3,7 +3,7 @@
 from PyQt6.QtWidgets import QMenu, QTabWidget, QVBoxLayout, QWidget
 
 from tabletop_ar.game.edits.setting import apply_setting
-from tabletop_ar.gui.build.controls import button, menu_button, offer, row
+from tabletop_ar.gui.build.controls import button, menu_button, offer
 from tabletop_ar.gui.build.forces_panel import ForcesPanel
 from tabletop_ar.gui.build.new_game import SettingDialog
 from tabletop_ar.gui.build.options_panel import OptionsPanel
@@ -11,6 +11,7 @@ from tabletop_ar.gui.build.saving import save_scenario_as
 from tabletop_ar.gui.build.terrain_panel import TerrainPanel
 from tabletop_ar.gui.canvas.surface import Surface
 from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.referee.pieces import row
 
 
 class BuildPanel(QWidget):
@@ -25,10 +26,13 @@ class BuildPanel(QWidget):
         self.tabs.addTab(self.options, "Rule options")
         setting = button("Rules, table and sides…", self.change_setting, role="chip")
         save = menu_button("Save scenario", self._fill_save, "Keep this set-up in a file, to play again")
+        tags = button(
+            "Print tags…", self._print, "The anchors, and a tag for every piece that has a number", "chip"
+        )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 4, 10, 10)
         layout.addWidget(self.tabs)
-        layout.addLayout(row(setting, None, save))
+        layout.addLayout(row(setting, None, tags, save))
 
     def change_setting(self) -> None:
         dialog = SettingDialog(self, self._desk.length_unit, self._desk.position.scenario)
@@ -36,6 +40,11 @@ class BuildPanel(QWidget):
             self._desk.edit(
                 lambda scenario: apply_setting(scenario, setting), "Changed the rules, table or sides."
             )
+
+    def _print(self) -> None:
+        from tabletop_ar.gui.setup.print_dialog import PrintDialog
+
+        PrintDialog(self._desk.position.scenario, self).open()
 
     def _fill_save(self, menu: QMenu) -> None:
         offer(menu, "Save…", lambda: save_scenario_as(self, self._desk))

@@ -8,8 +8,9 @@ from PyQt6.QtWidgets import QColorDialog, QLineEdit, QSpinBox, QVBoxLayout, QWid
 
 from tabletop_ar.game.files.limits import MOST_SIDES
 from tabletop_ar.game.files.values import parse_text
-from tabletop_ar.gui.build.controls import button, choice, row
+from tabletop_ar.gui.build.controls import button, choice
 from tabletop_ar.gui.icons import icon
+from tabletop_ar.gui.referee.pieces import row
 from tabletop_ar.overlay.palette import hex_colour, side_colour
 from tabletop_ar.table.board import Board, Side
 

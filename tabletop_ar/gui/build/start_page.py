@@ -24,18 +24,19 @@ from tabletop_ar.folders import data_folder
 from tabletop_ar.game.files import read_scenario
 from tabletop_ar.game.files.recent import Recent, recent
 from tabletop_ar.game.record_format import LOG
-from tabletop_ar.gui.build.controls import button, row
+from tabletop_ar.gui.build.controls import button
 from tabletop_ar.gui.build.new_game import ask_new_game
 from tabletop_ar.gui.build.thumbnail import Thumbnail
 from tabletop_ar.gui.icons import icon
 from tabletop_ar.gui.messages import plain_label, plain_tip
+from tabletop_ar.gui.referee.pieces import row
 from tabletop_ar.gui.theme import colours
 from tabletop_ar.live.demo import SAMPLES
+from tabletop_ar.live.opening import DEMO
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.table.lengths import LengthUnit
 
-_DEMO = "demo"
 _SAMPLES_IN_A_ROW = 4
 _PAGE_WIDTH = 980
 _TAGLINE = "A referee's assistant. A webcam reads the table, and you see who spots whom."
@@ -118,7 +119,8 @@ class StartPage(QWidget):
             ("Open a scenario…", "open", self._ask_scenario),
             ("Resume a game…", "play", partial(self._ask_record, "Resume a game", self.open_path.emit)),
             ("Replay a game…", "history", partial(self._ask_record, "Replay a game", self.replay.emit)),
-            ("Watch the demo", "camera", partial(self.demo.emit, _DEMO)),
+            ("Watch the demo", "screen", partial(self.demo.emit, DEMO)),
+            ("Plan the camera…", "camera", self._plan),
         )
         buttons = []
         for index, (text, picture, chosen) in enumerate(choices):
@@ -126,7 +128,7 @@ class StartPage(QWidget):
             made.setText(f"  {text}")
             made.setIcon(icon(picture, "" if index else colours().on_accent))
             made.setIconSize(QSize(20, 20))
-            made.setStyleSheet("text-align: left; padding: 11px 14px;")
+            made.setStyleSheet("text-align: left; padding: 7px 14px;")
             buttons.append(made)
         return _headed("Start", *buttons)
 
@@ -162,9 +164,14 @@ class StartPage(QWidget):
         layout.addSpacing(3)
         layout.addWidget(plain_label(scenario.name, "heading", wrap=False))
         rules = load_rules(scenario.rules, {}, scenario.rules_text).systems[-1].title
-        about = "The demo, with a recorded picture" if path.stem == _DEMO else rules
+        about = "The demo, with a recorded picture" if path.stem == DEMO else rules
         layout.addWidget(plain_label(about, "muted", wrap=False))
         return tile
+
+    def _plan(self) -> None:
+        from tabletop_ar.gui.setup.plan_dialog import PlanDialog
+
+        PlanDialog(length_unit=self.length_unit, parent=self).open()
 
     def _ask_scenario(self) -> None:
         name, _ = QFileDialog.getOpenFileName(

@@ -18,7 +18,7 @@ from tabletop_ar.game.edits.columns import Column, terrain_columns
 from tabletop_ar.game.files import collection
 from tabletop_ar.gui.build.armies import ask_shelf_path, offer_folder
 from tabletop_ar.gui.build.brush_card import BrushCard
-from tabletop_ar.gui.build.controls import button, menu_button, offer, row
+from tabletop_ar.gui.build.controls import button, menu_button, offer
 from tabletop_ar.gui.build.drawing_tools import (
     DrawingTool,
     PaintTool,
@@ -32,6 +32,7 @@ from tabletop_ar.gui.build.reshape_tool import ReshapeTool
 from tabletop_ar.gui.canvas.surface import Surface
 from tabletop_ar.gui.canvas.tool import Tool
 from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.referee.pieces import row
 from tabletop_ar.table.grid import Grid
 from tabletop_ar.table.pieces import Terrain
 
