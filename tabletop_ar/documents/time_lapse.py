@@ -19,9 +19,9 @@ from tabletop_ar.overlay.fonts import text_width
 from tabletop_ar.overlay.ink import Text
 from tabletop_ar.overlay.painter import paint
 from tabletop_ar.overlay.palette import DARK, PHOTO, YELLOW, faded
-from tabletop_ar.overlay.picture import map_picture, painted
+from tabletop_ar.overlay.picture import painted
 from tabletop_ar.overlay.projection import Projection
-from tabletop_ar.overlay.straightening import Pixels
+from tabletop_ar.overlay.straightening import Pixels, straighten
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import LengthUnit
 
@@ -83,7 +83,15 @@ def _frames(timeline: Timeline, length_unit: LengthUnit, progress: Progress) -> 
             moment.text if moment else "",
         )
         focus = Focus(moved_from=() if view.keeping_turns else moves_between(earlier, view), as_recorded=True)
-        picture = np.vstack([_table(view, focus, shot), _caption(view, words)])
+        table = _table(view, focus, shot)
+        if (
+            moment
+            and moment.kind == "next-phase"
+            and before is not None
+            and np.array_equal(table, before[: len(table)])
+        ):
+            continue  # a phase in which nothing happened
+        picture = np.vstack([table, _caption(view, words)])
         if before is not None:
             for step in range(1, _FADE_FRAMES + 1):
                 share = step / (_FADE_FRAMES + 1)
@@ -96,14 +104,16 @@ def _frames(timeline: Timeline, length_unit: LengthUnit, progress: Progress) -> 
 
 
 def _table(view: View, focus: Focus, shot: Shot | None) -> Pixels:
-    size = (SIZE[0], SIZE[1] - _CAPTION_HEIGHT)
-    if shot is None or shot.registration is None:
-        return map_picture(marks_for(view, focus, DARK), view.board.size, size, DARK)
-    projection = Projection("camera", view.board.size, shot.registration).fitted(size)
-    left, top, width, height = (round(value) for value in projection.box)
+    """A picture is straightened to lie just where the map does, so that one fades cleanly into the other."""
+    size, table = (SIZE[0], SIZE[1] - _CAPTION_HEIGHT), view.board.size
     sheet = np.full((size[1], size[0], 3), DARK.surround[2::-1], np.uint8)
-    window = sheet[top : top + height, left : left + width]
-    window[:] = cv2.resize(shot.pixels, window.shape[1::-1], interpolation=cv2.INTER_AREA)
+    camera = shot.registration if shot else None
+    projection = Projection("straightened", table, camera).fitted(size)
+    if shot is None or camera is None:
+        return painted(sheet, marks_for(view, focus, DARK), projection)
+    left, top, width, height = (round(value) for value in projection.box)
+    window, flat = sheet[top : top + height, left : left + width], straighten(shot.pixels, camera, table)
+    window[:] = cv2.resize(flat, window.shape[1::-1], interpolation=cv2.INTER_AREA)
     return painted(sheet, marks_for(view, focus, PHOTO), projection)
 
 

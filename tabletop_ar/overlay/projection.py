@@ -28,7 +28,7 @@ class Projection:
     kind: Literal["map", "straightened", "camera"]
     table: Point
     registration: "Registration | None" = None
-    """Wanted by every kind but the map."""
+    """Without it, every kind is drawn flat, like the map."""
     scale: float = 1.0
     offset: Point = (0.0, 0.0)
 
@@ -36,9 +36,9 @@ class Projection:
     def box(self) -> Box:
         """Where the table, the straightened picture or the camera's picture lies on the screen."""
         width, height = self.table
-        if self.registration is None or self.kind == "map":
+        if self.kind == "map":
             left, top = 0.0, 0.0
-        elif self.kind == "camera":
+        elif self.kind == "camera" and self.registration:
             left, top, (width, height) = 0.0, 0.0, self.registration.size
         else:
             left, top, width, height = -BORDER, -BORDER, width + 2 * BORDER, height + 2 * BORDER

@@ -48,9 +48,9 @@ def grid_marks(stage: Stage) -> Iterator[Mark]:
     if board.grid:
         inset, colour = min(grid.side / 5, 0.6), faded(palette.ink, 0.6)
         for n in range(columns):
-            yield Label(((n + 0.5) * grid.side, inset, 0), column_name(n), colour, priority=-2, size=9)
+            yield Label(((n + 0.5) * grid.side, inset, 0), column_name(n), colour, priority=-3, size=9)
         for n in range(rows):
-            yield Label((inset, (n + 0.5) * grid.side, 0), str(n + 1), colour, priority=-2, size=9)
+            yield Label((inset, (n + 0.5) * grid.side, 0), str(n + 1), colour, priority=-3, size=9)
 
 
 def terrain_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
@@ -66,7 +66,12 @@ def terrain_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
         attended = piece.id in focus.attended
         dashes = DASHED if piece.state == "held" else _DASHES.get(piece.kind, SOLID)
         quiet = Pen(edge if palette.ground else faded(edge, 0.8), 1.2, dashes)
-        yield Shape(outline, palette.pen(palette.ink, 2.2, dashes) if attended else quiet, fill)
+        yield Shape(
+            outline,
+            palette.pen(palette.ink, 2.2, dashes) if attended else quiet,
+            fill,
+            solid=_is_empty_building(stage, piece),
+        )
         if piece.kind == "woods" and palette.ground and piece.pose and len(trees := _trees(piece.outline)):
             crowns = at_height(piece.pose.table_from_local(trees), 0)
             yield Shape(crowns, fill=mixed(fill, edge, 0.38))
@@ -77,6 +82,14 @@ def terrain_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
 def drawn_height(stage: Stage, piece: Terrain) -> float:
     """A hill's top, and the foot of anything else: the edges that a player would point to."""
     return piece.height if piece.kind == "hill" else stage.ground.under(piece)
+
+
+def _is_empty_building(stage: Stage, piece: Terrain) -> bool:
+    """Labels keep off it, or one house would seem to bear the name of the next."""
+    if piece.kind != "building":
+        return False
+    (left, near), (right, far) = piece.footprint.min(axis=0).tolist(), piece.footprint.max(axis=0).tolist()
+    return not any(left <= x <= right and near <= y <= far for x, y, _ in stage.places.values())
 
 
 def _name(stage: Stage, piece: Terrain, outline: Floats, attended: bool) -> Label:
@@ -93,7 +106,7 @@ def _name(stage: Stage, piece: Terrain, outline: Floats, attended: bool) -> Labe
         f"{piece.name} · {stage.length(piece.height)} high" if attended and piece.height else piece.name,
         colour,
         background,
-        priority=60 if attended else -1,
+        priority=60 if attended else -2,
         clearance=float(np.linalg.norm(outline - middle, axis=1).max()) * 0.8 if small else None,
         size=10,
         others=() if small else spares,

@@ -60,11 +60,14 @@ def _doubtful(stage: Stage, focus: Focus) -> frozenset[str]:
     return frozenset() if stage.view.side or focus.as_recorded else stage.view.sightings.doubtful_targets
 
 
+def _is_unspotted_enemy(stage: Stage, unit: Unit) -> bool:
+    return stage.is_enemy(unit) and unit.id not in stage.view.spotted and not unit.is_blind
+
+
 def _base(stage: Stage, unit: Unit) -> Iterator[Mark]:
     assert unit.pose is not None
     palette, colour, centre = stage.palette, stage.colours[unit.side], stage.places[unit.id]
-    unspotted = stage.is_enemy(unit) and unit.id not in stage.view.spotted and not unit.is_blind
-    hollow = unit.hidden or unspotted or unit.state == "held"
+    hollow = unit.hidden or _is_unspotted_enemy(stage, unit) or unit.state == "held"
     dashes = DOTTED if unit.hidden else _SHORT_DASHES if unit.state == "held" else SOLID
     # Over a picture the model must show through, unless there is none.
     strength = 0.18 if hollow else 1.0 if palette.ground else 0.7 if unit.state == "placed" else 0.42
@@ -90,8 +93,6 @@ def _notes(stage: Stage, focus: Focus, unit: Unit, doubtful: bool) -> list[str]:
     view, notes = stage.view, []
     if unit.hidden:
         notes.append("hidden")
-    if stage.is_enemy(unit) and unit.id not in view.spotted and not unit.is_blind:
-        notes.append("unspotted")
     if unit.state == "held" and focus.back_in_place is None:
         since = view.held_since.get(unit.id)
         word = "stale" if unit.stale else "held"
@@ -105,15 +106,16 @@ def _name(
     stage: Stage, unit: Unit, notes: list[str], attended: bool, involved: bool, busy: bool, ringed: bool
 ) -> Label:
     palette, colour = stage.palette, stage.colours[unit.side]
+    unspotted = _is_unspotted_enemy(stage, unit)
     statuses = sorted(unit.status) if attended else []
-    text = " · ".join([_shortened(unit.name), *statuses, *notes])
+    text = " · ".join([_shortened(unit.name), *statuses, *notes, *["unspotted"] * unspotted])
     at, clearance = stage.places[unit.id], reach(unit) + (HALO if ringed else 0.1)
     if attended:
         plate = mixed(colour, BLACK, 0.25)
         return Label(at, text, WHITE, plate, 100, clearance + 0.4, size=12, bold=True, needed=True)
     # With lines on show, the names of bystanders step back.
     strength = 0.72 if busy and not involved and not notes else 1.0
-    priority = 40 * involved + 20 * bool(notes) + 5 * ringed
+    priority = 40 * involved + 20 * bool(notes) + 5 * ringed - unspotted
     lettering, paper = faded(palette.lettering(colour), strength), faded(palette.paper, strength)
     return Label(at, text, lettering, paper, priority, clearance, size=10.5, needed=unit.stale)
 

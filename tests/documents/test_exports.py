@@ -47,9 +47,9 @@ def test_a_name_is_never_a_formula(tmp_path, name):
     assert f"'{name}" in cells and name not in cells
 
 
-def brightest_corner(path):
+def brightest_ground(path):
     with av.open(str(path)) as film:
-        return max(frame.to_ndarray(format="gray")[5, 5] for frame in film.decode(video=0))
+        return max(frame.to_ndarray(format="gray")[200, 300] for frame in film.decode(video=0))
 
 
 def test_only_the_referees_time_lapse_shows_photos(tmp_path):
@@ -57,8 +57,8 @@ def test_only_the_referees_time_lapse_shows_photos(tmp_path):
         photograph(session, shade=220)
     write_time_lapse(session.history, tmp_path / "all.mp4")
     write_time_lapse(session.history, tmp_path / "red.mp4", "Red")
-    assert brightest_corner(tmp_path / "all.mp4") > 200
-    assert brightest_corner(tmp_path / "red.mp4") < 50
+    assert brightest_ground(tmp_path / "all.mp4") > 200
+    assert brightest_ground(tmp_path / "red.mp4") < 60
 
 
 def test_video_is_found_by_the_time_of_an_entry(tmp_path):
