@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tabletop_ar.table.layout import Family
-from tabletop_ar.table.pose import Floats
+from tabletop_ar.table.pose import Flags, Floats
 from tabletop_ar.vision.small.light import Singles
 from tabletop_ar.vision.small.model import Grid
 
@@ -15,10 +15,14 @@ PIXELS_PER_CELL = 1.25
 """Of the straightened picture."""
 GROUND = 1.5
 """Cells of ground around the tag that the filter takes in."""
-_FLOOR = 0.25
+_SHARPER = 0.6
+"""The filter is blurred less than the picture, or on snow the edge of a dark base would outdo the tag."""
+_FLOOR = 0.1
 """Ground that varies by less than this share of its brightness counts as plain, however tag-like."""
-_BLURS, _LEAST_SCORES = (0.4, 1.0), (0.26, 0.13)
-"""The more blurred a tag, in cells, the lower it scores: the worst seen were 0.34 and 0.15."""
+_BLURS, _LEAST_SCORES = (0.45, 1.0), (0.27, 0.19)
+"""The more blurred a tag, in cells, the lower it scores: the worst seen were 0.39 and 0.22."""
+_STRONG = 1.25
+"""Times the least score. Nine tags in ten do better, and one in five other candidates."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Candidates:
     """In the straightened picture's pixels, the likeliest first."""
     turns: Floats
     """Radians, and only good to a quarter turn."""
+    strong: Flags
 
 
 def find_candidates(straight: Singles, family: Family, blur: float) -> Candidates:
@@ -37,16 +42,16 @@ def find_candidates(straight: Singles, family: Family, blur: float) -> Candidate
     mean = cv2.blur(straight, window)
     spread = cv2.sqrBoxFilter(straight, -1, window) - (1 - _FLOOR**2) * mean * mean
     score = response / np.sqrt(np.maximum(spread, 1e-8)) / window[0]
-    peaks = (score >= cv2.dilate(score, np.ones((5, 5), np.uint8))) & (
-        score > np.interp(blur, _BLURS, _LEAST_SCORES)
-    )
+    peaks = response >= cv2.dilate(response, np.ones((3, 3), np.uint8))
+    least = np.interp(blur, _BLURS, _LEAST_SCORES)
+    peaks &= score > least
     rows, columns = np.nonzero(peaks[1:-1, 1:-1])
     order = np.argsort(-score[rows + 1, columns + 1])
     y, x = rows[order] + 1, columns[order] + 1
     across = _summit(response[y, x - 1], response[y, x], response[y, x + 1])
     down = _summit(response[y - 1, x], response[y, x], response[y + 1, x])
     turns = np.arctan2(sine[y, x], cosine[y, x]).astype(float) / 4
-    return Candidates(np.column_stack([x + across, y + down]), turns)
+    return Candidates(np.column_stack([x + across, y + down]), turns, score[y, x] > _STRONG * least)
 
 
 def _summit(before: Singles, at: Singles, after: Singles) -> Singles:
@@ -63,7 +68,7 @@ def _filters(family: Family, blur: float) -> tuple[Singles, Singles, Singles]:
     filter, so that it answers alike on snow and on grass.
     """
     fine = Grid(family, points=97, rim=-GROUND - 2)
-    share = fine.spread(np.array([max(blur, 0.4)]))[0][0]
+    share = fine.spread(np.array([max(blur * _SHARPER, 0.4)]))[0][0]
     tag = share @ fine.shades.mean(axis=0) @ share.T
     paper = np.outer(share.sum(axis=1), share.sum(axis=1))
     reach = fine.width / 2 + GROUND

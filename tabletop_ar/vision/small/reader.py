@@ -10,9 +10,9 @@ from tabletop_ar.table.pose import Flags, Floats
 from tabletop_ar.vision.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.registration import Registration
 from tabletop_ar.vision.small.frames import cell_pixels, centres_of, corners_of, frames_through, undo
-from tabletop_ar.vision.small.light import Blur, Box, Grey, Light, light_around, shrink_for, stacks
+from tabletop_ar.vision.small.light import Blur, Box, Grey, light_around, shrink_for, stacks
 from tabletop_ar.vision.small.model import grid_for
-from tabletop_ar.vision.small.search import search
+from tabletop_ar.vision.small.search import Leads, search
 from tabletop_ar.vision.small.sizes import Span, apparent_sizes, search_sizes
 from tabletop_ar.vision.small.verdict import TO_CONFIRM, TO_NAME, examine, judge
 from tabletop_ar.vision.tags import TagSighting
@@ -44,8 +44,8 @@ class SmallTagReader:
         taken = list(known)
         for size in search_sizes(self._sizes[tag] for tag in wanted if tag in self._sizes):
             for region in [(0, 0, grey.shape[1], grey.shape[0])] if regions is None else regions:
-                if searched := search(grey, region, size, self._layout, self._registration, self._blur):
-                    self._identify(*searched, taken)
+                if leads := search(grey, region, size, self._layout, self._registration, self._blur):
+                    self._identify(leads, taken)
         news = (each for each in taken[len(known) :] if strangers or each.tag in wanted)
         return [each for each in news if _in_view(each, grey) and self._right_size(each)]
 
@@ -68,10 +68,10 @@ class SmallTagReader:
                     if readings.fits.tags[i] == (tag := sightings[batch[i]].tag):
                         yield int(batch[i]), TagSighting(tag, corners[i])
 
-    def _identify(self, light: Light, candidates: Floats, taken: list[TagSighting]) -> None:
+    def _identify(self, leads: Leads, taken: list[TagSighting]) -> None:
         """Adds every tag to `taken`, wanted or not, so that no search for another size looks there."""
-        to_image = np.linalg.inv(light.from_image)
-        for readings in examine(self._grid, light, candidates[self._clear(to_image @ candidates, taken)]):
+        to_image = np.linalg.inv(leads.light.from_image)
+        for readings in examine(self._grid, leads[self._clear(to_image @ leads.frames, taken)]):
             fits = readings.fits[readings.evidence >= TO_NAME]
             for i in np.argsort(fits.unexplained):
                 frame = to_image @ fits.frames[i : i + 1]

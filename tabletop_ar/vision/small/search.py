@@ -1,9 +1,11 @@
 """Search part of a picture for places where a tag of one size might be."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from tabletop_ar.table.layout import Layout
-from tabletop_ar.table.pose import Floats, Point
+from tabletop_ar.table.pose import Flags, Floats, Point
 from tabletop_ar.vision.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.registration import Registration
 from tabletop_ar.vision.small.candidates import PIXELS_PER_CELL, find_candidates
@@ -12,18 +14,30 @@ from tabletop_ar.vision.small.straighten import Plan
 
 OVERHANG = 2.5
 """Inches searched past the table's edge, where a slanting view shows raised tags."""
-MOST_CANDIDATES = 3000
-"""This bounds the time on a busy mat. Tags of 10 pixels were always in the first 1,400."""
+MOST_CANDIDATES, _MOST_STRONG = 2000, 250
+"""These bound the time on a busy mat. Tags of 10 pixels were always in the first 400, and of 8 in 1,800."""
 _HOPELESS_CELL = 0.65
 """Pixels. Nothing was ever read at this size."""
 _SPARE_CELLS = 8
 """Around a region, so that a tag centred on its edge is seen whole with the ground beside it."""
 
 
+@dataclass(frozen=True)
+class Leads:
+    light: Light
+    frames: Floats
+    """In that light, the likeliest first."""
+    strong: Flags
+    """Worth following up even if they begin by matching badly."""
+
+    def __getitem__(self, which: Flags) -> "Leads":
+        return Leads(self.light, self.frames[which], self.strong[which])
+
+
 def search(
     grey: Grey, region: Box, size: float, layout: Layout, registration: Registration, blur: Blur
-) -> tuple[Light, Floats] | None:
-    """The light, and frames in it, the likeliest first. `size` is the inches of table that a tag hides."""
+) -> Leads | None:
+    """`size` is the inches of table that a tag hides."""
     low, high = _table_in(region, layout.size, registration)
     if (low >= high).any():
         return None
@@ -44,7 +58,8 @@ def search(
     best = np.flatnonzero(((pixels >= region[:2]) & (pixels < region[2:])).all(axis=1))[:MOST_CANDIDATES]
     if not len(best):
         return None
-    return light, light.from_image @ plan.frames(found.places[best], found.turns[best], PIXELS_PER_CELL)
+    frames = light.from_image @ plan.frames(found.places[best], found.turns[best], PIXELS_PER_CELL)
+    return Leads(light, frames, found.strong[best] & (np.arange(len(best)) < _MOST_STRONG))
 
 
 def _table_in(region: Box, table: Point, registration: Registration) -> tuple[Floats, Floats]:

@@ -15,14 +15,13 @@ from tabletop_ar.vision.small.frames import cell_pixels, undo
 from tabletop_ar.vision.small.light import Light, stacks
 from tabletop_ar.vision.small.matching import home_in, likeliest
 from tabletop_ar.vision.small.model import Grid
+from tabletop_ar.vision.small.search import Leads
 from tabletop_ar.vision.small.shadows import find_shadows, without_shadows
 
-TO_NAME = 0.3
-"""The evidence needed to name a tag. Clutter gives up to 0.2, and tags of 11 pixels over 0.6."""
+TO_NAME = 0.35
+"""The evidence needed to name a tag. Clutter has given up to 0.29, and tags of 11 pixels over 0.6."""
 TO_CONFIRM = 0.15
 """Enough for a tag already named at that place, so that one read narrowly does not come and go."""
-STRONGEST = 200
-"""So many of a search's first candidates are followed up even if they begin by matching badly."""
 
 _MOST_UNEXPLAINED = 0.45
 """Misfit over signal. Tags of 8 pixels leave up to 0.4."""
@@ -34,6 +33,8 @@ _LEAST_CONTRAST = 0.3
 """Ink on paper is about 0.95, and glare lowers it."""
 _MOST_BLUR = 1.3
 """In cells. Past this a tag is a few soft blobs, which gravel can imitate."""
+_WORTH_RIVALS = 0.6
+"""With more unexplained after a first fit, no other code will do well enough either."""
 _RIVALS = 4
 """Codes fitted in full at each place."""
 _BEYOND_DOUBT, _PAST_MENDING = 1.0, 1.0
@@ -69,12 +70,12 @@ class Readings:
     """That it is this code and no other; 0 or less where it is not a whole, clear tag at all."""
 
 
-def examine(grid: Grid, light: Light, candidates: Floats) -> Iterator[Readings]:
+def examine(grid: Grid, leads: Leads) -> Iterator[Readings]:
     """In batches, what lies at those of a search's candidates that look anything like a code."""
-    kept, frames = home_in(grid, light, candidates, lenient=np.arange(len(candidates)) < STRONGEST)
+    kept, frames = home_in(grid, leads.light, leads.frames, lenient=leads.strong)
     for batch in stacks(np.arange(len(frames)), frames, grid.width):
-        readings = judge(grid, light, frames[batch])
-        sizes = cell_pixels(readings.fits.frames) / cell_pixels(candidates[kept[batch]])
+        readings = judge(grid, leads.light, frames[batch])
+        sizes = cell_pixels(readings.fits.frames) / cell_pixels(leads.frames[kept[batch]])
         yield replace(readings, evidence=readings.evidence - _SIZE.cost(sizes))
 
 
@@ -98,9 +99,17 @@ def judge(grid: Grid, light: Light, frames: Floats) -> Readings:
 
 
 def _compare(grid: Grid, light: Light, frames: Floats) -> Readings:
-    """Fit the likeliest codes of the whole family, each in the place that suits it best."""
     tags, upright = likeliest(grid, light, frames, 1)
     first = fit(grid, light, tags[:, 0], upright[:, 0], steps=2)
+    evidence = np.zeros(len(frames))
+    if not len(likely := np.flatnonzero(first.unexplained < _WORTH_RIVALS)):
+        return Readings(first, evidence)
+    fits, evidence[likely] = _against_rivals(grid, light, first[likely])
+    return Readings(first.updated(likely, fits), evidence)
+
+
+def _against_rivals(grid: Grid, light: Light, first: Fits) -> tuple[Fits, Floats]:
+    """Fit the likeliest codes of the whole family, each in the place that suits it best."""
     tags, upright = likeliest(grid, light, first.frames, _RIVALS)
     rivals = fit(grid, light, tags.ravel(), upright.reshape(-1, 3, 3), 3, first.softness.repeat(_RIVALS))
     left = np.maximum(rivals.misfit * rivals.gain, 1e-12)
@@ -113,7 +122,7 @@ def _compare(grid: Grid, light: Light, frames: Floats) -> Readings:
     evidence = (
         lead * _roughness(fits) * credit - _CONTRAST.cost(fits.contrast) - _SOFTNESS.cost(fits.softness)
     )
-    return Readings(fits, np.where(_whole(fits, light), evidence, 0.0))
+    return fits, np.where(_whole(fits, light), evidence, 0.0)
 
 
 def _roughness(fits: Fits) -> Floats:
