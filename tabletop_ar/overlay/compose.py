@@ -2,6 +2,7 @@
 
 from tabletop_ar.game.view import View
 from tabletop_ar.overlay import guide_marks as guides
+from tabletop_ar.overlay.figure_marks import figure_marks
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks import Mark
 from tabletop_ar.overlay.palette import PHOTO, Palette
@@ -18,9 +19,9 @@ def marks_for(view: View, focus: Focus | None = None, palette: Palette = PHOTO) 
     return [
         *table_marks(stage),
         *(terrain_marks(stage, focus) if focus.terrain else ()),
-        *(grid_marks(stage) if focus.grid else ()),
+        *(grid_marks(stage) if focus.grid and (focus.ranges or view.board.grid) else ()),
         *focus.under,
-        *guides.figure_marks(stage, focus),
+        *figure_marks(stage, focus),
         *guides.trail_marks(stage, focus),
         *guides.last_seen_marks(stage, focus),
         *halo_marks(stage, focus),

@@ -1,11 +1,10 @@
-"""Aids laid on the table: the rules' figures, range rings, trails, ghosts, markers and outlines."""
+"""Aids laid on the table: trails, ghosts, markers and outlines."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-import shapely
 
 from tabletop_ar.game.view import LastSeen
 from tabletop_ar.overlay.focus import Focus
@@ -13,30 +12,11 @@ from tabletop_ar.overlay.marks import DASHED, DOTTED, SOLID, Label, Mark, Pen, S
 from tabletop_ar.overlay.palette import BLACK, GREEN, ORANGE, WHITE, faded
 from tabletop_ar.overlay.stage import Stage, as_place, at_height, circle, reach
 from tabletop_ar.overlay.terrain_marks import drawn_height
-from tabletop_ar.table.figures import Area, Caption, Figure, Line, Ring
 from tabletop_ar.table.pieces import Terrain, Unit
-from tabletop_ar.table.pose import Floats, Pose
+from tabletop_ar.table.pose import Pose
 
 SHORTEST_MOVE = 0.25
 """Less is a nudge, and its arrow would be hidden by the base."""
-_MOST_WITH_FIGURES = 4
-
-
-def figure_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
-    figures = stage.view.figures()
-    chosen = [stage.board.by_id[key] for key in focus.attended if key in stage.units]
-    if focus.selected and not focus.ghost:
-        chosen = [unit for unit in chosen if unit.id in focus.selected]
-    if focus.ranges and len(chosen) <= _MOST_WITH_FIGURES:
-        for unit in chosen:
-            if not stage.is_enemy(unit):
-                figures += stage.view.figures(unit)
-            for inches in focus.rings:
-                rim = shapely.Polygon(unit.footprint).buffer(inches, quad_segs=24).exterior
-                ring = at_height(shapely.get_coordinates(rim), stage.places[unit.id][2])
-                yield from _outline(stage, ring, Ring((0, 0), inches, "guide", stage.length(inches)), 0)
-    for figure in dict.fromkeys(figures):
-        yield from _figure(stage, figure)
 
 
 def trail_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
@@ -124,46 +104,3 @@ def outline_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
 def _still_there(stage: Stage, marker: LastSeen) -> bool:
     unit = stage.board.by_id.get(marker.unit)
     return bool(unit and unit.pose and math.dist(unit.pose.at, marker.pose.at) < 2 * reach(unit))
-
-
-def _figure(stage: Stage, figure: Figure) -> Iterator[Mark]:
-    palette = stage.palette
-    match figure:
-        case Caption():
-            lettering = palette.tone(figure.tone)
-            yield Label(stage.place(figure.at), figure.label, lettering, palette.paper, 30, size=10)
-        case Line():
-            yield from _outline(stage, stage.on_ground(figure.points), figure, 0)
-        case Area():
-            level = stage.on_ground(np.mean(figure.outline, axis=0))[0, 2] if stage.palette.casing else 0
-            yield from _outline(stage, at_height(figure.outline, level), figure, 0.16)
-        case Ring():
-            span = min(figure.span, 360)
-            turn = np.radians(figure.heading + np.linspace(-span / 2, span / 2, int(span / 3) + 2))
-            rim = np.column_stack([np.cos(turn), np.sin(turn)]) * figure.radius + figure.centre
-            points = rim if span == 360 else np.vstack([figure.centre, rim])
-            level = stage.place(figure.centre)[2]
-            yield from _outline(stage, at_height(points, level), figure, 0.1 if span < 360 else 0)
-
-
-def _outline(stage: Stage, points: Floats, figure: Area | Ring | Line, tint: float) -> Iterator[Mark]:
-    """Cut off at the table's edge, and labelled somewhere that is on it."""
-    palette, (width, depth) = stage.palette, stage.board.size
-    colour = palette.tone(figure.tone)
-    pen = Pen(colour, 1.3, DASHED if figure.tone == "guide" else SOLID)
-    on_table = np.asarray(((points[:, :2] >= 0) & (points[:, :2] <= (width, depth))).all(axis=1))
-    if isinstance(figure, Line) or on_table.all():
-        yield Shape(points, pen, faded(colour, tint) if tint else None, closed=not isinstance(figure, Line))
-    else:
-        whole, table = shapely.make_valid(shapely.Polygon(points[:, :2])), shapely.box(0, 0, width, depth)
-        for part in shapely.get_parts(whole.intersection(table)) if tint else ():
-            if isinstance(part, shapely.Polygon) and not part.is_empty:
-                yield Shape(at_height(part.exterior.coords, points[0, 2]), fill=faded(colour, tint))
-        for part in shapely.get_parts(shapely.intersection(shapely.linearrings(points[:, :2]), table)):
-            if len(line := shapely.get_coordinates(part)) > 1:
-                yield Shape(at_height(line, points[0, 2]), pen, closed=False)
-    stops = points[1:][on_table[1:]] if isinstance(figure, Ring) else points.mean(axis=0, keepdims=True)
-    if figure.label and len(stops):
-        first, *others = (as_place(stops[int(len(stops) * share)]) for share in (0.5, 0.3, 0.7, 0.1, 0.9))
-        lettering = palette.lettering(faded(colour, 255 / colour[3]))
-        yield Label(first, figure.label, lettering, palette.paper, 41, size=10, others=tuple(others))

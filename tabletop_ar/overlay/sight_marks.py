@@ -11,7 +11,8 @@ from tabletop_ar.game.sightings import Sighting
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks import DASHED, DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.palette import faded
-from tabletop_ar.overlay.stage import Stage, as_place, reach
+from tabletop_ar.overlay.stage import Stage, as_place, reach_towards
+from tabletop_ar.overlay.unit_card import range_words
 from tabletop_ar.overlay.unit_marks import HALO
 from tabletop_ar.table.pose import Floats
 
@@ -107,7 +108,10 @@ def _span(stage: Stage, observer: str, target: str) -> tuple[Floats, Floats]:
     """From ring to ring, so that arrowheads stay clear of the bases."""
     start, end = np.array(stage.places[observer]), np.array(stage.places[target])
     length = max(float(np.linalg.norm((end - start)[:2])), 1e-6)
-    first, last = (min((reach(stage.units[key]) + HALO) / length, 0.3) for key in (observer, target))
+    first, last = (
+        min((reach_towards(stage.units[key], stage.places[other][:2]) + HALO) / length, 0.4)
+        for key, other in ((observer, target), (target, observer))
+    )
     return start + (end - start) * first, end - (end - start) * last
 
 
@@ -150,7 +154,7 @@ def _words(stage: Stage, focus: Focus, link: Link) -> str:
     sighting, both = link.sighting, [link.sighting, *([link.back] if link.back else [])]
     words = []
     if focus.ranges or sighting.estimated:
-        words.append(("about " if sighting.estimated else "") + stage.length(sighting.range))
+        words.append(range_words(stage.view, sighting))
     if link.chosen and not sighting.spotted:
         words.append("blocked" if sighting.cover == "blocked" else "no")
     flags = {

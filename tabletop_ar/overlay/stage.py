@@ -14,6 +14,7 @@ from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Floats, Point
 
 _CIRCLE_SIDES = 40
+_LARGEST_SINGLE_BASE = 1.75
 
 
 class Stage:
@@ -68,6 +69,32 @@ def reach(unit: Unit) -> float:
 
 _TURN = np.linspace(0, 2 * np.pi, _CIRCLE_SIDES, endpoint=False)
 UNIT_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+
+
+def surround(unit: Unit, centre: Place, gap: float) -> Floats:
+    """A circle round a base; round a tray of many figures, whose circle would be huge, its own outline."""
+    if unit.pose is None or not _is_tray(unit):
+        return circle(centre, reach(unit) + gap)
+    corners = np.sign(UNIT_CIRCLE + 1e-9) * (unit.base.width / 2, unit.base.depth / 2)
+    return at_height(unit.pose.table_from_local(corners + UNIT_CIRCLE * gap), centre[2])
+
+
+def reach_towards(unit: Unit, point: Point) -> float:
+    """From a base's centre to its `surround` with no gap."""
+    if unit.pose is None or not _is_tray(unit):
+        return reach(unit)
+    turn = math.radians(unit.pose.bearing_of(point))
+    sideways, forwards = abs(math.sin(turn)) + 1e-9, abs(math.cos(turn)) + 1e-9
+    return min(unit.base.width / sideways, unit.base.depth / forwards) / 2
+
+
+def elbow_room(unit: Unit) -> float:
+    """The least distance from a base's centre at which a label can stand."""
+    return float(np.ptp(unit.footprint, axis=0).min()) / 2 if _is_tray(unit) else reach(unit)
+
+
+def _is_tray(unit: Unit) -> bool:
+    return not unit.base.round and max(unit.base.width, unit.base.depth) > _LARGEST_SINGLE_BASE
 
 
 def circle(centre: Place, radius: float) -> Floats:

@@ -42,7 +42,7 @@ def grid_marks(stage: Stage) -> Iterator[Mark]:
         return
     lines = [[(n * grid.side, 0), (n * grid.side, depth)] for n in range(1, columns)]
     lines += [[(0, n * grid.side), (width, n * grid.side)] for n in range(1, rows)]
-    strength = (0.16 if palette.ground else 0.35) if board.grid else 0.06
+    strength = (0.24 if palette.ground else 0.35) if board.grid else 0.06
     if lines:
         yield Shape(at_height(lines, 0), Pen(faded(palette.ink, strength), 1), closed=False)
     if board.grid:

@@ -43,9 +43,16 @@ def sighting_lines(view: View, unit: Unit, ranges: bool) -> list[SightingLine]:
     ]
 
 
+def range_words(view: View, sighting: Sighting) -> str:
+    """In squares, where the rules count them."""
+    if (squares := sighting.details.get("squares")) is not None:
+        return f"{squares} sq"
+    return "about " * sighting.estimated + view.situation.length(sighting.range)
+
+
 def _words(view: View, sighting: Sighting, ranges: bool) -> str:
     link = view.rules.base.verb if sighting.spotted else "✕"
     words = [f"{sighting.observer.name} {link} {sighting.target.name}"]
     if ranges or sighting.estimated:
-        words.append("about " * sighting.estimated + view.situation.length(sighting.range))
+        words.append(range_words(view, sighting))
     return " · ".join(words + ["close call"] * sighting.close_call + ["overruled"] * sighting.overruled)

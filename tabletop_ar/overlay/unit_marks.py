@@ -7,7 +7,7 @@ from dataclasses import replace
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks import DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.palette import BLACK, ORANGE, WHITE, YELLOW, faded, mixed
-from tabletop_ar.overlay.stage import Stage, as_place, at_height, circle, reach
+from tabletop_ar.overlay.stage import Stage, as_place, at_height, elbow_room, reach, surround
 from tabletop_ar.table.pieces import Unit
 
 HALO = 0.3
@@ -21,7 +21,7 @@ def halo_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
         if key in doubtful or key in spotted:
             pen = palette.pen(palette.spotted, 1.2, _SHORT_DASHES if key in doubtful else SOLID)
             glow = faded(YELLOW, 0.16 if palette.dark else 0.5) if key in spotted else None
-            yield Shape(circle(stage.places[key], reach(unit) + HALO), pen, glow)
+            yield Shape(surround(unit, stage.places[key], HALO), pen, glow)
 
 
 def unit_marks(stage: Stage, focus: Focus, involved: frozenset[str]) -> Iterator[Mark]:
@@ -34,7 +34,7 @@ def unit_marks(stage: Stage, focus: Focus, involved: frozenset[str]) -> Iterator
         yield from _base(stage, unit)
         if key in attended:
             width = 2.5 if key in focus.selected else 1.2
-            ring = circle(stage.places[key], reach(unit) + HALO + 0.25)
+            ring = surround(unit, stage.places[key], HALO + 0.25)
             yield Shape(ring, stage.palette.pen(stage.palette.ink, width), solid=True)
         notes = _notes(stage, focus, unit, key in doubtful)
         if key in outlined and key not in attended:
@@ -109,7 +109,7 @@ def _name(
     unspotted = _is_unspotted_enemy(stage, unit)
     statuses = sorted(unit.status) if attended else []
     text = " · ".join([_shortened(unit.name), *statuses, *notes, *["unspotted"] * unspotted])
-    at, clearance = stage.places[unit.id], reach(unit) + (HALO if ringed else 0.1)
+    at, clearance = stage.places[unit.id], elbow_room(unit) + (HALO if ringed else 0.1)
     if attended:
         plate = mixed(colour, BLACK, 0.25)
         return Label(at, text, WHITE, plate, 100, clearance + 0.4, size=12, bold=True, needed=True)

@@ -20,6 +20,7 @@ from tabletop_ar.overlay.palette import DARK, GREEN, LIGHT, PHOTO, side_colour, 
 from tabletop_ar.overlay.picture import overlay_picture
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.table.board import Side
+from tabletop_ar.table.pieces import Base
 from tabletop_ar.table.pose import Pose
 from tests.game.games import advance_to, ambush, scenario, see, unit
 from tests.overlay.test_projection import overhead
@@ -192,3 +193,11 @@ def test_every_unit_of_the_samples_can_be_selected(name):
         for each in (each for each in view.board.units if each.pose):
             ink = draw(marks_for(view, Focus((each.id,)), DARK), plan, (900, 600), lambda *_: 40)
             assert any(isinstance(item, Text) and item.bold and each.name[:15] in item.text for item in ink)
+
+
+def test_a_long_tray_is_ringed_along_its_own_outline():
+    line = unit("Line", "Red", (20, 40), base=Base(8, 1, round=False))
+    found = marks(Session.start(scenario(line, unit("Foe", "Blue", (20, 33)))), selected=("Line",))
+    ring = next(m for m in found if isinstance(m, Shape) and m.pen and m.pen.colour == LIGHT.spotted)
+    assert np.ptp(ring.points[:, :2], axis=0) == pytest.approx((8.6, 1.6))
+    assert arrows(found)[0].points[0, 1] == pytest.approx(39.2)
