@@ -1,7 +1,6 @@
 """The `tabletop-ar` command. Each command's file imports the heavy packages only when it runs."""
 
 import importlib
-import importlib.util
 import io
 import os
 import sys
@@ -29,8 +28,7 @@ COMMANDS = (
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _name in COMMANDS:
-    if importlib.util.find_spec(f"tabletop_ar.cli.{_name}"):
-        app.command(_name)(importlib.import_module(f"tabletop_ar.cli.{_name}").command)
+    app.command(_name)(importlib.import_module(f"tabletop_ar.cli.{_name}").command)
 
 
 @app.callback(invoke_without_command=True)

@@ -9,9 +9,12 @@ def command(
 ) -> None:
     """Look back over a recorded game; with --json, print its last position."""
     if not as_json:
+        from tabletop_ar.gui.app import require_qt
+
+        require_qt()
         from tabletop_ar.gui.replay_window import open_replay
 
-        open_replay(game, side)
+        open_replay(game, side, "cm" if cm else None)
         return
 
     from tabletop_ar.game.history import History
