@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from tabletop_ar.live.opening import Opening
 
 # Each call from Qt into Python waits this long for a busy worker; Python's own 5 ms adds up to a stutter.
-SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0005
 _NO_SCREEN = (
     "There is no screen to open the window on. Run this on a desktop, or with `ssh -X`. "
     "Without a screen, `analyse`, `track`, `act` and `report` still work."
@@ -58,12 +59,12 @@ def run(make_window: Callable[[], "QWidget"]) -> None:
     qInstallMessageHandler(_while_starting)
     application = QApplication(["tabletop-ar"])
     qInstallMessageHandler(None)
-    sys.setswitchinterval(SWITCH_SECONDS)
     apply_theme(Settings().dark)
     application.setWindowIcon(icon("sight", LIGHT.accent))
     window = make_window()
     if not any(other.isVisible() for other in application.topLevelWidgets()):
         window.show()
+    keep_responsive()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
     pulse = QTimer(application)
@@ -71,6 +72,12 @@ def run(make_window: Callable[[], "QWidget"]) -> None:
     pulse.start(250)
     with errors_reported(application):
         application.exec()
+
+
+def keep_responsive() -> None:
+    """Call it once the first window is made."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()  # a full collection stops every thread, and would spend 80 ms on what was imported
 
 
 def open_start_page() -> None:

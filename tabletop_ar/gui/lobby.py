@@ -11,6 +11,7 @@ from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.gui.build.start_page import StartPage
 from tabletop_ar.gui.jobs import in_background
 from tabletop_ar.gui.referee.window import USUAL_SIZE, RefereeWindow
+from tabletop_ar.gui.replay_window import ReplayWindow
 from tabletop_ar.gui.settings import Settings
 from tabletop_ar.live.opening import Opening, open_game, open_new_game, open_sample
 
@@ -82,9 +83,6 @@ class Lobby(QMainWindow):
         in_background(asker, job, self.play, finished=finished)
 
     def _replay(self, history: History) -> None:
-        from tabletop_ar.gui.replay_window import ReplayWindow
-
-        window = ReplayWindow(history, None, self.settings.length_unit)
-        window.setParent(self, Qt.WindowType.Window)
+        window = ReplayWindow(history, None, self.settings.length_unit, self)
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.show()

@@ -4,6 +4,8 @@ from functools import partial
 
 from tabletop_ar.gui.camera_chooser import choose_camera
 from tabletop_ar.gui.referee.commands import Parts
+from tabletop_ar.gui.setup.assistant import open_assistant
+from tabletop_ar.gui.setup.plan_dialog import PlanDialog
 from tabletop_ar.live.briefing.alerts import all_back
 from tabletop_ar.live.opening import is_camera
 
@@ -29,17 +31,17 @@ class CameraMenu:
         desk.camera.reported.connect(self._heed)
 
     def choose(self) -> None:
-        if source := choose_camera(self._parts.window, self._desk.source):
-            self._desk.use_camera(source)
+        desk = self._desk
+        before, lens = desk.source, desk.watch.lens if desk.watch else None
+        if before:
+            desk.use_camera(None)  # the chooser's preview needs a webcam to itself
+        if source := choose_camera(self._parts.window, before) or before:
+            desk.use_camera(source, lens if source == before else None)
 
     def assist(self) -> None:
-        from tabletop_ar.gui.setup.assistant import open_assistant
-
         open_assistant(self._parts.window, self._desk)
 
     def _plan(self) -> None:
-        from tabletop_ar.gui.setup.plan_dialog import PlanDialog
-
         PlanDialog(self._desk.view.board.size, self._desk.length_unit, self._parts.window).exec()
 
     def _filming(self) -> bool:

@@ -5,14 +5,19 @@ from pathlib import Path
 
 from PyQt6.QtCore import QObject, QUrl, pyqtSignal
 from PyQt6.QtGui import QDesktopServices
-from PyQt6.QtWidgets import QFileDialog
+from PyQt6.QtWidgets import QFileDialog, QWidget
 
 from tabletop_ar.game.files.recent import remember
+from tabletop_ar.game.history import History
 from tabletop_ar.game.record_format import LOG
 from tabletop_ar.game.recorder import new_record_folder
 from tabletop_ar.gui.build.new_game import ask_new_game
 from tabletop_ar.gui.build.saving import save_scenario_as
+from tabletop_ar.gui.exports import export_csv, export_report, export_timelapse
 from tabletop_ar.gui.referee.commands import Parts, Test
+from tabletop_ar.gui.replay_window import ReplayWindow
+from tabletop_ar.gui.setup.print_dialog import PrintDialog
+from tabletop_ar.table.lengths import LengthUnit
 
 
 class GameMenu(QObject):
@@ -41,11 +46,9 @@ class GameMenu(QObject):
         add(menu, "Print tags…", self._print, "Ctrl+P")
         menu.addSeparator()
         add(menu, "Look back", self.look_back, "Ctrl+L", picture="history", tip="Recording goes on meanwhile")
-        add(menu, "Battle report…", lambda: self._export("report"), "Ctrl+R", picture="report").setIconText(
-            "Report"
-        )
-        add(menu, "Export a time-lapse…", lambda: self._export("timelapse"))
-        add(menu, "Export a spreadsheet…", lambda: self._export("csv"))
+        add(menu, "Battle report…", self.report, "Ctrl+R", picture="report").setIconText("Report")
+        add(menu, "Export a time-lapse…", lambda: self._export(export_timelapse))
+        add(menu, "Export a spreadsheet…", lambda: self._export(export_csv))
         menu.addSeparator()
         add(menu, "Show the record's folder", self._show_folder)
         add(menu, "Record elsewhere…", self.record_elsewhere)
@@ -53,10 +56,11 @@ class GameMenu(QObject):
         add(menu, "Quit", self._window.close, "Ctrl+Q")
 
     def look_back(self, index: int | None = None) -> None:
-        from tabletop_ar.gui.replay_window import ReplayWindow
-
-        replay = ReplayWindow(self._desk.session.history, None, self._desk.length_unit)
+        replay = ReplayWindow(self._desk.session.history, None, self._desk.length_unit, at=index)
         self._parts.open_beside(replay)
+
+    def report(self) -> None:
+        self._export(export_report)
 
     def record_elsewhere(self) -> None:
         if chosen := QFileDialog.getExistingDirectory(self._window, "Go on recording in", str(Path.home())):
@@ -80,14 +84,10 @@ class GameMenu(QObject):
             self.wants_path.emit(Path(name))
 
     def _print(self) -> None:
-        from tabletop_ar.gui.setup.print_dialog import PrintDialog
-
         PrintDialog(self._desk.position.scenario, self._window, self._desk.selection).exec()
 
-    def _export(self, kind: str) -> None:
-        from tabletop_ar.gui import exports
-
-        getattr(exports, f"export_{kind}")(self._window, self._desk.session.history, self._desk.length_unit)
+    def _export(self, begin: Callable[[QWidget, History, LengthUnit], object]) -> None:
+        begin(self._window, self._desk.session.history, self._desk.length_unit)
 
     def _show_folder(self) -> None:
         if folder := self._desk.session.folder:

@@ -133,10 +133,16 @@ class Scene(QObject):
 
     def _draw(self) -> None:
         desk, (back, strangers) = self._desk, self._from_camera
+        selected, hovered = desk.selection, desk.hover
+        if desk.pair and set(desk.pair) == set(selected):
+            selected, hovered = (
+                desk.pair[:1],
+                desk.pair[1],
+            )  # two fans of lines would bury the one asked about
         focus = replace(
             self.options,
-            selected=desk.selection,
-            hovered=desk.hover,
+            selected=selected,
+            hovered=hovered,
             pair=desk.pair,
             ghost=self._ghost,
             back_in_place=back,

@@ -12,16 +12,17 @@ from tabletop_ar.gui.canvas.tool import Pointer, Tool
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.referee.scene import Scene
 from tabletop_ar.live.briefing.units import by_hand, pair_of, with_detachments
-from tabletop_ar.overlay.marks import DASHED, Mark, Shape, Symbol
+from tabletop_ar.overlay.marks import DASHED, Mark, Place, Shape, Symbol
 from tabletop_ar.overlay.palette import BLACK, faded
 from tabletop_ar.overlay.picking import ground_at, unit_at, units_in
-from tabletop_ar.overlay.stage import as_place, at_height, reach
+from tabletop_ar.overlay.stage import at_height, reach
+from tabletop_ar.overlay.unit_marks import HALO
 from tabletop_ar.table.ground import ground_under
 from tabletop_ar.table.pieces import Unit
-from tabletop_ar.table.pose import Floats, Point, Pose
+from tabletop_ar.table.pose import Point, Pose
 
-_HANDLE_PIXELS = 26
-_HANDLE_REACH = 10
+_RING = HALO + 0.25
+_HANDLE_PIXELS = 8
 _TURN_STEP = 5
 _GHOST_HINT = "Only trying it: nothing is recorded."
 
@@ -112,10 +113,7 @@ class SelectTool(Tool):
             corners = ((left, top), (right, top), (right, bottom), (left, bottom))
             outline = at_height([projection.table_from_screen(corner) for corner in corners], 0)
             return [Shape(outline, inks.pen(inks.ink, 1.2, DASHED), faded(inks.ink, 0.1))]
-        if (stalk := self._handle) is None:
-            return []
-        knob = Symbol(as_place(stalk[1]), "dot", inks.ink, 5.5, BLACK)
-        return [Shape(stalk, inks.pen(inks.ink, 1.2), closed=False), knob]
+        return [Symbol(knob, "dot", inks.ink, 6, BLACK)] if (knob := self._handle) else []
 
     @property
     def _turnable(self) -> Unit | None:
@@ -124,18 +122,19 @@ class SelectTool(Tool):
         return unit if unit and unit.pose and (self.ghosts_only or by_hand(unit)) else None
 
     @property
-    def _handle(self) -> Floats | None:
+    def _handle(self) -> Place | None:
+        """On the front of the ring that marks the selection."""
         if (unit := self._turnable) is None or unit.pose is None:
             return None
-        ring = reach(unit) + 0.55
-        tip = ring + _HANDLE_PIXELS / max(self._canvas.projection.pixels_per_inch(unit.pose.at), 1.0) / 1.5
-        level = ground_under(self._scene.view.board.terrain, unit)
-        return at_height(unit.pose.table_from_local([(0, ring), (0, tip)]), level)
+        x, y = unit.pose.table_from_local((0, reach(unit) + _RING)).tolist()
+        return (x, y, ground_under(self._scene.view.board.terrain, unit))
 
     def _on_handle(self, pointer: Pointer) -> bool:
-        if (stalk := self._handle) is None:
-            return False
-        return math.dist(self._canvas.projection.screen_from_table(stalk[1]), pointer.screen) <= _HANDLE_REACH
+        knob, projection = self._handle, self._canvas.projection
+        return (
+            knob is not None
+            and math.dist(projection.screen_from_table(knob), pointer.screen) <= _HANDLE_PIXELS
+        )
 
     def _unit_at(self, pointer: Pointer) -> Unit | None:
         return unit_at(self._scene.view, self._canvas.projection, pointer.screen)

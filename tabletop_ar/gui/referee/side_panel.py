@@ -11,16 +11,16 @@ from tabletop_ar.gui.referee.reading import Log, ReadAloud
 from tabletop_ar.gui.referee.scene import Scene
 from tabletop_ar.gui.referee.sightings_panel import SightingsPanel
 from tabletop_ar.gui.referee.turn_card import TurnCard
-from tabletop_ar.live.briefing.alerts import Alert, alerts, ruling
+from tabletop_ar.live.briefing.alerts import Alert, about_the_demo, alerts, ruling
 from tabletop_ar.rules.outcomes import Outcome
 
 SIGHTINGS, READ_ALOUD, LOG = range(3)
 
 
 class SidePanel(QWidget):
-    def __init__(self, desk: Desk, scene: Scene, clerk: Clerk) -> None:
+    def __init__(self, desk: Desk, scene: Scene, clerk: Clerk, demo: bool) -> None:
         super().__init__()
-        self._desk = desk
+        self._desk, self._demo = desk, demo
         self._ruling: list[Alert] = []
         self._clock = (desk.view.turn, desk.view.phase)
         self._attended = (desk.selection, desk.pair)
@@ -71,9 +71,10 @@ class SidePanel(QWidget):
         self.alerts.fit()
 
     def _show_alerts(self) -> None:
-        desk = self._desk
+        desk, snapshot = self._desk, self._desk.camera.snapshot
+        demo = [about_the_demo(snapshot)] if self._demo else []
         self.alerts.show_alerts(
-            self._ruling + alerts(desk.view, desk.camera.snapshot, desk.session.history.damage)
+            self._ruling + alerts(desk.view, snapshot, desk.session.history.damage) + demo
         )
 
     def _keep_ruling(self, outcome: Outcome) -> None:

@@ -10,6 +10,7 @@ from PyQt6.QtWidgets import QApplication, QMainWindow, QMenu, QVBoxLayout, QWidg
 from tabletop_ar.gui.messages import plain_caption, plain_label
 from tabletop_ar.gui.referee.commands import Parts
 from tabletop_ar.gui.referee.pieces import button
+from tabletop_ar.gui.side_window import SideWindow
 
 _BLANK_KEYS = (Qt.Key.Key_Period, Qt.Key.Key_F12)
 
@@ -94,8 +95,6 @@ class SidesMenu:
         blank.setIconText("Blank")
 
     def open_window(self, side: str) -> None:
-        from tabletop_ar.gui.side_window import SideWindow
-
         if side not in self.windows or sip.isdeleted(self.windows[side]):
             self.windows[side] = SideWindow(self._desk, side)
             self._parts.open_beside(self.windows[side])

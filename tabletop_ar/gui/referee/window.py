@@ -51,11 +51,11 @@ class RefereeWindow(QMainWindow):
         self.scene, self.clerk, self.commands = Scene(desk, canvas), Clerk(desk, canvas), Commands(self)
         self.banner, self.aids, self.toast = Banner(), AidsBar(self.scene, settings), Toast(canvas)
         float_over(canvas, self.banner, self.aids, self.toast)
-        self.panel = SidePanel(desk, self.scene, self.clerk)
+        self.panel = SidePanel(desk, self.scene, self.clerk, demo=opening.watch is not None)
         self.parts = Parts(
             self, settings, desk, canvas, self.scene, self.clerk, self.commands, self.toast.say
         )
-        orders = button("Orders…", lambda: None, "chip")
+        orders = button("Actions…", lambda: None, "chip")
         self.unit_bar = UnitBar(desk, self.clerk, orders)
         self.workspace = Workspace(self.parts, self.unit_bar, self.panel)
         self.toolbar, self.status = Toolbar(self.parts), StatusLine(desk)
@@ -169,6 +169,8 @@ class RefereeWindow(QMainWindow):
             alerts.CHOOSE_CAMERA: self.camera_menu.choose,
             alerts.SET_UP_CAMERA: self.camera_menu.assist,
             alerts.FINISH_RESUMING: self.desk.finish_resuming,
+            alerts.REPORT: self.game_menu.report,
+            alerts.LOOK_BACK: self.game_menu.look_back,
             alerts.UNFREEZE: lambda: self.scene.freeze(False),
             alerts.PLACE_BY_CLICK: lambda: self.clerk.place(choice.arguments["unit"]),
         }

@@ -6,11 +6,13 @@ from PyQt6.QtWidgets import QFrame, QSplitter, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.build.panel import BuildPanel
 from tabletop_ar.gui.referee.commands import Parts
+from tabletop_ar.gui.referee.pieces import button
 
 _USUAL_WIDTHS = {"play": (380, 0.235), "build": (540, 0.33)}
 """Of the panel: in pixels, or as a share of a wide window."""
-# On a 15 in laptop, capitals of 1/40 of the screen's height subtend the 8′ that is readable at two metres.
+# On a 15 in laptop this gives capitals 3.7 mm high: 6′ of arc at two metres, where 5′ can just be read.
 _LINES_ON_A_FAR_SCREEN = 36
+_FAR_TYPE = {"*": 1.0, 'QLabel[role="title"]': 1.6, "QPushButton": 0.75, "QCheckBox": 0.75, "QTabBar": 0.85}
 _NEAR_LETTERING = 13
 _TYPING_MODIFIERS = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier
 
@@ -61,6 +63,7 @@ class Workspace(QSplitter):
         if building and self.build is None:
             self.build = BuildPanel(parts.desk, parts.canvas)
             self._build_column.addWidget(self.build)
+            self.build.tabs.setCornerWidget(button("Play", lambda: self.set_building(False), "primary"))
         parts.canvas.set_tool(None)
         if not building and self.build:
             self.build.hide()
@@ -69,6 +72,7 @@ class Workspace(QSplitter):
         self._playing.setVisible(not building)
         self._build_side.setVisible(building)
         parts.canvas.setFocus()
+        parts.commands.refresh()
         self._share_out()
 
     def add_smoke(self) -> None:
@@ -82,8 +86,8 @@ class Workspace(QSplitter):
             return
         self._afar, screen = afar, self.screen()
         pixels = round((screen.size().height() if screen else 1080) / _LINES_ON_A_FAR_SCREEN)
-        sheet = (
-            f'* {{ font-size: {pixels}px; }} QLabel[role="title"] {{ font-size: {round(pixels * 1.6)}px; }}'
+        sheet = " ".join(
+            f"{what} {{ font-size: {round(pixels * share)}px; }}" for what, share in _FAR_TYPE.items()
         )
         for widget in self._enlarged:
             widget.setStyleSheet(sheet if afar else "")

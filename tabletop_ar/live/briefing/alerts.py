@@ -18,6 +18,8 @@ CHOOSE_CAMERA = "choose camera"
 SET_UP_CAMERA = "set up camera"
 FINISH_RESUMING = "finish resuming"
 UNFREEZE = "unfreeze picture"
+REPORT = "write report"
+LOOK_BACK = "look back"
 PLACE_BY_CLICK = "place by click"
 
 _MOST_NAMES = 4
@@ -37,14 +39,19 @@ def banner(view: View, snapshot: Snapshot | None, failure: str, picture_frozen: 
     """The one thing that makes the table on the screen untrustworthy, if there is one."""
     if failure:
         return Alert(f"Not recording. {failure}", "danger", (Choice("Record elsewhere…", RECORD_ELSEWHERE),))
+    set_up = Choice("Set-up assistant…", SET_UP_CAMERA)
     if snapshot is None:
-        return None
+        if view.board.units or view.board.terrain or view.casualties:
+            return None
+        return Alert("Start with the camera, or build on the map without one.", "plain", (set_up,))
     if snapshot.health.failing:
         text = f"{snapshot.health.text} The game is kept, with every piece where it was last seen."
         return Alert(text, "danger", (Choice("Choose camera…", CHOOSE_CAMERA),))
     if snapshot.frozen:
         text = "The camera or the table has moved, so positions are frozen. Uncover the anchors."
-        return Alert(text, "danger", (Choice("Set-up assistant…", SET_UP_CAMERA),))
+        return Alert(text, "danger", (set_up,))
+    if snapshot.registration is None and snapshot.warnings:
+        return Alert(snapshot.warnings[0], "warning", (set_up,))
     if picture_frozen:
         text = "The picture and the units are frozen for you to look at. Recording goes on."
         return Alert(text, "warning", (Choice("Go live", UNFREEZE),))
@@ -72,11 +79,18 @@ def alerts(view: View, snapshot: Snapshot | None, damage: Sequence[str] = ()) ->
         (_from_notice(view, notice) for notice in view.notices), key=lambda each: not each.choices
     )
     if snapshot:
-        help_me = () if snapshot.registration else (Choice("Set-up assistant…", SET_UP_CAMERA),)
-        found += [Alert(warning, "warning", help_me, dismissible=True) for warning in snapshot.warnings]
+        off_the_banner = snapshot.warnings[0 if snapshot.registration else 1 :]
+        found += [Alert(warning, "warning", dismissible=True) for warning in off_the_banner]
     if snapshot is None or snapshot.registration:
         found += _absent(view, watched=snapshot is not None)
     return found
+
+
+def about_the_demo(snapshot: Snapshot | None) -> Alert:
+    if snapshot and snapshot.health.condition == "ended":
+        choices = (Choice("Battle report…", REPORT), Choice("Look back", LOOK_BACK))
+        return Alert("That was three turns, and all of it was recorded.", "good", choices, dismissible=True)
+    return Alert("A rendered game is playing through the real tracker. Click any unit.", dismissible=True)
 
 
 def ruling(outcome: Outcome) -> Alert | None:

@@ -1,11 +1,12 @@
 """The list of sightings: which are in it, in what order, and how each is worded."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tabletop_ar.game.sightings import Sighting
 from tabletop_ar.game.view import View
+from tabletop_ar.live.briefing.units import pair_of
 from tabletop_ar.rules.outcomes import Step
 from tabletop_ar.table.pieces import Unit
 
@@ -33,7 +34,7 @@ class Listing:
     left_out: int
 
 
-def list_sightings(view: View, selection: Collection[str] = (), every: bool = False) -> Listing:
+def list_sightings(view: View, selection: Sequence[str] = (), every: bool = False) -> Listing:
     """Close calls first. With nothing selected and not `every`, only what decides each target's fate."""
     sightings, others = view.sightings, Counter[tuple[str, str]]()
     close, doubtful = list(sightings.close_calls()), sightings.doubtful_targets
@@ -41,6 +42,8 @@ def list_sightings(view: View, selection: Collection[str] = (), every: bool = Fa
     if len(selection) == 1:
         (key,) = selection
         found = sightings.by(key) + sightings.of(key)
+    elif pair := pair_of(view.board, selection):
+        found = [each for ends in (pair, pair[::-1]) if (each := sightings.get(ends[0], ends[1]))]
     elif selection or every:
         found = [*close, *(each for each in sightings.successful() if not each.close_call)]
         found = [each for each in found if not selection or {each.observer.id, each.target.id} & {*selection}]

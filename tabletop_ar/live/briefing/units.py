@@ -64,7 +64,8 @@ def by_hand(unit: Unit) -> bool:
 
 def pair_of(board: Board, selection: Sequence[str]) -> tuple[str, str] | None:
     """Selecting a unit and then one enemy asks about those two."""
-    if len(selection) == 2 and board.enemies(*(board.by_id[key].side for key in selection)):
+    sides = [board.by_id[key].side for key in selection if key in board.by_id]
+    if len(selection) == len(sides) == 2 and board.enemies(*sides):
         return (selection[0], selection[1])
     return None
 
