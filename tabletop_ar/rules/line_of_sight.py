@@ -40,7 +40,11 @@ class LineOfSight(MeasuredSystem):
     ) -> list[Explanation]:
         lines = SightLines(Stands(units, situation.board.terrain), observers, targets)
         verdicts = self._verdicts(lines)
-        return [self._explain(situation, lines, verdicts, *pair) for pair in enumerate(lines.in_full())]
+        depth_in_doubt = lines.wavers(self._too_deep)
+        return [
+            self._explain(situation, lines, verdicts, pair, line, depth_in_doubt[pair])
+            for pair, line in enumerate(lines.in_full())
+        ]
 
     def figures(self, situation: Situation, selected: Unit | None) -> list[Figure]:
         furthest = self.options["max_range"]
@@ -54,7 +58,13 @@ class LineOfSight(MeasuredSystem):
         return (*_SOLID, "wall") if self.options["walls_block"] else _SOLID
 
     def _explain(
-        self, situation: Situation, lines: SightLines, verdicts: Verdicts, pair: int, line: SightLine
+        self,
+        situation: Situation,
+        lines: SightLines,
+        verdicts: Verdicts,
+        pair: int,
+        line: SightLine,
+        depth_in_doubt: bool,
     ) -> Explanation:
         observer, target = (lines.stands.units[end[pair]] for end in (lines.observers, lines.targets))
         furthest, deepest = self.options["max_range"], self.options["woods_depth"]
@@ -78,7 +88,9 @@ class LineOfSight(MeasuredSystem):
         sees = "sees" if verdicts.spotted[pair] else "does not see"
         steps.append(Step("rule", f"{observer.name} {sees} {target.name}."))
         if verdicts.close_call[pair]:
-            steps.append(close_call_step(situation, lines.error[pair]))
+            near_limit = furthest and abs(inches - furthest) <= lines.error[pair]
+            checks = ("the range" if near_limit else "", "the depth of woods" if depth_in_doubt else "")
+            steps.append(close_call_step(situation, lines, pair, *checks))
         return Explanation(tuple(steps), cut)
 
     def _verdicts(self, lines: SightLines) -> Verdicts:
@@ -95,8 +107,12 @@ class LineOfSight(MeasuredSystem):
         )
 
     def _blocked(self, lines: SightLines) -> Flags:
-        too_deep = lines.depth(("woods",)) >= max(self.options["woods_depth"] - SLACK, SLACK)
-        return too_deep | lines.crosses(self._solid) | lines.crosses(("building",), unless_holding="either")
+        solid = lines.crosses(self._solid) | lines.crosses(("building",), unless_holding="either")
+        return solid | self._too_deep(lines)
+
+    def _too_deep(self, lines: SightLines) -> Flags:
+        deepest: float = self.options["woods_depth"]
+        return lines.depth(("woods",)) >= max(deepest - SLACK, SLACK)
 
     def _in_range(self, lines: SightLines) -> Flags:
         furthest: float = self.options["max_range"] or np.inf

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from tabletop_ar.rules.contract import BaseSystem, Situation
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Step
-from tabletop_ar.table.sight import Crossing, SightLine
+from tabletop_ar.table.sight import Crossing, SightLine, SightLines
 
 _SAME, _DISTINCT = 5e-4, 0.1
 """Lengths nearer than the first read alike at any precision; further than the second, never."""
@@ -54,8 +54,20 @@ def crossing_step(situation: Situation, line: SightLine, *limits: float) -> Step
     return Step("measurement", f"The line crosses {listed(crossed)}." if crossed else "The line is clear.")
 
 
-def close_call_step(situation: Situation, error: float) -> Step:
-    cause = f"The two positions are good to ±{situation.length(error, 2)} between them"
-    if not error:
-        cause = "The terrain's place is not known exactly"
-    return Step("measurement", f"Close call. {cause}, which could change this verdict.")
+def close_call_step(situation: Situation, lines: SightLines, pair: int, *checks: str) -> Step:
+    """Says what to look at on the table: the system's own `checks`, if not empty, then edges of terrain."""
+    stands, error = lines.stands, float(lines.error[pair])
+    doubts = [check for check in checks if check]
+    for end in (int(lines.observers[pair]), int(lines.targets[pair])):
+        doubts += (
+            f"whether {stands.units[end].name} is {'on' if piece.kind == 'hill' else 'in'} {piece.name}"
+            for piece in stands.pieces_at_edge(end, ("hill", "woods", "building", "trench"))
+        )
+    if grazed := [listed((piece.name for piece in body.pieces), "or") for body in lines.grazed(pair)]:
+        doubts.append(f"whether the line clears {listed(grazed)}")
+    cause = (
+        f"the positions are good to ±{situation.length(error, 2)}"
+        if error
+        else "the terrain's place is inexact"
+    )
+    return Step("measurement", f"Close call: {cause}." + (f" Check {listed(doubts)}." if doubts else ""))

@@ -11,7 +11,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from tabletop_ar.table.obstacles import SKIN
+from tabletop_ar.table.obstacles import SKIN, Body
 from tabletop_ar.table.pieces import TERRAIN_KINDS, Terrain, Unit
 from tabletop_ar.table.pose import Flags, Floats, Indices
 from tabletop_ar.table.sight_crossings import Crossing, Owner, SightLine, pieces_passed
@@ -88,16 +88,32 @@ class SightLines:
         held = self.stands.holding(kinds, self.lean)
         return np.asarray((held[self.observers] & held[self.targets]).any(axis=1))
 
+    def wavers(self, test: Callable[["SightLines"], Flags], found: Flags | None = None) -> Flags:
+        """Where a test's answer changes as the lines are moved every way, as far as the errors allow."""
+        found = test(self) if found is None else found
+        changed = np.zeros(len(found), bool)
+        for aside, lean in () if self.stands.exact else _NUDGES:
+            moved = copy.copy(self)
+            moved.aside, moved.lean = aside, lean
+            changed |= test(moved) != found
+        return changed
+
+    def grazed(self, pair: int) -> list[Body]:
+        """Bodies that a line may or may not cross, of the kinds that `close_calls` had to ask about."""
+        ground, bodies = self.stands.ground, set()
+        for kind, cuts in self._cuts.items():
+            if cuts and len(meetings := np.flatnonzero(cuts.line == pair)):
+                crossed = [
+                    depths[meetings] > _TRACE for key, depths in self._known_depths.items() if key[0] == kind
+                ]
+                unsure = np.any(crossed, axis=0) & ~np.all(crossed, axis=0)
+                bodies.update(ground.body_of[cuts.layer[meetings[unsure]]].tolist())
+        return [ground.bodies[body] for body in sorted(bodies)]
+
     def close_calls(self, rule: Callable[["SightLines"], Flags], verdicts: Flags) -> Flags:
         """Where `rule` stops giving `verdicts` once the pieces are moved within their stated errors."""
         stands = self.stands
-        close = np.zeros(len(verdicts), bool)
-        if stands.exact:
-            return close
-        for aside, lean in _NUDGES:
-            nudged = copy.copy(self)
-            nudged.aside, nudged.lean = aside, lean
-            close |= rule(nudged) != verdicts
+        close = self.wavers(rule, verdicts)
         on_edge = stands.other_top != stands.top
         some = np.flatnonzero(on_edge[self.observers] | on_edge[self.targets])
         if len(some):

@@ -60,6 +60,12 @@ class Stands(Bases):
         bodies = (self.ground.bodies[body] for body in held)
         return [self.nearest_piece(index, body) for body in bodies if body.kind in kinds]
 
+    def pieces_at_edge(self, index: int, kinds: Collection[str]) -> list[Terrain]:
+        """Those that the unit's centre may be either inside or outside."""
+        unsure = dict.fromkeys(self.ground.body_of[np.abs(self.inset[index]) < self.doubt[index]].tolist())
+        bodies = (self.ground.bodies[body] for body in unsure)
+        return [self.nearest_piece(index, body) for body in bodies if body.kind in kinds]
+
     def nearest_piece(self, index: int, body: Body) -> Terrain:
         if len(body.pieces) == 1:
             return body.pieces[0]

@@ -55,6 +55,7 @@ CELLS = [
     for column, metres in enumerate(cells)
 ]
 GROUND = {"open": (), "cover": (block("trench", 0.6, 200),), "woods": (block("woods", -5, 200),)}
+BARN = block("building", 9, 10, -3, 0, name="Barn")
 FOREST = GROUND["woods"][0]
 
 
@@ -253,7 +254,7 @@ def test_only_a_stationary_unit_searches():
     ("searcher", "terrain", "reason"),
     [
         (unit(0, search=(18, 0)), [block("hill", 15, 16)], "hidden by Hill"),
-        (unit(0, search=(18, 0)), [block("woods", 15, 17)], "beyond 2 in of Woods"),
+        (unit(0, search=(18, 0)), [block("woods", 15, 17)], "behind 2 in of Woods"),
         (unit(0, status="closed", heading=90, search=(18, 0)), [], "outside its arc"),
     ],
 )
@@ -292,33 +293,39 @@ def test_a_near_miss_does_not_read_as_the_limit():
 
 
 @pytest.mark.parametrize(
-    ("observer", "doubtful", "certain", "terrain"),
+    ("observer", "doubtful", "certain", "terrain", "check"),
     [
-        ({}, (81.08, 0), (81.15, 0), []),
-        ({}, (80.92, 0), (80.85, 0), []),
-        ({"status": "closed"}, (10, 10.1), (10, 10.3), []),
-        ({}, (20, 0.08), (20, 0.2), [block("building", 9, 10, -3, 0)]),
-        ({}, (20, -0.08), (20, -0.2), [block("building", 9, 10, -3, 0)]),
-        ({}, (10.47, 0), (10.4, 0), [block("woods", 8, 15)]),
-        ({}, (29.97, 0), (29.9, 0), [block("trench", 30, 35)]),
-        ({}, (29.97, 0), (29.9, 0), [block("hill", 30, 35, height=4), block("building", 20, 21)]),
-        ({"search": (12, 0)}, (12, 1.53), (12, 1.6), []),
+        ({}, (81.08, 0), (81.15, 0), [], "the range"),
+        ({}, (80.92, 0), (80.85, 0), [], "the range"),
+        ({"status": "closed"}, (10, 10.1), (10, 10.3), [], "the side of the arc"),
+        ({}, (20, 0.08), (20, 0.2), [BARN], "whether the line clears Barn"),
+        ({}, (20, -0.08), (20, -0.2), [BARN], "whether the line clears Barn"),
+        ({}, (10.47, 0), (10.4, 0), [block("woods", 8, 15)], "the depth of woods"),
+        ({}, (29.97, 0), (29.9, 0), [block("trench", 30, 35)], "whether B is in Trench"),
+        (
+            {},
+            (29.97, 0),
+            (29.9, 0),
+            [block("hill", 30, 35, height=4), block("building", 20, 21)],
+            "whether B is on Hill",
+        ),
+        ({"search": (12, 0)}, (12, 1.53), (12, 1.6), [], "the side of the corridor"),
     ],
-    ids=["over", "under", "arc", "just clear", "just cut", "depth", "cover", "hill's edge", "corridor"],
 )
-def test_a_close_call_is_one_that_the_errors_could_change(observer, doubtful, certain, terrain):
+def test_a_close_call_is_one_that_the_errors_could_change(observer, doubtful, certain, terrain, check):
     def close(at, error):
         return spot(unit(0, error=error, **observer), enemy(*at, error=error), *terrain)
 
     assert close(doubtful, 0.05).close_call
-    assert "Close call" in close(doubtful, 0.05).why
+    assert close(doubtful, 0.05).why.endswith(
+        f"Close call: the positions are good to ±0.1 in. Check {check}."
+    )
     assert not close(certain, 0.05).close_call
     assert not close(doubtful, 0).close_call
 
 
 def test_doubt_that_cannot_change_the_verdict_is_no_close_call():
-    grazed = block("building", 9, 10, -3, 0)
-    assert not spot(unit(0, error=0.05), enemy(20, kind="infantry", error=0.05), grazed).close_call
+    assert not spot(unit(0, error=0.05), enemy(20, kind="infantry", error=0.05), BARN).close_call
     assert not spot(unit(0, error=0.05), enemy(10, error=0.05), block("woods", 4, 5, -3, 0)).close_call
 
 

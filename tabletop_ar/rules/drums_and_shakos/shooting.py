@@ -1,7 +1,7 @@
 """Who may shoot whom, for many pairs at once, and why."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from tabletop_ar.rules.contract import BaseSystem, Situation
 from tabletop_ar.rules.drums_and_shakos.woods import DEEP, EDGE, NO_WOOD, OUTSIDE, PARTLY, WORDS, Woods
 from tabletop_ar.rules.outcomes import BLOCKED, COVER, OPEN, WOODS, Explanation, Step, Verdicts
 from tabletop_ar.rules.wording import close_call_step, crossing_step, names, range_step
+from tabletop_ar.table.obstacles import TOUCHING
 from tabletop_ar.table.pose import Flags, Floats, Indices, Point
 from tabletop_ar.table.ranges import SLACK
 from tabletop_ar.table.sight import Crossing, SightLine, SightLines
@@ -55,13 +56,14 @@ class Shooting:
     def explanations(self, system: BaseSystem, situation: Situation) -> Iterator[Explanation]:
         lines, verdicts = self.lines, self.verdicts
         places = self.woods.places()
+        unsure = (self.woods.places(-1.0) != places) | (self.woods.places(1.0) != places)
         standing = [place_step(self.woods, unit, place) for unit, place in enumerate(places.tolist())]
         for pair, line in enumerate(lines.in_full()):
             ends = int(lines.observers[pair]), int(lines.targets[pair])
             shooter, target = (lines.stands.units[end].name for end in ends)
             steps = [
                 range_step(system, situation, float(verdicts.range[pair]), self.short),
-                crossing_step(situation, line),
+                crossing_step(situation, _without_slivers(line) if verdicts.spotted[pair] else line),
                 *(step for end in ends if (step := standing[end])),
             ]
             reason, cut = self._reason(pair, line)
@@ -72,7 +74,15 @@ class Shooting:
                 how = "at −1 for cover" if verdicts.details["modifier"][pair] else "with no modifier"
                 steps.append(Step("rule", f"{shooter} may shoot {target} {how}."))
             if verdicts.close_call[pair]:
-                steps.append(close_call_step(situation, lines.error[pair]))
+                checks = [
+                    f"how {lines.stands.units[end].name}'s base meets the wood's edge"
+                    for end in ends
+                    if unsure[end]
+                ]
+                near_short = abs(verdicts.range[pair] - self.short) <= lines.error[pair]
+                steps.append(
+                    close_call_step(situation, lines, pair, *checks, "the range" if near_short else "")
+                )
             yield Explanation(tuple(steps), cut)
 
     def _work(self, lines: SightLines) -> Working:
@@ -152,6 +162,11 @@ class Shooting:
         crossed = line.through("woods")
         own = tuple(crossing for crossing in crossed if crossing.pieces[0].id in ids)
         return own, tuple(crossing for crossing in crossed if crossing.pieces[0].id not in ids)
+
+
+def _without_slivers(line: SightLine) -> SightLine:
+    """A slanting shot from a wood's edge clips a trace of it, which is not worth telling."""
+    return replace(line, crossings=tuple(each for each in line.crossings if each.depth > TOUCHING))
 
 
 def place_in_words(woods: Woods, unit: int, place: int) -> str:

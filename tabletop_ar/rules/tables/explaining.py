@@ -1,6 +1,7 @@
 """One verdict of a table-driven system, in a referee's words."""
 
 from collections.abc import Iterator
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from tabletop_ar.rules.wording import (
     range_step,
 )
 from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pose import Flags
 from tabletop_ar.table.sight import Crossing, SightLine, SightLines
 
 _FIRST = np.array([0])
@@ -45,7 +47,7 @@ def search_obstacle(lookup: Lookup, situation: Situation, unit: Unit) -> str:
     if not observation.in_arc(lines)[0]:
         return "the point is outside its arc"
     through = [kind for tests in lookup.tests if tests.depth for kind in tests.through]
-    return f"the point is beyond {situation.length(line.depth(*through))} of {names(line.through(*through))}"
+    return f"the point is behind {situation.length(line.depth(*through))} of {names(line.through(*through))}"
 
 
 class Explainer:
@@ -89,8 +91,37 @@ class Explainer:
         else:
             steps += [*self._table(), *self._arc(), *self._orders(), *self._conclusion()]
         if self.verdicts.close_call[self.pair]:
-            steps.append(close_call_step(situation, self.lines.error[self.pair]))
+            steps.append(self._close_call())
         return Explanation(tuple(steps), cut)
+
+    @cached_property
+    def _doubts(self) -> dict[str, Flags]:
+        observation, lines, working = self.observation, self.lines, self.working
+        ranges = self.verdicts.range
+        misses = (
+            working.counted - working.entry,
+            ranges - working.limit,
+            lines.range() - self.lookup.options["contact"],
+        )
+        return {
+            "the range": np.abs(misses).min(axis=0) <= lines.error,
+            "the side of the arc": lines.wavers(observation.in_arc),
+            "the side of the corridor": lines.wavers(
+                partial(observation.in_corridor, searching=working.searching)
+            ),
+            "the side of the lane": lines.wavers(observation.in_lane),
+            **{
+                f"the depth of {listed(tests.through)}": lines.wavers(
+                    partial(observation.too_deep, tests=tests)
+                )
+                for tests in self.lookup.tests
+                if tests.depth
+            },
+        }
+
+    def _close_call(self) -> Step:
+        checks = (check for check, doubtful in self._doubts.items() if doubtful[self.pair])
+        return close_call_step(self.situation, self.lines, self.pair, *checks)
 
     def _verdict(self, because: str = "") -> Step:
         spots = "spots" if self.working.spotted[self.pair] else "does not spot"

@@ -112,8 +112,8 @@ class Observation:
 
         measured = counted = lines.range(lookup.centres)
         searching = (self.searching if searchers is None else searchers)[observers]
-        in_corridor = self._in_corridor(lines, searching)
-        in_lane = self._in_lane(lines)
+        in_corridor = self.in_corridor(lines, searching)
+        in_lane = self.in_lane(lines)
         possible = ~blocked & in_lane
         if searching.any():
             counted = np.where(in_corridor, measured * options["search_factor"], measured)
@@ -187,7 +187,7 @@ class Observation:
                 seen &= ~self.too_deep(lines, tests)
         return seen
 
-    def _in_corridor(self, lines: SightLines, searching: Flags) -> Flags:
+    def in_corridor(self, lines: SightLines, searching: Flags) -> Flags:
         inside = np.zeros(len(searching), bool)
         if len(some := np.flatnonzero(searching)):
             corridors, targets = self._corridor[lines.observers[some]], lines.targets[some]
@@ -198,7 +198,7 @@ class Observation:
             inside[some] = clear + lines.lean * self.stands.error[targets] <= SLACK
         return inside
 
-    def _in_lane(self, lines: SightLines) -> Flags:
+    def in_lane(self, lines: SightLines) -> Flags:
         inside = (self._lane == 0)[lines.observers]
         if len(some := np.flatnonzero(~inside)):
             clear = self.stands.clearances(self._lane[lines.observers[some]], lines.targets[some])

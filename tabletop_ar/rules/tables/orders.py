@@ -77,7 +77,7 @@ def act(lookup: Lookup, situation: Situation, action: str, arguments: Arguments)
         status = {lookup.chart.status_for["reserve"]}
         plain = [without_orders(lookup, other) for other in group]
         lane = situation.length(lookup.options["reserve_lane"], 2)
-        steps = [Step("house", f"This turn it sees only {lane} either side of the line ahead.")]
+        steps = [Step("house", f"This turn, such a unit sees only {lane} either side of the line ahead.")]
         if "fire" in lookup.chart.status_for and not lookup.options["reserve_may_fire"]:
             steps.append(Step("rule", "It cannot fire this turn."))
         doing = f"will use {lookup.chart.order_names['reserve']}"
