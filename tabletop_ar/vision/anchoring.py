@@ -10,25 +10,23 @@ import numpy as np
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import Anchor, Layout
-from tabletop_ar.table.lengths import LengthUnit, show_length
+from tabletop_ar.table.lengths import MM, LengthUnit, show_length
 from tabletop_ar.table.pose import Floats
-from tabletop_ar.vision.camera_fit import PLACEMENT, CameraFit, Marks, fit_camera
+from tabletop_ar.vision.camera_fit import PLACEMENT, STRAINED, CameraFit, Marks, fit_camera
 from tabletop_ar.vision.gauges import gauges_among, print_scale
 from tabletop_ar.vision.lens import Lens, Size
 from tabletop_ar.vision.registration import Registration
+from tabletop_ar.vision.strays import FEWEST_ANCHORS, without_strays
 from tabletop_ar.vision.tags import TagSighting
 from tabletop_ar.vision.wording import first_few, show_place
 
-FEWEST_ANCHORS = 4
 _ENOUGH_FOR_A_LENS = 8
 # Anchors whose spread across their line is under this share of their spread along it fix no plane.
 _IN_A_LINE = 0.03
-# Chi-squared with two degrees of freedom passes this once in 3,000 times.
-_STRAINED = 16.0
-# Even a very wide lens bends an anchor less than this share of their span from a flat fit.
-_FAR_OUT = 0.04
 # Misfit per degree of freedom past which no widening of the error is to be trusted.
-_HOPELESS = 60.0
+_HOPELESS = 20.0
+# A page shrunk to fit comes out at 94% or more; past that, suspect the table's size.
+_MISPRINTED = 0.08
 # A card on cloth leans by a degree or so: this share of an anchor's side, as corner noise.
 _CURL = 0.005
 # A click through the magnifier, on the rounded corner of a real table, in thousandths of the picture.
@@ -62,10 +60,10 @@ def register(
         account = _from_corners(layout, picture_size, lens)
     else:
         raise Problem(_too_few(layout, copies))
-    found, gauges = _widened(account.fit), gauges_among(sightings, layout, account.fit.registration)
+    found, gauges = account.fit.widened, gauges_among(sightings, layout, account.fit.registration)
     if gauges and not account.lens and len(account.tags) < _ENOUGH_FOR_A_LENS:
         better = fit_camera(account.marks.beside(gauges), picture_size, None, account.height)
-        found = _widened(better) if better and _sound(better) and _sound(account.fit) else found
+        found = better.widened if better and better.sound and account.fit.sound else found
     return replace(
         found,
         print_scale=print_scale(gauges or account.marks, found) if gauges or account.tags else 1.0,
@@ -106,22 +104,29 @@ def _from_anchors(
             "Put one near each corner, in view of the camera, and give each its place in the scenario."
         )
     height, warnings = None if lens else layout.camera_height, []
-    fit, kept = _without_strays(marks, size, lens, height)
-    if (lens or height) and not (_sound(fit) and len(kept) == len(tags)):
-        free, kept_free = _without_strays(marks, size, None, None)
-        # A lens or a height set aside is one more thing disbelieved, like an anchor left out.
-        if free and _cost(free, kept_free) + _STRAINED < _cost(fit, kept):
-            warnings.append(_WRONG_LENS if lens else _wrong_height(height or 0, free, unit))
-            fit, kept, lens, height = free, kept_free, None, None
+    best = without_strays(marks, size, lens, height)
+    if (lens or height) and not best.conclusive:
+        free = without_strays(marks, size, None, None)
+        if free.fit and free.cost + 2 * STRAINED < best.cost:  # an anchor is the likelier mistake
+            warnings.append(_WRONG_LENS if lens else _wrong_height(height or 0, free.fit, unit))
+            best, lens, height = free, None, None
+    fit, kept = best.fit, best.kept
     if fit is None or fit.misfit > _HOPELESS * fit.freedom:
         raise Problem(
             f"Anchors {first_few(tags)} are not where the scenario says: no camera could see them so. Check "
             "that none are swapped, and that each `at` is from the near left corner, x to the right, y away."
         )
-    if not _sound(fit):
+    if not fit.sound:
         warnings.append(
-            "The anchors do not quite agree with their places, so positions are less sure. "
+            f"Anchors {first_few(tags)} do not agree with their places, and which is wrong is not clear, so "
+            "positions are unsure. "
             "Measure to each one's centre again, check its size and see that it lies flat."
+        )
+    if abs(math.log(fit.anchor_scale)) > _MISPRINTED:
+        stated = float(np.median(marks.sides)) / MM
+        warnings.append(
+            f"The anchors look {stated * fit.anchor_scale:.0f} mm across, not {stated:.0f} mm. Measure one: "
+            "if it is as stated, the table's size or the anchors' places are wrong, and so is every range."
         )
     for index in sorted(set(range(len(tags))) - set(kept)):
         lies = fit.registration.table_from_image(marks.corners[index]).mean(axis=0)
@@ -140,38 +145,6 @@ def _wrong_height(given: float, fit: CameraFit, unit: LengthUnit) -> str:
     )
 
 
-def _without_strays(
-    marks: Marks, size: Size, lens: Lens | None, height: float | None
-) -> tuple[CameraFit | None, list[int]]:
-    everything, likely = list(range(len(marks.places))), _roughly_right(marks)
-    starts = [likely] if likely == everything else [likely, everything]
-    return min((_pruned(marks, kept, size, lens, height) for kept in starts), key=lambda trial: _cost(*trial))
-
-
-def _pruned(
-    marks: Marks, kept: list[int], size: Size, lens: Lens | None, height: float | None
-) -> tuple[CameraFit | None, list[int]]:
-    """Drops the worst mark, again and again, while any is strained."""
-    fit = fit_camera(marks.only(kept), size, lens, height)
-    while len(kept) > FEWEST_ANCHORS and (fit is None or fit.strains.max() > _STRAINED):
-        suspects = range(len(kept)) if fit is None else np.argsort(-fit.strains)[:5]
-        choices = [kept[:index] + kept[index + 1 :] for index in suspects]
-        trials = [(fit_camera(marks.only(rest), size, lens, height), rest) for rest in choices]
-        fit, kept = min(trials, key=lambda trial: _cost(*trial))
-    return fit, kept
-
-
-def _roughly_right(marks: Marks) -> list[int]:
-    """Leaves out marks that are many inches astray, such as a swapped pair, which would wreck a fit."""
-    span = float(np.linalg.norm(np.ptp(marks.places, axis=0)))
-    flat, agree = cv2.findHomography(
-        marks.corners.mean(axis=1), marks.places[:, :2], cv2.RANSAC, _FAR_OUT * span
-    )
-    if flat is None or np.count_nonzero(agree) <= FEWEST_ANCHORS + 1:
-        return list(range(len(marks.places)))
-    return [int(index) for index in np.flatnonzero(agree)]
-
-
 def _from_corners(layout: Layout, size: Size, lens: Lens | None) -> _Account:
     (width, depth), height = layout.size, None if lens else layout.camera_height
     pixels = np.array(layout.corners, float) * size - 0.5
@@ -185,26 +158,11 @@ def _from_corners(layout: Layout, size: Size, lens: Lens | None) -> _Account:
             doubt = (
                 "The clicked corners do not quite fit the table's size or the camera's height. Check each."
             )
-            return _Account(fit, marks, lens, height, (), () if _sound(fit) else (doubt,))
+            return _Account(fit, marks, lens, height, (), () if fit.sound else (doubt,))
     raise Problem(
         "The clicked corners do not make a table of the scenario's shape. Check the table's size, "
         "then click them again: near left, near right, far right, far left."
     )
-
-
-def _sound(fit: CameraFit | None) -> bool:
-    """Within what chance gives in all but one of a few thousand set-ups."""
-    return fit is not None and fit.misfit < fit.freedom + 4 * math.sqrt(2 * fit.freedom) + 4
-
-
-def _cost(fit: CameraFit | None, kept: Sequence[int]) -> float:
-    return math.inf if fit is None else fit.misfit - _STRAINED * len(kept)
-
-
-def _widened(fit: CameraFit) -> Registration:
-    """Marks that disagree more than expected were placed worse than expected."""
-    excess = max(1.0, fit.misfit / fit.freedom, float(fit.strains.max()) / 6)
-    return replace(fit.registration, covariance=fit.registration.covariance * excess)
 
 
 def _in_a_line(points: Floats) -> bool:
@@ -236,7 +194,7 @@ def _too_few(layout: Layout, copies: Counter[int]) -> str:
 
 def _advice(anchors: int, height: float | None) -> tuple[str, ...]:
     advice = []
-    if anchors < _ENOUGH_FOR_A_LENS:
+    if anchors < _ENOUGH_FOR_A_LENS - 1:  # one anchor under a rule book is no cause for a lecture
         advice.append(
             f"With {anchors or 'no'} anchors the lens's distortion is partly a guess. For tighter positions "
             "use eight, at the corners and the middle of each edge, or calibrate the lens."

@@ -52,7 +52,7 @@ class Calibration:
         return (
             f"Quality: {self.quality}. From {self.views} views covering {self.coverage:.0%} of the picture, "
             f"with corners {self.misfit:.2f} px from the fit. Focal length {lens.focal_length:.1f} px "
-            f"± {2 * self.focal_error:.1%}; {lens.field_of_view:.0f}° across {lens.size[0]} × {lens.size[1]}."
+            f"± {max(2 * self.focal_error, 0.001):.1%}; {lens.field_of_view:.0f}° across {lens.size[0]} × {lens.size[1]}."
         )
 
     @property

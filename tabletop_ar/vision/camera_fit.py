@@ -18,6 +18,10 @@ from tabletop_ar.vision.tags import SQUARE
 # Standard deviations. An anchor laid by hand is within 1/16 in, and a rough height within 3 in.
 PLACEMENT = 0.045
 _ROUGH_HEIGHT = 2.5
+ANYWHERE = 20.0
+"""The placement of a mark whose place is not known."""
+# The anchors' size is left almost free, so that a wrong one can be reported instead of bending the lens.
+_ANCHOR_SCALE = 0.5
 # Printers scale by a few per cent, and blur moves a tag's edges by a fraction of a pixel.
 _PRINT_SCALE, _SWELL = 0.03, 0.3
 # Webcams and phones see 55° to 100° across; 72° is the middle.
@@ -25,8 +29,11 @@ _USUAL_FOCAL_LENGTH = 0.69
 # For the lens's parameters; the centre's are shares of the picture's long side.
 _ANY_LENS = np.array([0.3, 0.012, 0.012, 0.12, 0.06, 0.001, 0.001])
 _PROFILED_LENS = np.array([0.007, 0.004, 0.004, 0.008, 0.005, 0.0005, 0.0005])
-_MOST_ROUNDS = 60
-_SETTLED = 1e-2
+STRAINED = 16.0
+"""Chi-squared with two degrees of freedom passes this once in 3,000 times: the price of disbelieving."""
+_MOST_ROUNDS, _MOST_HALVINGS = 30, 6
+# A step that promises less than this share of the misfit is not worth taking.
+_SETTLED = 1e-3
 _SWELL_AT, _SCALES_AT, _SLIPS_AT = PARAMETERS, PARAMETERS + 1, PARAMETERS + 3
 
 
@@ -60,6 +67,24 @@ class CameraFit:
     """What `misfit` comes to on average when all is as stated."""
     strains: Floats
     """For each mark, how far `misfit` would fall if it were free to lie anywhere."""
+    anchor_scale: float
+    """The anchors' apparent size against their stated size."""
+
+    @property
+    def sound(self) -> bool:
+        """Within what chance gives in all but one of a few thousand set-ups."""
+        allowed = self.freedom + 4 * math.sqrt(2 * self.freedom) + 4
+        return self.misfit < allowed and float(self.strains.max()) <= STRAINED
+
+    @property
+    def widened(self) -> Registration:
+        """Marks that disagree more than expected were placed worse than expected.
+
+        A fit absorbs most of a gross mistake, so what is left over understates it.
+        """
+        excess = max(1.0, self.misfit / self.freedom, float(self.strains.max()) / 4)
+        excess = excess if self.sound else max(excess, self.misfit)
+        return replace(self.registration, covariance=self.registration.covariance * excess)
 
 
 def fit_camera(marks: Marks, size: Size, lens: Lens | None, height: float | None) -> CameraFit | None:
@@ -83,7 +108,7 @@ def fit_camera(marks: Marks, size: Size, lens: Lens | None, height: float | None
     placed, squares = int((marks.placement <= PLACEMENT).sum()), int((marks.sides > 0).sum())
     freedom = 2 * placed + 5 * squares - 6 + (height is not None)
     camera = replace(camera, covariance=covariance[:PARAMETERS, :PARAMETERS])
-    return CameraFit(camera, float(misses @ misses), freedom, strains)
+    return CameraFit(camera, float(misses @ misses), freedom, strains, math.exp(values[_SCALES_AT]))
 
 
 def _first_guess(marks: Marks, lens: Lens) -> Registration | None:
@@ -112,7 +137,7 @@ class _Model:
         # Each value's prior is centred on 0. A plain point's turn has one only to keep the matrix regular.
         self._pull = np.zeros(self._slips.stop + count)
         self._pull[LENS] = 1 / lens_spread
-        self._pull[_SWELL_AT:_SLIPS_AT] = 1 / _SWELL, 1 / _PRINT_SCALE, 1 / _PRINT_SCALE
+        self._pull[_SWELL_AT:_SLIPS_AT] = 1 / _SWELL, 1 / _ANCHOR_SCALE, 1 / _PRINT_SCALE
         self._pull[self._slips] = np.repeat(1 / marks.placement, 2)
         self._pull[self._turns] = marks.sides == 0
 
@@ -167,9 +192,9 @@ def _least_squares(
     for _ in range(_MOST_ROUNDS):
         step = np.linalg.solve(rates.T @ rates, -rates.T @ misses)
         step /= max(1.0, float(np.abs(step[[0, 1, 2, 6]]).max()) / 0.3)  # a leap can land under the table
-        if -misses @ rates @ step < _SETTLED:
+        if -misses @ rates @ step < _SETTLED * (1 + misses @ misses):
             break
-        for share in 0.5 ** np.arange(10):
+        for share in 0.5 ** np.arange(_MOST_HALVINGS):
             new_misses, new_rates = model(values + share * step)
             if new_misses @ new_misses < misses @ misses:
                 values, misses, rates = values + share * step, new_misses, new_rates

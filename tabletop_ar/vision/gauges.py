@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tabletop_ar.table.layout import Layout
-from tabletop_ar.vision.camera_fit import Marks
+from tabletop_ar.vision.camera_fit import ANYWHERE, Marks
 from tabletop_ar.vision.locate import apparent_size, locate_hills, moved_terrain, tag_height
 from tabletop_ar.vision.registration import Registration
 from tabletop_ar.vision.tags import TagSighting
@@ -19,7 +19,6 @@ _FEWEST_GAUGES = 5
 _LEAN = 0.008
 # A guessed lens changes apparent sizes by less than this; beyond it, the scenario has the size wrong.
 _NEAR_ITS_SIZE = 0.09
-_ANYWHERE = 10.0
 
 
 def gauges_among(sightings: Sequence[TagSighting], layout: Layout, rough: Registration) -> Marks | None:
@@ -45,7 +44,7 @@ def gauges_among(sightings: Sequence[TagSighting], layout: Layout, rough: Regist
         np.full(len(kept), size),
         np.array([each.corners for each in kept]),
         np.array([math.hypot(each.noise, _LEAN * each.side) for each in kept]),
-        np.full(len(kept), _ANYWHERE),
+        np.full(len(kept), ANYWHERE),
     )
 
 

@@ -63,7 +63,7 @@ def _parse(raw: bytes) -> dict[str, Any]:
     text = raw.decode("utf-16" if wide else "utf-8-sig", errors="replace").strip()
     try:
         found = {"{": _from_json, "<": _from_xml}.get(text[:1], _from_yaml)(text)
-    except (RecursionError, ValueError):
+    except (RecursionError, ValueError, OverflowError):
         found = None
     if not isinstance(found, dict):
         raise _Fault("is not a lens profile")

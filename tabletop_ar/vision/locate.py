@@ -19,7 +19,7 @@ _GLUING, _TAG_HEIGHT, _HILL_HEIGHT = 0.022, 0.03, 0.04
 # How far a traced outline strays from the real hill's edge.
 _OUTLINE = 0.15
 # A tag's apparent side is uncertain by this share, for printing, besides its corners' noise.
-_PRINTING = 0.006
+_PRINTING = 0.004
 # Past this a clue's weight (twice the log of the odds) grows slowly: hills slope, and tags get misprinted.
 _STRONG_CLUE = 9.0
 # A tag that looks larger by this many standard deviations stands on something that we were not told of.
@@ -28,6 +28,8 @@ WRONG_SIZE = 0.11
 """The usual tag sizes are at least 12% apart, and no hill changes a tag's apparent size so much."""
 # A piece within this many inches of its last place has probably not moved, which counts for so much.
 _UNMOVED, _UNMOVED_CLUE = 0.1, 5.0
+# A base sometimes overhangs a hill's edge, and more rarely overlaps its foot.
+_OVERHANGS, _DIGS_IN = 2.5, 5.0
 # Another level is covered by the error unless it is 20 times less likely.
 _RIVAL = 2 * math.log(20)
 
@@ -93,7 +95,7 @@ def tag_height(
 
 def apparent_size(sighting: TagSighting, registration: Registration, z: float = 0.0) -> float:
     """The tag's side in inches, if it lies level at that height."""
-    return _square(registration.table_from_image(sighting.corners, z))[1]
+    return _breadth(registration.table_from_image(sighting.corners, z), registration)
 
 
 def radius_95(covariance: Floats) -> Floats:
@@ -137,29 +139,39 @@ def _likely_levels(
     return [levels[index] for index in np.argsort(doubts) if doubts[index] - doubts.min() < _RIVAL]
 
 
+def _breadth(corners: Floats, registration: Registration) -> float:
+    """A square's side, measured across the line of sight, where a tag's leaning changes nothing."""
+    x, y = corners.mean(axis=0) - registration.position[:2]
+    bearing = math.atan2(y, x)
+    return float(np.linalg.norm(corners @ [-math.sin(bearing), math.cos(bearing)] @ SQUARE))
+
+
 def _level(sighting: TagSighting, mount: Mount, registration: Registration, ground: float) -> _Level:
     corners = registration.table_from_image(sighting.corners, ground + mount.height)
     (heading, side), middle = _square(corners), corners.mean(axis=0)
     x, y = Pose(middle[0], middle[1], heading).table_from_local(np.negative(mount.offset))
     square = Pose(middle[0], middle[1], heading).table_from_local(SQUARE * side)
     noise = max(sighting.noise, float(np.linalg.norm(corners - square)) / 2 * sighting.side / side)
-    growth = math.log(side / mount.size / registration.print_scale)
+    growth = math.log(_breadth(corners, registration) / mount.size / registration.print_scale)
     return _Level(ground, middle, Pose(float(x), float(y), heading), side, growth, noise)
 
 
 def _doubt(level: _Level, sighting: TagSighting, piece: Piece, hills: Sequence[Terrain]) -> float:
     """How badly a level fits the hills, the tag's apparent size and the piece's last place."""
-    doubt = 0.0
+    doubt, reach = 0.0, min(piece.base.width, piece.base.depth) / 2 if isinstance(piece, Unit) else 0.0
     if level.ground:
-        footing = max(_inside(hill, level.pose.at) for hill in hills if hill.height == level.ground)
-        doubt += _clue(min(footing, 0) / _OUTLINE)
+        under = [hill for hill in hills if hill.height == level.ground]
+        footing, tag_footing = (
+            max(_inside(hill, at) for hill in under) for at in (level.pose.at, level.tag_at)
+        )
+        overhang = max(reach - footing, level.side / 2 - tag_footing)
+        doubt += _clue(min(footing, 0) / _OUTLINE) + min((max(overhang, 0) / _OUTLINE) ** 2, _OVERHANGS)
     if higher := [hill for hill in hills if hill.height > level.ground]:
-        buried = max(_inside(hill, level.pose.at) for hill in higher)
-        doubt += _clue(max(buried, 0) / _OUTLINE)
-        # A base may overhang a hill's edge, but seldom digs into its foot.
-        reach = min(piece.base.width, piece.base.depth) / 2 if isinstance(piece, Unit) else 0.0
-        dug = max(buried + reach, *(_inside(hill, level.tag_at) + level.side / 2 for hill in higher))
-        doubt += min((max(dug, 0) / _OUTLINE) ** 2, _UNMOVED_CLUE)
+        buried, tag_buried = (
+            max(_inside(hill, at) for hill in higher) for at in (level.pose.at, level.tag_at)
+        )
+        dug = max(buried + reach, tag_buried + level.side / 2)
+        doubt += _clue(max(buried, 0) / _OUTLINE) + min((max(dug, 0) / _OUTLINE) ** 2, _DIGS_IN)
     doubt += _clue(level.growth / _size_noise(level, sighting))
     if piece.pose and math.dist(piece.pose.at, level.pose.at) < _UNMOVED:
         doubt -= _UNMOVED_CLUE

@@ -13,12 +13,13 @@ from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Point
-from tabletop_ar.vision.anchoring import FEWEST_ANCHORS, register
+from tabletop_ar.vision.anchoring import register
 from tabletop_ar.vision.lens import Lens
 from tabletop_ar.vision.locate import WRONG_SIZE, apparent_size, locate, locate_all, moved_terrain, tag_height
 from tabletop_ar.vision.registration import Registration
 from tabletop_ar.vision.small.blur import measure_blur
 from tabletop_ar.vision.small.reader import SmallTagReader
+from tabletop_ar.vision.strays import FEWEST_ANCHORS
 from tabletop_ar.vision.tags import Picture, TagDetector, TagSighting
 from tabletop_ar.vision.wording import first_few, show_place
 
@@ -58,7 +59,7 @@ def survey(picture: Picture, layout: Layout, lens: Lens | None = None, unit: Len
     """Raises a Problem if the table cannot be registered."""
     picture, mirrored, sightings = sight_tags(picture, layout)
     registration = register(sightings, layout, (picture.shape[1], picture.shape[0]), lens, unit)
-    return survey_registered(picture, mirrored, sightings, layout, registration, unit)
+    return survey_registered(picture, mirrored, sightings, layout, registration, lens, unit)
 
 
 def sight_tags(picture: Picture, layout: Layout) -> tuple[Picture, bool, list[TagSighting]]:
@@ -80,11 +81,13 @@ def survey_registered(
     mirrored: bool,
     sightings: list[TagSighting],
     layout: Layout,
-    registration: Registration,
+    rough: Registration,
+    lens: Lens | None,
     unit: LengthUnit,
 ) -> Survey:
     """The rest of a survey, once `sight_tags` and `register` have run."""
-    sightings = _with_small_tags(picture, sightings, layout, registration)
+    sightings = _with_small_tags(picture, sightings, layout, rough)
+    registration = register(sightings, layout, rough.size, lens, unit)  # now with more tags, and truer
     chosen, doubles = one_of_each(sightings, layout, registration, unit)
     fixes = locate_all(chosen, layout, registration)
     ours = {*layout.tagged, *(anchor.tag for anchor in layout.anchors)}

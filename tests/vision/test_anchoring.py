@@ -94,10 +94,30 @@ def test_two_swapped_anchors_are_both_named():
     assert misses.max() < 0.08
 
 
+@pytest.mark.parametrize("lens", [OVERHEAD.lens, None], ids=["profile", "none"])
+def test_one_of_only_four_anchors_is_named_when_it_is_far_out(lens):
+    found, misses, stated = measure(OVERHEAD, lens, anchors=moved({2: (-10, 0)})[:4])
+    assert found.warnings[0].startswith("Anchor 2 should be at (60, 46) in")
+    assert (misses <= stated).all()
+
+
 def test_among_four_anchors_a_misplaced_one_is_not_passed_over():
     found, misses, stated = measure(OVERHEAD, OVERHEAD.lens, anchors=moved({1: (0, 1.5)})[:4])
     assert found.warnings
     assert np.mean(misses <= stated) >= 0.8
+
+
+def test_a_table_smaller_than_stated_shows_in_the_anchors_size():
+    places = tuple(replace(a, at=tuple(np.multiply(a.at, 1.2))) for a in anchors(TABLE))
+    assert (
+        measure(OVERHEAD, anchors=places)[0].warnings[0].startswith("The anchors look 61 mm across, not 51")
+    )
+
+
+def test_a_wrong_anchor_size_does_not_spoil_the_places():
+    found, misses, _ = measure(OVERHEAD, anchors=anchors(TABLE, size=0.8))
+    assert len(found.warnings) == 1
+    assert misses.max() < 0.05
 
 
 def test_a_wrong_lens_or_height_is_set_aside():

@@ -107,10 +107,11 @@ def test_format_1_still_loads():
         (ROS.replace("-0.2, 0.05, ", ""), "3 numbers"),
         (ROS.replace("image_height", "tall"), "has no image_height"),
         (ROS.replace("  rows: 1", "\trows: 1"), "line 9"),
+        (r'name: "\U99999999"', "is not a lens profile"),
         (PHOTONVISION[:-20], "not valid JSON"),
         ('{"a":' * 5000, "is not a lens profile"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_bad_file_is_named_with_its_cause(tmp_path, text, cause):
     (path := tmp_path / "lens.yml").write_text(text)

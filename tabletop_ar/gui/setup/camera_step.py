@@ -44,6 +44,7 @@ class CameraStep(Step):
 
     def tick(self) -> None:
         super().tick()
+        set_role(self.choose_button, "" if self.desk.watch else "primary")
         if snapshot := self.desk.camera.snapshot:
             health = snapshot.health
             self.say("\n".join((health.text, *health.warnings)), "warning" if health.failing else "good")

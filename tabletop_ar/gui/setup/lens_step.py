@@ -125,7 +125,8 @@ class LensStep(Step):
     def _calibrated(self, result: Calibration) -> None:
         poor = result.quality == "poor"
         outcome = "It was not kept." if poor else "It is remembered for this camera."
-        self.say("\n\n".join((result.summary, outcome, *result.advice)), "warning" if poor else "good")
+        advice = (f"To do better: {line}" for line in result.advice)
+        self.say("\n\n".join((result.summary, outcome, *advice)), "warning" if poor else "good")
         if not poor:
             self._use("")
 

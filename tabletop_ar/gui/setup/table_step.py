@@ -93,7 +93,7 @@ class TableStep(Step):
         self.view.ask_for(())
         self._how.setText(_CARDS)
         self._again.hide()
-        self.say("")
+        self.say("Looking for the anchors…" if self.desk.watch else "Choose a camera first.", "muted")
         self.look_soon()
 
     def _use_cards(self) -> None:

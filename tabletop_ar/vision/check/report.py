@@ -74,7 +74,7 @@ def check_setup(
     if registration is None:
         focus = [light.focus(blur, 0)] if sightings else []
         return SetupCheck((*bearing.findings, *focus, exposure), picture)
-    seen = survey_registered(picture, bearing.mirrored, sightings, layout, registration, unit)
+    seen = survey_registered(picture, bearing.mirrored, sightings, layout, registration, lens, unit)
     smallest = min((piece.mount.size for piece in layout.tagged.values() if piece.mount), default=usual_tag)
     resolution = Resolution.of(layout, registration, smallest)
     findings = [*bearing.findings, table_in_view(layout, registration), resolution.finding(unit)]

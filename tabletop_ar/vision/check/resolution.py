@@ -17,6 +17,7 @@ from tabletop_ar.vision.wording import show_place
 
 _CELLS_ALONG = 12
 _MAP_WIDTH = 1400
+_CHARCOAL = 32
 # Okabe and Ito's vermilion, yellow, sky blue and blue, as blue, green and red.
 _COLOURS = np.array([(0, 94, 213), (66, 228, 240), (233, 180, 86), (178, 114, 0)], float)
 
@@ -89,7 +90,7 @@ class Resolution:
     def _key(self, width: int) -> Picture:
         marginal, needed = MARGINAL_PIXELS[self.family], RELIABLE_PIXELS[self.family]
         words = (f"under {marginal:g}: missed", f"{marginal:g}+: doubtful", f"{needed:g}+: read", "ample")
-        key = np.full((88, width, 3), 32, np.uint8)
+        key = np.full((88, width, 3), _CHARCOAL, np.uint8)
         _write(key, f"Pixels across a {self.tag_size / MM:.0f} mm tag", np.array([width / 2, 22]))
         for index, (text, colour) in enumerate(zip(words, _COLOURS, strict=True)):
             key[44:, index * width // 4 :] = colour
@@ -121,9 +122,9 @@ def _in_picture(places: Floats, registration: Registration) -> Floats:
 
 
 def _write(canvas: cv2.typing.MatLike, text: str, middle: Floats) -> None:
-    font, size = cv2.FONT_HERSHEY_SIMPLEX, 0.7
-    (width, height), _ = cv2.getTextSize(text, font, size, 1)
+    font, size = cv2.FONT_HERSHEY_SIMPLEX, 0.75
+    (width, height), _ = cv2.getTextSize(text, font, size, 2)
     left, bottom = round(middle[0] - width / 2), round(middle[1] + height / 2)
-    for across, down in ((-1, -1), (1, -1), (1, 1), (-1, 1)):
-        cv2.putText(canvas, text, (left + across, bottom + down), font, size, (0, 0, 0), 1, cv2.LINE_AA)
-    cv2.putText(canvas, text, (left, bottom), font, size, (255, 255, 255), 1, cv2.LINE_AA)
+    backing = (left - 5, bottom - height - 3), (left + width + 5, bottom + 5)
+    cv2.rectangle(canvas, *backing, (_CHARCOAL,) * 3, cv2.FILLED)
+    cv2.putText(canvas, text, (left, bottom), font, size, (255, 255, 255), 2, cv2.LINE_AA)
