@@ -34,17 +34,22 @@ _GAP = 0.5
 
 def raise_units(scenario: Scenario, model: Unit, count: int, tagging: Tagging) -> Scenario:
     """`count` new units on one model, numbered if there are several, each with the next free tag."""
-    offset = behind(model.base, scenario.tag_size, scenario.family) if tagging == "behind" else (0.0, 0.0)
-    spare = spare_tags(scenario)
-    units = [
-        replace(
-            model,
-            name=model.name if count == 1 else numbered(model.name),
-            mount=None if tagging == "none" else Mount(next(spare), scenario.tag_size, offset=offset),
-        )
-        for _ in range(count)
-    ]
+    units = tagged(
+        scenario, [model if count == 1 else replace(model, name=numbered(model.name))] * count, tagging
+    )
     return with_forces(scenario, scenario.sides, [*scenario.units, *named_apart(scenario, units)])
+
+
+def tagged(scenario: Scenario, newcomers: Sequence[Unit], tagging: Tagging) -> list[Unit]:
+    """Each with the next free tag."""
+    size, spare = scenario.tag_size, spare_tags(scenario)
+
+    def mount(base: Base) -> Mount:
+        return Mount(
+            next(spare), size, 0.0, behind(base, size, scenario.family) if tagging == "behind" else (0.0, 0.0)
+        )
+
+    return [unit if tagging == "none" else replace(unit, mount=mount(unit.base)) for unit in newcomers]
 
 
 def add_like(scenario: Scenario, unit_id: str, count: int) -> Scenario:

@@ -16,10 +16,10 @@ from tabletop_ar.table.grid import Grid, Square
 from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, SmokeKind, Terrain, TerrainKind
 from tabletop_ar.table.pose import TABLE_FRAME, Point, Pose
 
-STOCK_SHAPES = ("Oval", "Rectangle", "Kidney", "L shape")
+STOCK_SHAPES = ("Oval", "Rectangle", "Irregular", "L shape")
 USUAL_SHAPES: dict[TerrainKind, tuple[str, Point]] = {
     "hill": ("Oval", (12, 8)),
-    "woods": ("Kidney", (8, 6)),
+    "woods": ("Irregular", (8, 6)),
     "building": ("Rectangle", (3, 2)),
     "wall": ("Rectangle", (6, 0.25)),
     "trench": ("Rectangle", (6, 1)),
@@ -39,10 +39,11 @@ def stock_outline(shape: str, size: Point, pose: Pose) -> tuple[Point, ...]:
     """In table coordinates, filling a box of `size` centred on `pose`."""
     angles = np.linspace(0, 2 * np.pi, _CURVE_POINTS, endpoint=False)
     across, up = np.cos(angles), np.sin(angles)
+    wobble = 1 + 0.13 * np.sin(3 * angles + 1) + 0.07 * np.cos(5 * angles)
     rim = {
         "Oval": np.column_stack([across, up]),
         "Rectangle": np.array([[0, 0], [1, 0], [1, 1], [0, 1]]),
-        "Kidney": np.column_stack([across, up + 0.8 * across**2]),
+        "Irregular": np.column_stack([across, up]) * wobble[:, None],
         "L shape": np.array([[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]]),
     }[shape]
     return points_of(pose.table_from_local(((rim - rim.min(axis=0)) / np.ptp(rim, axis=0) - 0.5) * size))

@@ -27,7 +27,7 @@ class AddUnits(QFrame):
         self._desk = desk
         self.setProperty("role", "card")
         self.name = QLineEdit()
-        self.name.setPlaceholderText("Panther")
+        self.name.setPlaceholderText("e.g. Panther")
         self.count = QSpinBox()
         self.count.setRange(1, MOST_AT_ONCE)
         self.side, self.type = choice("Side"), choice("Type")
@@ -50,7 +50,7 @@ class AddUnits(QFrame):
             control.setAccessibleName(title or "Add")
             grid.addWidget(plain_label(title, "muted", wrap=False), 2 * line, column)
             grid.addWidget(control, 2 * line + 1, column)
-            grid.setColumnStretch(column, (5, 6, 7, 5)[column])
+            grid.setColumnStretch(column, (7, 6, 7, 5)[column])
             if index:
                 self.setTabOrder(fields[index - 1][1], control)
         desk.changed.connect(self._restock)
@@ -58,6 +58,9 @@ class AddUnits(QFrame):
         scenario = desk.position.scenario
         if not scenario.anchors and not scenario.layout.tagged and not scenario.cameras:
             self.tagging.setCurrentText("No tag")
+
+    def chosen_tagging(self) -> forces.Tagging:
+        return _TAGGING[self.tagging.currentText()]
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         if event and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -74,7 +77,7 @@ class AddUnits(QFrame):
         restock(self.detachment, sorted({"", *(unit.detachment for unit in scenario.units)}))
 
     def _add(self) -> None:
-        desk, count, tagging = self._desk, self.count.value(), _TAGGING[self.tagging.currentText()]
+        desk, count, tagging = self._desk, self.count.value(), self.chosen_tagging()
         kind = Vocabulary(desk.position.rules).type(parse_text(self.type.currentText()) or ANY_TYPE)
         try:
             base = parse_base(self.base.currentText(), desk.length_unit)

@@ -12,6 +12,7 @@ from tabletop_ar.folders import data_folder
 from tabletop_ar.game.edits import forces
 from tabletop_ar.game.files import collection
 from tabletop_ar.game.scenario import Scenario
+from tabletop_ar.gui.build.add_units import AddUnits
 from tabletop_ar.gui.build.controls import ask_name, offer, submenu
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.messages import confirm
@@ -39,10 +40,10 @@ def offer_folder(menu: QMenu, shelf: collection.Shelf) -> None:
 class Armies(QObject):
     told = pyqtSignal(str)
 
-    def __init__(self, desk: Desk, panel: QWidget, side: Callable[[], str]) -> None:
-        """`side` gives the one that takes units which name none."""
+    def __init__(self, desk: Desk, panel: QWidget, card: AddUnits) -> None:
+        """The card's side and way of tagging stand in for a roster that gives none."""
         super().__init__(panel)
-        self._desk, self._panel, self._side = desk, panel, side
+        self._desk, self._panel, self._card = desk, panel, card
 
     def fill(self, menu: QMenu, selected: Sequence[str]) -> None:
         scenario = self._desk.position.scenario
@@ -66,11 +67,16 @@ class Armies(QObject):
     def import_roster(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self._panel, "Import a roster", "", _ROSTERS)
         if name:
-            self._enlist(partial(collection.read_roster, Path(name), side=self._side()), Path(name).name)
+            self._enlist(
+                partial(collection.read_roster, Path(name), side=self._card.side.currentText()),
+                Path(name).name,
+            )
 
     def paste(self) -> None:
         text = clipboard.text() if (clipboard := QGuiApplication.clipboard()) else ""
-        self._enlist(partial(collection.read_roster, text, side=self._side()), "the clipboard")
+        self._enlist(
+            partial(collection.read_roster, text, side=self._card.side.currentText()), "the clipboard"
+        )
 
     def add_army(self, path: Path, side: str) -> None:
         self._enlist(partial(collection.read_army, path, side=side), path.stem)
@@ -84,15 +90,18 @@ class Armies(QObject):
 
     def _enlist(self, read: Callable[[Scenario], Sequence[Unit]], origin: str) -> None:
         news: list[str] = []
+        tagging = self._card.chosen_tagging()
 
         def enlist(scenario: Scenario) -> Scenario:
             units = read(scenario)
+            if not any(unit.mount or unit.pose for unit in units):
+                units = forces.tagged(scenario, units, tagging)
             news.append(f"Added {counted(len(units), 'unit')} from {origin}.")
             if clashing := [unit.name for unit in forces.clashes(scenario, units)]:
                 names = ", ".join(clashing[:_MOST_NAMED]) + ", …" * (len(clashing) > _MOST_NAMED)
-                news.append(f"{len(clashing)} had a tag that was in use, and need new ones printed: {names}.")
+                news.append(f"Their tags were in use, so print new ones for: {names}.")
             if untagged := sum(not unit.mount and not unit.pose for unit in units):
-                news.append(f"{untagged} have no tag or place: select them and use the Selected menu.")
+                news.append(f"With no tag or place yet: {untagged}. Select them, then use the Selected menu.")
             return forces.enlist(scenario, units)
 
         self._desk.edit(enlist, f"Added units from {origin}.", lambda: self.told.emit(" ".join(news)))

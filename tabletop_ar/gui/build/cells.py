@@ -106,6 +106,14 @@ class Editors(QStyledItemDelegate):
         box.activated.connect(lambda: self._pick(box))
         return box
 
+    def updateEditorGeometry(
+        self, editor: QWidget | None, option: QStyleOptionViewItem, index: QModelIndex
+    ) -> None:
+        """A list is wider than its cell, and its arrow must stay in sight."""
+        super().updateEditorGeometry(editor, option, index)
+        if editor is not None and (viewport := editor.parentWidget()):
+            editor.move(max(min(editor.x(), viewport.width() - editor.width()), 0), editor.y())
+
     def setEditorData(self, editor: QWidget | None, index: QModelIndex) -> None:
         if isinstance(editor, QComboBox):
             editor.setCurrentIndex(editor.findText(index.data()))

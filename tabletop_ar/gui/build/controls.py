@@ -26,8 +26,15 @@ def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") -> QP
     """Its menu is filled afresh each time it opens."""
     made = button(text, tip=tip, role="chip")
     menu = QMenu(made)
-    menu.aboutToShow.connect(menu.clear)
-    menu.aboutToShow.connect(lambda: fill(menu))
+
+    def refill() -> None:
+        menu.clear()
+        for former in menu.findChildren(QMenu):
+            former.deleteLater()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    made.setText(f"{made.text()} ▾")
     made.setMenu(menu)
     return made
 
@@ -41,7 +48,6 @@ def offer(menu: QMenu, text: str, chosen: Callable[[], object], enabled: bool = 
 
 def submenu(menu: QMenu, text: str) -> QMenu:
     made = QMenu(plain_caption(text), menu)
-    menu.aboutToShow.connect(made.deleteLater)
     menu.addMenu(made)
     return made
 

@@ -21,6 +21,7 @@ from tabletop_ar.gui.referee.pieces import row
 from tabletop_ar.table.pieces import Unit
 
 _WHEN_EMPTY = "No units yet. Add some above, or bring in a roster or a saved army from the Armies menu."
+_AWAITING_TAGS = "They appear when the camera sees their tags. With no camera: Selected › Place on the table."
 
 
 class ForcesPanel(QWidget):
@@ -29,7 +30,7 @@ class ForcesPanel(QWidget):
         self._desk, self._canvas = desk, canvas
         self.adding = AddUnits(desk)
         self.table = PieceTable(desk, self._contents, "unit", _WHEN_EMPTY)
-        self.armies = Armies(desk, self, self.adding.side.currentText)
+        self.armies = Armies(desk, self, self.adding)
         self.copies = QSpinBox()
         self.copies.setRange(1, MOST_AT_ONCE)
         self.copies.setValue(4)
@@ -92,7 +93,7 @@ class ForcesPanel(QWidget):
         self.note.setVisible(bool(text))
 
     def _show_added(self, ids: list[str], tagged: bool) -> None:
-        self._tell("")
+        self._tell(_AWAITING_TAGS if tagged and not self._desk.watch else "")
         self.table.choose(ids)
         self._share_selection()
         if not tagged:

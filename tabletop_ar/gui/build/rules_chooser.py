@@ -36,7 +36,7 @@ class RulesChooser(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.base)
-        layout.addLayout(row(*self.addons.values(), None))
+        layout.addLayout(row(*self.addons.values(), None, spacing=18))
         self.base.currentIndexChanged.connect(self._chosen)
 
     @property

@@ -53,7 +53,7 @@ class _Tile(QPushButton):
         return layout.minimumSize() if (layout := self.layout()) else super().minimumSizeHint()
 
 
-class StartPage(QWidget):
+class StartPage(QScrollArea):
     new_game = pyqtSignal(object)
     """A `Scenario`."""
     open_path = pyqtSignal(object)
@@ -67,6 +67,7 @@ class StartPage(QWidget):
         self.length_unit = length_unit
         self._recent = QScrollArea()
         self._recent.setWidgetResizable(True)
+        self._recent.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self._recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         title = plain_label("tabletop-ar", wrap=False)
         title.setStyleSheet("font-size: 28pt; font-weight: 700;")
@@ -93,13 +94,16 @@ class StartPage(QWidget):
         samples.setSpacing(10)
         layout.addLayout(samples)
         layout.addStretch(3)
-        QHBoxLayout(self).addWidget(page)
+        QHBoxLayout(centred := QWidget()).addWidget(page)
+        self.setWidgetResizable(True)
+        self.setWidget(centred)
 
     def ask_new_game(self) -> None:
         if scenario := ask_new_game(self, self.length_unit):
             self.new_game.emit(scenario)
 
     def showEvent(self, event: QShowEvent | None) -> None:
+        super().showEvent(event)
         games: list[Recent] = []
         with contextlib.suppress(Problem, OSError):  # starting a game will say what is wrong with the folder
             games = recent()

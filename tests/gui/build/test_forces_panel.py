@@ -102,6 +102,13 @@ def test_pasted_rows_become_an_army_for_another_game(qtbot):
     assert (stug.name, stug.side, stug.mount.tag) == ("StuG", "Soviet", 40)
 
 
+def test_a_roster_without_tags_is_given_them(qtbot, tmp_path, monkeypatch):
+    (roster := tmp_path / "army.csv").write_text("name;type\nStuG;vehicle\nPak;gun\n")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(roster), ""))
+    units = Bench(qtbot).choose("Armies", "Import a roster (CSV or xlsx)…").units
+    assert len({unit.mount.tag for unit in units}) == 2
+
+
 def test_every_rule_option_has_a_control_that_takes_effect(qtbot):
     bench = Bench(qtbot)
     bench.open_tab(options := bench.panel.options)
