@@ -19,10 +19,10 @@ _SHARPER = 0.6
 """The filter is blurred less than the picture, or on snow the edge of a dark base would outdo the tag."""
 _FLOOR = 0.1
 """Ground that varies by less than this share of its brightness counts as plain, however tag-like."""
-_BLURS, _LEAST_SCORES = (0.45, 1.0), (0.27, 0.19)
-"""The more blurred a tag, in cells, the lower it scores: the worst seen were 0.39 and 0.22."""
-_STRONG = 1.25
-"""Times the least score. Nine tags in ten do better, and one in five other candidates."""
+_BLURS, _LEAST_SCORES = (0.45, 1.0), (0.26, 0.16)
+"""The more blurred a tag, in cells, the lower it scores: the worst seen were 0.39 and 0.2."""
+_STRONG = 1.4
+"""Times the least score. Most tags do better, and few other candidates."""
 
 
 @dataclass(frozen=True)

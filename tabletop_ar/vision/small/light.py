@@ -28,10 +28,10 @@ _AMPLE_CELL = 1.6
 class Blur:
     """What a camera does to a sharp edge. The defaults are those of an ordinary webcam."""
 
-    sigma: float = 0.9
-    """In pixels, before the camera's own sharpening."""
-    sharpening: float = 0.5
-    """The amount of its unsharp mask."""
+    sigma: float = 1.0
+    """In pixels, once the sharpening is undone."""
+    sharpening: float = 1.0
+    """The amount of unsharp mask to undo. Undoing also smooths noise, so a noisy camera gets more."""
 
 
 @dataclass(frozen=True)
