@@ -48,11 +48,11 @@ class Calibration:
 
     @property
     def summary(self) -> str:
-        lens = self.lens
+        lens, doubt = self.lens, max(2 * self.focal_error, 0.001)
         return (
             f"Quality: {self.quality}. From {self.views} views covering {self.coverage:.0%} of the picture, "
             f"with corners {self.misfit:.2f} px from the fit. Focal length {lens.focal_length:.1f} px "
-            f"± {max(2 * self.focal_error, 0.001):.1%}; {lens.field_of_view:.0f}° across {lens.size[0]} × {lens.size[1]}."
+            f"± {doubt:.1%}; {lens.field_of_view:.0f}° across {lens.size[0]} × {lens.size[1]}."
         )
 
     @property

@@ -14,11 +14,9 @@ def set_camera(scenario: Scenario, **values: Any) -> Scenario:
     return replace(scenario, cameras=(replace(scenario.camera, **values), *scenario.cameras[1:]))
 
 
-def set_source(scenario: Scenario, source: str) -> Scenario:
-    """A lens profile and clicked corners belong to the camera that they were made with."""
-    if scenario.camera.source in ("", source):
-        return set_camera(scenario, source=source)
-    return set_camera(scenario, source=source, lens="", corners=())
+def without_camera_settings(scenario: Scenario) -> Scenario:
+    """A lens profile and clicked corners would give another camera confident, wrong places."""
+    return set_camera(scenario, source="", lens="", corners=()) if scenario.cameras else scenario
 
 
 def use_anchors(scenario: Scenario, anchors: Sequence[Anchor] = ()) -> Scenario:

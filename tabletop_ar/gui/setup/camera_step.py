@@ -1,18 +1,28 @@
 """Choosing the camera, and saying roughly how high it is."""
 
-from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QLineEdit
+from PyQt6.QtWidgets import QLineEdit, QWidget
 
-from tabletop_ar.game.edits.camera import set_camera, set_source
+from tabletop_ar.game.edits.camera import set_camera, without_camera_settings
 from tabletop_ar.gui.camera_chooser import choose_camera
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.messages import plain_label
 from tabletop_ar.gui.setup.picture_view import PictureView
 from tabletop_ar.gui.setup.plan_dialog import PlanDialog
-from tabletop_ar.gui.setup.step import Step
+from tabletop_ar.gui.setup.step import Step, pop_up
 from tabletop_ar.gui.theme import set_role
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import parse_length, show_length
+
+
+def change_camera(parent: QWidget, desk: Desk) -> None:
+    before, lens = desk.source, desk.watch.lens if desk.watch else None
+    if before:
+        desk.use_camera(None)  # the chooser's preview needs a webcam to itself
+    source = choose_camera(parent, before) or before
+    if before and source != before:
+        desk.edit(without_camera_settings, "Another camera was chosen.")
+    if source:
+        desk.use_camera(source, lens if source == before else None)
 
 
 class CameraStep(Step):
@@ -22,7 +32,7 @@ class CameraStep(Step):
         super().__init__(
             desk, view, "Mount the camera so that the whole table just fills its picture. It may be tilted."
         )
-        self.choose_button = self.add_button("Choose a camera…", self._choose)
+        self.choose_button = self.add_button("Choose a camera…", lambda: change_camera(self, desk))
         self.add_button("Work out its height and the tags' size…", self._plan)
         self.column.addWidget(self.status)
         self.column.addSpacing(8)
@@ -51,18 +61,8 @@ class CameraStep(Step):
         else:
             self.say("")
 
-    def _choose(self) -> None:
-        before = self.desk.watch.source if self.desk.watch else ""
-        self.desk.use_camera(None)  # the chooser's preview needs the camera to itself
-        source = choose_camera(self, before or self.scenario.camera.source)
-        if source:
-            self.desk.edit(lambda scenario: set_source(scenario, source), "The camera was chosen.")
-        self.desk.use_camera(source or before)
-
     def _plan(self) -> None:
-        dialog = PlanDialog(self.scenario.size, self.desk.length_unit, self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.open()
+        pop_up(PlanDialog(self.scenario.size, self.desk.length_unit, self, self.scenario.family))
 
     def _set_height(self) -> None:
         if not self.height_box.isModified():

@@ -1,5 +1,7 @@
 """Calibrating the lens from the live picture, for those who want to."""
 
+from dataclasses import replace
+
 import numpy as np
 from PyQt6.QtWidgets import QComboBox, QFileDialog, QProgressBar
 
@@ -8,7 +10,8 @@ from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.jobs import in_background
 from tabletop_ar.gui.messages import plain_label
 from tabletop_ar.gui.setup.picture_view import PictureView, Sketch
-from tabletop_ar.gui.setup.step import Step, shares
+from tabletop_ar.gui.setup.print_dialog import PrintDialog
+from tabletop_ar.gui.setup.step import Step, pop_up, shares
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.board_views import ENOUGH_VIEWS, FEWEST_VIEWS, BoardViews, Offer
 from tabletop_ar.vision.boards import Board, parse_chessboard
@@ -41,6 +44,7 @@ class LensStep(Step):
         self.board_box.setToolTip("For a plain chessboard, type its inner corners across and down.")
         self._progress = QProgressBar()
         self.column.addWidget(self._in_use)
+        self.add_button("Print the board…", self._print)
         self.column.addWidget(self.board_box)
         self.start_button = self.add_button("Start capturing", self._start)
         self.column.addWidget(self._progress)
@@ -66,6 +70,11 @@ class LensStep(Step):
             return picture, before.offered(picture)
 
         self.examine(job, lambda result: self._offered(*result) if self.collected is before else None)
+
+    def _print(self) -> None:
+        dialog = PrintDialog(replace(self.scenario, anchors=(), units=(), terrain=()), self)
+        dialog.board.setChecked(True)
+        pop_up(dialog)
 
     def _show_lens(self, lens: Lens | None) -> None:
         in_use = (
@@ -148,8 +157,8 @@ class LensStep(Step):
     def _use(self, path: str) -> None:
         """With no path, tracking takes the profile remembered for the camera, if there is one."""
         self.edit(lambda scenario: set_camera(scenario, lens=path), "The lens profile was changed.")
-        if watch := self.desk.watch:
-            self.desk.use_camera(watch.source)
+        if self.desk.source:
+            self.desk.use_camera(self.desk.source)
 
 
 def _coverage(collected: BoardViews) -> Sketch:

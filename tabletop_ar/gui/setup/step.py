@@ -7,8 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QImage
-from PyQt6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QDialog, QPushButton, QVBoxLayout, QWidget
 
 from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.gui.canvas.painter import picture_image
@@ -119,6 +120,11 @@ class Step(QWidget):
         button.clicked.connect(lambda: action())
         self.column.addWidget(button)
         return button
+
+
+def pop_up(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
 
 
 def shares(pixels: ArrayLike, size: Size) -> tuple[Point, ...]:

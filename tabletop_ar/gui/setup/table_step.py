@@ -1,6 +1,5 @@
 """Finding the table in the picture: by anchor cards, or by clicking its corners."""
 
-from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QRadioButton
 
 from tabletop_ar.game.edits.camera import use_anchors, use_corners
@@ -8,7 +7,7 @@ from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.messages import plain_label
 from tabletop_ar.gui.setup.picture_view import BAD, GOOD, PictureView, Sketch
 from tabletop_ar.gui.setup.print_dialog import PrintDialog
-from tabletop_ar.gui.setup.step import ROLES, Step, shares
+from tabletop_ar.gui.setup.step import ROLES, Step, pop_up, shares
 from tabletop_ar.vision.check.bearing import Bearing, take_bearing
 from tabletop_ar.vision.corners import CORNER_NAMES, in_order
 from tabletop_ar.vision.tags import Picture
@@ -34,7 +33,7 @@ class TableStep(Step):
         self._how = plain_label("", "muted")
         for widget in (self.by_cards, self.by_corners, self._how):
             self.column.addWidget(widget)
-        self.add_button("Print the anchors and tags…", self._print)
+        self.add_button("Print the anchors and tags…", lambda: pop_up(PrintDialog(self.scenario, self)))
         self._again = self.add_button("Clear the corners", lambda: self._pick_corners(clear=True))
         self.column.addWidget(self.status)
         self.column.addStretch()
@@ -119,8 +118,3 @@ class TableStep(Step):
         corners = tuple((round(u, 5), round(v, 5)) for u, v in in_order(self.view.picks))
         self.view.picks[:] = corners
         self.edit(lambda scenario: use_corners(scenario, corners), "The table's corners were clicked.")
-
-    def _print(self) -> None:
-        dialog = PrintDialog(self.scenario, self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.open()

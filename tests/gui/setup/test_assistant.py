@@ -5,6 +5,7 @@ import pytest
 from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtWidgets import QFileDialog, QLabel, QWidget
 
+from tabletop_ar.game.edits.camera import use_corners
 from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.game.session import Session
 from tabletop_ar.gui.desk import Desk
@@ -109,7 +110,6 @@ def test_from_choosing_a_camera_to_playing(referee, photo):
     with referee.qtbot.waitSignal(assistant.accepted):
         referee.press(assistant.next_button)
     referee.finds_unit(within=0.05)
-    assert referee.desk.position.scenario.camera.source == str(photo)
 
 
 def test_corners_clicked_either_way_round_and_back_to_anchors(referee, tmp_path):
@@ -127,6 +127,17 @@ def test_corners_clicked_either_way_round_and_back_to_anchors(referee, tmp_path)
     referee.press(referee.step.by_cards)
     referee.wait(lambda: referee.desk.position.scenario.anchors == TRUTH.anchors)
     assert not referee.desk.position.scenario.camera.corners
+
+
+def test_another_camera_does_not_inherit_the_clicked_corners(referee, photo, tmp_path):
+    referee.choose(photo)
+    referee.desk.edit(
+        lambda scenario: use_corners(scenario, [(0.1, 0.9), (0.9, 0.9), (0.9, 0.1), (0.1, 0.1)]), ""
+    )
+    referee.wait(lambda: referee.desk.position.scenario.camera.corners)
+    write_picture(other := tmp_path / "other.png", photograph(TRUTH, camera(tilt=20)))
+    referee.choose(other)
+    referee.wait(lambda: not referee.desk.position.scenario.camera.corners)
 
 
 def test_a_point_is_placed_finely_by_dragging_and_by_keys(referee, photo):
