@@ -18,7 +18,8 @@ from tabletop_ar.vision.frames import DamagedFrame, DecodedPicture, Frame, JpegP
 STREAM_TIMEOUTS = (5.0, 3.0)
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
 # Studying a stream's first seconds, as FFmpeg would, leaves them queued ahead of the newest frame.
-_STREAM_OPTIONS = {"analyzeduration": "1", "fpsprobesize": "0", "rtsp_transport": "tcp"}
+# A camera is on the local network, so its picture has no business going through a proxy.
+_STREAM_OPTIONS = {"analyzeduration": "1", "fpsprobesize": "0", "rtsp_transport": "tcp", "http_proxy": ""}
 _USUAL_RATE = 30
 
 

@@ -57,6 +57,13 @@ def test_a_slow_reader_gets_the_newest_frame_and_no_backlog(stream):
     assert feed.frame_after(first, 0).index > first.index + 5
 
 
+def test_a_stream_is_not_sent_through_the_systems_proxy(monkeypatch):
+    with StreamServer(flat(10)) as camera, StreamServer(flat(99)) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.address)
+        monkeypatch.delenv("no_proxy", raising=False)
+        assert next(find_source(camera.address).frames()).picture.grey()[0, 0] == 10
+
+
 def test_closing_does_not_wait_for_a_driver_that_hangs():
     released, finished = threading.Event(), threading.Event()
 

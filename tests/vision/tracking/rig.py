@@ -17,7 +17,7 @@ from tests.vision import scenes
 PLACES = {100: (8, 7), 101: (15, 16), 102: (22, 8), 103: (28, 17), 104: (9, 17), 105: (28, 7)}
 SMALL = 0.62
 """Inches, for tags of 11.5 pixels."""
-_GRAIN = np.random.default_rng(1).normal(128, 2, (1100, 1300, 1)).astype(np.uint8).repeat(3, axis=2)
+_GRAIN = np.random.default_rng(1).normal(128, 2, (1100, 1940, 1)).astype(np.uint8).repeat(3, axis=2)
 
 
 def table(size=1.3, **keys):

@@ -1,0 +1,197 @@
+"""A long evening in the real window: four hours' worth of events, then a live stream with video recording.
+
+    xvfb-run -a python -m tests.benchmarks.soak [--events 20000] [--minutes 30]
+
+The stream comes from 127.0.0.1 and stalls, dies, repeats itself and is knocked. The status is 1 if a move is
+lost, a unit goes astray, a fault is not shown in 2 s, anything raises, or memory, threads or files grow.
+"""
+
+import argparse
+import itertools
+import math
+import os
+import random
+import statistics
+import sys
+import tempfile
+import threading
+import time
+from dataclasses import replace
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import psutil
+from PyQt6.QtCore import QTimer
+from PyQt6.QtWidgets import QApplication
+
+from tabletop_ar.game.history import History
+from tabletop_ar.game.session import Session
+from tabletop_ar.gui.app import SWITCH_SECONDS
+from tabletop_ar.gui.jobs import post
+from tabletop_ar.gui.lobby import Lobby
+from tabletop_ar.gui.theme import apply_theme
+from tabletop_ar.live.opening import Opening
+from tests.game.games import see
+from tests.vision import scenes
+from tests.vision.stream_server import StreamServer
+from tests.vision.tracking.rig import Stage, knocked, scenario, wait_for
+
+TABLE = (72.0, 48.0)
+PLACES = list(itertools.product(range(7, 68, 5), range(7, 43, 5)))
+UNITS = 60
+FAULTS = ("stall", "knock", "die", "knock", "repeat")
+MOVES_BETWEEN_FAULTS = 5
+# The allocator's own ebb and flow is about half of this.
+MOST_GROWTH_MB = 40
+
+
+class Evening:
+    """The players and the camera. Runs on its own thread, while the window has the main one."""
+
+    def __init__(self, folder):
+        self.chance, self.failures, self.usage, self.delays, self.moves = random.Random(1), [], [], [], 0
+        places = self.chance.sample(PLACES, UNITS)
+        units = [scenes.unit(100 + n, *at, 7 * n, size=0.63) for n, at in enumerate(places)]
+        self.stage = Stage(scenes.layout(units, [scenes.hill(29.5, 19.5, 44.5, 29.5)], TABLE))
+        self.stage.camera = self.mounted = scenes.camera((1920, 1080), height=65, table=TABLE)
+        game = replace(scenario(self.stage.truth), rules=("lightning-war",), terrain=self.stage.truth.terrain)
+        self.session = Session.start(game, folder)
+        self.window = Lobby().play(Opening(self.session))
+        self.desk = self.window.desk
+
+    def events(self, count):
+        """As fast as the window takes them."""
+        keys, before = [unit.id for unit in self.stage.truth.units], self.measure()
+        while (done := len(self.session.history.entries)) < count:
+            key, roll = self.chance.choice(keys), self.chance.random()
+            if roll < 0.005:
+                self.session.act("next-phase")
+            elif roll < 0.05:
+                self.session.act("status", {"unit": key, "status": "camouflaged"})
+            else:
+                see(self.session, key, *self.chance.choice(PLACES), state="held" if roll < 0.4 else "seen")
+            if done % 20 == 0:
+                wait_for(lambda: not self.desk.busy)
+        print(f"{count} events: {before[0]:.0f} MB before, {self.measure()[0]:.0f} MB after", flush=True)
+
+    def stream(self, minutes):
+        with StreamServer(self.stage.pixels(), rate=30) as self.camera:
+            post(self.desk, lambda: self.desk.use_camera(self.camera.address))
+            wait_for(lambda: self.desk.watch).record_video(True)
+            wait_for(lambda: not self.misplaced(), 60)
+            began, faults = time.monotonic(), itertools.cycle(FAULTS)
+            while time.monotonic() - began < 60 * minutes:
+                for _ in range(MOVES_BETWEEN_FAULTS):
+                    self.follow(self.move())
+                self.usage.append(self.measure())
+                self.suffer(next(faults))
+                self.session.act("next-phase")
+            self.seconds = time.monotonic() - began
+            if not (snapshot := self.desk.watch.snapshot).video or snapshot.warnings:
+                self.failures.append(f"at the end, video is {snapshot.video}; {snapshot.warnings}")
+
+    def show(self, seconds):
+        end = time.monotonic() + seconds
+        while time.monotonic() < end:
+            self.camera.show(self.stage.pixels())
+            time.sleep(0.1)
+
+    def move(self):
+        unit = self.chance.choice(self.stage.truth.units)
+        goal = self.chance.choice(sorted(set(PLACES) - {each.pose.at for each in self.stage.truth.units}))
+        self.stage.cover(unit.pose.at, radius=3)
+        self.show(0.3)
+        self.stage.move(unit.mount.tag, *goal, self.chance.uniform(0, 360))
+        self.stage.cover(goal, radius=3)
+        self.show(0.3)
+        self.stage.cover()
+        self.show(0.1)
+        self.moves += 1
+        return unit.id
+
+    def follow(self, key):
+        give_up = time.monotonic() + 20
+        while (wrong := self.misplaced()) == {key} and time.monotonic() < give_up:
+            self.show(0.1)
+        if wrong:
+            self.failures.append(f"move {self.moves}, of {key}: {sorted(wrong)} lost or astray")
+
+    def suffer(self, fault):
+        if fault == "knock":
+            self.stage.camera = knocked(self.mounted, [self.chance.uniform(-0.6, 0.6) for _ in range(3)])
+            self.follow(self.move())
+            return
+        getattr(self.camera, fault)()
+        began = time.monotonic()
+        wait_for(lambda: self.desk.camera.snapshot.health.failing)
+        self.delays.append(time.monotonic() - began)
+        time.sleep(self.chance.uniform(0, 4))
+        key = self.move()
+        self.camera.recover()
+        self.follow(key)
+        wait_for(lambda: not self.desk.camera.snapshot.health.failing)
+
+    def misplaced(self, position=None):
+        poses = {key: piece.pose for key, piece in (position or self.session.position).pieces.items()}
+        units = self.stage.truth.units
+        return {u.id for u in units if not poses[u.id] or math.dist(poses[u.id].at, u.pose.at) > 0.1}
+
+    @staticmethod
+    def measure():
+        me = psutil.Process()
+        return (
+            me.memory_info().rss / 1e6,
+            me.num_threads(),
+            getattr(me, "num_fds", lambda: me.num_handles())(),
+        )
+
+    def report(self):
+        # The first quarter is left out: caches fill in it.
+        quarter = max(len(self.usage) // 4, 1)
+        for column, (name, slack) in enumerate((("MB", MOST_GROWTH_MB), ("threads", 1), ("open files", 1))):
+            parts = (self.usage[quarter : 2 * quarter] or self.usage, self.usage[-quarter:])
+            early, late = (statistics.median(row[column] for row in part) for part in parts)
+            print(f"{name}: {early:.0f} in the second quarter, {late:.0f} in the last")
+            self.failures += [f"{name} grew"] * (late > early + slack)
+        video = sum(path.stat().st_size for path in self.session.folder.glob("video/*"))
+        print(f"{self.seconds / 60:.1f} minutes, {self.moves} moves, {len(self.usage)} faults and knocks")
+        print(f"Slowest fault to show: {max(self.delays):.2f} s")
+        print(f"Video: {video * 3.6e-6 / self.seconds:.2f} GB an hour")
+        self.failures += ["a fault took over 2 s to show"] * (max(self.delays) > 2)
+        self.failures += ["the record differs"] * bool(self.misplaced(History.open(self.session.folder).last))
+
+
+def main(events, minutes, folder):
+    os.environ["TABLETOP_AR_HOME"] = str(folder / "home")
+    application = QApplication(["soak"])
+    application.setQuitOnLastWindowClosed(False)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    apply_theme(True)
+    evening = Evening(folder / "game")
+
+    def raised(kind, error, trace):
+        evening.failures.append(repr(error))
+        sys.__excepthook__(kind, error, trace)
+
+    sys.excepthook, threading.excepthook = raised, lambda details: raised(*details[:3])
+    players = threading.Thread(target=lambda: (evening.events(events), evening.stream(minutes)), daemon=True)
+    players.start()
+    timer = QTimer(interval=200, timeout=lambda: players.is_alive() or application.exit())
+    timer.start()
+    application.exec()
+    began = time.monotonic()
+    evening.window.close()
+    print(f"The window closed in {time.monotonic() - began:.2f} s")
+    if hasattr(evening, "seconds"):
+        evening.report()
+    print("\n".join(f"FAILED: {failure}" for failure in evening.failures) or "Passed.")
+    return int(bool(evening.failures))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--events", type=int, default=20_000)
+    parser.add_argument("--minutes", type=float, default=30)
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(main(**vars(parser.parse_args()), folder=Path(scratch)))
