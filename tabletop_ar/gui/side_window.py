@@ -1,7 +1,7 @@
 """A side's own window, for a second screen or a projector."""
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from tabletop_ar.game.view import View
 from tabletop_ar.gui.desk import Desk, ready_view
@@ -24,7 +24,8 @@ class SideScreen(QWidget):
         super().__init__()
         self.onlooker = onlooker = Onlooker(self)
         self.title, self.clock = plain_label(role="title", wrap=False), plain_label(role="muted", wrap=False)
-        self.tally, self.news = plain_label(role="muted"), QListWidget()
+        self.key, self.news = plain_label(role="muted"), QListWidget()
+        self._listed: dict[str, list[str]] = {}
         self.panel_action = action(self, "Panel", "Ctrl+L", "sight")
         self.full_screen_action = action(self, "Full screen", "F11", "screen")
         self._flag, self._beside = QWidget(), QWidget()
@@ -46,17 +47,21 @@ class SideScreen(QWidget):
         self.clock.setText(f"Turn {view.turn} · {view.phase}" if view.keeping_turns else view.name)
         self._flag.setStyleSheet(f"background: {hex_colour(side_colour(view.board, view.side))}")
         measuring = "" if pre_measuring else "\nPre-measuring is off."
-        self.tally.setText(f"Enemies spotted: {len(view.spotted) or 'none'}.{measuring}")
+        self.key.setText(f"A ringed enemy is spotted; a hollow one is unspotted.{measuring}")
         spotted = sorted(view.board.by_id[key].name for key in view.spotted)
         lines = [*view.read_aloud, *(notice.text for notice in view.notices)]
-        self._list([*lines, *(f"◎ {name}" for name in spotted)])
+        self._list({"This turn": lines, f"Enemies spotted ({len(spotted)})": spotted or ["None"]})
         self.onlooker.show_view(view, Focus(ranges=pre_measuring))
 
-    def _list(self, lines: list[str]) -> None:
-        shown = [item.text() for row in range(self.news.count()) if (item := self.news.item(row))]
-        if lines != shown:
+    def _list(self, sections: dict[str, list[str]]) -> None:
+        if sections != self._listed:
+            self._listed, bold = sections, self.font()
+            bold.setBold(True)
             self.news.clear()
-            self.news.addItems(lines)
+            for heading, lines in sections.items():
+                if lines:
+                    QListWidgetItem(heading, self.news).setFont(bold)
+                    self.news.addItems(lines)
 
     def _lay_out(self) -> None:
         onlooker, top, beside, middle = self.onlooker, QHBoxLayout(), QVBoxLayout(self._beside), QHBoxLayout()
@@ -68,9 +73,9 @@ class SideScreen(QWidget):
             top.addWidget(button(each))
         self._beside.setFixedWidth(_PANEL_WIDTH)
         beside.setContentsMargins(0, 0, 0, 0)
-        beside.addWidget(self.tally)
         beside.addWidget(self.news, 2)
         beside.addWidget(onlooker.panel, 3)
+        beside.addWidget(self.key)
         middle.addWidget(onlooker.canvas, 1)
         middle.addWidget(self._beside)
         layout = QVBoxLayout(self)

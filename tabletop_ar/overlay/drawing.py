@@ -16,6 +16,7 @@ from tabletop_ar.table.pose import Floats, Point
 _LONGEST_STRAIGHT = 4.0
 _MOST_STEPS = 40
 _CASING = 1.0
+_ARROWHEAD_ROOM = np.array([[-5, -5], [5, 5]])
 _SMOOTHING = 4
 # As [ahead, left]. The first four are filled; a cross and a tick are stroked.
 _GLYPHS: dict[Glyph, Floats] = {
@@ -46,6 +47,8 @@ def draw(
                 ink += _shape(mark, points.reshape(-1, source.shape[-2], 2), scale)
                 if mark.solid:
                     lettering.keep_clear(points)
+                if mark.arrows != "none":
+                    lettering.keep_clear(points[-1] + _ARROWHEAD_ROOM * scale)
             case Symbol():
                 ink += _symbol(mark, points, scale)
             case Label():

@@ -10,6 +10,7 @@ LEGEND = (
     ("Line that stops at a cross", "Blocked by terrain at that place."),
     ("Dashed base", "Held: the camera cannot see its tag, so it stays where it was."),
     ("Dotted base", "Hidden: the enemy knows nothing of it."),
+    ("Hollow base", "In a side's window: an enemy that stands in the open but is unspotted."),
     ("Base with a question mark", "A Blind."),
     ("Dotted circle with a diamond", "Where an enemy was last seen."),
     ("Broad pale arrow", "The move since the turn began."),

@@ -15,6 +15,8 @@ _CELL = 2
 # Below first, then above, beside, and the corners.
 _WAYS = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
 _CORNER = 0.62
+# In heights of the label.
+_NEAR_GAPS, _FAR_GAPS = (0.14, 0.5), (1.2, 2.4)
 
 
 class Lettering:
@@ -22,6 +24,7 @@ class Lettering:
         self._screen, self._text_width, self._scale = screen, text_width, scale
         self._taken = np.zeros((int(screen[1]) // _CELL + 1, int(screen[0]) // _CELL + 1), bool)
         self._labels: list[tuple[Label, list[list[float]], float]] = []
+        self._named = np.empty(0, complex)
 
     def keep_clear(self, points: Floats) -> None:
         (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
@@ -34,6 +37,9 @@ class Lettering:
             self._labels.append((label, shown, clearance))
 
     def placed(self) -> list[Ink]:
+        self._named = np.array(
+            [complex(*at[0]) for label, at, _ in self._labels if label.clearance is not None]
+        )
         leaders: list[Ink] = []
         texts: list[Ink] = []
         for label, anchors, clearance in sorted(self._labels, key=lambda each: -each[0].priority):
@@ -52,18 +58,34 @@ class Lettering:
         self, label: Label, anchors: list[list[float]], clearance: float, extent: Point
     ) -> tuple[Box | None, bool]:
         """A box, and whether it is so far off that it needs a line to what it names."""
-        width, height = extent
-        first = None
-        for x, y, far in _centres(label, anchors, clearance, extent):
-            box = (x - width / 2, y - height / 2, width, height)
-            first = first or box
-            inside = 0 <= box[0] <= self._screen[0] - width and 0 <= box[1] <= self._screen[1] - height
-            if label.pinned or (inside and not self._cells(box).any()):
-                return box, far
-        if not (label.needed and first):
+        if label.clearance is None:
+            near, far = [(x, y) for x, y in anchors], iter(list[Point]())
+        else:
+            near = list(_round_about(anchors[0], clearance, extent, _NEAR_GAPS))
+            far = _round_about(anchors[0], clearance, extent, _FAR_GAPS)
+        for centre in near:
+            box = _box(centre, extent)
+            if label.pinned or (self._is_free(box) and not self._misleads(label, anchors[0], centre)):
+                return box, False
+        for centre in far:
+            if self._is_free(box := _box(centre, extent)):
+                return box, True
+        if not label.needed:
             return None, False
-        left = max(min(first[0], self._screen[0] - width), 0)
-        return (left, max(min(first[1], self._screen[1] - height), 0), width, height), False
+        (left, top, width, height), (right, bottom) = _box(near[0], extent), self._screen
+        return (max(min(left, right - width), 0), max(min(top, bottom - height), 0), width, height), False
+
+    def _is_free(self, box: Box) -> bool:
+        left, top, width, height = box
+        inside = 0 <= left <= self._screen[0] - width and 0 <= top <= self._screen[1] - height
+        return inside and not self._cells(box).any()
+
+    def _misleads(self, label: Label, anchor: list[float], centre: Point) -> bool:
+        """A name is read as belonging to whatever is nearest its middle."""
+        if label.clearance is None:
+            return False
+        nearest = np.abs(self._named - complex(*centre)).min()
+        return bool(nearest < math.dist(anchor, centre) - 1)
 
     def _leader(self, label: Label, anchor: Floats, clearance: float, box: Box) -> Path:
         end = np.clip(anchor, box[:2], np.add(box[:2], box[2:]))
@@ -76,19 +98,13 @@ class Lettering:
         return self._taken[rows, max(int(left / _CELL), 0) : max(int((left + width) / _CELL) + 1, 0)]
 
 
-def _centres(
-    label: Label, anchors: list[list[float]], clearance: float, extent: Point
-) -> Iterator[tuple[float, float, bool]]:
-    if label.clearance is None:
-        yield from ((x, y, False) for x, y in anchors)
-        return
-    (x, y), (width, height) = anchors[0], extent
-    for gap in (
-        clearance + _CELL,
-        clearance + 0.5 * height,
-        clearance + 1.3 * height,
-        clearance + 2.4 * height,
-    ):
+def _box(centre: Point, extent: Point) -> Box:
+    return (centre[0] - extent[0] / 2, centre[1] - extent[1] / 2, *extent)
+
+
+def _round_about(anchor: list[float], clearance: float, extent: Point, gaps: Point) -> Iterator[Point]:
+    (x, y), (width, height) = anchor, extent
+    for gap in gaps:
         for across, down in _WAYS:
-            out = gap * (_CORNER if across and down else 1)
-            yield x + across * (out + width / 2), y + down * (out + height / 2), gap > clearance + height
+            out = (clearance + gap * height) * (_CORNER if across and down else 1)
+            yield x + across * (out + width / 2), y + down * (out + height / 2)

@@ -52,8 +52,12 @@ def age(seconds: float) -> str:
 
 
 def _spotted(stage: Stage, focus: Focus) -> frozenset[str]:
-    view = stage.view
-    return frozenset[str]().union(*view.situation.spotted.values()) if focus.as_recorded else view.spotted
+    return _announced(stage) if focus.as_recorded else stage.view.spotted
+
+
+def _announced(stage: Stage) -> frozenset[str]:
+    """Those that some side has been told it spots."""
+    return frozenset[str]().union(*stage.view.situation.spotted.values())
 
 
 def _doubtful(stage: Stage, focus: Focus) -> frozenset[str]:
@@ -93,6 +97,9 @@ def _notes(stage: Stage, focus: Focus, unit: Unit, doubtful: bool) -> list[str]:
     view, notes = stage.view, []
     if unit.hidden:
         notes.append("hidden")
+        if unit.id in _spotted(stage, focus) - _announced(stage):
+            # The ring alone would tempt the referee to put the model down before the rules give it away.
+            notes.append("not announced")
     if unit.state == "held" and focus.back_in_place is None:
         since = view.held_since.get(unit.id)
         word = "stale" if unit.stale else "held"
@@ -108,7 +115,7 @@ def _name(
     palette, colour = stage.palette, stage.colours[unit.side]
     unspotted = _is_unspotted_enemy(stage, unit)
     statuses = sorted(unit.status) if attended else []
-    text = " · ".join([_shortened(unit.name), *statuses, *notes, *["unspotted"] * unspotted])
+    text = " · ".join([_shortened(unit.name), *statuses, *notes, *["unspotted"] * (unspotted and attended)])
     at, clearance = stage.places[unit.id], elbow_room(unit) + (HALO if ringed else 0.1)
     if attended:
         plate = mixed(colour, BLACK, 0.25)

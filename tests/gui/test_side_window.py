@@ -64,7 +64,8 @@ def test_it_follows_the_game_and_the_pre_measuring_switch(qtbot, open_side):
     desk, window = open_side(twins()[1])
     onlooker = window.face.onlooker
     desk.session.act("move", {"unit": "Tank", "to": (57, 5)})
-    assert "Enemies spotted: 3." in all_that_shows(qtbot, desk, window)[1]
+    all_that_shows(qtbot, desk, window)
+    assert window.face.news.findItems("Enemies spotted (3)", Qt.MatchFlag.MatchExactly)
     click(qtbot, onlooker.canvas, (57, 5))
     assert onlooker.panel.sightings.item(0).text() == "Tank spots Gun · 2 in"
     onlooker.ruler_action.trigger()

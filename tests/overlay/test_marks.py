@@ -101,8 +101,16 @@ def test_a_sprung_ambush_is_outlined_and_then_leaves_a_marker():
     session.act("move", {"unit": "Tank", "to": (45, 10)})
     assert "Put Gun here" in words(marks(session))
     session.act("move", {"unit": "Tank", "to": (10, 10)})
-    found = words(marks(session, "Red"))
+    found = words(marks(session, "Red", hovered="Foe"))
     assert {"Gun · last seen", "Foe · unspotted"} <= set(found)
+
+
+def test_an_ambush_in_sight_before_the_observation_phase_is_not_yet_announced():
+    session = Session.start(ambush())
+    advance_to(session, "Movement")
+    session.act("move", {"unit": "Tank", "to": (45, 10)})
+    assert "Gun · hidden · not announced" in words(marks(session))
+    assert "Put Gun here" not in words(marks(session))
 
 
 def test_without_pre_measuring_no_length_is_shown():
