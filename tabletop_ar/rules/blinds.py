@@ -19,7 +19,7 @@ def held_units(board: Board, blind: Unit) -> tuple[Unit, ...]:
 
 
 def deployment(board: Board, blind: Unit) -> tuple[Change, ...]:
-    """Show the Blind's units and take it away. Those without a position stand about it, facing its way."""
+    """Show the Blind's units and take it away. Those without a position stand about it, doing as it did."""
     units = held_units(board, blind)
     spacing = board.grid or max((_span(unit) for unit in units), default=1.0) + GAP
     taken = [(unit.pose, _span(unit)) for unit in board.standing if unit.pose]
@@ -30,7 +30,7 @@ def deployment(board: Board, blind: Unit) -> tuple[Change, ...]:
             places = _places_about(board, blind.pose, spacing, rings=len(units) + 2)
             pose = next((place for place in places if _is_free(place, _span(unit), taken)), blind.pose)
             taken.append((pose, _span(unit)))
-            shown = replace(shown, pose=pose, state="placed")
+            shown = replace(shown, pose=pose, state="placed", status=unit.status | blind.status)
         changes.append(Put(shown))
     return (*changes, Remove(blind.id, casualty=False))
 

@@ -42,7 +42,7 @@ _RULER_HELP = (
 
 class PrintDialog(QDialog):
     def __init__(self, scenario: Scenario, parent: QWidget | None = None, only: Collection[str] = ()) -> None:
-        """`only` gives the ids of the pieces to tick. With none, everything is ticked."""
+        """`only` gives the ids of the pieces to tick. If none has a tag, everything is ticked."""
         super().__init__(parent)
         self.setWindowTitle("Print tags")
         self.pages: list[Sketch] = []
@@ -88,6 +88,7 @@ class PrintDialog(QDialog):
             ("Terrain", piece.name, piece.mount.tag, piece.id) for piece in scenario.terrain if piece.mount
         ]
         rows += [("Anchors", "Anchor", anchor.tag, "") for anchor in scenario.anchors]
+        only = {key for *_, key in rows}.intersection(only)
         groups = {name: QTreeWidgetItem(self.tree, [name]) for name in dict.fromkeys(row[0] for row in rows)}
         for group in groups.values():
             group.setFlags(group.flags() | Qt.ItemFlag.ItemIsAutoTristate)

@@ -4,6 +4,8 @@ from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.fields import Field
 
 NAME = "air-recon"
+PLACED = "air-blind-"
+"""How the id of a Blind that an aircraft placed begins."""
 STAFF_ORDER, SPECIAL_AIR_MISSION = "staff-order", "special-air-mission"
 
 

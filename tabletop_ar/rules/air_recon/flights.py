@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tabletop_ar.rules.air_recon.declarations import STAFF_ORDER
+from tabletop_ar.rules.air_recon.declarations import PLACED, STAFF_ORDER
 from tabletop_ar.rules.air_recon.sky import Sky, no_staff_orders
 from tabletop_ar.rules.audience import knows
 from tabletop_ar.rules.outcomes import EVERYONE, Change, Outcome, Put, Remove, Step, refusal
@@ -12,8 +12,6 @@ from tabletop_ar.rules.plurals import counted
 from tabletop_ar.table.pieces import BLIND, Unit
 from tabletop_ar.table.pose import Pose
 from tabletop_ar.table.stands import Stands
-
-_PLACED = "air-blind-"
 
 
 def assign(sky: Sky, side: str, using: str) -> Outcome:
@@ -48,8 +46,8 @@ def begin_phase(sky: Sky) -> Outcome:
     changes: list[Change] = [sky.forget("flight", side) for side in gone]
     if gone and not sky.options["blinds_stay"]:
         board = sky.situation.board
-        changes += [Remove(unit.id, casualty=False) for unit in board.units if unit.id.startswith(_PLACED)]
-        board = replace(board, units=tuple(unit for unit in board.units if not unit.id.startswith(_PLACED)))
+        changes += [Remove(unit.id, casualty=False) for unit in board.units if unit.id.startswith(PLACED)]
+        board = replace(board, units=tuple(unit for unit in board.units if not unit.id.startswith(PLACED)))
         sky = replace(sky, situation=replace(sky.situation, board=board))
     steps = [Step("rule", f"{side}'s aircraft left at the end of the turn.") for side in gone]
     arrival = _arrive(sky, due) if due else Outcome()
@@ -92,10 +90,10 @@ def _blinds_for(sky: Sky, units: Sequence[Unit]) -> list[Change]:
     """Numbered across the table and all alike, so that nothing about one tells what it holds."""
     last = (sky.recall("blinds", "placed") or {"count": 0})["count"]
     taken = {word for unit in sky.situation.board.units for word in (unit.id, unit.name.casefold())}
-    numbers = (n for n in itertools.count(last + 1) if not {f"{_PLACED}{n}", f"air blind {n}"} & taken)
+    numbers = (n for n in itertools.count(last + 1) if not {f"{PLACED}{n}", f"air blind {n}"} & taken)
     changes: list[Change] = []
     for at, key, side in sorted((unit.pose.at, unit.id, unit.side) for unit in units if unit.pose):
         last = next(numbers)
-        blind = Unit(id=f"{_PLACED}{last}", name=f"Air Blind {last}", side=side, type=BLIND, holds=(key,))
+        blind = Unit(id=f"{PLACED}{last}", name=f"Air Blind {last}", side=side, type=BLIND, holds=(key,))
         changes.append(Put(replace(blind, pose=Pose(*at), state="placed")))
     return [*changes, sky.note("blinds", "placed", {"count": last}, ())] if changes else []

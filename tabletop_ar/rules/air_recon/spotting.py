@@ -3,13 +3,14 @@
 import math
 from dataclasses import replace
 
+from tabletop_ar.rules.air_recon.declarations import PLACED
 from tabletop_ar.rules.air_recon.odds import Pool
 from tabletop_ar.rules.air_recon.sky import Sky, no_staff_orders
 from tabletop_ar.rules.audience import knows
 from tabletop_ar.rules.blinds import deployment, held_units
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.moving import is_still_at, was_set_down
-from tabletop_ar.rules.outcomes import EVERYONE, Change, Outcome, Step, refusal
+from tabletop_ar.rules.outcomes import EVERYONE, Change, Outcome, Put, Step, refusal
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Point, Pose
 
@@ -63,8 +64,21 @@ def let_go(sky: Sky, blind: Unit) -> Outcome:
     return Outcome(text, (Step("referee", text),), (closed,))
 
 
-def see_move(sky: Sky, blind: Unit, before: Pose | None) -> Outcome:
-    if not blind.is_blind or blind.hidden or before is None or was_set_down(sky.situation, blind):
+def see_move(sky: Sky, unit: Unit, before: Pose | None) -> Outcome:
+    """A Blind that an aircraft placed marks where its unit is, so it moves when either is moved."""
+    if unit.is_blind:
+        return _see_blind_move(sky, unit, before)
+    for blind in sky.situation.board.units:
+        marks_it = blind.id.startswith(PLACED) and unit.id in blind.holds
+        if marks_it and unit.pose and blind.pose and not is_still_at(unit, blind.pose.at):
+            moved = replace(blind, pose=Pose(*unit.pose.at))
+            result = _see_blind_move(sky, moved, blind.pose)
+            return replace(result, changes=(Put(moved), *result.changes))
+    return Outcome()
+
+
+def _see_blind_move(sky: Sky, blind: Unit, before: Pose | None) -> Outcome:
+    if blind.hidden or before is None or was_set_down(sky.situation, blind):
         return Outcome()
     if is_still_at(blind, before.at):
         return Outcome()

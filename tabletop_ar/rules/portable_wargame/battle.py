@@ -98,6 +98,8 @@ class Battle:
         if stored.get("turn") != self.situation.turn:
             return Conduct(self.situation.turn, unit.side, ford_turn=stored.get("ford_turn"))
         conduct = Conduct(**stored)
+        if conduct.origin and not self.field.grid.holds(Square(*conduct.origin)):
+            conduct = replace(conduct, origin=(), fault="")  # the table or its grid has been changed
         return replace(conduct, origin=tuple(conduct.origin), fought=tuple(conduct.fought))
 
     def record(self, unit: Unit, conduct: Conduct) -> Remember:

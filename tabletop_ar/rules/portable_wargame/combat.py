@@ -28,7 +28,7 @@ def fire(battle: Battle, firer: Unit, target: Unit, destroyed: bool) -> Outcome:
         battle.record(firer, replace(battle.conduct(firer), fired=True, activated=not bombarding))
     ]
     text = f"{firer.name} fires at {target.name} ({manner(facts, firer)})"
-    text += " and destroys it." if destroyed else " without destroying it."
+    text += " and destroys it." if destroyed else "."
     if destroyed and bombarding:
         changes.append(battle.record(target, replace(battle.conduct(target), doomed=True)))
         steps += (Step("rule", f"Artillery fire is simultaneous: {target.name} goes when the phase ends."),)

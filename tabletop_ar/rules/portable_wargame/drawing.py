@@ -1,4 +1,4 @@
-"""The grid on the overlay, and a selected unit's moves and targets."""
+"""Flagged moves, and a selected unit's moves and targets. The overlay draws the grid itself."""
 
 from collections.abc import Iterator
 
@@ -7,19 +7,16 @@ import numpy as np
 from tabletop_ar.rules.portable_wargame.battle import Battle
 from tabletop_ar.rules.portable_wargame.firing import shots
 from tabletop_ar.rules.portable_wargame.movement import open_squares
-from tabletop_ar.table.figures import Area, Caption, Figure, Line
-from tabletop_ar.table.grid import Grid, Square, column_name
+from tabletop_ar.table.figures import Area, Figure, Line
+from tabletop_ar.table.grid import Square
 from tabletop_ar.table.pieces import Unit
 
 _INSET = 0.06
 """Of a side: enough for marked squares to stand apart from the grid and from each other."""
-_NAME_MARGIN = 0.2
-"""Of a side: names sit near the table's edge, clear of a unit in the middle of its square."""
 
 
 def table_figures(battle: Battle) -> Iterator[Figure]:
     grid = battle.field.grid
-    yield from _grid(grid)
     for unit in battle.situation.board.units:
         conduct = battle.conduct(unit)
         if unit.pose and conduct.fault:
@@ -49,15 +46,3 @@ def _targets_of(battle: Battle, unit: Unit) -> list[tuple[Unit, str]]:
     facts = shots(battle, (*enemies, unit), np.full(len(enemies), len(enemies)), np.arange(len(enemies)))
     words = np.select([facts.indirect, facts.partly_hidden | facts.in_cover], ["indirect", "cover"], "open")
     return [(enemies[index], str(words[index])) for index in np.flatnonzero(facts.allowed)]
-
-
-def _grid(grid: Grid) -> Iterator[Figure]:
-    (columns, rows), (width, depth), side = grid.shape, grid.size, grid.side
-    for column in range(columns):
-        yield Caption((min((column + 0.5) * side, width), _NAME_MARGIN * side), column_name(column))
-        if column:
-            yield Line(((column * side, 0.0), (column * side, depth)))
-    for row in range(rows):
-        yield Caption((_NAME_MARGIN * side, min((row + 0.5) * side, depth)), str(row + 1))
-        if row:
-            yield Line(((0.0, row * side), (width, row * side)))

@@ -12,10 +12,12 @@ from tabletop_ar.rules.portable_wargame.declarations import (
     ACTIVATION_PHASES,
     ARTILLERY,
     ARTILLERY_PHASE,
+    COMBAT_PHASES,
     INITIATIVE_PHASE,
 )
 from tabletop_ar.rules.portable_wargame.firing import shots
 from tabletop_ar.rules.portable_wargame.movement import has_moved, is_setting_up, waits_until
+from tabletop_ar.rules.wording import listed
 from tabletop_ar.table.grid import Square
 from tabletop_ar.table.pieces import Unit
 
@@ -96,7 +98,10 @@ def _guns_with_targets(battle: Battle) -> list[Unit]:
 
 
 def _close_combats(battle: Battle) -> Iterator[Notice]:
-    for attacker, defender in close_combats(battle):
+    combats = close_combats(battle)
+    if battle.situation.phase in COMBAT_PHASES and battle.acting and not combats:
+        yield Notice(f"No close combat is left for {listed(battle.acting)} to fight.", warning=False)
+    for attacker, defender in combats:
         for_attacker, for_defender = modifiers(battle, attacker, defender)
         pair = {"attacker": attacker.id, "defender": defender.id}
         results = {

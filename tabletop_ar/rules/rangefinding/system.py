@@ -80,7 +80,9 @@ class Rangefinding(Rules):
         (face,) = dice.roll(1, 20, f"ranging {target.name}")
         steps.append(Step("roll", f"The d20 shows {face}."))
         if face > task.needed:
-            text = f"{observer.name} fails to range {target.name}, and has only an estimate."
+            guess = self.estimate(situation, observer, target, task.inches)
+            belief = "" if guess is None else f", and takes it for {situation.length(guess)}"
+            text = f"{observer.name} fails to range {target.name}{belief}."
             told, details = {observer.side: text}, {"needed": task.needed}
             steps.append(Step("rule", text))
             return Outcome(text, tuple(steps), success=False, chance=chance, told=told, details=details)

@@ -112,6 +112,23 @@ def test_placed_blinds_stay_and_are_not_placed_twice(stay, count):
     assert sum("Open" in each.holds for each in game.units.values()) == 1
 
 
+@pytest.mark.parametrize("moved", ["Open", "Air Blind 1"])
+def test_a_placed_blind_and_its_unit_move_together(moved):
+    game = recon(hidden("Open", (10, 40)))
+    game.act("move", unit=moved, to=(14, 40))
+    assert game.units["Open"].pose.at == game.units["air-blind-1"].pose.at == (14, 40)
+    assert "Air Blind 1 is moving" in game.prompts and "Open" not in game.known_to("Red")
+
+
+def test_units_deployed_from_a_moving_blind_count_as_moving():
+    game = recon()
+    game.act("move", unit="Blind", to=(24, 30))
+    game.press("Try to spot it", *HIT, 6)
+    assert "moving" in game.units["T1"].status
+    next_turn(game)
+    assert "moving" not in game.units["T1"].status
+
+
 def test_placed_blinds_betray_nothing():
     wood = area("woods", 28, 38, 32, 42)
     one = recon(wood, hidden("Tiger", (10, 40, 0)), hidden("Scouts", (60, 40), "infantry"))

@@ -138,6 +138,19 @@ def test_an_option_reverses_its_ruling(option, kind, terrain):
     assert verdict(kind, "A1", "B2", terrain)[0] != verdict(kind, "A1", "B2", terrain, **option)[0]
 
 
+@pytest.mark.parametrize(
+    ("option", "kind", "between"),
+    [
+        ("walls_block", "infantry", "wall"),
+        ("smoke_blocks", "infantry", "smoke"),
+        ("high_ground_blocks", "infantry", "hill"),
+        ("fire_unseen", "mortar", "woods"),
+    ],
+)
+def test_a_ruling_on_sight_can_be_turned_off(option, kind, between):
+    assert verdict(kind, "A1", "C1", fill(between, "B1"), **{option: False})[0] == (kind == "infantry")
+
+
 def test_indirect_fire_gives_away_no_hidden_unit():
     hidden = blue("Behind", "tank", "D1", hidden=True), blue("Inside", "tank", "A4", hidden=True)
     game = Battle(red("Gun", "artillery", "A1"), *hidden, *fill("woods", "B1", "A4"))

@@ -137,3 +137,16 @@ def test_counting_moves_from_here_clears_flags_and_returns_activations():
     assert not game.warnings and "4 activations left" in game.prompts
     game.move("A", "G4")
     assert not game.warnings
+
+
+@pytest.mark.parametrize(
+    ("option", "between"),
+    [
+        ({"cliff": 3, "contour_cost": 0}, fill("hill", "D4", height=2)),
+        ({"contour_height": 5}, fill("hill", "D4", height=2)),
+        ({"check_moves": False}, fill("river", "D4")),
+        ({"units_block": True}, [blue("B", "tank", "D4")]),
+    ],
+)
+def test_an_option_changes_what_is_flagged(option, between):
+    assert bool(flagged("cavalry", "E4", between)) != bool(flagged("cavalry", "E4", between, **option))

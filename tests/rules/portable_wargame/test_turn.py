@@ -154,7 +154,7 @@ def test_fighting_in_woods_is_close_combat():
 def test_a_draw_forces_the_attacker_to_withdraw():
     game = melee()
     assert "withdraws" in why(game.press("Draw"))
-    assert "must withdraw" in game.warnings[0] and not game.prompts
+    assert "must withdraw" in game.warnings[0] and "No close combat is left" in game.prompts
     game.move("A", "C2")
     assert not game.warnings
     game.move("A", "C1")

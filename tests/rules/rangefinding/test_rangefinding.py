@@ -166,7 +166,9 @@ def test_ranging_gives_a_bonus_to_hit_eases_indirect_fire_and_settles_whether_a_
 def test_ranging_gives_that_side_the_exact_range_until_either_moves():
     played = game()
     estimate = shown(played)
-    played.act("range-find", 20, device="laser", **PAIR)
+    assert (
+        f"takes it for {round(estimate, 1):g} in" in played.act("range-find", 20, device="laser", **PAIR).text
+    )
     assert shown(played) == estimate != 20
     played.act("range-find", 1, device="laser", **PAIR)
     assert shown(played) == 20 != shown(played, "Blue")
@@ -191,3 +193,24 @@ def test_a_hidden_target_cannot_be_ranged():
     played = game(smoke("light"))
     played.act("hide", unit="B")
     assert needs(played, "laser") is None
+
+
+@pytest.mark.parametrize(
+    ("option", "roll"),
+    [
+        ({}, 4),
+        ({"smoke_as_weather": False, "worst_weather_only": False}, 4),
+        ({"worst_weather_only": False}, 2),
+        ({"round_down": False}, 5),
+    ],
+)
+def test_options_change_the_roll_needed(option, roll):
+    played = game(smoke("light"), observation=9, options=option)
+    assert needs(played, "stadia", level="average", weather="light-fog") == roll
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_a_range_is_the_observers_own_unless_sides_share_them(shared):
+    played = game(unit("C", "Red", "infantry", (23, 26)), options={"share_ranges": shared})
+    played.act("range-find", 1, device="laser", **PAIR)
+    assert (played.view("Red").sightings.get("C", "B").range == 20) == shared
