@@ -66,7 +66,9 @@ class Sightings:
 
     @cached_property
     def spotted_targets(self) -> frozenset[str]:
-        return self._targets(self._spotted)
+        """A hidden unit that could only be shelled blind is not among them."""
+        in_the_open = np.array([not unit.hidden for unit in self.units], bool)
+        return self._targets(self._spotted & (self._table.verdicts.in_sight | in_the_open))
 
     @cached_property
     def doubtful_targets(self) -> frozenset[str]:

@@ -101,6 +101,16 @@ def test_a_call_after_observation_changes_the_targets(game):
     assert game.position.spotted_by("Red") == set()
 
 
+def test_being_open_to_indirect_fire_gives_no_hidden_unit_away():
+    units = (
+        unit("Guns", "Red", (31, 11), "artillery"),
+        unit("Foot", "Blue", (41, 11), "infantry", hidden=True),
+    )
+    game = Session.start(scenario(*units, rules=("portable-wargame",)))
+    assert View(game.position).sightings.get("Guns", "Foot").spotted
+    assert View(game.position).spotted == game.position.spotted_by("Red") == set()
+
+
 def test_allies_share_what_they_spot():
     units = (unit("Tank", "Red", (44, 10)), unit("Gun", "Blue", (50, 10), "gun", hidden=True))
     sides = (Side("Red", allies=("Pink",)), Side("Blue"), Side("Pink"), Side("Grey"))
