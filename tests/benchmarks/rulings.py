@@ -56,11 +56,18 @@ def crowded_table(system, chance):
     return Board((72, 48), (Side("Red"), Side("Blue")), tuple(units), tuple(terrain), system.default_grid)
 
 
-def milliseconds(system, board, observers, targets, work="judge"):
+def with_a_piece_moved(board, inches):
+    piece = board.terrain[-1]
+    moved = replace(piece, pose=replace(piece.pose, x=piece.pose.x + inches))
+    return replace(board, terrain=(*board.terrain[:-1], moved))
+
+
+def milliseconds(system, board, observers, targets, work="judge", new_terrain=False):
     """The median processor time, each run on a new board as after a move."""
     runs = []
-    for _ in range(9):
-        situation = Situation(replace(board), phase=system.phases[0], phases=system.phases)
+    for run in range(9):
+        fresh = with_a_piece_moved(board, run) if new_terrain else replace(board)
+        situation = Situation(fresh, phase=system.phases[0], phases=system.phases)
         start = time.process_time()
         getattr(system, work)(situation, observers, targets)
         runs.append(time.process_time() - start)
@@ -85,6 +92,7 @@ def measure(name):
     return [
         name,
         milliseconds(system, board, observers, targets),
+        milliseconds(system, board, observers, targets, new_terrain=True),
         milliseconds(system, board, observers[mover], targets[mover]),
         milliseconds(system, shading, lookouts, points + 30),
         milliseconds(system, board, observers[::4], targets[::4], "explain_all"),
@@ -92,7 +100,7 @@ def measure(name):
 
 
 if __name__ == "__main__":
-    print("| System | All pairs | One mover | Shading | Explaining |")
-    print("|---|---|---|---|---|")
+    print("| System | All pairs | After terrain moves | One mover | Shading | Explaining |")
+    print("|---|---|---|---|---|---|")
     for name in sys.argv[1:] or [listing.name for listing in catalogue() if listing.base]:
         print("|", " | ".join(measure(name)), "|")

@@ -156,6 +156,21 @@ def test_a_search_that_cannot_be_made_says_why(status, at, reason):
     assert reason in outcome.text
 
 
+def test_a_member_that_cannot_see_the_point_is_left_out_and_a_spoilt_search_is_warned_of():
+    barn = block("building", 10, 12, 6, 9, name="Barn")
+    game = start(unit(5, 5, **COMPANY), unit(5, 8, name="Second", **COMPANY), enemy(40, 40), terrain=[barn])
+    outcome = game.act("location-search", {"unit": "A", "at": "24,5"})
+    assert (now(game).search, now(game, "Second").search) == ((24, 5), None)
+    assert "Second cannot make a Location Search there: the point is hidden by Barn." in map(
+        str, outcome.steps
+    )
+    game.act("move", {"unit": "A", "to": "7,5"})
+    (notice,) = game.position.rules.base.notices(game.position.situation)
+    assert "not stationary" in notice.text
+    game.act(notice.choices[0].action, notice.choices[0].arguments)
+    assert now(game).search is None
+
+
 def test_an_order_after_the_observation_phase_is_too_late():
     game = start(unit(5, 5), enemy(40, 40))
     advance(game, "Command")

@@ -1,6 +1,6 @@
 """One verdict of a table-driven system, in a referee's words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 
 import numpy as np
@@ -22,8 +22,6 @@ from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Flags
 from tabletop_ar.table.sight import Crossing, SightLine, SightLines
 
-_FIRST = np.array([0])
-
 
 def blockers(lookup: Lookup, line: SightLine) -> tuple[Crossing, ...]:
     return line.through(*lookup.blocked_by) + line.through(
@@ -31,23 +29,26 @@ def blockers(lookup: Lookup, line: SightLine) -> tuple[Crossing, ...]:
     )
 
 
-def search_obstacle(lookup: Lookup, situation: Situation, unit: Unit) -> str:
-    """Why a unit's search does not take place, as the end of a sentence; empty if it does."""
-    if unit.pose is None:
-        return "it is not on the table"
-    if cannot_search(lookup, unit):
-        return "it is not stationary"
-    observation = Observation(lookup, (unit,), situation.board.terrain, {})
-    if observation.searching[0]:
-        return ""
-    lines = observation.lines_to_search_points(_FIRST)
-    line = lines.in_full()[0]
-    if solid := blockers(lookup, line):
-        return f"the point is hidden by {names(solid)}"
-    if not observation.in_arc(lines)[0]:
-        return "the point is outside its arc"
+def search_obstacles(lookup: Lookup, situation: Situation, units: Iterable[Unit]) -> dict[str, str]:
+    """By id, for each unit whose search does not take place: why not, as the end of a sentence."""
+    searchers = [unit for unit in units if unit.search and "search" in lookup.chart.order_names]
+    obstacles = {unit.id: "it is not stationary" for unit in searchers if cannot_search(lookup, unit)}
+    obstacles |= {unit.id: "it is not on the table" for unit in searchers if unit.pose is None}
+    if not (able := [unit for unit in searchers if unit.id not in obstacles]):
+        return obstacles
+    observation = Observation(lookup, able, situation.board.terrain, {})
+    failing = np.flatnonzero(~observation.searching)
+    lines = observation.lines_to_search_points(failing)
     through = [kind for tests in lookup.tests if tests.depth for kind in tests.through]
-    return f"the point is behind {situation.length(line.depth(*through))} of {names(line.through(*through))}"
+    for index, line, in_arc in zip(failing.tolist(), lines.in_full(), observation.in_arc(lines), strict=True):
+        if solid := blockers(lookup, line):
+            where = f"hidden by {names(solid)}"
+        elif not in_arc:
+            where = "outside its arc"
+        else:
+            where = f"behind {situation.length(line.depth(*through))} of {names(line.through(*through))}"
+        obstacles[able[index].id] = f"the point is {where}"
+    return obstacles
 
 
 class Explainer:
@@ -63,7 +64,7 @@ class Explainer:
         self.off_turret = np.degrees(observation.off_turret(lines, np.arange(len(lines.observers))))
         self.too_deep = [observation.too_deep(lines, tests) for tests in lookup.tests]
         self.sharing = [lines.share(tests.through) for tests in lookup.tests]
-        self.obstacles: dict[str, str] = {}
+        self.obstacles = search_obstacles(lookup, situation, lines.stands.units)
 
     def explanations(self) -> Iterator[Explanation]:
         lines, units = self.lines, self.lines.stands.units
@@ -193,9 +194,7 @@ class Explainer:
         elif working.searching[self.pair] and lookup.options["search_only"]:
             text = f"{target} is outside the corridor of {observer}'s {orders['search']}"
             yield Step("house", f"{text}, and a searcher sees nothing else but by Contact.")
-        elif self.observer.search and "search" in orders and not working.searching[self.pair]:
-            if (reason := self.obstacles.get(self.observer.id)) is None:
-                reason = self.obstacles[self.observer.id] = search_obstacle(lookup, situation, self.observer)
+        elif reason := self.obstacles.get(self.observer.id):
             yield Step("house", f"{observer} observes normally, with no {orders['search']}: {reason}.")
         if lookup.has(self.observer, "reserve"):
             lane = situation.length(lookup.options["reserve_lane"], 2)

@@ -7,7 +7,7 @@ from itertools import combinations
 from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.outcomes import Choice, Notice
 from tabletop_ar.rules.tables import lanes
-from tabletop_ar.rules.tables.explaining import search_obstacle
+from tabletop_ar.rules.tables.explaining import search_obstacles
 from tabletop_ar.rules.tables.lookup import Lookup
 from tabletop_ar.rules.tables.orders import CANCEL
 from tabletop_ar.rules.tables.turns import moved
@@ -21,12 +21,14 @@ from tabletop_ar.table.ranges import SLACK
 def notices(lookup: Lookup, situation: Situation) -> Iterator[Notice]:
     orders = lookup.chart.order_names
     detachments: dict[tuple[str, str], list[Unit]] = {}
-    for unit in _own_units(situation):
+    own = _own_units(situation)
+    obstacles = search_obstacles(lookup, situation, own)
+    for unit in own:
         if unit.detachment:
             detachments.setdefault((unit.side, unit.detachment), []).append(unit)
         cancel = (Choice("Observe normally", CANCEL, {"unit": unit.id, "alone": "true"}),)
         if unit.search and "search" in orders:
-            if obstacle := search_obstacle(lookup, situation, unit):
+            if obstacle := obstacles.get(unit.id):
                 yield Notice(f"{unit.name} cannot make its {orders['search']}: {obstacle}.", unit.id, cancel)
         elif lookup.has(unit, "targeting") and lookup.options["targeting_forces_search"]:
             text = (
@@ -41,22 +43,24 @@ def notices(lookup: Lookup, situation: Situation) -> Iterator[Notice]:
 
 
 def figures(lookup: Lookup, situation: Situation, selected: Unit | None) -> Iterator[Figure]:
-    own = _own_units(situation)
-    if selected is None:
-        searches = (u for u in own if u.search and "search" in lookup.chart.order_names)
-        # A detachment's corridors nearly coincide, so one stands for all until a unit is selected.
-        for unit in {(unit.side, unit.search): unit for unit in searches}.values():
-            yield from _corridor(lookup, situation, unit, with_line=False)
-    elif selected.pose and not selected.is_blind:
-        if any(unit.id == selected.id for unit in own):
-            if selected.search and "search" in lookup.chart.order_names:
-                yield from _corridor(lookup, situation, selected, with_line=True)
-                if lookup.options["search_only"] and not search_obstacle(lookup, situation, selected):
-                    return
-            if lookup.has(selected, "reserve"):
-                lane = lanes.lane(lookup, selected.pose, _to_the_edge(selected.pose, situation.board.size))
-                yield Area(_outline(lane), "allowed", lookup.chart.order_names["reserve"])
-                return
+    orders = lookup.chart.order_names
+    # A detachment's corridors nearly coincide, so one stands for all until a unit is selected.
+    shown = [selected] if selected else {(u.side, u.search): u for u in situation.board.standing}.values()
+    searchers = [unit for unit in shown if unit.search and "search" in orders and _is_own(situation, unit)]
+    obstacles = search_obstacles(lookup, situation, searchers)
+    for unit in searchers:
+        if unit.pose and unit.search:
+            tone: Tone = "warning" if unit.id in obstacles else "allowed"
+            outline = _outline(lanes.corridor(lookup, unit.pose, unit.search))
+            yield Area(outline, tone, "" if selected else orders["search"])
+            if selected:
+                yield Line((unit.pose.at, unit.search))
+    if selected is None or selected.pose is None or selected.is_blind:
+        return
+    if lookup.has(selected, "reserve") and _is_own(situation, selected):
+        lane = lanes.lane(lookup, selected.pose, _to_the_edge(selected.pose, situation.board.size))
+        yield Area(_outline(lane), "allowed", orders["reserve"])
+    elif not searchers or obstacles or not lookup.options["search_only"]:
         yield from _rings(lookup, situation, selected, selected.pose)
 
 
@@ -84,15 +88,6 @@ def _disagree(lookup: Lookup, one: Unit, other: Unit) -> bool:
         return False
     apart = turn_between(one.pose.heading + one.turret, other.pose.heading + other.turret)
     return bool(abs(apart) > lookup.options["direction_tolerance"] + SLACK)
-
-
-def _corridor(lookup: Lookup, situation: Situation, unit: Unit, with_line: bool) -> Iterator[Figure]:
-    if unit.pose and unit.search:
-        tone: Tone = "warning" if search_obstacle(lookup, situation, unit) else "allowed"
-        label = "" if with_line else lookup.chart.order_names["search"]
-        yield Area(_outline(lanes.corridor(lookup, unit.pose, unit.search)), tone, label)
-        if with_line:
-            yield Line((unit.pose.at, unit.search))
 
 
 def _rings(lookup: Lookup, situation: Situation, unit: Unit, pose: Pose) -> Iterator[Figure]:

@@ -8,7 +8,7 @@ from tabletop_ar.rules.contract import Action, Arguments, Situation
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Outcome, Put, Step, refusal
 from tabletop_ar.rules.tables.chart import Chart
-from tabletop_ar.rules.tables.explaining import blockers, search_obstacle
+from tabletop_ar.rules.tables.explaining import blockers, search_obstacles
 from tabletop_ar.rules.tables.lookup import Lookup
 from tabletop_ar.rules.wording import listed, names
 from tabletop_ar.table.pieces import Unit
@@ -106,13 +106,11 @@ def _search(lookup: Lookup, situation: Situation, group: list[Unit], at: Point, 
         return _order(group, doing)
 
     group = [replace(unit, search=at) for unit in group]
-    obstacles = [search_obstacle(lookup, situation, unit) for unit in group]
+    obstacles = search_obstacles(lookup, situation, group)
     failures = [
-        f"{unit.name} cannot make a {search} there: {obstacle}."
-        for unit, obstacle in zip(group, obstacles, strict=True)
-        if obstacle
+        f"{u.name} cannot make a {search} there: {obstacles[u.id]}." for u in group if u.id in obstacles
     ]
-    if obstacles[0]:
+    if group[0].id in obstacles:
         return refusal(failures[0])
     size = (
         f"{situation.length(options['search_width'], 2)} by {situation.length(options['search_length'], 2)}"
@@ -123,9 +121,7 @@ def _search(lookup: Lookup, situation: Situation, group: list[Unit], at: Point, 
     steps = [Step(lookup.source(False, "search"), effect), *(Step("rule", text) for text in failures)]
     if targeting:
         steps.insert(0, Step("rule", f"It must make a {search} at its target point."))
-    return _order(
-        [unit for unit, obstacle in zip(group, obstacles, strict=True) if not obstacle], doing, steps
-    )
+    return _order([unit for unit in group if unit.id not in obstacles], doing, steps)
 
 
 def _fire(lookup: Lookup, situation: Situation, unit: Unit, target: Unit) -> Outcome:
