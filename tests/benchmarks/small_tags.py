@@ -11,6 +11,7 @@ import math
 import time
 from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -35,10 +36,13 @@ ELSEWHERE = 0.5
 """Inches. A unit reported further than this from its true place was misread."""
 
 
+detector_for = cache(TagDetector)
+
+
 def other_detectors(grey, family):
     """The ids that each finds in the picture enlarged twice, which suits them best."""
     large = cv2.resize(grey, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC) if len(grey) < 1500 else grey
-    found = {"pupil": {each.tag for each in TagDetector(family).detect(large)}}
+    found = {"pupil": {each.tag for each in detector_for(family).detect(large)}}
     if family == "tag36h11":
         settings = cv2.aruco.DetectorParameters()
         settings.minMarkerPerimeterRate = 0.005

@@ -19,7 +19,7 @@ _SHARPER = 0.6
 """The filter is blurred less than the picture, or on snow the edge of a dark base would outdo the tag."""
 _FLOOR = 0.1
 """Ground that varies by less than this share of its brightness counts as plain, however tag-like."""
-_BLURS, _LEAST_SCORES = (0.45, 1.0), (0.26, 0.16)
+_BLURS, _LEAST_SCORES = (0.45, 1.0), (0.28, 0.17)
 """The more blurred a tag, in cells, the lower it scores: the worst seen were 0.39 and 0.2."""
 _STRONG = 1.4
 """Times the least score. Most tags do better, and few other candidates."""
@@ -41,23 +41,21 @@ def find_candidates(straight: Singles, family: Family, blur: float) -> Candidate
     window = (2 * round(Grid(family).width * PIXELS_PER_CELL / 2) + 1,) * 2
     mean = cv2.blur(straight, window)
     spread = cv2.sqrBoxFilter(straight, -1, window) - (1 - _FLOOR**2) * mean * mean
-    score = response / np.sqrt(np.maximum(spread, 1e-8)) / window[0]
     peaks = response >= cv2.dilate(response, np.ones((3, 3), np.uint8))
+    y, x = np.add(np.nonzero(peaks[1:-1, 1:-1]), 1)
+    across, rise_across = _summit(response[y, x - 1], response[y, x], response[y, x + 1])
+    down, rise_down = _summit(response[y - 1, x], response[y, x], response[y + 1, x])
+    score = (response[y, x] + rise_across + rise_down) / np.sqrt(np.maximum(spread[y, x], 1e-8)) / window[0]
     least = np.interp(blur, _BLURS, _LEAST_SCORES)
-    peaks &= score > least
-    rows, columns = np.nonzero(peaks[1:-1, 1:-1])
-    order = np.argsort(-score[rows + 1, columns + 1])
-    y, x = rows[order] + 1, columns[order] + 1
-    across = _summit(response[y, x - 1], response[y, x], response[y, x + 1])
-    down = _summit(response[y - 1, x], response[y, x], response[y + 1, x])
-    turns = np.arctan2(sine[y, x], cosine[y, x]).astype(float) / 4
-    return Candidates(np.column_stack([x + across, y + down]), turns, score[y, x] > _STRONG * least)
+    best = np.argsort(-score)[: np.count_nonzero(score > least)]
+    turns = np.arctan2(sine[y, x][best], cosine[y, x][best]).astype(float) / 4
+    return Candidates(np.column_stack([x + across, y + down])[best], turns, score[best] > _STRONG * least)
 
 
-def _summit(before: Singles, at: Singles, after: Singles) -> Singles:
-    """Where a parabola through three neighbours peaks."""
+def _summit(before: Singles, at: Singles, after: Singles) -> tuple[Singles, Singles]:
+    """Where a parabola through a peak and its two neighbours is highest, and how far above the peak."""
     offset = (after - before) / np.maximum(2 * (2 * at - before - after), 1e-9)
-    return np.asarray(np.clip(offset, -0.6, 0.6))
+    return np.asarray(offset, np.float32), np.asarray(offset * (after - before) / 4, np.float32)
 
 
 @cache

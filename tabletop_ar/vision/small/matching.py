@@ -60,13 +60,15 @@ def _nudges(shift: float, turn: float, grow: float) -> Floats:
 
 # Each round is the moves to try and the correlation needed to go on. The worst true tags of 9 pixels
 # pass each by about 0.1; about four in five other candidates fall at the first.
-_GLANCE = (_nudges(0, 0, 0), 0.6)
+_GLANCE = (_nudges(0, 0, 0), 0.66)
 _SWEEP = (moves(turn=np.arange(7) * np.pi / 14), 0.68)
 _CLOSER = ((_nudges(0.35, 0.1, 0), 0.74), (_nudges(0.17, 0, 0.05), 0.82))
 _SHADOW_COSTS = 0.22
 """The correlation that a tag loses when a shadow takes half the light from half of it."""
 _FAINT = 0.65
 """Blur in cells past which a candidate's angle may be anything, above all on snow."""
+_MOST_SWEPT = 700
+"""Tags on snow come before this among the candidates. Later ones are on grass, at the right angle."""
 
 
 def home_in(grid: Grid, light: Light, frames: Floats, lenient: Flags) -> tuple[Indices, Floats]:
@@ -74,14 +76,18 @@ def home_in(grid: Grid, light: Light, frames: Floats, lenient: Flags) -> tuple[I
 
     `lenient` keeps tags with a shadow across them, but also much that then takes time to refuse.
     """
-    kept = np.arange(len(frames))
     faint = len(frames) and light.sigma / np.median(cell_pixels(frames)) > _FAINT
-    for tries, least in (_SWEEP if faint else _GLANCE, *_CLOSER):
-        if len(frames):
-            frames, scores = _climb(grid, light, frames, tries)
-            passed = scores >= least - _SHADOW_COSTS * lenient[kept]
-            kept, frames = kept[passed], frames[passed]
-    return kept, frames
+    found = []
+    groups = np.split(np.arange(len(frames)), [_MOST_SWEPT if faint else 0])
+    for kept, first in zip(groups, (_SWEEP, _GLANCE), strict=True):
+        moved = frames[kept]
+        for tries, least in (first, *_CLOSER):
+            if len(kept):
+                moved, scores = _climb(grid, light, moved, tries)
+                passed = scores >= least - _SHADOW_COSTS * lenient[kept]
+                kept, moved = kept[passed], moved[passed]
+        found.append((kept, moved))
+    return np.concatenate([kept for kept, _ in found]), np.concatenate([moved for _, moved in found])
 
 
 def _climb(grid: Grid, light: Light, frames: Floats, tries: Floats) -> tuple[Floats, Floats]:

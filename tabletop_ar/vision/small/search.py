@@ -14,8 +14,8 @@ from tabletop_ar.vision.small.straighten import Plan
 
 OVERHANG = 2.5
 """Inches searched past the table's edge, where a slanting view shows raised tags."""
-MOST_CANDIDATES, _MOST_STRONG = 2000, 250
-"""These bound the time on a busy mat. Tags of 10 pixels were always in the first 1,400."""
+MOST_CANDIDATES, _MOST_STRONG = 3000, 250
+"""These bound the time on a busy mat. Few tags come after the first 500, but one came after 2,000."""
 _HOPELESS_CELL = 0.65
 """Pixels. Nothing was ever read at this size."""
 _SPARE_CELLS = 8
