@@ -16,7 +16,7 @@ from tabletop_ar.vision.camera_fit import PLACEMENT, STRAINED, CameraFit, Marks,
 from tabletop_ar.vision.gauges import gauges_among, print_scale
 from tabletop_ar.vision.lens import Lens, Size
 from tabletop_ar.vision.registration import Registration
-from tabletop_ar.vision.strays import FEWEST_ANCHORS, without_strays
+from tabletop_ar.vision.strays import FEWEST_ANCHORS, Trial, without_strays
 from tabletop_ar.vision.tags import TagSighting
 from tabletop_ar.vision.wording import first_few, show_place
 
@@ -27,6 +27,8 @@ _IN_A_LINE = 0.03
 _HOPELESS = 20.0
 # A page shrunk to fit comes out at 94% or more; past that, suspect the table's size.
 _MISPRINTED = 0.08
+# Inches: over twice what a rough height may be out by.
+_WRONG_HEIGHT = 7.0
 # A card on cloth leans by a degree or so: this share of an anchor's side, as corner noise.
 _CURL = 0.005
 # A click through the magnifier, on the rounded corner of a real table, in thousandths of the picture.
@@ -69,7 +71,7 @@ def register(
         print_scale=print_scale(gauges or account.marks, found) if gauges or account.tags else 1.0,
         anchors=account.tags,
         warnings=account.warnings,
-        advice=() if account.lens else _advice(len(account.tags), account.height),
+        advice=() if account.lens else _advice(len(account.tags), layout.camera_height),
     )
 
 
@@ -103,13 +105,7 @@ def _from_anchors(
             f"Anchors {first_few(tags)} lie in a line, which cannot fix the table. "
             "Put one near each corner, in view of the camera, and give each its place in the scenario."
         )
-    height, warnings = None if lens else layout.camera_height, []
-    best = without_strays(marks, size, lens, height)
-    if (lens or height) and not best.conclusive:
-        free = without_strays(marks, size, None, None)
-        if free.fit and free.cost + 2 * STRAINED < best.cost:  # an anchor is the likelier mistake
-            warnings.append(_WRONG_LENS if lens else _wrong_height(height or 0, free.fit, unit))
-            best, lens, height = free, None, None
+    best, lens, height, warnings = _believed(marks, size, lens, layout.camera_height, unit)
     fit, kept = best.fit, best.kept
     if fit is None or fit.misfit > _HOPELESS * fit.freedom:
         raise Problem(
@@ -137,12 +133,34 @@ def _from_anchors(
     return _Account(fit, marks.only(kept), lens, height, tuple(tags[i] for i in kept), tuple(warnings))
 
 
-def _wrong_height(given: float, fit: CameraFit, unit: LengthUnit) -> str:
+def _believed(
+    marks: Marks, size: Size, lens: Lens | None, height: float | None, unit: LengthUnit
+) -> tuple[Trial, Lens | None, float | None, list[str]]:
+    """The best fit, the lens and height that it used, and a warning for each that the anchors contradict."""
+    best, warnings = without_strays(marks, size, lens, None if lens else height), []
+
+    def bettered(height: float | None) -> Trial | None:
+        """With no lens profile. It must be far better, since a stray anchor is the likelier mistake."""
+        other = None if best.conclusive else without_strays(marks, size, None, height)
+        return other if other and other.cost + 2 * STRAINED < best.cost else None
+
+    if lens and (other := bettered(height)):
+        best, lens = other, None
+        warnings.append(_WRONG_LENS)
+    if height and not lens and (other := bettered(None)) and other.fit:
+        remedy = "so it was ignored. Measure from the table's surface to the lens."
+        warnings.append(f"{_two_heights(height, other.fit, unit)}, {remedy}")
+        best, height = other, None
+    # From overhead, only the height can show up a profile with the wrong focal length.
+    if height and lens and best.fit and abs(best.fit.registration.position[2] - height) > _WRONG_HEIGHT:
+        remedy = "Measure it again; if it is right, the lens profile is not this camera's."
+        warnings.append(f"{_two_heights(height, best.fit, unit)}. {remedy}")
+    return best, lens, height, warnings
+
+
+def _two_heights(given: float, fit: CameraFit, unit: LengthUnit) -> str:
     said, seems = (show_length(height, unit, 0) for height in (given, fit.registration.position[2]))
-    return (
-        f"The camera's height is given as {said} but looks like {seems}, so it was ignored. "
-        "Measure from the table's surface to the lens."
-    )
+    return f"The camera's height is given as {said} but looks like {seems}"
 
 
 def _from_corners(layout: Layout, size: Size, lens: Lens | None) -> _Account:

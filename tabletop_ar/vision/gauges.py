@@ -54,4 +54,5 @@ def print_scale(marks: Marks, registration: Registration) -> float:
         apparent_size(TagSighting(0, corners), registration, z)
         for corners, z in zip(marks.corners, marks.places[:, 2], strict=True)
     ]
-    return float(np.median(np.divide(sizes, marks.sides)))
+    scale = float(np.median(np.divide(sizes, marks.sides)))
+    return scale if abs(math.log(scale)) < _NEAR_ITS_SIZE else 1.0

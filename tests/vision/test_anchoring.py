@@ -129,6 +129,11 @@ def test_a_wrong_lens_or_height_is_set_aside():
     assert misses.max() < 0.06
 
 
+def test_from_overhead_the_height_shows_up_another_cameras_profile():
+    other = camera((1920, 1080), focus=0.58, k1=-0.04).lens
+    assert "the lens profile is not this camera's" in measure(OVERHEAD, other)[0].warnings[0]
+
+
 @pytest.mark.parametrize(
     ("told", "cause"),
     [

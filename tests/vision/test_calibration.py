@@ -1,12 +1,9 @@
-import json
 from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
-from typer.testing import CliRunner
 
-from tabletop_ar.cli.main import app
 from tabletop_ar.folders import data_folder
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.board_views import BoardViews
@@ -15,6 +12,7 @@ from tabletop_ar.vision.calibration import calibrate
 from tabletop_ar.vision.lens_files import read_lens
 from tabletop_ar.vision.lens_profiles import lens_for, remember_lens, remembered_lens
 from tabletop_ar.vision.pictures import write_picture
+from tests.cli.running import run
 from tests.vision.scenes import BOARD_POSES, board_photograph, camera, develop, paste
 
 LENS = camera((800, 600), k1=-0.15).lens
@@ -116,7 +114,7 @@ def test_the_command(tmp_path, photos):
     for index, photo in enumerate([*photos[::2], photos[0]]):
         write_picture(tmp_path / f"{index}.jpg", photo)
     words = ["calibrate", str(tmp_path), "--out", str(tmp_path / "lens.yml"), "--camera", "Mine", "--json"]
-    answer = json.loads(CliRunner().invoke(app, words, catch_exceptions=False).stdout)
+    answer = run(*words).json
     assert answer["left_out"] == {str(tmp_path / "6.jpg"): "it repeats an earlier view"}
     assert read_lens(tmp_path / "lens.yml").focal_length == pytest.approx(560, rel=0.01)
     assert remembered_lens("Mine", (800, 600))

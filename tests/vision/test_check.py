@@ -1,17 +1,15 @@
-import json
 from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
-from typer.testing import CliRunner
 
-from tabletop_ar.cli.main import app
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.check.report import check_setup
 from tabletop_ar.vision.check.tape import Tape
-from tabletop_ar.vision.pictures import read_picture
+from tabletop_ar.vision.pictures import read_picture, write_picture
+from tests.cli.running import run
 from tests.vision.scenes import camera, hill, layout, photograph, unit, unseen
 
 THROUGH = camera()
@@ -110,7 +108,14 @@ def test_a_tape_end_that_is_not_there(good, end, cause):
 
 def test_the_command(tmp_path):
     words = [SAMPLE / "scenario.toml", SAMPLE / "photo.jpg", "--heat-map", tmp_path / "map.png"]
-    done = CliRunner().invoke(app, ["check", *map(str, words), "--tape", "0", "1", "68in", "--json"])
-    levels = {each["topic"]: each["level"] for each in json.loads(done.stdout)["findings"]}
+    answer = run("check", *words, "--tape", "0", "1", "68in", "--json").json
+    levels = {each["topic"]: each["level"] for each in answer["findings"]}
     assert (levels["Exposure"], levels["Glare"], levels["Tape"]) == ("warning", "warning", "good")
     assert read_picture(tmp_path / "map.png").shape[1] == 1400
+
+
+def test_the_command_fails_when_the_table_cannot_be_found(tmp_path):
+    write_picture(tmp_path / "floor.png", np.full((540, 960, 3), 128, np.uint8))
+    done = run("check", SAMPLE / "scenario.toml", tmp_path / "floor.png")
+    assert done.status and "Not ready to play" in done.out
+    assert "floor.png: None of the 8 anchors" in done.err

@@ -74,6 +74,7 @@ class LensStep(Step):
     def _print(self) -> None:
         dialog = PrintDialog(replace(self.scenario, anchors=(), units=(), terrain=()), self)
         dialog.board.setChecked(True)
+        dialog.tree.hide()
         pop_up(dialog)
 
     def _show_lens(self, lens: Lens | None) -> None:

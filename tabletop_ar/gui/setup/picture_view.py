@@ -149,8 +149,11 @@ class PictureView(QWidget):
         painter.setPen(QPen(QColor(255, 255, 255, 170), 1))
         for line in self._sketch.lines:
             painter.drawPolyline(QPolygonF(map(self.widget_from_share, line)))
-        for label in self._sketch.labels:
-            self._paint_label(painter, *label)
+        for place, text, colour in self._sketch.labels:
+            painter.setPen(QPen(QColor(colour), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(self.widget_from_share(place), _GRAB, _GRAB)
+            self._paint_label(painter, place, text, colour)
 
     def _paint_label(self, painter: QPainter, share: Point, text: str, colour: str) -> None:
         """Beside its place, on the side nearer the picture's middle."""
