@@ -72,25 +72,29 @@ class Cuts:
         """Keep the lines that pass through a layer's bounding circle at its height."""
         rays, ground = self._rays, self._ground
         # Single precision halves the work on the largest arrays, and a hundredth of an inch covers its loss.
-        along_x, along_y, across = (a.astype(np.float32) for a in (rays.along_x, rays.along_y, self._across))
-        centres = ground.centres[layers].astype(np.float32)
-        reach = ground.radii + ground.errors + 0.01
-        beside = centres[:, 1:] * along_x
-        beside -= centres[:, :1] * along_y
+        halfway = self._behind + rays.length / 2
+        along_x, along_y, across, halfway, leeway, half_length = np.array(
+            [rays.along_x, rays.along_y, self._across, halfway, self._leeway, rays.length / 2], np.float32
+        )
+        x, y = ground.centres[layers].astype(np.float32).T[:, :, None]
+        reach = (ground.radii + ground.errors + 0.01)[layers, None].astype(np.float32)
+        beside, beyond = y * along_x, x * along_x
+        beside -= x * along_y
         beside -= across
-        np.abs(beside, out=beside)
-        beside -= self._leeway.astype(np.float32)
-        row, line = np.divmod(np.flatnonzero(beside < reach[layers, None].astype(np.float32)), len(rays.x))
+        beyond += y * along_y
+        beyond -= halfway
+        np.abs(beyond, out=beyond)
+        beyond -= half_length
+        np.maximum(np.abs(beside, out=beside), beyond, out=beside)
+        beside -= leeway
+        row, line = np.divmod(np.flatnonzero(beside < reach), len(rays.x))
         layer = layers[row]
 
-        middle = ground.centres[:, 0][layer] * rays.along_x[line]
-        middle += ground.centres[:, 1][layer] * rays.along_y[line] - self._behind[line]
-        span = reach[layer] + self._leeway[line]
         height, climb = rays.height[line] + SKIN, rays.climb[line]
         at_bottom, at_top = (ground.bottoms[layer] - height) / climb, (ground.tops[layer] - height) / climb
         lowest = np.maximum(rays.first[line], np.minimum(at_bottom, at_top))
         highest = np.minimum(rays.last[line], np.maximum(at_bottom, at_top))
-        kept = np.flatnonzero((lowest < highest) & (lowest < middle + span) & (highest > middle - span))
+        kept = np.flatnonzero(lowest < highest)
         self.line: Indices = line[kept]
         self.layer: Indices = layer[kept]
         self._window = lowest[kept], highest[kept]
