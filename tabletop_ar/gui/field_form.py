@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QWheelEvent
 from PyQt6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -32,6 +33,13 @@ class _Control:
     widget: QWidget
     read: Callable[[], Any]
     write: Callable[[Any], None]
+
+
+class _Menu(QComboBox):
+    def wheelEvent(self, event: QWheelEvent | None) -> None:
+        """Scrolling down a long form must not change a rule on the way."""
+        if event:
+            event.ignore()
 
 
 class FieldForm(QWidget):
@@ -129,7 +137,7 @@ class FieldForm(QWidget):
         return [(piece.name, piece.id) for piece in (*board.units, *terrain)]
 
     def _menu(self, field: Field) -> _Control:
-        menu = QComboBox()
+        menu = _Menu()
         menu.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         menu.setMinimumContentsLength(10)
         if field.default is None:

@@ -1,5 +1,7 @@
 import pytest
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QPoint, QPointF, Qt
+from PyQt6.QtGui import QWheelEvent
+from PyQt6.QtWidgets import QApplication
 
 from tabletop_ar.gui.field_form import FieldForm
 from tabletop_ar.problems import Problem
@@ -45,6 +47,15 @@ def test_plain_numbers_are_in_the_readers_unit(qtbot):
     values = form.values()
     assert (values["reach"], *values["at"]) == pytest.approx((2, 10, 2))
     assert (values["weather"], values["target"]) == ("light-fog", "a")
+
+
+def test_scrolling_past_a_choice_does_not_change_it(qtbot):
+    qtbot.addWidget(form := FieldForm(FIELDS, {"target": "a"}, BOARD))
+    held = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(
+        form.control("weather"), QWheelEvent(QPointF(), QPointF(), QPoint(), QPoint(0, -120), *held)
+    )
+    assert form.values()["weather"] == "clear"
 
 
 def test_every_wrong_or_missing_value_is_named(qtbot):

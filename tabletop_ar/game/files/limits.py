@@ -16,8 +16,9 @@ LONGEST_LENGTH = 2400.0
 MOST_FILE_BYTES = 2_000_000
 MOST_UNPACKED_BYTES = 20_000_000
 """All the parts of a workbook together."""
-MOST_ROWS = 20_000
-MOST_COLUMNS = 200
+MOST_ROWS = 5000
+MOST_COLUMNS = 100
+"""Those further right are not read."""
 
 MOST_MISTAKES = 100
 """Listed at once; the rest are counted."""

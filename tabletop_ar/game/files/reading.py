@@ -78,7 +78,7 @@ def parse_scenario(text: str, path: Path) -> ScenarioFile:
 
 def _with_rules(document: Document, folder: Path, name: str) -> tuple[Scenario, Vocabulary]:
     top = document.top
-    written = top.take("rules", values.parse_names, (DEFAULT_SYSTEM,))
+    written = top.take("rules", _parse_rules, (DEFAULT_SYSTEM,))
     names = tuple(one if is_rules_file(one) else plain_word(one) for one in written)
     options: dict[str, Any] = top.take("options", values.parse_extra, {})
     scenario = Scenario(name=name, rules=names)
@@ -104,6 +104,16 @@ def _with_rules(document: Document, folder: Path, name: str) -> tuple[Scenario, 
     addons = {rules.name for rules in rulebook.addons}
     scenario = replace(scenario, rules=tuple(sorted(dict.fromkeys(names), key=addons.__contains__)))
     return replace(scenario, options={key: one for key, one in chosen.items() if one}), Vocabulary(rulebook)
+
+
+def _parse_rules(value: object) -> tuple[str, ...]:
+    """Commas part the names of systems, but may belong to a file's."""
+    paths = values.parse_paths(value)
+    return tuple(
+        name
+        for one in paths
+        for name in ([one] if one.casefold().endswith(".toml") else values.parse_names(one))
+    )
 
 
 def _placed(line: str, document: Document) -> str:

@@ -106,7 +106,7 @@ def _ids_as_names(scenario: Scenario, former: Scenario | None) -> Scenario:
 
 def _with_rules_beside(scenario: Scenario, path: Path, notes: list[str]) -> Scenario:
     """The game's own copy of a user's rules is written out, unless the file still says the same."""
-    name = scenario.rules[0]
+    name = _relative(scenario.rules[0], path.parent)
     if not is_rules_file(name):
         return scenario
     stem = Path(name.replace("\\", "/")).stem

@@ -99,8 +99,11 @@ def _results(page: Any, formulas: Any) -> Iterator[list[object]]:
     """In a workbook that a program wrote, formulas have no results: they must not pass for empty cells."""
     for sheet in (page, formulas):
         sheet.reset_dimensions()  # some programs store a wrong size
-    for cells, typed in zip(page.iter_rows(), formulas.iter_rows(values_only=True), strict=False):
-        pairs = zip(cells[: limits.MOST_COLUMNS], typed, strict=False)
+    last = limits.MOST_COLUMNS
+    for cells, typed in zip(
+        page.iter_rows(max_col=last), formulas.iter_rows(max_col=last, values_only=True), strict=False
+    ):
+        pairs = zip(cells, typed, strict=False)
         yield [
             NO_RESULT if text and cell.value is None and cell.data_type == "n" else cell.value
             for cell, text in pairs

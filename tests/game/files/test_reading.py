@@ -1,9 +1,11 @@
+import shutil
 from pathlib import Path
 
 import pytest
 
 from tabletop_ar.game.files import read_scenario, standard_anchors
 from tabletop_ar.game.files.text import decode
+from tabletop_ar.live.demo import SAMPLES
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.pieces import Base, Mount
 from tabletop_ar.table.pose import TABLE_FRAME, Pose
@@ -101,6 +103,20 @@ def test_a_camera_that_is_no_file_is_left_as_written(tmp_path, source):
 def test_a_picture_is_looked_for_beside_the_scenario(tmp_path):
     path = write_ridge(tmp_path, ('"HD Pro Webcam"', r"'my photos\día  1.JPG'"))
     assert Path(read_scenario(path).camera.source) == tmp_path / "my photos" / "día  1.JPG"
+
+
+def test_a_users_own_rules_are_read_from_beside_the_scenario(tmp_path):
+    shutil.copy(SAMPLES / "rules" / "night-raid.toml", rules := tmp_path / "Night, fog.toml")
+    (path := tmp_path / "raid.toml").write_text('rules = "Night, fog.toml"')
+    assert read_scenario(path).rules_text == rules.read_text(encoding="utf-8")
+
+
+def test_the_manuals_examples_are_read(tmp_path):
+    page = (Path(__file__).parents[3] / "docs" / "file-formats.md").read_text(encoding="utf-8")
+    scenario, roster = (page.split(f"```{kind}\n")[1].split("```")[0] for kind in ("toml", "csv"))
+    (tmp_path / "army.csv").write_text(roster.replace("Panther 1", "Panther 2"))
+    (path := tmp_path / "ridge.toml").write_text(f'rosters = ["army.csv"]\n{scenario}')
+    assert [unit.name for unit in read_scenario(path).units] == ["Panther 1", "T-34 1", "Panther 2", "Pak 40"]
 
 
 def test_a_system_played_on_squares_brings_its_grid(tmp_path):

@@ -156,7 +156,7 @@ def test_rosters_past_the_limits_and_damaged_ones_are_refused(tmp_path):
     assert "old .xls" in mistakes(old)[0]
     assert "unpacks to more" in mistakes(path)[0]
     assert "limit of 2000 units" in mistakes("name,type\n" + "A,gun\n" * 2001)[0]
-    assert "limit of 20000 rows" in mistakes("name,type\n" + "\n" * 25_000 + "A,gun")[0]
+    assert "limit of 5000 rows" in mistakes("name,type\n" + "\n" * 6000 + "A,gun")[0]
 
 
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -1,6 +1,6 @@
 """The referee's window with its Build panel open, worked by mouse and keys."""
 
-from PyQt6.QtCore import QEvent, Qt, QTimer
+from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtWidgets import QApplication, QComboBox, QPushButton
 
 from tabletop_ar.game.files import standard_anchors
@@ -71,7 +71,7 @@ class Bench:
         """Once everything that was asked for has been done."""
         QApplication.processEvents()
         self.qtbot.waitUntil(lambda: not self.desk.busy, timeout=20_000)
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        QApplication.processEvents()
         return self.desk.position.scenario
 
     def open_tab(self, page):
