@@ -60,7 +60,7 @@ class CameraChooser(QDialog):
         self._tried = ""
         self._shown: Frame | None = None
         self._decoding, self._listing = Newest(self), Newest(self)
-        self.cameras.currentTextChanged.connect(lambda name: name and self._pick(name))
+        self.cameras.currentTextChanged.connect(lambda name: self._pick(name) if name else None)
         self.address.textChanged.connect(self._enable)
         self._timers = [QTimer(self), QTimer(self)]
         for timer, interval, job in zip(

@@ -6,14 +6,14 @@ from typing import cast
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from tabletop_ar.table.pose import Flags, Floats
-from tabletop_ar.vision.frames import Picture, Pixels
+from tabletop_ar.vision.frames import Picture
+from tabletop_ar.vision.tracking.detail import Detail, Tolerance
 
 Region = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
-Detail = NDArray[np.float32]
 
 # Six frames at the usual rate: longer than a hand's pause in mid-air, and too short to feel like lag.
 SETTLE_SECONDS = 0.2
@@ -23,19 +23,6 @@ _PATIENCE_SECONDS = 1.0
 _CALM_CELLS = 4
 # Changes within twice this many cells are parts of one thing: an arm shows only where it hides some detail.
 _JOINED_CELLS = 3
-# Light that varies more gently than this many cells is taken for lighting, not for things.
-_LIGHTING_CELLS = (9, 9)
-# Added to each brightness, as a share of the mean, so that noise in the dark is not a large ratio.
-_DARK = 0.25
-# A cell has changed by this ratio: a nudge of 0.15 in gives 0.15 or more, and noise under 0.02.
-_LEAST_CHANGE = 0.05
-# Or by this many times the median change between frames, which is over five standard deviations.
-_NOISE_MARGIN = 8.0
-# Plus this share of its contrast, since a camera's tone curve bends contrast as exposure changes.
-_TONE_CURVE = 0.12
-# The noise estimate falls at once but rises only this fast a frame, so that a knock does not pass for noise.
-_NOISE_RISE = 1.05
-_EDGE_CONTRAST = 0.2
 
 
 class Changes:
@@ -43,25 +30,22 @@ class Changes:
 
     def __init__(self, picture: Picture, now: float) -> None:
         self._size, self._cell, self._now = picture.size, picture.cell, now
-        self._detail = _detail(picture.thumbnail())
-        self._resting, self._searched = self._detail.copy(), self._detail.copy()
-        self._stirred = np.full(self._detail.shape, now)
-        self._doubted = np.ones(self._detail.shape, bool)
-        self._noise = math.inf
-        self._calm = np.zeros(self._detail.shape, bool)
+        self._detail = self._resting = self._searched = Detail.of(picture.thumbnail())
+        self._tolerance = Tolerance()
+        shape = self._detail.levels.shape
+        self._stirred = np.full(shape, now)
+        self._doubted, self._calm = np.ones(shape, bool), np.zeros(shape, bool)
 
     def update(self, picture: Picture, now: float) -> None:
-        detail = _detail(picture.thumbnail())
-        noise = float(np.median(np.abs(detail[::4, ::4] - self._detail[::4, ::4])))
-        self._noise = min(noise, max(self._noise * _NOISE_RISE, _LEAST_CHANGE / _NOISE_MARGIN))
-        fading = 1 - math.exp((self._now - now) / SETTLE_SECONDS)
-        self._detail, self._now = detail, now
+        detail = Detail.of(picture.thumbnail())
+        self._tolerance = self._tolerance.after(detail, self._detail, self._searched)
         # Against the last few frames rather than the last one, so that a slow slide adds up.
-        moving = self._differs(self._resting)
-        cv2.accumulateWeighted(detail, self._resting, fading)
-        np.copyto(self._resting, detail, where=moving)
-        np.copyto(self._stirred, now, where=moving)
-        self._calm = ~_grow(self._stirred > now - SETTLE_SECONDS + 1e-6, _CALM_CELLS)
+        moving = self._tolerance.exceeded(detail, self._resting)
+        fading = 1 - math.exp((self._now - now) / SETTLE_SECONDS)
+        faded = self._resting.levels + fading * (detail.levels - self._resting.levels)
+        self._detail, self._resting, self._now = detail, Detail(np.where(moving, detail.levels, faded)), now
+        self._stirred[moving] = now
+        self._calm = self._calm_for(SETTLE_SECONDS)
 
     @property
     def calm_share(self) -> float:
@@ -70,19 +54,19 @@ class Changes:
     @property
     def upheaval(self) -> float:
         """The share of the picture's edges that are not as they were when last searched."""
-        edges = np.abs(self._searched) > _EDGE_CONTRAST
-        return float(self._differs(self._searched)[edges].mean()) if edges.any() else 1.0
+        changed = Tolerance().exceeded(self._detail, self._searched)[self._searched.edges]
+        return float(changed.mean()) if changed.size else 1.0
 
     def due(self) -> Flags:
         """The cells that have changed since they were searched, and come to rest."""
-        changed = self._differs(self._searched)
+        changed = self._tolerance.exceeded(self._detail, self._searched)
         due = self._calm & changed
         if due.any() and not self._calm.all():
             # The middle of a sleeve looks still, but it is joined to edges that move.
-            count, patches = cv2.connectedComponents(_grow(changed, _JOINED_CELLS).view(np.uint8))
+            count, labels = cv2.connectedComponents(_grow(changed, _JOINED_CELLS).view(np.uint8))
+            patches = np.asarray(labels, np.intp)
             restless = np.bincount(patches[changed & ~self._calm], minlength=count) > 0
-            long_calm = ~_grow(self._stirred > self._now - _PATIENCE_SECONDS, _CALM_CELLS)
-            due &= ~restless[patches] | long_calm
+            due &= ~restless[patches] | self._calm_for(_PATIENCE_SECONDS)
         return due | (self._calm & self._doubted)
 
     def regions(self, cells: Flags, margin: float) -> list[Region]:
@@ -97,7 +81,8 @@ class Changes:
 
     def mark_searched(self, cells: Flags) -> None:
         # Their neighbours too, or those just short of a change would cross the line one by one.
-        np.copyto(self._searched, self._detail, where=_grow(cells, 1) & self._calm)
+        searched = _grow(cells, 1) & self._calm
+        self._searched = Detail(np.where(searched, self._detail.levels, self._searched.levels))
         self._doubted &= ~cells
 
     def doubt(self, region: Region | None = None) -> None:
@@ -106,11 +91,11 @@ class Changes:
 
     def shifted(self) -> None:
         """The camera has moved and been allowed for: this picture is the one to compare with from now on."""
-        self._searched = self._detail.copy()
+        self._searched = self._detail
 
     def unchanged(self, regions: Sequence[Region]) -> list[bool]:
         """Whether each looks as it did when last searched."""
-        changed = self._differs(self._searched)
+        changed = self._tolerance.exceeded(self._detail, self._searched)
         return [not changed[self._cells(region)].any() for region in regions]
 
     def is_calm(self, pixel: ArrayLike) -> bool:
@@ -128,25 +113,18 @@ class Changes:
         cv2.fillConvexPoly(inside, (outline / self._cell).astype(np.int32), 1)
         return float(self._stirred[inside > 0].max(initial=-math.inf))
 
+    def _calm_for(self, seconds: float) -> Flags:
+        return ~_grow(self._stirred > self._now - seconds + 1e-6, _CALM_CELLS)
+
     def _cells(self, region: Region) -> tuple[slice, slice]:
         left, top, right, bottom = (max(edge, 0) for edge in region)
         cell = self._cell
         return slice(top // cell, -(-bottom // cell)), slice(left // cell, -(-right // cell))
 
-    def _differs(self, earlier: Detail) -> Flags:
-        least = max(_LEAST_CHANGE, _NOISE_MARGIN * self._noise)
-        return cast(Flags, np.abs(self._detail - earlier) > least + _TONE_CURVE * np.abs(earlier))
-
 
 def around(pixel: ArrayLike, reach: float) -> Region:
     x, y = np.asarray(pixel, float).tolist()
     return (int(x - reach), int(y - reach), int(x + reach) + 1, int(y + reach) + 1)
-
-
-def _detail(thumbnail: Pixels) -> Detail:
-    """Each cell's brightness against its neighbourhood's, which exposure, flicker and dimming leave alone."""
-    levels = np.log(thumbnail + np.float32(_DARK * cv2.mean(thumbnail)[0] + 1))
-    return cast(Detail, levels - cv2.blur(levels, _LIGHTING_CELLS))
 
 
 def _grow(cells: Flags, reach: int) -> Flags:

@@ -12,18 +12,17 @@ from tabletop_ar.vision.lens import Lens
 from tabletop_ar.vision.registration import Registration
 from tabletop_ar.vision.small.light import Grey
 from tabletop_ar.vision.tracking.bearings import Bearings
-from tabletop_ar.vision.tracking.changes import Changes, Region, around
+from tabletop_ar.vision.tracking.changes import Changes, around
 from tabletop_ar.vision.tracking.knocks import Knocks
 from tabletop_ar.vision.tracking.search import Search
 from tabletop_ar.vision.tracking.spots import Spots
 from tabletop_ar.vision.tracking.stills import AVERAGED_BELOW, Stills
+from tabletop_ar.vision.tracking.sweep import Sweep
 
 # Every tag is checked at its place this often.
 ROLL_CALL_SECONDS = 0.5
 # The ground that an arm leaves comes to rest bit by bit; gathering it up saves decoding every frame.
 _BETWEEN_LOOKS = 0.09
-# One tile of so many across and down is searched each second: the whole picture in half a minute.
-_SWEEP_TILES = (6, 5)
 # Before registration tags are taken to be up to this share of the picture wide: 2 in on a 3 ft table.
 _UNKNOWN_TAG = 0.05
 # A hand within this many inches may be about to put a piece back.
@@ -42,7 +41,7 @@ class Lookout:
         """The frame last looked at."""
         self._search, self._stills = search, Stills()
         self._looked = first.time
-        self._tiles = itertools.cycle(_tiles(*self.size))
+        self._sweep = Sweep(self.size)
         self._table = layout.size
         self._sought: object = _sought(layout)
 
@@ -66,8 +65,11 @@ class Lookout:
             gone = [spot.region for spot in departed if not spot.in_place]
             for region in itertools.compress(gone, self.changes.unchanged(gone)):
                 self.changes.doubt(region)
-            if sweep:
-                self.changes.doubt(next(self._tiles))
+            self._sweep.note_departures(departed, now)
+            changed = self.changes.regions(self.changes.due(), 0)
+            for region in self._sweep.next_regions(self.spots, now) if sweep else ():
+                self.changes.doubt(region)
+            self._sweep.note_search(changed)
             if (due := self.changes.due()).any():
                 self._read(grey, due, layout)
             self.bearings.take(self.spots, layout)
@@ -128,13 +130,3 @@ def _tag_pixels(layout: Layout, registration: Registration) -> tuple[float, floa
     sizes = [piece.mount.size for piece in layout.tagged.values() if piece.mount] or [1.0]
     largest = max(sizes + [anchor.size for anchor in layout.anchors])
     return min(sizes) * float(scales.min()), min(largest * float(scales.max()), max(registration.size) / 4)
-
-
-def _tiles(width: int, height: int) -> list[Region]:
-    across = np.linspace(0, width, _SWEEP_TILES[0] + 1).astype(int).tolist()
-    down = np.linspace(0, height, _SWEEP_TILES[1] + 1).astype(int).tolist()
-    return [
-        (left, top, right, bottom)
-        for top, bottom in itertools.pairwise(down)
-        for left, right in itertools.pairwise(across)
-    ]

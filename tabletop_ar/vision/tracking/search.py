@@ -18,6 +18,8 @@ from tabletop_ar.vision.tracking.spots import Spots
 
 # The stock detector reads every tag of this many pixels, and measures it well.
 STOCK_PIXELS = 19.0
+# Sides and diagonals that agree within this share leave the centre within a thirtieth of a side.
+_OUT_OF_SQUARE = 0.06
 _MOST_THREADS = 4
 # Outlines are sought in at most about this many pixels across, which bounds the memory for a phone's photo.
 _WIDEST_SEARCH = 4200
@@ -57,7 +59,7 @@ class Search:
         reader = SmallTagReader(layout, registration, self._blur_of(grey, spots, stock, layout))
         news = [each for each in stock if spots.is_news(each)]
         whole = reader.confirm(grey, news)
-        trusted = [kept for each in news if (kept := _trusted(each, whole, spots))]
+        trusted = [kept for each in news if (kept := _trusted(each, whole, spots, registration))]
         in_sight = {each.tag for each in stock if each.side >= STOCK_PIXELS}
         in_sight |= {spot.tag for spot in spots if spot.in_place and spot.side >= STOCK_PIXELS}
         # Small tags in sight are still wanted, or a second copy of one would go unnoticed.
@@ -75,13 +77,24 @@ class Search:
         return self._blur[1]
 
 
-def _trusted(sighting: TagSighting, whole: Sequence[TagSighting], spots: Spots) -> TagSighting | None:
+def _trusted(
+    sighting: TagSighting, whole: Sequence[TagSighting], spots: Spots, registration: Registration
+) -> TagSighting | None:
     """A half-covered tag can decode with wrong corners, which would look like a nudge."""
     for refined in whole:
         if refined.tag == sighting.tag and _near(refined, sighting, 0.5):
             return refined if sighting.side < STOCK_PIXELS else sighting
+    if _is_square(sighting, registration):
+        return sighting  # glare can spoil a tag's look and leave its outline
     nearby = [spot for spot in spots.of(sighting.tag) if _near(sighting, spot.sighting, 1)]
     return sighting if all(spot.agrees_with(sighting) for spot in nearby) else None
+
+
+def _is_square(sighting: TagSighting, registration: Registration) -> bool:
+    corners = registration.table_from_image(sighting.corners)
+    sides, diagonals = (np.linalg.norm(corners - np.roll(corners, n, axis=0), axis=1) for n in (1, 2))
+    lengths = np.concatenate([sides, diagonals / math.sqrt(2)])
+    return bool(np.ptp(lengths) < _OUT_OF_SQUARE * lengths.mean())
 
 
 def _near(one: TagSighting, other: TagSighting, sides: float) -> bool:

@@ -136,7 +136,7 @@ def _pattern(patch: Pixels) -> Floats:
     """The product of two of these is their correlation."""
     levels = patch.ravel().astype(float)
     levels -= levels.sum() / max(levels.size, 1)
-    return levels / (math.sqrt(levels @ levels) + 1e-9)
+    return np.asarray(levels / (math.sqrt(levels @ levels) + 1e-9))
 
 
 def _summit(scores: list[float], best: int) -> float:

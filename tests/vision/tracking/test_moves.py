@@ -1,6 +1,7 @@
 import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -56,6 +57,29 @@ def test_noise_flicker_and_dimming_cause_no_report_and_no_wide_search(monkeypatc
     assert 0 < len(areas) <= 3 and max(areas) < 0.15
 
 
+def test_a_trembling_mount_neither_hides_a_nudge_nor_moves_anybody():
+    rig, rng = Rig(), np.random.default_rng(0)
+    steady = rig.pixels
+
+    def trembling():
+        return cv2.warpAffine(steady(), np.column_stack([np.eye(2), rng.normal(0, 0.25, 2)]), (960, 540))
+
+    rig.pixels = trembling
+    assert len(rig.play(1)) == len(PLACES)
+    rig.move(101, 15.15, 16)
+    assert [fix.piece for fix in rig.play(1)] == ["u101"]
+
+
+def test_a_read_that_fails_once_is_tried_again_within_a_second(monkeypatch):
+    rig = Rig().started()
+    rig.move(100, 26, 12)
+    with monkeypatch.context() as patch:
+        patch.setattr(Search, "closer", lambda *given: [])
+        assert rig.play(0.4) == []
+    rig.play(0.2)
+    assert near(rig[100], 26, 12)
+
+
 def test_a_passing_hand_leaves_nothing_in_the_record():
     rig = Rig().started()
     for x in range(4, 34, 2):
@@ -109,6 +133,14 @@ def test_a_half_covered_tag_that_decodes_with_wrong_corners_is_not_believed(monk
     rig.cover((6.9, 7), radius=1)
     assert [fix.state for fix in rig.play(2, rate=4)] == ["held"]
     assert near(rig[100], 8, 7)
+
+
+def test_a_square_tag_is_followed_though_glare_spoils_its_look(monkeypatch):
+    monkeypatch.setattr("tabletop_ar.vision.small.reader.SmallTagReader.confirm", lambda *given: [])
+    rig = Rig().started()
+    rig.move(100, 8.3, 7)
+    (fix,) = rig.play(0.6)
+    assert near(fix, 8.3, 7)
 
 
 @BOTH_READERS
@@ -190,7 +222,7 @@ def test_the_sweep_finds_what_the_thumbnails_missed(monkeypatch):
     rig = Rig()
     rig.lift("u103")
     rig.play(0.6)
-    monkeypatch.setattr("tabletop_ar.vision.tracking.changes._LEAST_CHANGE", 99.0)
+    monkeypatch.setattr("tabletop_ar.vision.tracking.detail._LEAST_CHANGE", 99.0)
     rig.put(scenes.unit(103, 28, 17))
     assert rig.play(2, rate=2) == []
     (fix,) = rig.play(30, rate=1)

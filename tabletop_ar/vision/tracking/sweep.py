@@ -1,0 +1,41 @@
+"""Searching again where nothing seems to have changed, so that no tag is missed for good."""
+
+import itertools
+from collections.abc import Iterable
+
+import numpy as np
+
+from tabletop_ar.vision.lens import Size
+from tabletop_ar.vision.tracking.changes import Region
+from tabletop_ar.vision.tracking.spots import Spot
+
+# One tile of so many across and down is searched each second: the whole picture in half a minute.
+_TILES = (6, 5)
+# A piece is in someone's hand for about this long at most.
+_CARRY_SECONDS = 10.0
+
+
+class Sweep:
+    def __init__(self, size: Size) -> None:
+        across, down = (
+            np.linspace(0, side, n + 1).astype(int).tolist() for side, n in zip(size, _TILES, strict=True)
+        )
+        rows, columns = itertools.pairwise(down), itertools.pairwise(across)
+        self._tiles = itertools.cycle((x, y, r, b) for (y, b), (x, r) in itertools.product(rows, columns))
+        self._departed: dict[Spot, float] = {}
+        self._searched: list[Region] = []
+
+    def note_departures(self, spots: Iterable[Spot], now: float) -> None:
+        self._departed |= dict.fromkeys(spots, now)
+
+    def note_search(self, regions: Iterable[Region]) -> None:
+        self._searched += regions
+
+    def next_regions(self, spots: Iterable[Spot], now: float) -> list[Region]:
+        """A tile; and while a piece is unaccounted for, ground lately searched, in case a read failed."""
+        away = (spot for spot in spots if spot in self._departed and not spot.in_place)
+        self._departed = {
+            spot: left for spot in away if now - (left := self._departed[spot]) < _CARRY_SECONDS
+        }
+        searched, self._searched = self._searched, []
+        return [next(self._tiles), *(searched if self._departed else ())]

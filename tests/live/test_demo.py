@@ -1,0 +1,11 @@
+from tabletop_ar.game.session import Session
+from tabletop_ar.live.demo import demo_scenario, play_demo
+
+
+def test_the_demos_video_goes_through_the_tracker_with_its_cues():
+    session = Session.start(demo_scenario())
+    picture, registration = play_demo(session, until=2.7)
+    position = session.position
+    assert picture.shape == (1080, 1920, 3) and registration.size == (1920, 1080)
+    assert position.pieces["Panther 101"].state == "seen"
+    assert position.phase == "Movement" and "note" in [entry.kind for entry in session.history.entries]
