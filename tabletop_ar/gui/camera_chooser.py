@@ -60,7 +60,7 @@ class CameraChooser(QDialog):
         self._tried = ""
         self._shown: Frame | None = None
         self._decoding, self._listing = Newest(self), Newest(self)
-        self.cameras.currentTextChanged.connect(lambda name: self._pick(name) if name else None)
+        self.cameras.itemSelectionChanged.connect(self._pick_selected)
         self.address.textChanged.connect(self._enable)
         self._timers = [QTimer(self), QTimer(self)]
         for timer, interval, job in zip(
@@ -113,7 +113,7 @@ class CameraChooser(QDialog):
             shown.addWidget(widget)
         shown.addStretch()
         grid = QGridLayout(self)
-        grid.setHorizontalSpacing(16)
+        grid.setSpacing(12)
         grid.addLayout(choices, 0, 0)
         grid.addLayout(shown, 0, 1)
         grid.addWidget(buttons, 1, 0, 1, 2)
@@ -139,6 +139,10 @@ class CameraChooser(QDialog):
         if path := QFileDialog.getOpenFileName(self, "Choose a video or a photo", str(Path.home()), kinds)[0]:
             self._pick(path)
 
+    def _pick_selected(self) -> None:
+        for item in self.cameras.selectedItems():
+            self._pick(item.text())
+
     def _pick(self, source: str) -> None:
         self.address.setText(source)
         self._try()
@@ -152,6 +156,8 @@ class CameraChooser(QDialog):
             return
         self._release()
         self._tried = self.source
+        if not self.cameras.findItems(self.source, Qt.MatchFlag.MatchExactly):
+            self.cameras.clearSelection()
         self._enable()
         for label in (self.preview, self.status, self.notes):
             label.clear()

@@ -4,6 +4,7 @@ from PyQt6.QtCore import Qt
 
 from tabletop_ar.gui import camera_chooser
 from tabletop_ar.gui.camera_chooser import CameraChooser
+from tabletop_ar.vision.cameras import Webcam
 from tests.vision.stream_server import StreamServer
 
 PATIENCE = 30_000
@@ -35,3 +36,17 @@ def test_a_missing_file_is_explained_and_cannot_be_chosen(qtbot, chooser):
     for _ in range(2):
         qtbot.keyClick(chooser.address, Qt.Key.Key_Return)
     assert chooser.isVisible() and "<b>gone.mp4: there is no such file" in chooser.notes.text()
+
+
+def test_the_source_in_use_is_kept_until_a_webcam_is_clicked(qtbot, monkeypatch):
+    monkeypatch.setattr("tabletop_ar.vision.cameras.enumerate_cameras", lambda backend: [])
+    monkeypatch.setattr(camera_chooser, "list_cameras", lambda: [Webcam("Ceiling", 0), Webcam("Lid", 1)])
+    qtbot.addWidget(chooser := CameraChooser(None, "game.mp4"))
+    chooser.show()
+    qtbot.waitUntil(lambda: chooser.cameras.count() == 2, timeout=PATIENCE)
+    chooser.cameras.setFocus(Qt.FocusReason.TabFocusReason)
+    assert chooser.source == "game.mp4"
+    second = chooser.cameras.visualItemRect(chooser.cameras.item(1)).center()
+    qtbot.mouseClick(chooser.cameras.viewport(), Qt.MouseButton.LeftButton, pos=second)
+    assert chooser.source == "Lid"
+    chooser.reject()

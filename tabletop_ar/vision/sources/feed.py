@@ -88,14 +88,16 @@ class Feed:
         def say(condition: Condition, text: str) -> Health:
             return Health(condition, text, size, rate if condition == "live" else 0.0, self.source.warnings)
 
-        if problem:
+        silent = not (self.source.live and arrivals) or now - arrivals[-1] > STALL_SECONDS
+        # A connection that is made again at once is not worth an alarm.
+        if problem and silent:
             return say("lost", f"{problem} Trying again…" if self.source.live else str(problem))
         if size is None:
             return say("connecting", f"Opening {name}…")
         shape = f"{name}: {size[0]} × {size[1]}"
         if self.ended:
             return say("ended", f"{shape}, played to its end" if span else shape)
-        if self.source.live and now - arrivals[-1] > STALL_SECONDS:
+        if self.source.live and silent:
             return say("stalled", f"{name} has sent nothing for {now - arrivals[-1]:.0f} s. Trying again…")
         if self.source.live and now - changed > STALL_SECONDS:
             return say("repeating", f"{name} keeps sending the same picture. Check its cable. Trying again…")
@@ -113,20 +115,17 @@ class Feed:
             self._closing.wait(RETRY_SECONDS)
 
     def _read(self) -> None:
-        opened, count = time.monotonic(), 0
+        opened = None
         with contextlib.closing(self.source.frames()) as frames:
             for frame in frames:
-                if not count:
-                    opened = time.monotonic()
-                count += 1
+                opened = opened or time.monotonic()
                 if self._closing.wait(0 if self.source.live else opened + frame.time - time.monotonic()):
                     return
                 now = time.monotonic()
                 self._publish(frame.picture, now - self._started if self.source.live else frame.time, now)
                 if self.source.live and now - max(self._changed, opened) > REOPEN_SECONDS:
                     return
-        # An address that serves one snapshot at a time ends after each, and is simply asked again.
-        if self.source.live and count != 1:
+        if self.source.live:
             raise Problem(f"{self.source.name}: has stopped sending. Check that the camera is still on.")
 
     def _publish(self, picture: Picture, stamp: float, now: float) -> None:

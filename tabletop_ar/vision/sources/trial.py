@@ -24,7 +24,9 @@ def try_source(source: Source) -> Health:
                 return Health("lost", f"{source.name}: does not answer. Unplug it and plug it in again.")
         if feed.newest:
             time.sleep(WARM_UP_SECONDS + 0.5 if isinstance(source, WebcamSource) else _MEASURE_SECONDS)
-        return Health("lost", str(feed.problem)) if feed.problem else feed.health
+        health = feed.health
+        # Its own text would promise to try again.
+        return Health("lost", str(feed.problem)) if health.condition == "lost" else health
     finally:
         feed.close()
 
