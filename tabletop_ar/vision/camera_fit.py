@@ -27,7 +27,7 @@ _PRINT_SCALE, _SWELL = 0.03, 0.3
 # Webcams and phones see 55° to 100° across; 72° is the middle.
 _USUAL_FOCAL_LENGTH = 0.69
 # For the lens's parameters; the centre's are shares of the picture's long side.
-_ANY_LENS = np.array([0.3, 0.012, 0.012, 0.12, 0.06, 0.001, 0.001])
+_ANY_LENS = np.array([0.3, 0.012, 0.012, 0.15, 0.09, 0.0015, 0.0015])
 _PROFILED_LENS = np.array([0.007, 0.004, 0.004, 0.008, 0.005, 0.0005, 0.0005])
 STRAINED = 16.0
 """Chi-squared with two degrees of freedom passes this once in 3,000 times: the price of disbelieving."""

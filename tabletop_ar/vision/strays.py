@@ -12,7 +12,7 @@ from tabletop_ar.vision.lens import Lens, Size
 FEWEST_ANCHORS = 4
 # Among only four, one is blamed if that is 50 times likelier than blaming any other.
 _CLEARLY = 2 * math.log(50)
-# Even a very wide lens bends an anchor less than this share of their span from a flat fit.
+# Any but a very wide lens bends an anchor less than this share of their span from a flat fit.
 _FAR_OUT = 0.04
 _MOST_SUSPECTS = 5
 
@@ -52,10 +52,12 @@ def without_strays(marks: Marks, size: Size, lens: Lens | None, height: float | 
             best = min(trials, key=lambda each: each.cost)
         return best
 
+    if (whole := trial(everything)).sound:
+        return whole
     likely = _roughly_right(marks)
-    best = pruned(trial(likely))
+    best = pruned(whole if likely == everything else trial(likely))
     if likely != everything and not best.conclusive:
-        best = min(best, pruned(trial(everything)), key=lambda each: each.cost)
+        best = min(best, pruned(whole), key=lambda each: each.cost)
     if len(everything) == FEWEST_ANCHORS and not best.sound:
         return _one_of_four(marks, size, lens, height) or best
     return best

@@ -88,6 +88,19 @@ def test_a_misplaced_anchor_is_named_and_left_out(tag, shift):
     assert misses.max() < 0.08
 
 
+@pytest.mark.parametrize(
+    ("focus", "distortion"),
+    [(0.5, (-0.3, 0.11, 0, 0, -0.02)), (0.72, (0.11, -0.22, 0.001, -0.001, 0.1))],
+    ids=["very wide", "wavy"],
+)
+def test_a_lens_beyond_the_model_blames_no_anchor_and_stays_within_the_error(focus, distortion):
+    through = camera((1920, 1080), height=92 * focus, table=TABLE, focus=focus)
+    matrix = through.lens.matrix + np.array([[0, 0, 20], [0, 0, 10], [0, 0, 0]])
+    found, misses, stated = measure(replace(through, lens=Lens(through.size, matrix, np.array(distortion))))
+    assert not found.warnings
+    assert (misses <= stated).all()
+
+
 def test_two_swapped_anchors_are_both_named():
     found, misses, _ = measure(TRIPOD, anchors=moved({4: (0, 44), 6: (0, -44)}))
     assert [warning[:8] for warning in found.warnings] == ["Anchor 4", "Anchor 6"]
