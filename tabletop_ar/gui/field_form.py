@@ -141,7 +141,7 @@ class FieldForm(QWidget):
         menu.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         menu.setMinimumContentsLength(10)
         if field.default is None:
-            menu.addItem("", None)
+            menu.addItem("automatic" if field.kind == "choice" and not field.required else "", None)
         for text, value in self._choices(field):
             menu.addItem(text, value)
         menu.activated.connect(self.changed)

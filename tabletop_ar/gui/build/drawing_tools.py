@@ -171,7 +171,7 @@ class ShapeTool(DrawingTool):
             return []
         outline, size = self._outline(self._at)
         text = " × ".join(show_length(length, self._desk.length_unit) for length in size)
-        return sketch.outline(outline, dashed=True) + sketch.caption(self._at, text, clearance=0.5)
+        return sketch.outline(outline, dashed=True) + sketch.caption(self._at, text)
 
     def _outline(self, at: Point) -> tuple[tuple[Point, ...], Point]:
         brush, pose = self._brush(), Pose(*at)

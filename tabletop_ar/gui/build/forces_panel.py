@@ -14,6 +14,7 @@ from tabletop_ar.gui.build.armies import Armies
 from tabletop_ar.gui.build.controls import button, menu_button, offer, submenu
 from tabletop_ar.gui.build.piece_table import PieceTable
 from tabletop_ar.gui.build.placing_tools import BindTool, PlaceTool
+from tabletop_ar.gui.build.saving import print_tags
 from tabletop_ar.gui.canvas.surface import Surface
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.messages import plain_label
@@ -134,6 +135,7 @@ class ForcesPanel(QWidget):
             bool(desk.watch),
         )
         offer(menu, "Give the next free tags", edit(tags.give_tags, "tagged"), not all(tagged))
+        offer(menu, "Print their tags…", lambda: print_tags(self, desk, ids), any(tagged))
         offer(menu, "Take the tags off", edit(tags.take_tags_off, "tag taken off"), any(tagged))
         menu.addSeparator()
         offer(menu, "Hide from the enemy", edit(partial(forces.set_hidden, hidden=True), "hidden"))

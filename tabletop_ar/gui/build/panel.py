@@ -7,7 +7,7 @@ from tabletop_ar.gui.build.controls import button, menu_button, offer
 from tabletop_ar.gui.build.forces_panel import ForcesPanel
 from tabletop_ar.gui.build.new_game import SettingDialog
 from tabletop_ar.gui.build.options_panel import OptionsPanel
-from tabletop_ar.gui.build.saving import save_scenario_as
+from tabletop_ar.gui.build.saving import print_tags, save_scenario_as
 from tabletop_ar.gui.build.terrain_panel import TerrainPanel
 from tabletop_ar.gui.canvas.surface import Surface
 from tabletop_ar.gui.desk import Desk
@@ -24,10 +24,14 @@ class BuildPanel(QWidget):
         self.tabs.addTab(self.forces, "Forces")
         self.tabs.addTab(self.terrain, "Terrain")
         self.tabs.addTab(self.options, "Rule options")
+        self.tabs.tabBarClicked.connect(self._clear_the_view)
         setting = button("Rules, table and sides…", self.change_setting, role="chip")
         save = menu_button("Save scenario", self._fill_save, "Keep this set-up in a file, to play again")
         tags = button(
-            "Print tags…", self._print, "The anchors, and a tag for every piece that has a number", "chip"
+            "Print tags…",
+            lambda: print_tags(self, desk),
+            "The anchors, and a tag for every piece that has a number",
+            "chip",
         )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 4, 10, 10)
@@ -41,10 +45,10 @@ class BuildPanel(QWidget):
                 lambda scenario: apply_setting(scenario, setting), "Changed the rules, table or sides."
             )
 
-    def _print(self) -> None:
-        from tabletop_ar.gui.setup.print_dialog import PrintDialog
-
-        PrintDialog(self._desk.position.scenario, self).open()
+    def _clear_the_view(self, tab: int) -> None:
+        """Selected units' sight lines would lie over the terrain that is to be traced."""
+        if self.tabs.widget(tab) is self.terrain:
+            self._desk.select([])
 
     def _fill_save(self, menu: QMenu) -> None:
         offer(menu, "Save…", lambda: save_scenario_as(self, self._desk))

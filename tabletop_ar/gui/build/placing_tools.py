@@ -66,9 +66,7 @@ class BindTool(Tool):
     def marks(self) -> list[Mark]:
         free = [tag for tag in self._tags() if tag.stranger]
         marks = sketch.handles([tag.at for tag in free], sketch.ACTIVE, 6, "diamond")
-        for tag in dict.fromkeys([*free, *filter(None, [self._hovered])]):
-            marks += sketch.caption(tag.at, f"Tag {tag.number}", clearance=0.6)
-        return marks
+        return marks + sketch.handles([self._hovered.at] if self._hovered else [], sketch.INK, 9, "diamond")
 
     def _tags(self) -> list[_Tag]:
         """Free tags; for a unit, other units' too, since an automatic number may be on another model."""

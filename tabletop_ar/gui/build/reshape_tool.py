@@ -93,7 +93,7 @@ class ReshapeTool(Tool):
         )
         if not self._outline:
             marks += sketch.handles(_middles(points), sketch.ACTIVE, 2.5)
-            marks += sketch.handles([_turning_handle(points)], sketch.ACTIVE, 7, "diamond")
+            marks += sketch.handles([self._turning_handle(points)], sketch.ACTIVE, 7, "diamond")
         return marks + sketch.handles(points)
 
     def _grip(self, piece: Terrain, pointer: Pointer) -> bool:
@@ -103,7 +103,7 @@ class ReshapeTool(Tool):
             added, at = divmod(index, len(points))
             before, after = points[: at + added], points[at + 1 :]
             self._follow = lambda now: self._reshape(piece, (*before, now.at, *after))
-        elif math.dist(_turning_handle(points), pointer.at) <= 1.5 * pointer.reach:
+        elif math.dist(self._turning_handle(points), pointer.at) <= 1.5 * pointer.reach:
             x, y = piece.centre or pointer.at
             start = math.degrees(math.atan2(pointer.at[1] - y, pointer.at[0] - x))
 
@@ -114,6 +114,12 @@ class ReshapeTool(Tool):
 
             self._follow = turn
         return self._follow is not None
+
+    def _turning_handle(self, points: tuple[Point, ...]) -> Point:
+        """Beyond the piece, or before it where that would be off the table."""
+        across, along = zip(*points, strict=True)
+        room = max(along) + _HANDLE_GAP <= self._desk.position.board.size[1]
+        return (sum(across) / len(across), max(along) + _HANDLE_GAP if room else min(along) - _HANDLE_GAP)
 
     def _reshape(self, piece: Terrain, outline: tuple[Point, ...]) -> None:
         self._outline = outline
@@ -146,7 +152,3 @@ def _nearest(points: tuple[Point, ...] | list[Point], pointer: Pointer) -> int |
 
 def _middles(points: tuple[Point, ...]) -> tuple[Point, ...]:
     return points_of((np.array(points) + np.roll(points, -1, axis=0)) / 2)
-
-
-def _turning_handle(points: tuple[Point, ...]) -> Point:
-    return (sum(x for x, _ in points) / len(points), max(y for _, y in points) + _HANDLE_GAP)

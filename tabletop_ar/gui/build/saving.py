@@ -1,5 +1,6 @@
-"""Saving the game's set-up as a scenario file."""
+"""Saving the game's set-up as a scenario file, and its tags as sheets to print."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from PyQt6.QtCore import QStandardPaths
@@ -39,6 +40,12 @@ def save_scenario_as(parent: QWidget, desk: Desk, places: bool = False) -> None:
             ).open()
 
     desk.run(lambda: save_scenario(desk.session.position.scenario, path, source, places=places), saved)
+
+
+def print_tags(parent: QWidget, desk: Desk, only: Collection[str] = ()) -> None:
+    from tabletop_ar.gui.setup.print_dialog import PrintDialog
+
+    PrintDialog(desk.position.scenario, parent, only).open()
 
 
 def _new_file(name: str) -> Path:

@@ -32,5 +32,5 @@ def handles(
     return [Symbol((x, y, 0.0), glyph, colour, size, _CASING) for x, y in points]
 
 
-def caption(at: Point, text: str, clearance: float | None = None) -> list[Mark]:
-    return [Label((*at, 0.0), text, INK, _CASING, clearance=clearance, needed=True)]
+def caption(at: Point, text: str) -> list[Mark]:
+    return [Label((*at, 0.0), text, INK, _CASING, clearance=0.5, needed=True)]

@@ -5,6 +5,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from tabletop_ar.game.files import read_scenario
+from tabletop_ar.gui.setup.print_dialog import PrintDialog
 from tests.gui.build.bench import EMPTY, Bench, fill
 
 SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -62,6 +63,13 @@ def test_typing_in_a_cell_changes_every_selected_row_and_fires_no_shortcut(qtbot
     assert [unit.hidden for unit in bench.game.units] == [False, True, False]
     qtbot.keyClick(table, Qt.Key.Key_Delete)
     assert [unit.name for unit in bench.game.units] == ["Gun 2", "Gun 3"]
+
+
+def test_printing_is_offered_for_the_selected_units(qtbot):
+    bench = Bench(qtbot)
+    bench.add_units("Gun", 2)
+    bench.choose("Selected", "Print their tags…")
+    assert bench.panel.findChild(PrintDialog).isVisible()
 
 
 def test_a_wrong_cell_says_why_and_changes_nothing(qtbot):
