@@ -55,6 +55,7 @@ def spans(timeline: Timeline) -> list[Span]:
             len(entries) - 1,
         ]
         titled = [(f"Part {n}" if count > 1 else "The game", end) for n, end in enumerate(stops, 1)]
+    titled = [(title, end) for title, end in titled if _took_part(timeline, end)]
     firsts = [0, *(end + 1 for _, end in titled)]
     return [Span(title, range(first, end + 1)) for first, (title, end) in zip(firsts, titled, strict=False)]
 
@@ -79,6 +80,11 @@ def chapters(timeline: Timeline, cuts: list[Span], length_unit: LengthUnit = "in
         first, stop = (bisect_right(indices, index) for index in (span.entries[0] - 1, span.entries[-1]))
         yield Chapter(span, view, starts, first_sightings, lost, standing[first:stop])
         before = view
+
+
+def _took_part(timeline: Timeline, index: int) -> bool:
+    """A side may have been added, or given its name, after the game began."""
+    return timeline.side in (None, *(side.name for side in timeline.history.position_at(index).board.sides))
 
 
 def standing_news(timeline: Timeline, indices: range) -> Iterator[News]:

@@ -72,8 +72,8 @@ def _frames(timeline: Timeline, length_unit: LengthUnit, progress: Progress) -> 
     every = -(-len(moments) // MOST_PICTURES) or 1
     kept = {moment.index: moment for moment in moments[::-every]}
     kept |= {moment.index: moment for moment in moments if moment.kind == "note"}
-    stops = sorted({*kept, *([] if album.has_video else album.photos)}) or [0]
-    before, earlier = None, View(history.position_at(0), timeline.side)
+    stops = sorted({*kept, *([] if album.has_video else album.photos)}) or [len(history.entries) - 1]
+    before, earlier = None, View(history.position_at(stops[0]), timeline.side)
     for done, index in enumerate(stops):
         progress(done / len(stops))
         moment = kept.get(index)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from PyQt6.QtCore import QFileInfo, QStandardPaths, Qt, QUrl
-from PyQt6.QtGui import QDesktopServices
+from PyQt6.QtGui import QDesktopServices, QIcon
 from PyQt6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -80,9 +80,16 @@ class ExportDialog(QDialog):
         browse, row, form = QPushButton("Browse…"), QHBoxLayout(), QFormLayout(self)
         browse.setAutoDefault(False)
         browse.clicked.connect(self._browse)
+        row.setSpacing(6)
         row.addWidget(self.path, 1)
         row.addWidget(browse)
-        form.setVerticalSpacing(10)
+        for each in self.buttons.buttons():
+            each.setIcon(QIcon())
+            each.setProperty(
+                "role", "primary" if each is self.buttons.button(QDialogButtonBox.StandardButton.Save) else ""
+            )
+        form.setContentsMargins(18, 16, 18, 16)
+        form.setSpacing(10)
         form.addRow(plain_label(self._export.title, "title"))
         form.addRow(plain_label(self._export.about))
         form.addRow("For", self.viewer)

@@ -36,7 +36,7 @@ from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.table.lengths import LengthUnit
 
 _CATCH_UP_MS = 1000
-_BACKDROPS: dict[Backdrop, str] = {"map": "map", "photo": "camera", "video": "play"}
+_BACKDROPS: dict[Backdrop, str] = {"photo": "camera", "video": "play", "map": "map"}
 _DAMAGE_LINES = 3
 
 
@@ -75,7 +75,7 @@ class ReplayWindow(QWidget):
         return not (self._loads.busy or self._looks.busy) and self.onlooker.canvas.settled
 
     def _backdrop(self, number: int, name: Backdrop) -> QAction:
-        made = action(self, name.capitalize(), f"Ctrl+{number}", _BACKDROPS[name])
+        made = action(self, name.capitalize(), str(number), _BACKDROPS[name])
         made.setCheckable(True)
         made.setChecked(name == "map")
         made.triggered.connect(self._look)

@@ -7,7 +7,6 @@ import numpy as np
 
 from tabletop_ar.overlay.ink import Ink, Path, Text, TextWidth
 from tabletop_ar.overlay.marks import Label
-from tabletop_ar.overlay.palette import faded
 from tabletop_ar.overlay.projection import Box
 from tabletop_ar.table.pose import Flags, Floats, Point
 
@@ -51,7 +50,9 @@ class Lettering:
             self._cells(box)[:] = True
             texts.append(Text(words, box, size, label.bold, label.colour, label.background))
             if far:
-                leaders.append(self._leader(label, np.array(anchors[0]), clearance, box))
+                line = _tether(anchors[0], clearance, box)
+                self.keep_clear(line)
+                leaders.append(Path((line,), False, None, label.colour, 1.2 * self._scale))
         return leaders + texts[::-1]
 
     def _choose(
@@ -68,7 +69,10 @@ class Lettering:
             if label.pinned or (self._is_free(box) and not self._misleads(label, anchors[0], centre)):
                 return box, False
         for centre in far:
-            if self._is_free(box := _box(centre, extent)):
+            box = _box(centre, extent)
+            if self._is_free(box) and self._is_free(
+                (*_tether(anchors[0], clearance, box).mean(axis=0), 1, 1)
+            ):
                 return box, True
         if not label.needed:
             return None, False
@@ -87,15 +91,18 @@ class Lettering:
         nearest = np.abs(self._named - complex(*centre)).min()
         return bool(nearest < math.dist(anchor, centre) - 1)
 
-    def _leader(self, label: Label, anchor: Floats, clearance: float, box: Box) -> Path:
-        end = np.clip(anchor, box[:2], np.add(box[:2], box[2:]))
-        start = anchor + (end - anchor) * min(0.8 * clearance / max(math.dist(end, anchor), 1e-9), 1)
-        return Path((np.array([start, end]),), False, None, faded(label.colour, 0.8), self._scale)
-
     def _cells(self, box: Box) -> Flags:
         left, top, width, height = box
         rows = slice(max(int(top / _CELL), 0), max(int((top + height) / _CELL) + 1, 0))
         return self._taken[rows, max(int(left / _CELL), 0) : max(int((left + width) / _CELL) + 1, 0)]
+
+
+def _tether(anchor: list[float], clearance: float, box: Box) -> Floats:
+    """The line from a thing's edge to its label."""
+    end = np.clip(anchor, box[:2], np.add(box[:2], box[2:]))
+    return np.array(
+        [anchor + (end - anchor) * min(0.8 * clearance / max(math.dist(end, anchor), 1e-9), 1), end]
+    )
 
 
 def _box(centre: Point, extent: Point) -> Box:

@@ -56,6 +56,9 @@ def links_for(stage: Stage, focus: Focus) -> list[Link]:
     if len(attended) == 1:
         outward, inward = sightings.by(attended[0]), sightings.of(attended[0])
         blocked = [each for each in outward if each.cover == "blocked" and not each.spotted]
+        blocked = [
+            each for each in blocked if each.target.id not in sightings.unread
+        ]  # their cuts are withheld
         found = [
             each for each in outward + inward if each.spotted or each.close_call or each.overruled
         ] + found

@@ -14,7 +14,7 @@ from tabletop_ar.problems import Problem
 from tabletop_ar.table.board import Side
 from tabletop_ar.vision.footage import Reel
 from tests.documents.test_report import photograph, two_turns
-from tests.game.games import ambush, scenario, unit
+from tests.game.games import advance_to, ambush, scenario, unit
 
 
 def rows(history, path, *more):
@@ -99,3 +99,15 @@ def test_cancelling_leaves_the_old_file_and_no_other(tmp_path, name):
 def test_a_bad_path_gets_a_remedy(tmp_path, name, cause):
     with pytest.raises(Problem, match=cause):
         export_for(tmp_path / name).write(Session.start(ambush()).history, tmp_path / name, None, "in", print)
+
+
+@pytest.mark.parametrize("name", ["out.html", "out.mp4", "out.csv"])
+def test_a_side_that_joins_in_the_second_turn_has_its_own_exports(tmp_path, name):
+    session, out = Session.start(ambush()), tmp_path / name
+    advance_to(session, "Orders")
+    late = unit("Latecomer", "Green", (5, 5))
+    session.edit(
+        lambda game: replace(game, sides=(*game.sides, Side("Green")), units=(*game.units, late)), "Added."
+    )
+    export_for(out).write(session.history, out, "Green", "in", print)
+    assert (b"ftyp" if name == "out.mp4" else b"Latecomer") in out.read_bytes()

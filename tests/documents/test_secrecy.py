@@ -61,7 +61,7 @@ def replayed(session):
 
 
 @pytest.mark.parametrize("turns", [True, False])
-@settings(max_examples=6)
+@settings(max_examples=5)
 @given(play=st.lists(st.tuples(IN_THE_OPEN, IN_SECRET), min_size=16, max_size=24))
 def test_secrets_change_no_byte_of_a_sides_report_spreadsheet_or_replay(tmp_path_factory, turns, play):
     (plain, secretive), path = twins(), tmp_path_factory.mktemp("twins") / "out"

@@ -1,10 +1,14 @@
+import threading
+from dataclasses import replace
+
 import pytest
 from PyQt6.QtCore import QPoint, Qt
-from PyQt6.QtWidgets import QDialogButtonBox, QMessageBox
+from PyQt6.QtWidgets import QDialogButtonBox, QMessageBox, QProgressDialog, QPushButton
 
+from tabletop_ar.documents.exports import REPORT
 from tabletop_ar.game.history import History
 from tabletop_ar.game.session import Session
-from tabletop_ar.gui.exports import export_report
+from tabletop_ar.gui.exports import ExportDialog, export_report
 from tabletop_ar.gui.replay_window import ReplayWindow
 from tests.documents.test_report import two_turns
 from tests.game.games import ambush
@@ -102,3 +106,26 @@ def test_a_sides_report_is_saved_from_the_dialog(qtbot, replay, tmp_path):
     qtbot.waitUntil(lambda: window.findChild(QMessageBox) is not None, timeout=PATIENCE)
     assert "ours.html" in window.findChild(QMessageBox).text()
     assert "as Red knew it" in (tmp_path / "ours.html").read_text("utf-8")
+
+
+def test_cancel_stops_an_export_and_leaves_no_file(qtbot, replay, tmp_path):
+    window, out = replay(history := two_turns(tmp_path / "game")), tmp_path / "exports"
+    out.mkdir()
+    begun, cancelled = threading.Event(), threading.Event()
+
+    def slowly(history, path, side, unit, progress):
+        def held_up(share):
+            begun.set()
+            cancelled.wait(PATIENCE / 1000)
+            progress(share)
+
+        REPORT.write(history, path, side, unit, held_up)
+
+    dialog = ExportDialog(window, history, replace(REPORT, write=slowly), "in")
+    dialog.path.setText(str(out / "report.html"))
+    dialog.buttons.button(QDialogButtonBox.StandardButton.Save).click()
+    qtbot.waitUntil(begun.is_set, timeout=PATIENCE)
+    window.findChild(QProgressDialog).findChild(QPushButton).click()
+    cancelled.set()
+    qtbot.waitUntil(lambda: not any(out.iterdir()), timeout=PATIENCE)
+    assert window.findChild(QMessageBox) is None

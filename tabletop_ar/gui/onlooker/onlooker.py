@@ -19,8 +19,8 @@ class Onlooker(QObject):
     def __init__(self, window: QWidget, caveat: str = "") -> None:
         super().__init__(window)
         self.canvas, self.panel, self.hint = TableCanvas(), UnitPanel(caveat), plain_label(role="muted")
-        self.ruler_action = action(window, "Ruler", "Ctrl+M", "ruler")
-        self.fit_action = action(window, "Fit", "Ctrl+0", "fit")
+        self.ruler_action = action(window, "Ruler", "4", "ruler")
+        self.fit_action = action(window, "Fit", "0", "fit")
         self._focus = Focus()
         self._ruler: RulerTool | None = None
         pick = PickTool(self.canvas)
