@@ -1,5 +1,6 @@
 """The bundled game: a video through the real tracker, with the referee's part played from a script."""
 
+import contextlib
 import math
 import tomllib
 from collections import deque
@@ -33,20 +34,15 @@ class Script:
 
     def __init__(self, session: Session) -> None:
         cues = tomllib.loads((SAMPLES / "demo.script.toml").read_text("utf-8"))["cue"]
-        self.refused: list[Cue] = []
-        """Whoever watches may take a hand in the game, so that a cue no longer applies."""
         self._session = session
         self._cues = deque(sorted((Cue(**cue) for cue in cues), key=lambda cue: cue.at))
 
     def __call__(self, frame: Frame) -> None:
         while self._cues and self._cues[0].at <= frame.time:
             cue = self._cues.popleft()
-            try:
-                accepted = self._session.act(cue.action, cue.arguments).accepted
-            except Problem:
-                accepted = False
-            if not accepted:
-                self.refused.append(cue)
+            # Whoever watches may take a hand in the game, so that a cue no longer applies.
+            with contextlib.suppress(Problem):
+                self._session.act(cue.action, cue.arguments)
 
 
 def demo_scenario() -> Scenario:

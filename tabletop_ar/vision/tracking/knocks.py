@@ -84,7 +84,8 @@ class Knocks:
             spot: self._heights[spot] if spot in self._heights else landmarks.height_of(spot, layout, old)
             for spot in self._spots
         }
-        if new := landmarks.new_pose(landmarks.match_by_likeness(heights, grey), heights, old):
+        new = landmarks.new_pose(landmarks.match_by_likeness(heights, grey), heights, old)
+        if new and landmarks.bear_out(heights, old, new, grey):
             self._adopt(new, old, grey, now)
             return True
         # Too few are in sight to work out a pose, but those are where they always were.

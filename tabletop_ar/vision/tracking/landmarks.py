@@ -1,5 +1,6 @@
 """Finding the camera's new pose after a knock, from the anchors and the pieces that have not moved."""
 
+import copy
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
@@ -21,7 +22,7 @@ FEWEST_LANDMARKS = 4
 # Likenesses are sought this share of the picture's width away: two inches. Larger knocks need ids read.
 _KNOCK_REACH = 0.025
 _MOST_LANDMARKS = 48
-# A small tag half a pixel out correlates only 0.8 with itself. False matches agree on no pose, so do no harm.
+# A small tag half a pixel out correlates only 0.8 with itself.
 _ROUGHLY_ALIKE = 0.7
 # Shares of the picture's width: how far hills take a landmark from a flat fit, and from the true pose.
 _FLAT_FIT, _TRUE_FIT = 0.002, 0.0005
@@ -68,6 +69,18 @@ def new_pose(
         return None
     everywhere = _area(np.array([spot.centre for spot in heights]))
     return moved if _area(before[agree]) >= _LEAST_SPAN * everywhere else None
+
+
+def bear_out(heights: Mapping[Spot, float], old: Registration, new: Registration, grey: Pixels) -> bool:
+    """Whether enough tags look just like themselves. In even ranks, each is roughly like the next."""
+    found = 0
+    for spot, height in heights.items():
+        moved = copy.copy(spot)
+        moved.carry(carried_corners(spot, height, old, new))
+        found += moved.seek(grey) is not None
+        if found >= FEWEST_LANDMARKS:
+            return True
+    return False
 
 
 def carried_corners(spot: Spot, height: float, old: Registration, new: Registration) -> Floats:

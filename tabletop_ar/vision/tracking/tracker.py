@@ -41,8 +41,6 @@ class Tracker:
         self.warnings: tuple[str, ...] = ()
         self.strangers: tuple[Stranger, ...] = ()
         self.tracks = Tracks(self._stirred_near)
-        self.looks = 0
-        """How many frames have needed more than a glance at their thumbnails."""
         self._lens_for = lens_for
         self._search: Search | None = None
         self._lookout: Lookout | None = None
@@ -67,17 +65,14 @@ class Tracker:
         frame = replace(frame, picture=self.right_way_round(frame.picture))
         if self._search is None or self._search.family != layout.family:
             self._search, self._lookout = Search(layout.family), None
-        if self._lookout is None or (self._lookout.size, self._corners) != (
-            frame.picture.size,
-            layout.corners,
-        ):
-            lens = self._lens_for(frame.picture.size)
+        size = frame.picture.size
+        if self._lookout is None or self._lookout.size != size or self._corners != layout.corners:
+            lens = self._lens_for(size)
             self._lookout, self._corners = Lookout(frame, layout, lens, self._search), layout.corners
         lookout = self._lookout
         lookout.bearings.length_unit = self.length_unit
         if not lookout.step(frame, layout):
             return []
-        self.looks += 1
         if self._reads_in_a_mirror(lookout, self._search, frame.time):
             self.mirrored, self._lookout = not self.mirrored, None
             return []

@@ -51,6 +51,15 @@ def test_the_unmoved_pieces_alone_correct_a_knock_while_another_moves(size):
     assert math.dist(rig[104].pose.at, (13, 11)) < 0.06
 
 
+def test_a_table_shoved_by_the_spacing_of_its_ranks_is_not_mistaken_for_one_that_stayed(monkeypatch):
+    monkeypatch.setattr("tabletop_ar.vision.tracking.landmarks._ROUGHLY_ALIKE", 0.3)
+    ranks = [scenes.unit(100 + n, 7 + 3 * (n % 8), 6 + 6 * (n // 8), size=SMALL) for n in range(24)]
+    rig = Rig(scenes.layout(ranks)).started()
+    rig.camera = knocked(rig.camera, (0, 0, 0), (3.3, 0, 0))
+    assert moved_ones(rig, 1.5) == []
+    assert {unit.state for unit in rig.layout.units} == {"seen"}
+
+
 def test_a_camera_that_creeps_moves_nobody():
     rig = Rig().started()
     for _ in range(6):
