@@ -70,9 +70,8 @@ class Lettering:
                 return box, False
         for centre in far:
             box = _box(centre, extent)
-            if self._is_free(box) and self._is_free(
-                (*_tether(anchors[0], clearance, box).mean(axis=0), 1, 1)
-            ):
+            x, y = _tether(anchors[0], clearance, box).mean(axis=0)
+            if self._is_free(box) and self._is_free((x, y, 1, 1)):
                 return box, True
         if not label.needed:
             return None, False
