@@ -7,9 +7,8 @@ from tabletop_ar.game.view import View
 from tabletop_ar.overlay.palette import LIGHT, PHOTO, Palette
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.stage import Stage, at_height
-from tabletop_ar.overlay.terrain_marks import drawn_height
 from tabletop_ar.table.ground import ground_of
-from tabletop_ar.table.pieces import Terrain, Unit
+from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Point
 
 NEAR = 8.0
@@ -45,17 +44,6 @@ def units_in(view: View, projection: Projection, corner: Point, opposite: Point)
         axis=1
     )
     return [view.board.by_id[key] for key, chosen in zip(places, np.ravel(inside), strict=True) if chosen]
-
-
-def terrain_at(view: View, projection: Projection, pixel: Point) -> Terrain | None:
-    """The smallest piece there, so that a wood can be picked off its hill."""
-    stage, found = _stage(view, projection, None), []
-    for piece in view.board.terrain:
-        if len(piece.footprint):
-            shown = projection.screen_from_table(at_height(piece.footprint, drawn_height(stage, piece)))
-            if (shape := shapely.Polygon(shown)).distance(shapely.Point(pixel)) <= NEAR / 2:
-                found.append((shape.area, piece))
-    return min(found, key=lambda each: each[0])[1] if found else None
 
 
 def ground_at(view: View, projection: Projection, pixel: Point) -> Point:

@@ -6,7 +6,7 @@ import pytest
 
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.view import View
-from tabletop_ar.overlay.picking import ground_at, terrain_at, unit_at, units_in
+from tabletop_ar.overlay.picking import ground_at, unit_at, units_in
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.ruler import measure
 from tabletop_ar.overlay.unit_card import sighting_lines
@@ -22,7 +22,6 @@ def test_a_click_finds_the_unit_under_it_or_just_beside_it():
     assert unit_at(view, PLAN, (110, 80)).name == "Tank"
     assert unit_at(view, PLAN, (120, 80)) is None
     assert [each.name for each in units_in(view, PLAN, (700, 400), (400, 0))] == ["Foe", "Gun"]
-    assert terrain_at(view, PLAN, (360, 400)).name == "Ridge"
 
 
 def test_a_side_cannot_click_on_what_is_hidden_from_it():
