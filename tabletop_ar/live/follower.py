@@ -33,11 +33,10 @@ class Follower:
         self._behind = resuming
         self._photographer = Photographer(session, self.tracker)
         self._recorded: Registration | None = None
-        self._now = 0.0
 
     def step(self, frame: Frame) -> list[Fix]:
         """What this frame added to the game. After `WriteFailed` the next frame tries again."""
-        self._now, self.tracker.length_unit = frame.time, self.session.length_unit
+        self.tracker.length_unit = self.session.length_unit
         news = self.tracker.step(frame, self.session.position.layout)
         if self.resuming:
             return []
@@ -60,7 +59,6 @@ class Follower:
             frozen=tracker.frozen,
             warnings=tracker.warnings,
             strangers=tracker.strangers,
-            unseen_for={key: (self._now - seen) // 1 for key, seen in tracker.tracks.last_seen.items()},
             resuming=resuming,
             back_in_place=frozenset(
                 fix.piece for fix in tracker.tracks.fixes if resuming and self._is_back(fix)

@@ -1,6 +1,5 @@
 """What the window needs to know of the camera, as frozen values."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from tabletop_ar.vision.frames import Pixels
@@ -20,8 +19,6 @@ class Snapshot:
     """For the referee alone: they may name hidden units."""
     strangers: tuple[Stranger, ...] = ()
     """Tags in sight that belong to nothing."""
-    unseen_for: Mapping[str, float] = field(default_factory=dict)
-    """Whole seconds, by the id of each held piece."""
     resuming: bool = False
     back_in_place: frozenset[str] = frozenset()
     """While resuming, the ids of the pieces that stand where the record left them."""

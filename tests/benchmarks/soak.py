@@ -27,7 +27,7 @@ from PyQt6.QtWidgets import QApplication
 
 from tabletop_ar.game.history import History
 from tabletop_ar.game.session import Session
-from tabletop_ar.gui.app import SWITCH_SECONDS
+from tabletop_ar.gui.app import keep_responsive
 from tabletop_ar.gui.jobs import post
 from tabletop_ar.gui.lobby import Lobby
 from tabletop_ar.gui.theme import apply_theme
@@ -166,9 +166,9 @@ def main(events, minutes, folder):
     os.environ["TABLETOP_AR_HOME"] = str(folder / "home")
     application = QApplication(["soak"])
     application.setQuitOnLastWindowClosed(False)
-    sys.setswitchinterval(SWITCH_SECONDS)
     apply_theme(True)
     evening = Evening(folder / "game")
+    keep_responsive()
 
     def raised(kind, error, trace):
         evening.failures.append(repr(error))

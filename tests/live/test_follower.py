@@ -71,7 +71,6 @@ def test_pieces_being_put_back_are_shown_as_they_arrive_and_do_not_count_as_movi
     now = session.position.pieces
     assert [key for key in now if now[key].pose != recorded[key].pose] == ["u101"]
     assert (now["u100"].state, now["u102"].state) == ("seen", "held")
-    assert list(follower.snapshot().unseen_for) == ["u102"]
 
 
 def test_a_move_made_while_the_disk_is_full_is_recorded_when_there_is_room(game, monkeypatch):
