@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import functools
 import gc
 import os
 import signal
@@ -32,7 +33,7 @@ def has_screen() -> bool:
         return False
     if sys.platform != "linux" or (platform and not platform.startswith(("xcb", "wayland"))):
         return True
-    return bool(os.environ.get("WAYLAND_DISPLAY")) or _x_answers()
+    return bool(os.environ.get("WAYLAND_DISPLAY")) or _x_answers(os.environ.get("DISPLAY", ""))
 
 
 def require_qt() -> None:
@@ -93,21 +94,23 @@ def open_window(prepare: Callable[[str], "Opening | None"]) -> None:
         lobby = Lobby()
         if opening := prepare(lobby.settings.camera):
             lobby.play(opening)
+        else:
+            lobby.show_start_page()
         return lobby
 
     run(first_window)
 
 
-def _x_answers() -> bool:
-    if not os.environ.get("DISPLAY"):
+@functools.cache
+def _x_answers(display: str) -> bool:
+    if not display:
         return False
     with contextlib.suppress(OSError):  # without the library there is no telling, and `require_qt` says so
         xcb = ctypes.CDLL("libxcb.so.1")
         xcb.xcb_connect.restype = ctypes.c_void_p
-        connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
-        failed = xcb.xcb_connection_has_error(connection)
-        xcb.xcb_disconnect(connection)
-        return not failed
+        # Left open: a server that loses its only client resets itself, and would turn Qt away meanwhile.
+        connection = ctypes.c_void_p(xcb.xcb_connect(os.fsencode(display), None))
+        return not xcb.xcb_connection_has_error(connection)
     return True
 
 

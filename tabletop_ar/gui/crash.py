@@ -8,12 +8,11 @@ import threading
 from collections.abc import Iterator
 from types import TracebackType
 
-from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QApplication, QMessageBox
 
 from tabletop_ar.folders import data_folder
 from tabletop_ar.gui.jobs import post
-from tabletop_ar.gui.messages import message_box, show_problem
+from tabletop_ar.gui.messages import message_box, opened, show_problem
 from tabletop_ar.problems import Problem
 
 _LARGEST_LOG = 2**20
@@ -61,9 +60,4 @@ def _own_up(application: QApplication, error: BaseException, log: str) -> None:
         f"and you can play on.\n\n{type(error).__name__}: {str(error)[:300]}\n\n"
         f"The details are in {log}. Please send that file with a report."
     )
-    box = message_box(application.activeWindow(), text, QMessageBox.Icon.Critical)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    if box.parent():
-        box.open()
-    else:
-        box.exec()
+    opened(message_box(application.activeWindow(), text, QMessageBox.Icon.Critical))

@@ -24,7 +24,6 @@ class Lobby(QMainWindow):
         self._opening = False
         self.setWindowTitle("tabletop-ar")
         self.resize(*USUAL_SIZE)
-        self._lay_page()
 
     def play(self, opening: Opening) -> RefereeWindow:
         """The game takes the place of the start page, or of the game before it."""
@@ -34,7 +33,7 @@ class Lobby(QMainWindow):
         elif former:
             former.remember_layout()
         game = self.game = RefereeWindow(opening, self.settings)
-        game.game_menu.wants_start_page.connect(self.come_back)
+        game.game_menu.wants_start_page.connect(self.show_start_page)
         game.game_menu.wants_path.connect(self.open_path)
         game.game_menu.wants_new_game.connect(self.open_new)
         game.show()
@@ -43,12 +42,17 @@ class Lobby(QMainWindow):
             former.close()
         return game
 
-    def come_back(self) -> None:
+    def show_start_page(self) -> None:
         game, self.game = self.game, None
         if game:
             game.remember_layout()
-            game.desk.close()
-        self._lay_page()
+        page = StartPage(self.settings.length_unit)
+        page.new_game.connect(self.open_new)
+        page.open_path.connect(self.open_path)
+        page.demo.connect(lambda name: self._open(lambda: open_sample(name)))
+        page.replay.connect(lambda path: in_background(self, lambda: History.open(path), self._replay))
+        self.setCentralWidget(page)
+        self.restoreGeometry(self.settings.get("geometry", QByteArray()))
         self.show()
         if game:
             game.close()
@@ -60,15 +64,6 @@ class Lobby(QMainWindow):
     def open_new(self, scenario: Scenario) -> None:
         usual = self.settings.camera
         self._open(lambda: open_new_game(scenario, usual))
-
-    def _lay_page(self) -> None:
-        self.restoreGeometry(self.settings.get("geometry", QByteArray()))
-        self.page = StartPage(self.settings.length_unit)
-        self.page.new_game.connect(self.open_new)
-        self.page.open_path.connect(self.open_path)
-        self.page.demo.connect(lambda name: self._open(lambda: open_sample(name)))
-        self.page.replay.connect(lambda path: in_background(self, lambda: History.open(path), self._replay))
-        self.setCentralWidget(self.page)
 
     def _open(self, job: Callable[[], Opening]) -> None:
         if self._opening:

@@ -2,6 +2,7 @@
 
 import html
 
+from PyQt6 import sip
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QLabel, QMessageBox, QWidget
 
@@ -38,11 +39,14 @@ def show_problem(parent: QWidget | None, problem: Problem) -> QMessageBox:
     if len(lines) > _MOST_LINES:
         box.setText(f"{box.text()}\n\n… and {len(lines) - _MOST_LINES} more.")
         box.setDetailedText("\n".join(lines))
+    return opened(box)
+
+
+def opened(box: QMessageBox) -> QMessageBox:
+    """It lives until it is closed, with or without a parent."""
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    if parent:
-        box.open()
-    else:
-        box.exec()
+    sip.transferto(box, box)
+    box.open()
     return box
 
 

@@ -23,6 +23,9 @@ from tabletop_ar.vision.registration import Registration
 
 Mode = Literal["camera", "top-down", "map"]
 
+_LAPTOP_CANVAS = (1050, 660)
+_MOST_GROWTH = 1.25
+
 
 class TableCanvas(Surface):
     mode_changed = pyqtSignal()
@@ -33,7 +36,7 @@ class TableCanvas(Surface):
         """As asked for. Without a picture the map is shown, whatever this is."""
         self.view: View | None = None
         self.focus = Focus()
-        self.ink_scale = 1.0
+        self._least_ink = 1.0
         self._over: tuple[Mark, ...] = ()
         self._picture: Pixels | None = None
         self._registration: Registration | None = None
@@ -48,6 +51,12 @@ class TableCanvas(Surface):
         if self.shows_picture:
             return palette.PHOTO
         return palette.DARK if colours().dark else palette.LIGHT
+
+    @property
+    def ink_scale(self) -> float:
+        """Lettering grows a little with the canvas, since a large screen is read from further off."""
+        room = min(self.width() / _LAPTOP_CANVAS[0], self.height() / _LAPTOP_CANVAS[1])
+        return max(self._least_ink, min(round(room, 1), _MOST_GROWTH))
 
     @property
     def shows_picture(self) -> bool:
@@ -82,7 +91,7 @@ class TableCanvas(Surface):
 
     def set_ink_scale(self, scale: float) -> None:
         """Larger lines and lettering, for reading from afar."""
-        self.ink_scale = scale
+        self._least_ink = scale
         self._draw_marks()
 
     def widget_from_table(self, point: Sequence[float]) -> QPointF:

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Sequence
 
-from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtCore import QEvent, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QMouseEvent
 from PyQt6.QtWidgets import QFrame, QGridLayout, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
@@ -114,5 +114,12 @@ class AlertCards(QScrollArea):
 
     def fit(self) -> None:
         if panel := self.parentWidget():
-            wanted = self._column.totalHeightForWidth(panel.contentsRect().width() - 2 * self.x())
+            self._holder.ensurePolished()
+            wanted = self._column.totalHeightForWidth(self.width())
             self.setFixedHeight(max(min(wanted, round(panel.height() * _LARGEST_SHARE)), 0))
+
+    def event(self, event: QEvent | None) -> bool:
+        handled = super().event(event)
+        if event and event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            QTimer.singleShot(0, self.fit)
+        return handled

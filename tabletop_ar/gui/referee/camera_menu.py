@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from tabletop_ar.gui.camera_chooser import choose_camera
 from tabletop_ar.gui.referee.commands import Parts
 from tabletop_ar.gui.setup.assistant import open_assistant
+from tabletop_ar.gui.setup.camera_step import change_camera
 from tabletop_ar.gui.setup.plan_dialog import PlanDialog
 from tabletop_ar.live.briefing.alerts import all_back
 from tabletop_ar.live.opening import is_camera
@@ -18,7 +18,7 @@ class CameraMenu:
         add = partial(parts.commands.add, menu)
         add("Choose camera…", self.choose, "Ctrl+K")
         add("Set-up assistant…", self.assist, "Ctrl+Shift+K")
-        add("Plan the mounting…", self._plan)
+        add("Plan the camera…", self._plan)
         add("Play without a camera", partial(desk.use_camera, None), when=lambda: desk.watch)
         menu.addSeparator()
         add("Record video", self._switch_video, "Ctrl+Shift+V", when=lambda: desk.watch, on=self._filming)
@@ -31,12 +31,7 @@ class CameraMenu:
         desk.camera.reported.connect(self._heed)
 
     def choose(self) -> None:
-        desk = self._desk
-        before, lens = desk.source, desk.watch.lens if desk.watch else None
-        if before:
-            desk.use_camera(None)  # the chooser's preview needs a webcam to itself
-        if source := choose_camera(self._parts.window, before) or before:
-            desk.use_camera(source, lens if source == before else None)
+        change_camera(self._parts.window, self._desk)
 
     def assist(self) -> None:
         open_assistant(self._parts.window, self._desk)

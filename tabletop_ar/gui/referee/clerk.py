@@ -55,6 +55,7 @@ class Clerk(QObject):
                     lambda faces: self.perform(name, arguments, [*dice, *faces], not faces)
                 )
                 self.prompt.open()
+                self.prompt.activateWindow()
 
         self._desk.run(job, answer)
 
@@ -93,6 +94,7 @@ class Clerk(QObject):
         self.form.submitted.connect(submit)
         self.form.finished.connect(self._forget_form)
         self.form.show()
+        self.form.activateWindow()
 
     def place(self, key: str) -> None:
         if piece := self._desk.position.pieces.get(key):

@@ -84,7 +84,7 @@ class GameMenu(QObject):
             self.wants_path.emit(Path(name))
 
     def _print(self) -> None:
-        PrintDialog(self._desk.position.scenario, self._window, self._desk.selection).exec()
+        PrintDialog(self._desk.position.scenario, self._window).exec()
 
     def _export(self, begin: Callable[[QWidget, History, LengthUnit], object]) -> None:
         begin(self._window, self._desk.session.history, self._desk.length_unit)

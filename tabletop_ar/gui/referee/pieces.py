@@ -46,7 +46,9 @@ def empty(layout: QLayout) -> None:
 
 def give_way(widget: QWidget) -> None:
     """However long its words, it never widens the window."""
-    widget.setSizePolicy(QSizePolicy.Policy.Ignored, widget.sizePolicy().verticalPolicy())
+    policy = widget.sizePolicy()
+    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
+    widget.setSizePolicy(policy)
 
 
 @functools.lru_cache(maxsize=32)

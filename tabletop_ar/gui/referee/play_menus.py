@@ -9,6 +9,8 @@ from tabletop_ar.game.edits.terrain import clear_smoke
 from tabletop_ar.gui.messages import plain_caption
 from tabletop_ar.gui.referee.commands import Parts
 from tabletop_ar.gui.referee.sightings_panel import SightingsPanel
+from tabletop_ar.gui.referee.workspace import Workspace
+from tabletop_ar.gui.setup.print_dialog import PrintDialog
 from tabletop_ar.live.briefing.forms import is_about_units
 from tabletop_ar.live.briefing.keys import call_keys, status_keys
 from tabletop_ar.live.briefing.units import by_hand, with_detachments
@@ -25,10 +27,10 @@ class PlayMenus:
         parts: Parts,
         sightings: SightingsPanel,
         find: Callable[[], object],
-        add_smoke: Callable[[], object],
+        workspace: Workspace,
     ) -> None:
         self._parts, self._desk, self._clerk = parts, parts.desk, parts.clerk
-        self._sightings, self._find, self._add_smoke = sightings, find, add_smoke
+        self._sightings, self._find, self._workspace = sightings, find, workspace
         self._rules: Rulebook | None = None
         self._play, self._units = parts.commands.menu("&Play"), parts.commands.menu("&Units")
         self._casualties = QMenu("Restore a casualty", parts.window)
@@ -52,7 +54,12 @@ class PlayMenus:
     def _fill_play(self, rules: Rulebook) -> None:
         clerk, history, panel = self._clerk, self._desk.session.history, self._sightings
         add, menu = partial(self._parts.commands.add, self._play), self._play
-        add("Next phase", partial(clerk.perform, "next-phase"), "Space")
+        add(
+            "Next phase",
+            partial(clerk.perform, "next-phase"),
+            "Space",
+            when=lambda: not self._workspace.building,
+        )
         add("Count moves from here", partial(clerk.perform, "start-here"), tip="Deploying is not moving")
         menu.addSeparator()
         add("Undo", partial(clerk.perform, "undo"), "Ctrl+Z", when=lambda: history.undoable, picture="undo")
@@ -74,7 +81,7 @@ class PlayMenus:
             text = plain_caption(action.label) + "…" * bool(action.fields)
             add(text, partial(clerk.open_form, action), *keys, tip=action.help)
         menu.addSeparator()
-        add("Add smoke", self._add_smoke, "Ctrl+U")
+        add("Add smoke", self._workspace.add_smoke, "Ctrl+U")
         add("Clear the smoke", partial(self._desk.edit, clear_smoke, "The smoke clears."), when=self._smoky)
         add("Add a note…", lambda: clerk.open_form(clerk.action("note")), "Ctrl+J")
         add("Roll dice…", lambda: clerk.open_form(clerk.action("roll")), "Ctrl+D")
@@ -120,6 +127,7 @@ class PlayMenus:
         add("Hide", partial(self._with_selection, "hide"), "Ctrl+I", of=lambda unit: not unit.hidden)
         add("Reveal", partial(self._with_selection, "reveal"), "Ctrl+Shift+I", of=lambda unit: unit.hidden)
         add("Deploy Blind", self._deploy, of=lambda unit: unit.is_blind)
+        add("Reprint tag…", self._reprint, of=lambda unit: unit.mount)
         add("Remove as casualty", partial(self._with_selection, "casualty"), "Del", "Backspace")
         self._units.addMenu(self._casualties)
 
@@ -160,6 +168,9 @@ class PlayMenus:
     def _deploy(self) -> None:
         for blind in (unit for unit in self._desk.selected if unit.is_blind):
             self._clerk.perform("deploy", {"blind": blind.id})
+
+    def _reprint(self) -> None:
+        PrintDialog(self._desk.position.scenario, self._parts.window, self._desk.selection).exec()
 
     def _switch_dice(self) -> None:
         self._clerk.asks_for_dice = not self._clerk.asks_for_dice

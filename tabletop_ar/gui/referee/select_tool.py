@@ -15,7 +15,7 @@ from tabletop_ar.live.briefing.units import by_hand, pair_of, with_detachments
 from tabletop_ar.overlay.marks import DASHED, Mark, Place, Shape, Symbol
 from tabletop_ar.overlay.palette import BLACK, faded
 from tabletop_ar.overlay.picking import ground_at, unit_at, units_in
-from tabletop_ar.overlay.stage import at_height, reach
+from tabletop_ar.overlay.stage import at_height
 from tabletop_ar.overlay.unit_marks import HALO
 from tabletop_ar.table.ground import ground_under
 from tabletop_ar.table.pieces import Unit
@@ -126,7 +126,7 @@ class SelectTool(Tool):
         """On the front of the ring that marks the selection."""
         if (unit := self._turnable) is None or unit.pose is None:
             return None
-        x, y = unit.pose.table_from_local((0, reach(unit) + _RING)).tolist()
+        x, y = unit.pose.table_from_local((0, unit.base.outline[:, 1].max() + _RING)).tolist()
         return (x, y, ground_under(self._scene.view.board.terrain, unit))
 
     def _on_handle(self, pointer: Pointer) -> bool:

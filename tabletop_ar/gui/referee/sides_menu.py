@@ -5,7 +5,7 @@ from functools import partial
 from PyQt6 import sip
 from PyQt6.QtCore import QEvent, QObject, Qt
 from PyQt6.QtGui import QKeyEvent
-from PyQt6.QtWidgets import QApplication, QMainWindow, QMenu, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QApplication, QMainWindow, QMenu, QToolTip, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.messages import plain_caption, plain_label
 from tabletop_ar.gui.referee.commands import Parts
@@ -44,6 +44,7 @@ class Cover(QWidget):
             other.hide()
         self._focus = self._focus or self._window.focusWidget()
         self.setGeometry(self._window.rect())
+        self._allow_menus(False)
         self.show()
         self.raise_()
         self._window.activateWindow()
@@ -51,6 +52,7 @@ class Cover(QWidget):
 
     def lift(self) -> None:
         self.hide()
+        self._allow_menus(True)
         for other in self._put_away:
             if not sip.isdeleted(other):
                 other.show()
@@ -69,6 +71,10 @@ class Cover(QWidget):
             event.accept()
             return True
         return super().event(event)
+
+    def _allow_menus(self, allowed: bool) -> None:
+        if (bar := self._window.menuBar()) is not None:
+            bar.setEnabled(allowed)
 
     def eventFilter(self, _window: QObject | None, event: QEvent | None) -> bool:
         if event and event.type() == QEvent.Type.Resize:
@@ -101,8 +107,15 @@ class SidesMenu:
         self.windows[side].raise_()
 
     def blank(self) -> None:
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        QToolTip.hideText()
         players = list(self.windows.values())
-        shown = (window for window in QApplication.topLevelWidgets() if window.isVisible())
+        shown = (
+            window
+            for window in QApplication.topLevelWidgets()
+            if window.isVisible() and not window.inherits("QTipLabel")
+        )
         self.cover.lower_over([w for w in shown if w is not self._parts.window and w not in players])
 
     def _list_sides(self) -> None:

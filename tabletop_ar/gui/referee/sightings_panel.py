@@ -28,11 +28,13 @@ from tabletop_ar.live.briefing.rows import (
     Row,
     headline,
     list_sightings,
+    more_about,
     reasons,
     short_name,
     sign_of,
 )
 from tabletop_ar.overlay.palette import side_colour
+from tabletop_ar.overlay.unit_card import range_words
 from tabletop_ar.rules.outcomes import Step
 
 _OBSERVER, _SIGN, _TARGET, _RANGE = range(4)
@@ -144,7 +146,7 @@ class SightingsPanel(QSplitter):
         for index, each in enumerate(rows):
             item, seen = tree.topLevelItem(index) or QTreeWidgetItem(tree), each.sighting
             observer = short_name(seen.observer) + (f" +{each.others}" if each.others else "")
-            words = (observer, sign_of(each), short_name(seen.target), view.situation.length(seen.range))
+            words = (observer, sign_of(each), short_name(seen.target), range_words(view, seen))
             ink = (
                 theme.warning
                 if seen.close_call
@@ -153,7 +155,7 @@ class SightingsPanel(QSplitter):
                 else theme.muted
             )
             dots = (hues[seen.observer.side], hues[seen.target.side])
-            texts.append((words, ink, dots))
+            texts.append((words, ink, dots, more := more_about(view, seen)))
             if texts[-1:] != self._texts[index : index + 1]:
                 for column, text in enumerate(words):
                     item.setText(column, text)
@@ -163,6 +165,7 @@ class SightingsPanel(QSplitter):
                 item.setTextAlignment(_SIGN, Qt.AlignmentFlag.AlignCenter)
                 item.setTextAlignment(_RANGE, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 item.setToolTip(_SIGN, _KEY)
+                item.setToolTip(_RANGE, plain_tip(more))
                 item.setToolTip(_OBSERVER, plain_tip(seen.observer.name))
                 item.setToolTip(_TARGET, plain_tip(seen.target.name))
             if self.explained and each.pair == (self.explained.observer.id, self.explained.target.id):

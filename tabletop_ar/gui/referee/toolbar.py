@@ -39,6 +39,8 @@ class Finder(QLineEdit):
     def focusOutEvent(self, event: QFocusEvent | None) -> None:
         super().focusOutEvent(event)
         self.clear()
+        if (toolbar := self.parentWidget()) and self._parts.window.isFullScreen():
+            toolbar.hide()
 
     def _select(self, typed: str) -> None:
         desk = self._parts.desk
@@ -62,7 +64,7 @@ class Toolbar(QToolBar):
         self._commands = parts.commands
         self._buttons: dict[str, QToolButton] = {}
         self.setMovable(False)
-        self.setIconSize(QSize(20, 20))
+        self.setIconSize(QSize(24, 20))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
 
     def fill(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PyQt6.QtCore import QByteArray, QEvent, QPoint, Qt, QTimer
 from PyQt6.QtGui import QCloseEvent
-from PyQt6.QtWidgets import QMainWindow
+from PyQt6.QtWidgets import QDialog, QMainWindow
 
 from tabletop_ar.game.recorder import WriteFailed
 from tabletop_ar.gui.canvas.canvas import TableCanvas
@@ -101,7 +101,7 @@ class RefereeWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         self.remember_layout()
-        for companion in tuple(self.parts.companions):
+        for companion in (*self.parts.companions, *self.findChildren(QDialog)):
             companion.close()
         self.desk.close()
 
@@ -110,7 +110,7 @@ class RefereeWindow(QMainWindow):
         self.game_menu = GameMenu(
             parts, lambda: workspace.set_building(not workspace.building), lambda: workspace.building
         )
-        self.play_menus = PlayMenus(parts, self.panel.sightings, self._find, workspace.add_smoke)
+        self.play_menus = PlayMenus(parts, self.panel.sightings, self._find, workspace)
         self.view_menus = ViewMenus(parts, self.aids, self.switch_full_screen)
         self.sides_menu, self.camera_menu = SidesMenu(parts), CameraMenu(parts)
         self.commands.add(self.commands.menu("&Help"), "Keys and signs", lambda: show_key_sheet(self), "F1")
@@ -147,6 +147,8 @@ class RefereeWindow(QMainWindow):
         )
         self.status.refresh()
         self.commands.refresh()
+        if any(unit.state == "held" for unit in desk.selected):
+            self.unit_bar.refresh()
 
     def _show_tool(self) -> None:
         self.toast.set_hint(self.canvas.tool.hint if self.canvas.tool else "")

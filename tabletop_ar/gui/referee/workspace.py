@@ -6,7 +6,7 @@ from PyQt6.QtWidgets import QFrame, QSplitter, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.build.panel import BuildPanel
 from tabletop_ar.gui.referee.commands import Parts
-from tabletop_ar.gui.referee.pieces import button
+from tabletop_ar.gui.referee.pieces import button, row
 
 _USUAL_WIDTHS = {"play": (380, 0.235), "build": (540, 0.33)}
 """Of the panel: in pixels, or as a share of a wide window."""
@@ -34,8 +34,8 @@ class Workspace(QSplitter):
         super().__init__()
         self._parts, self._playing = parts, playing
         self.building = False
-        self.build: BuildPanel | None = None
-        """Made when first wanted, and dropped after, so that it costs a game in play nothing."""
+        self.build = BuildPanel(parts.desk, parts.canvas)
+        self.build.tabs.setCornerWidget(button("Play", lambda: self.set_building(False), "primary"))
         self._afar = False
         table, side = QWidget(), QFrame()
         side.setProperty("role", "side")
@@ -49,8 +49,7 @@ class Workspace(QSplitter):
         self._right.addWidget(playing)
         self._build_side = _BuildSide()
         self._right.addWidget(self._build_side)
-        self._build_column = QVBoxLayout(self._build_side)
-        self._build_column.setContentsMargins(0, 0, 0, 0)
+        self._build_side.setLayout(row(self.build))
         self.addWidget(table)
         self.addWidget(side)
         self.setHandleWidth(1)
@@ -60,15 +59,7 @@ class Workspace(QSplitter):
 
     def set_building(self, building: bool) -> None:
         parts, self.building = self._parts, building
-        if building and self.build is None:
-            self.build = BuildPanel(parts.desk, parts.canvas)
-            self._build_column.addWidget(self.build)
-            self.build.tabs.setCornerWidget(button("Play", lambda: self.set_building(False), "primary"))
         parts.canvas.set_tool(None)
-        if not building and self.build:
-            self.build.hide()
-            self.build.deleteLater()
-            self.build = None
         self._playing.setVisible(not building)
         self._build_side.setVisible(building)
         parts.canvas.setFocus()
@@ -77,9 +68,8 @@ class Workspace(QSplitter):
 
     def add_smoke(self) -> None:
         self.set_building(True)
-        if self.build:
-            self.build.tabs.setCurrentWidget(self.build.terrain)
-            self.build.terrain.add_smoke()
+        self.build.tabs.setCurrentWidget(self.build.terrain)
+        self.build.terrain.add_smoke()
 
     def read_from_afar(self, afar: bool) -> None:
         if afar == self._afar:

@@ -57,6 +57,8 @@ def list_sightings(view: View, selection: Sequence[str] = (), every: bool = Fals
             else:
                 nearest[each.target.id] = (each.observer.id, each.target.id)
                 found.append(each)
+    if selection and not pair_of(view.board, selection):
+        found = _one_line_for_mutual_pairs(view, found)
     sides = [side.name for side in view.board.sides]
 
     def order(each: Sighting) -> tuple[object, ...]:
@@ -83,6 +85,12 @@ def sign_of(row: Row) -> str:
     return sign + ("?" if sighting.close_call else "!" if sighting.overruled else "")
 
 
+def more_about(view: View, sighting: Sighting) -> str:
+    """What the row has no room for."""
+    lengths = (view.situation.length(sighting.range), view.rules.base.game_range(sighting.range))
+    return " · ".join(filter(None, (*lengths, sighting.cover, "stale" * sighting.stale)))
+
+
 def headline(view: View, sighting: Sighting) -> str:
     """As "Panther 1 spots T-34 2: yes." The rules give one form of their verb, so the answer comes last."""
     claim = f"{sighting.observer.name} {view.rules.base.verb} {sighting.target.name}"
@@ -95,6 +103,15 @@ def headline(view: View, sighting: Sighting) -> str:
 def reasons(view: View, pair: tuple[str, str] | None) -> tuple[Sighting, tuple[Step, ...]] | None:
     sighting = view.sightings.get(*pair) if pair else None
     return (sighting, view.explain(sighting).steps) if sighting else None
+
+
+def _one_line_for_mutual_pairs(view: View, found: list[Sighting]) -> list[Sighting]:
+    kept: dict[object, Sighting] = {}
+    for each in found:
+        ends = (each.observer.id, each.target.id)
+        plain = _is_mutual(view, each) and not (each.close_call or each.overruled)
+        kept.setdefault(frozenset(ends) if plain else ends, each)
+    return list(kept.values())
 
 
 def _is_mutual(view: View, sighting: Sighting) -> bool:

@@ -52,6 +52,7 @@ def table_at(seconds):
 
 def photograph(user, name, window=None, quality=72):
     if folder := os.environ.get("TABLETOP_AR_SCREENSHOTS"):
+        user.until(lambda: user.window is None or user.window.toast.isHidden())
         user.settle()
         assert (window or user.window).grab().save(str(Path(folder, f"{name}.jpg")), None, quality)
 
@@ -104,10 +105,6 @@ def test_a_live_stream(user, camera):
     rows = window.panel.sightings.list
     user.click(rows.viewport(), rows.visualItemRect(rows.topLevelItem(0)).center())
     assert "Panther 102 spots" in window.panel.sightings.why.toPlainText()
-    user.press("Esc")
-    user.click_table("Panther 102")
-    user.until(window.toast.isHidden) if "TABLETOP_AR_SCREENSHOTS" in os.environ else None
-    user.click(rows.viewport(), rows.visualItemRect(rows.topLevelItem(0)).center())
     photograph(user, "window", quality=85)
 
     user.from_menu("View", "Dark theme")
@@ -116,8 +113,8 @@ def test_a_live_stream(user, camera):
 
 
 def test_a_first_game(user, camera, tmp_path):
+    user.lobby.show_start_page()
     user.lobby.setGeometry(0, 0, 1280, 720)
-    user.lobby.show()
     user.face(user.lobby)
     photograph(user, "first-game-start", user.lobby)
     start_a_game(user, camera)

@@ -9,7 +9,7 @@ from tabletop_ar.gui.lobby import Lobby
 
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
-PATIENCE_MS = 90_000
+PATIENCE_MS = 60_000
 
 
 class User:
