@@ -23,16 +23,13 @@ TO_NAME = 0.33
 TO_CONFIRM = 0.15
 """Enough for a tag already named at that place, so that one read narrowly does not come and go."""
 
-_MOST_UNEXPLAINED = 0.45
-"""Misfit over signal. Tags of 8 pixels leave up to 0.4."""
-_FULL_CREDIT = 0.3
-"""Evidence counts for less as more than this is unexplained."""
+_CLUTTER_LEAVES = 0.47
+"""Misfit over signal. "No tag at all" is a rival that always fits this well: a few codes are so unlike
+the rest, a plain bar when blurred, that beating the other codes proves little."""
 _WORST_PATCH = 0.11
 """Misfit over any 3 × 3 points, as a share of white less black. Clear tags leave up to 0.08."""
 _LEAST_CONTRAST = 0.3
 """Ink on paper is about 0.95, and glare lowers it."""
-_MOST_BLUR = 1.3
-"""In cells. Past this a tag is a few soft blobs, which gravel can imitate."""
 _WORTH_RIVALS = 0.6
 """With more unexplained after a first fit, no other code will do well enough either."""
 _RIVALS = 4
@@ -45,7 +42,7 @@ _SHADOW_COSTS = 0.12
 
 @dataclass(frozen=True)
 class _Usual:
-    """Where 98 real tags in 100 lie. Clutter and half-covered tags fit best outside, and pay for it."""
+    """Where nearly all real tags lie. Clutter and half-covered tags fit best outside, and pay for it."""
 
     least: float
     most: float
@@ -59,6 +56,8 @@ class _Usual:
 
 _CONTRAST = _Usual(0.8, 1.05, 0.5, 2.0)
 _SOFTNESS = _Usual(0.8, 1.2, 0.3, 0.6)
+_BLUR = _Usual(0, 1.1, 0, 2.0)
+"""In cells. Past this a tag is a few soft blobs, which brickwork can imitate."""
 _SIZE = _Usual(0.93, 1.07, 2.5, 2.5)
 
 
@@ -117,12 +116,12 @@ def _against_rivals(grid: Grid, light: Light, first: Fits) -> tuple[Fits, Floats
     fits = rivals[best]
     # The log of the likelihood ratio is this lead times the number of independent errors. Noise is
     # rough and has many; the wrong picture leaves a smooth misfit, which has few.
-    lead = 2 * np.log(left[second] / left[best])
-    credit = (_FULL_CREDIT / np.maximum(fits.unexplained, _FULL_CREDIT)) ** 2
-    evidence = (
-        lead * _roughness(fits) * credit - _CONTRAST.cost(fits.contrast) - _SOFTNESS.cost(fits.softness)
+    lead = 2 * np.log(
+        np.minimum(left[second] / left[best], _CLUTTER_LEAVES / np.maximum(fits.unexplained, 1e-9))
     )
-    return fits, np.where(_whole(fits, light), evidence, 0.0)
+    blur = light.sigma * fits.softness / cell_pixels(fits.frames)
+    oddness = _CONTRAST.cost(fits.contrast) + _SOFTNESS.cost(fits.softness) + _BLUR.cost(blur)
+    return fits, np.where(_whole(fits), lead * _roughness(fits) - oddness, 0.0)
 
 
 def _roughness(fits: Fits) -> Floats:
@@ -131,11 +130,6 @@ def _roughness(fits: Fits) -> Floats:
     return np.asarray(steps / np.maximum(4 * fits.misfit**2, 1e-12))
 
 
-def _whole(fits: Fits, light: Light) -> Flags:
+def _whole(fits: Fits) -> Flags:
     patches = sliding_window_view(fits.left_over, (3, 3), axis=(1, 2)).mean(axis=(3, 4))
-    return np.asarray(
-        (fits.unexplained <= _MOST_UNEXPLAINED)
-        & (np.abs(patches).max(axis=(1, 2)) <= _WORST_PATCH)
-        & (fits.contrast >= _LEAST_CONTRAST)
-        & (light.sigma * fits.softness <= _MOST_BLUR * cell_pixels(fits.frames))
-    )
+    return np.asarray((np.abs(patches).max(axis=(1, 2)) <= _WORST_PATCH) & (fits.contrast >= _LEAST_CONTRAST))
