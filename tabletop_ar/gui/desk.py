@@ -52,6 +52,7 @@ class Desk(QObject):
         self._worker = ThreadPoolExecutor(1, "desk")
         self._viewed = (self.position, length_unit)
         self._watch: Watch | None = None
+        self._filming = False
         self._jobs = 0
         self._closed = False
         self._unsubscribe = session.subscribe(lambda *_: post(self, lambda: self.run(lambda: None)))
@@ -152,12 +153,18 @@ class Desk(QObject):
         self.resuming = False
         self.run(lambda: self._watch.finish_resuming() if self._watch else None)
 
+    def record_video(self, on: bool) -> None:
+        """It goes on through a change of camera."""
+        self._filming = on
+        self.run(lambda: self._watch.record_video(on) if self._watch else None)
+
     def use_watch(self, make: Callable[[], Watch | None]) -> None:
         def change() -> Watch | None:
             self._close_watch()
             self._watch = make()
             if self._watch:
                 self._watch.start()
+                self._watch.record_video(self._filming)
             return self._watch
 
         self.camera.follow(None)

@@ -18,7 +18,7 @@ from tabletop_ar.gui.build.saving import print_tags
 from tabletop_ar.gui.canvas.surface import Surface
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.messages import plain_label
-from tabletop_ar.gui.referee.pieces import row
+from tabletop_ar.gui.widgets import row
 from tabletop_ar.table.pieces import Unit
 
 _WHEN_EMPTY = "No units yet. Add some above, or bring in a roster or a saved army from the Armies menu."

@@ -13,7 +13,7 @@ from tabletop_ar.gui.build.controls import button, choice
 from tabletop_ar.gui.build.rules_chooser import RulesChooser
 from tabletop_ar.gui.build.sides_editor import SidesEditor
 from tabletop_ar.gui.messages import confirm, plain_label
-from tabletop_ar.gui.referee.pieces import row
+from tabletop_ar.gui.widgets import row
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.registry import DEFAULT_SYSTEM
 from tabletop_ar.table.board import Side

@@ -11,7 +11,7 @@ from tabletop_ar.gui.build.saving import print_tags, save_scenario_as
 from tabletop_ar.gui.build.terrain_panel import TerrainPanel
 from tabletop_ar.gui.canvas.surface import Surface
 from tabletop_ar.gui.desk import Desk
-from tabletop_ar.gui.referee.pieces import row
+from tabletop_ar.gui.widgets import row
 
 
 class BuildPanel(QWidget):

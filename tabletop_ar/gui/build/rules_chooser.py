@@ -9,7 +9,7 @@ from tabletop_ar.game.files.text import read_text
 from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.gui.build.controls import choice
 from tabletop_ar.gui.messages import plain_caption, show_problem
-from tabletop_ar.gui.referee.pieces import row
+from tabletop_ar.gui.widgets import row
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.contract import BaseSystem
 from tabletop_ar.rules.registry import catalogue, load_rules

@@ -10,7 +10,7 @@ from tabletop_ar.game.files.limits import MOST_SIDES
 from tabletop_ar.game.files.values import parse_text
 from tabletop_ar.gui.build.controls import button, choice
 from tabletop_ar.gui.icons import icon
-from tabletop_ar.gui.referee.pieces import row
+from tabletop_ar.gui.widgets import row
 from tabletop_ar.overlay.palette import hex_colour, side_colour
 from tabletop_ar.table.board import Board, Side
 

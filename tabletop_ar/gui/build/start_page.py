@@ -29,8 +29,8 @@ from tabletop_ar.gui.build.new_game import ask_new_game
 from tabletop_ar.gui.build.thumbnail import Thumbnail
 from tabletop_ar.gui.icons import icon
 from tabletop_ar.gui.messages import plain_label, plain_tip
-from tabletop_ar.gui.referee.pieces import row
 from tabletop_ar.gui.theme import colours
+from tabletop_ar.gui.widgets import row
 from tabletop_ar.live.demo import SAMPLES
 from tabletop_ar.live.opening import DEMO
 from tabletop_ar.problems import Problem

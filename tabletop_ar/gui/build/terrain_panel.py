@@ -32,7 +32,7 @@ from tabletop_ar.gui.build.reshape_tool import ReshapeTool
 from tabletop_ar.gui.canvas.surface import Surface
 from tabletop_ar.gui.canvas.tool import Tool
 from tabletop_ar.gui.desk import Desk
-from tabletop_ar.gui.referee.pieces import row
+from tabletop_ar.gui.widgets import row
 from tabletop_ar.table.grid import Grid
 from tabletop_ar.table.pieces import Terrain
 

@@ -12,7 +12,7 @@ from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.field_form import FieldForm
 from tabletop_ar.gui.messages import plain_label
 from tabletop_ar.gui.referee.click_tool import PlaceClick
-from tabletop_ar.gui.referee.pieces import DIALOG_WIDTH, Forecast, button, row
+from tabletop_ar.gui.widgets import DIALOG_WIDTH, Forecast, button, row
 from tabletop_ar.live.briefing.forms import forecast
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.contract import Action

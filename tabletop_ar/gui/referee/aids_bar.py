@@ -6,9 +6,9 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QComboBox, QFrame, QLineEdit, QMenu, QPushButton, QWidget
 
 from tabletop_ar.gui.messages import plain_caption, plain_label
-from tabletop_ar.gui.referee.pieces import row
 from tabletop_ar.gui.referee.scene import Lookout, Scene
 from tabletop_ar.gui.settings import Settings
+from tabletop_ar.gui.widgets import row
 from tabletop_ar.live.briefing.forms import read_rings, rings_text
 from tabletop_ar.overlay.visibility import target_types
 from tabletop_ar.problems import Problem

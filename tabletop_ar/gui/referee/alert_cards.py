@@ -9,8 +9,8 @@ from PyQt6.QtWidgets import QFrame, QGridLayout, QScrollArea, QToolButton, QVBox
 
 from tabletop_ar.gui.icons import icon
 from tabletop_ar.gui.messages import plain_label
-from tabletop_ar.gui.referee.pieces import button, give_way, row
 from tabletop_ar.gui.theme import colours
+from tabletop_ar.gui.widgets import button, give_way, row
 from tabletop_ar.live.briefing.alerts import Alert
 
 # When the lights go out every unit has a question. The rest come up as these are answered.

@@ -43,8 +43,7 @@ class CameraMenu:
         return bool(self._desk.camera.snapshot and self._desk.camera.snapshot.video)
 
     def _switch_video(self) -> None:
-        if watch := self._desk.watch:
-            self._desk.run(partial(watch.record_video, not self._filming()))
+        self._desk.record_video(not self._filming())
 
     def _set_out(self) -> None:
         self._desk.resuming = True

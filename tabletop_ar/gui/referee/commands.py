@@ -65,9 +65,12 @@ class Commands:
 
     def clear(self, menu: QMenu) -> None:
         for action in menu.actions():
-            self._tests.pop(action, None)
-            self._window.removeAction(action)
-        menu.clear()
+            menu.removeAction(action)
+            if action.parent() is menu:
+                self._tests.pop(action, None)
+                action.setShortcuts([])  # at once, or its successor's key would be ambiguous
+                self._window.removeAction(action)
+                action.deleteLater()
 
     def refresh(self) -> None:
         for action, (when, on) in self._tests.items():

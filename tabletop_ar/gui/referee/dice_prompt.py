@@ -6,8 +6,8 @@ from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QDialog, QLayout, QLineEdit, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.messages import plain_label
-from tabletop_ar.gui.referee.pieces import DIALOG_WIDTH, Forecast, button, row
 from tabletop_ar.gui.theme import set_role
+from tabletop_ar.gui.widgets import DIALOG_WIDTH, Forecast, button, row
 from tabletop_ar.live.briefing.forms import forecast, read_faces
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.dice import DiceWanted

@@ -8,8 +8,8 @@ from PyQt6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.messages import plain_label
 from tabletop_ar.gui.referee.alert_cards import card_role
-from tabletop_ar.gui.referee.pieces import button, empty, give_way, row
 from tabletop_ar.gui.theme import set_role
+from tabletop_ar.gui.widgets import button, empty, give_way, row
 from tabletop_ar.live.briefing.alerts import Alert
 
 _READING_MS, _MS_PER_LETTER = 2500, 35

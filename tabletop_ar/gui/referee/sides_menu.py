@@ -9,8 +9,8 @@ from PyQt6.QtWidgets import QApplication, QMainWindow, QMenu, QToolTip, QVBoxLay
 
 from tabletop_ar.gui.messages import plain_caption, plain_label
 from tabletop_ar.gui.referee.commands import Parts
-from tabletop_ar.gui.referee.pieces import button
 from tabletop_ar.gui.side_window import SideWindow
+from tabletop_ar.gui.widgets import button
 
 _BLANK_KEYS = (Qt.Key.Key_Period, Qt.Key.Key_F12)
 

@@ -20,9 +20,9 @@ from tabletop_ar.game.view import View
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.jobs import Newest
 from tabletop_ar.gui.messages import plain_label, plain_tip
-from tabletop_ar.gui.referee.pieces import button, give_way, row, side_dot
 from tabletop_ar.gui.referee.scene import Scene
 from tabletop_ar.gui.theme import colours
+from tabletop_ar.gui.widgets import button, give_way, row, side_dot
 from tabletop_ar.live.briefing.rows import (
     Listing,
     Row,

@@ -4,8 +4,8 @@ from PyQt6.QtWidgets import QLabel, QStatusBar
 
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.messages import plain_label, plain_tip
-from tabletop_ar.gui.referee.pieces import give_way
 from tabletop_ar.gui.theme import set_role
+from tabletop_ar.gui.widgets import give_way
 
 
 class StatusLine(QStatusBar):

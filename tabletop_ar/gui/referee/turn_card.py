@@ -6,8 +6,8 @@ from PyQt6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from tabletop_ar.game.view import View
 from tabletop_ar.gui.messages import plain_caption, plain_label, plain_tip
-from tabletop_ar.gui.referee.pieces import button, empty, give_way, row
 from tabletop_ar.gui.theme import set_role
+from tabletop_ar.gui.widgets import button, empty, give_way, row
 
 
 class TurnCard(QWidget):

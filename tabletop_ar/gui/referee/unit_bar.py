@@ -9,8 +9,8 @@ from PyQt6.QtWidgets import QFrame, QLabel, QPushButton, QStackedLayout, QVBoxLa
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.messages import plain_label, plain_tip
 from tabletop_ar.gui.referee.clerk import Clerk
-from tabletop_ar.gui.referee.pieces import button, empty, give_way, row, side_dot
 from tabletop_ar.gui.theme import set_role
+from tabletop_ar.gui.widgets import button, empty, give_way, row, side_dot
 from tabletop_ar.live.briefing.forms import is_about_units
 from tabletop_ar.live.briefing.keys import status_keys
 from tabletop_ar.live.briefing.units import describe, tally, title

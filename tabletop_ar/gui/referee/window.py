@@ -18,7 +18,6 @@ from tabletop_ar.gui.referee.commands import Commands, Parts
 from tabletop_ar.gui.referee.floats import Banner, Toast, float_over
 from tabletop_ar.gui.referee.game_menu import GameMenu
 from tabletop_ar.gui.referee.key_sheet import show_key_sheet
-from tabletop_ar.gui.referee.pieces import button
 from tabletop_ar.gui.referee.play_menus import PlayMenus
 from tabletop_ar.gui.referee.scene import Scene
 from tabletop_ar.gui.referee.side_panel import SidePanel
@@ -29,6 +28,7 @@ from tabletop_ar.gui.referee.unit_bar import UnitBar
 from tabletop_ar.gui.referee.view_menus import ViewMenus
 from tabletop_ar.gui.referee.workspace import Workspace
 from tabletop_ar.gui.settings import Settings
+from tabletop_ar.gui.widgets import button
 from tabletop_ar.live.briefing import alerts
 from tabletop_ar.live.opening import Opening
 from tabletop_ar.overlay.picking import unit_at

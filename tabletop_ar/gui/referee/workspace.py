@@ -6,7 +6,7 @@ from PyQt6.QtWidgets import QFrame, QSplitter, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.build.panel import BuildPanel
 from tabletop_ar.gui.referee.commands import Parts
-from tabletop_ar.gui.referee.pieces import button, row
+from tabletop_ar.gui.widgets import button, row
 
 _USUAL_WIDTHS = {"play": (380, 0.235), "build": (540, 0.33)}
 """Of the panel: in pixels, or as a share of a wide window."""

@@ -80,5 +80,9 @@ def test_video_is_switched_on_and_off(user, camera):
     user.press("Ctrl+Shift+V")
     user.until(lambda: "with video" in user.window.status.record.text())
     user.until(lambda: any(entry.kind == "video" for entry in user.desk.session.history.entries))
+    former = user.desk.watch
+    user.from_menu("Camera", "Set the pieces out")
+    user.until(lambda: user.desk.watch not in (former, None) and user.desk.watch.snapshot.video)
+    user.until(lambda: "with video" in user.window.status.record.text())
     user.press("Ctrl+Shift+V")
     user.until(lambda: "with video" not in user.window.status.record.text())

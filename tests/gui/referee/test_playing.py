@@ -1,6 +1,7 @@
 """The window without a camera, on the ridge of tests/game/games.py."""
 
 import math
+from dataclasses import replace
 
 import pytest
 from PyQt6.QtCore import QPoint
@@ -64,6 +65,14 @@ def test_a_status_key_changes_the_verdict_and_is_undone(user):
     user.press("Ctrl+Shift+Z")
     user.turn_to("Log")
     assert spots(user) and user.window.panel.log.item(0).text() == "Redone: Gun: firing."
+
+
+def test_the_menus_follow_a_change_of_rules_and_undo_still_works(user):
+    user.desk.edit(lambda game: replace(game, rules=(*game.rules, "rangefinding")), "Added rangefinding.")
+    user.settle()
+    assert ("Ctrl+6", "Find the range") in keys_by_menu(user.window)["Play"]
+    user.press("Ctrl+Z")
+    assert ("Ctrl+6", "Find the range") not in keys_by_menu(user.window)["Play"]
 
 
 def test_dragging_and_turning_move_what_was_placed_by_hand(user):
