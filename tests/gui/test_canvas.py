@@ -29,7 +29,7 @@ def shown(canvas, qtbot=None):
 @pytest.mark.parametrize("mode", ["camera", "top-down"])
 @pytest.mark.parametrize("zoom", [1, 3])
 def test_a_spot_on_a_hill_is_shown_where_the_canvas_says_it_is(canvas, qtbot, mode, zoom):
-    camera, spot = scenes.camera(height=60, tilt=30, table=(72, 48)), (41.0, 27.0, 2.0)
+    camera, spot = scenes.camera(height=60, tilt=30, table=(72, 48)), (26.0, 20.0, 2.0)
     rows, columns = np.indices(camera.size[::-1])
     u, v = camera.image_from_table(spot)
     picture = np.zeros((*rows.shape, 3), np.uint8)

@@ -55,21 +55,23 @@ class _Layer:
 
 class PictureLayer(_Layer):
     def draw(self, pixels: Pixels, projection: Projection) -> None:
-        width = projection.box[2] * self._canvas.devicePixelRatioF()
+        density = self._canvas.devicePixelRatioF()
+        size = (projection.box[2] * density, projection.box[3] * density)
 
         def job() -> QImage:
             if projection.kind == "straightened" and projection.registration:
-                return picture_image(straighten(pixels, projection.registration, projection.table), width)
-            return picture_image(pixels, width)
+                return picture_image(straighten(pixels, projection.registration, projection.table), size)
+            return picture_image(pixels, size)
 
         self._draw(job, projection)
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
         if self._drawn:
             image, box = self._drawn[0], QRectF(*projection.box)
-            if abs(box.width() * self._canvas.devicePixelRatioF() - image.width()) <= 1:
+            density = self._canvas.devicePixelRatioF()
+            if (box.size() * density).toSize() == image.size():
                 # A plain copy is ten times as quick, and under a pixel from the exact place.
-                image.setDevicePixelRatio(self._canvas.devicePixelRatioF())
+                image.setDevicePixelRatio(density)
                 painter.drawImage(box.topLeft().toPoint(), image)
             else:
                 painter.drawImage(box, image)

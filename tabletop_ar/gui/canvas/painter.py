@@ -40,13 +40,12 @@ def marks_image(
     return image
 
 
-def picture_image(pixels: Pixels, most_width: float | None = None) -> QImage:
-    """From BGR. Qt's own shrinking is slow and makes tags shimmer."""
+def picture_image(pixels: Pixels, shown: Point | None = None) -> QImage:
+    """From BGR, shrunk to the size it will be `shown` at: Qt's own shrinking makes tags shimmer."""
     height, width = pixels.shape[:2]
-    if most_width is not None and most_width < width:
-        share = max(most_width, 16) / width
-        how = cv2.INTER_AREA if share < 0.5 else cv2.INTER_LINEAR
-        width, height = round(width * share), max(round(height * share), 1)
+    if shown and shown[0] < width:
+        how = cv2.INTER_AREA if shown[0] < width / 2 else cv2.INTER_LINEAR
+        width, height = (max(round(length), 1) for length in shown)
         pixels = np.asarray(cv2.resize(pixels, (width, height), interpolation=how), np.uint8)
     image = QImage(width, height, QImage.Format.Format_RGB32)
     memory = image.bits()

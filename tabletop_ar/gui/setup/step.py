@@ -86,7 +86,11 @@ class Step(QWidget):
             if watch is None or (picture := watch.picture()) is None:
                 return None
             shown, result = job(picture)
-            return picture_image(shown), picture_image(shown, width), result
+            return (
+                picture_image(shown),
+                picture_image(shown, (width, width * shown.shape[0] / shown.shape[1])),
+                result,
+            )
 
         def show(done: tuple[QImage, QImage, Result] | None) -> None:
             if done and visit == self._visit:
