@@ -11,6 +11,7 @@ from tabletop_ar.game.facts import pair_key
 from tabletop_ar.game.position import Position
 from tabletop_ar.game.stored import pose_data
 from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pose import Flags
 
 
 def follows_verdicts(position: Position) -> bool:
@@ -19,23 +20,18 @@ def follows_verdicts(position: Position) -> bool:
     return fixed_in is None or not position.keeping_turns or position.phase == fixed_in
 
 
-def in_sight_of(position: Position, side: str) -> dict[str, list[Unit]]:
-    """The enemies in a side's sight by the present verdicts, each with its observers, nearest first."""
+def in_sight_of(position: Position, side: str) -> dict[str, Flags]:
+    """The enemies in a side's sight by the present verdicts, each with which standing units observe it."""
     units, table = position.board.standing, position.table
-    friends = position.board.friends(side)
+    friends, spotted = position.board.friends(side), position.spotted_by(side)
     own = np.array([unit.side in friends for unit in units], bool)
     hidden = np.array([unit.hidden for unit in units], bool)
     stale = np.array([unit.stale for unit in units], bool)
-    known = np.array([unit.id in position.spotted_by(side) for unit in units], bool)
+    known = np.array([unit.id in spotted for unit in units], bool)
     # An ambush cannot be unsprung, so a doubtful verdict does not give one away until the referee settles it.
     doubtful = (table.verdicts.close_call | stale[:, None]) & hidden & ~known
     sees = table.ruled & table.verdicts.in_sight & own[:, None] & ~own & ~doubtful
-    found = {}
-    for target in np.flatnonzero(sees.any(axis=0)):
-        rows = np.flatnonzero(sees[:, target])
-        nearest_first = rows[np.argsort(table.verdicts.range[rows, target], kind="stable")]
-        found[units[target].id] = [units[row] for row in nearest_first]
-    return found
+    return {units[target].id: sees[:, target] for target in np.flatnonzero(sees.any(axis=0)).tolist()}
 
 
 def learn(draft: Draft, *, keep: bool = False, only: Collection[str] | None = None) -> None:
@@ -46,13 +42,13 @@ def learn(draft: Draft, *, keep: bool = False, only: Collection[str] | None = No
         now = set(sighted) | (known & position.board.by_id.keys() if keep else set())
         if only is not None:
             now = (now & set(only)) | (known - set(only))
-        for unit in position.board.units:
-            if unit.id in now - known:
+        for unit in position.board.units if now != known else ():
+            if unit.id in now and unit.id not in known:
                 draft.set("last_seen", pair_key(side, unit.id), None)
-                _announce(draft, _news(side, unit, sighted[unit.id]))
-            elif unit.id in known - now:
+                _announce(draft, _sighted(position, side, unit, sighted[unit.id]))
+            elif unit.id in known and unit.id not in now:
                 _leave_marker(draft, side, unit.id)
-                _announce(draft, _news(side, unit, []))
+                _announce(draft, News(side, unit.id, draft.before.pieces.get(unit.id, unit).name))
         draft.set("spotted", side, sorted(now) or None)
     _open_what_stands_spotted(draft)
 
@@ -67,8 +63,13 @@ def hold_observation(draft: Draft) -> None:
                 draft.set("last_seen", pair_key(side, unit.id), None)
             elif unit.id in position.spotted_by(side):
                 _leave_marker(draft, side, unit.id)
-            if (unit.id in sighted) != (unit.id in last_turn):
-                _announce(draft, _news(side, unit, sighted.get(unit.id, [])))
+            if unit.id in sighted and unit.id not in last_turn:
+                _announce(draft, _sighted(position, side, unit, sighted[unit.id]))
+        for key in last_turn:
+            # From its marker: since then it may have been destroyed or renamed without the side's knowing.
+            marker, fallen = draft.get("last_seen", pair_key(side, key)), draft.get("casualty", key)
+            if marker and not (fallen and side in fallen["known_to"]):
+                _announce(draft, News(side, key, marker["name"]))
         draft.set("spotted", side, sorted(sighted) or None)
     _open_what_stands_spotted(draft)
 
@@ -102,9 +103,8 @@ def bring_into_the_open(draft: Draft, unit: Unit) -> None:
 
 def _open_what_stands_spotted(draft: Draft) -> None:
     position = draft.position
-    spotted = {key for keys in position.section("spotted").values() for key in keys}
     for unit in position.board.units:
-        if unit.hidden and unit.state == "seen" and unit.id in spotted:
+        if unit.hidden and unit.state == "seen" and unit.id in position.spotted_by_anyone:
             bring_into_the_open(draft, unit)
 
 
@@ -116,10 +116,13 @@ def _leave_marker(draft: Draft, side: str, key: str) -> None:
         draft.set("last_seen", pair_key(side, key), marker | {"pose": pose_data(unit.pose)})
 
 
-def _news(side: str, target: Unit, observers: list[Unit]) -> News:
+def _sighted(position: Position, side: str, target: Unit, observing: Flags) -> News:
+    units, rows = position.board.standing, np.flatnonzero(observing)
+    column = next(index for index, unit in enumerate(units) if unit.id == target.id)
+    nearest_first = rows[np.argsort(position.table.verdicts.range[rows, column], kind="stable")]
+    observers = [units[row] for row in nearest_first]
     named = [unit for unit in observers if not unit.hidden] or observers
-    private = bool(named) and named[0].hidden
-    return News(side, target.id, target.name, tuple(unit.name for unit in named), private)
+    return News(side, target.id, target.name, tuple(unit.name for unit in named), named[0].hidden)
 
 
 def _announce(draft: Draft, news: News) -> None:

@@ -8,6 +8,7 @@ from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge import bring_into_the_open, was_ever_spotted
 from tabletop_ar.game.position import Position
 from tabletop_ar.game.stored import placed_by_hand
+from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.outcomes import EVERYONE
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.pieces import Piece, Unit
@@ -51,17 +52,23 @@ def _unit_arrives(draft: Draft, old: Unit, unit: Unit, pose: Pose) -> None:
     plain, wording, heard = _plain_words(draft, unit.name, before, pose), "", set[str]()
     for rules in draft.position.rules.systems:
         if present := draft.position.board.by_id.get(unit.id):
-            outcome = rules.on_move(draft.situation, present, before)
+            outcome = rules.on_move(_slipping_away(draft.situation, present), present, before)
             if outcome.text and not wording:
                 wording, heard = outcome.text, set(draft.audience(outcome.told))
             draft.apply(replace(outcome, text=""))
     draft.lines.append(wording or plain)
     board = draft.position.board
-    # The enemy is told nothing of a hidden unit, even a spotted one: this move may take it out of sight.
     watching = (
         side.name for side in board.sides if not (unit.hidden and board.enemies(side.name, unit.side))
     )
     draft.tell((side for side in watching if side not in heard), plain)
+
+
+def _slipping_away(situation: Situation, unit: Unit) -> Situation:
+    """The enemy is told nothing of a hidden unit, even a spotted one: this move may take it out of sight."""
+    if not unit.hidden:
+        return situation
+    return replace(situation, spotted={side: keys - {unit.id} for side, keys in situation.spotted.items()})
 
 
 def _is_set_down(draft: Draft, old: Unit, unit: Unit, pose: Pose) -> bool:

@@ -16,8 +16,9 @@ def referees_notices(position: Position) -> list[Notice]:
 
 def awaiting_models(position: Position) -> tuple[Unit, ...]:
     """Hidden units that have been spotted, whose models should now go on the table."""
-    spotted = {key for keys in position.section("spotted").values() for key in keys}
-    return tuple(unit for unit in position.board.units if unit.hidden and unit.id in spotted)
+    return tuple(
+        unit for unit in position.board.units if unit.hidden and unit.id in position.spotted_by_anyone
+    )
 
 
 def _sprung(unit: Unit) -> Notice:

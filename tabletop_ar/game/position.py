@@ -55,6 +55,14 @@ class Position:
         return bool(self.section("game")["clock"]["running"])
 
     @property
+    def has_observed(self) -> bool:
+        """This turn's observation phase has come, so who may be targeted is fixed."""
+        phases, observation = self.rules.base.phases, self.rules.base.observation_phase
+        if not (observation and self.keeping_turns):
+            return False
+        return phases.index(self.phase) >= phases.index(observation)
+
+    @property
     def rules(self) -> Rulebook:
         return self._head[1]
 
@@ -96,11 +104,16 @@ class Position:
             spotted={side.name: self.spotted_by(side.name) for side in self.board.sides},
             called={unit: frozenset(statuses) for unit, statuses in self.section("called").items()},
             luck=_standing_roll,
+            metres_per_inch=self.rules.base.metres_per_inch,
         )
 
     def spotted_by(self, side: str) -> frozenset[str]:
         """The ids of the enemies that a side knows it has spotted."""
         return frozenset(self.section("spotted").get(side, ()))
+
+    @cached_property
+    def spotted_by_anyone(self) -> frozenset[str]:
+        return frozenset[str]().union(*self.section("spotted").values())
 
     def knows_of(self, side: str, unit: Unit) -> bool:
         """Whether a side may be shown this unit at all."""

@@ -159,10 +159,7 @@ def _overrule(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     line = f"Referee's call on whether {observer.name} {verb} {target.name}: {verdict}."
     draft.say(line)
     draft.steps.append(Step("referee", line))
-    position = draft.position
-    observed = position.rules.base.observation_phase
-    phases = position.rules.base.phases
-    if observed and position.keeping_turns and phases.index(position.phase) >= phases.index(observed):
+    if draft.position.has_observed:
         knowledge.learn(draft, only={target.id})
     return None
 

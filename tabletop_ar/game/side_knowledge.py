@@ -46,6 +46,7 @@ def situation_known_to(position: Position, side: str) -> Situation:
         called={key: called for key, called in position.situation.called.items() if key in own},
         side=side,
         luck=position.situation.luck,
+        metres_per_inch=position.rules.base.metres_per_inch,
     )
 
 

@@ -1,6 +1,6 @@
 """Every verdict on a board, as square arrays by observer and target, judged again only where it changed."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -30,9 +30,12 @@ def judge_board(
     units = situation.board.standing
     ruled = _enemy_pairs(situation)
     wanted = ruled
-    if earlier and _same_setting(earlier, system, situation):
+    swayed = _swayed(earlier, situation) if earlier and _same_setting(earlier, system, situation) else None
+    if earlier and swayed is not None:
         before = earlier.situation.board.standing
-        fresh = np.array([old is not new for old, new in zip(before, units, strict=True)], bool)
+        fresh = np.array(
+            [old is not new or new.id in swayed for old, new in zip(before, units, strict=True)], bool
+        )
         wanted = ruled & (fresh[:, None] | fresh)
     else:
         earlier = None
@@ -80,13 +83,19 @@ def _same_setting(earlier: VerdictTable, system: BaseSystem, now: Situation) -> 
     then = earlier.situation
     return (
         earlier.system is system
-        and (then.turn, then.phase, then.side, then.memory) == (now.turn, now.phase, now.side, now.memory)
+        and (then.turn, then.phase, then.side) == (now.turn, now.phase, now.side)
         and [(u.id, u.side) for u in then.board.standing] == [(u.id, u.side) for u in now.board.standing]
         and (then.board.size, then.board.grid, then.board.sides)
         == (now.board.size, now.board.grid, now.board.sides)
         and len(then.board.terrain) == len(now.board.terrain)
         and all(map(_same_ground, then.board.terrain, now.board.terrain))
     )
+
+
+def _swayed(earlier: VerdictTable, now: Situation) -> Collection[str] | None:
+    then = earlier.situation.memory
+    keys = [key for key in then.keys() | now.memory.keys() if then.get(key) != now.memory.get(key)]
+    return earlier.system.units_swayed(keys) if keys else ()
 
 
 def _same_ground(old: Terrain, new: Terrain) -> bool:

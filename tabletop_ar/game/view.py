@@ -54,8 +54,12 @@ class View:
 
     @cached_property
     def spotted(self) -> frozenset[str]:
-        """For the referee, who is spotted by the verdicts of this moment; for a side, whom it has spotted."""
-        return self.sightings.spotted_targets if self.side is None else self.situation.spotted[self.side]
+        """Whom a side has spotted. The referee follows the verdicts until the turn's targets are fixed."""
+        if self.side is not None:
+            return self.situation.spotted[self.side]
+        if self._position.has_observed:
+            return self._position.spotted_by_anyone.intersection(self.board.by_id)
+        return self.sightings.spotted_targets
 
     @cached_property
     def last_seen(self) -> tuple[LastSeen, ...]:

@@ -1,5 +1,7 @@
 """Who may hear of something that a unit did."""
 
+from collections.abc import Sequence
+
 from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.outcomes import EVERYONE
 from tabletop_ar.table.pieces import Unit
@@ -23,3 +25,12 @@ def audience(situation: Situation, *units: Unit) -> tuple[str, ...]:
 def heard(situation: Situation, text: str, *units: Unit) -> dict[str, str]:
     """`Outcome.told` for a line that names these units."""
     return dict.fromkeys(audience(situation, *units), text)
+
+
+def heard_of_each(situation: Situation, opening: str, units: Sequence[Unit]) -> dict[str, str]:
+    """`Outcome.told` for a line that ends in a list: each side hears the names that it knows."""
+    known = {
+        side.name: ", ".join(unit.name for unit in units if knows(situation, side.name, unit))
+        for side in situation.board.sides
+    }
+    return {side: f"{opening} {names}." for side, names in known.items() if names}

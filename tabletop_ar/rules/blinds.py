@@ -49,5 +49,5 @@ def _places_about(board: Board, centre: Pose, spacing: float, rings: int) -> Ite
     steps = [(right, ahead) for right in range(-rings, rings + 1) for ahead in range(-rings, rings + 1)]
     for right, ahead in sorted(steps, key=lambda step: (math.hypot(*step), abs(step[1]), step[1], step[0])):
         x, y = frame.table_from_local((right * spacing, ahead * spacing))
-        if 0 <= x <= board.size[0] and 0 <= y <= board.size[1]:
+        if board.holds((x, y)):
             yield Pose(round(float(x), 3), round(float(y), 3), centre.heading)

@@ -1,6 +1,6 @@
 """What a rule system is told, and what it must answer."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -54,6 +54,8 @@ class Situation:
     length_unit: LengthUnit = "in"
     luck: Callable[[str, int], int] = lambda _key, _sides: 1
     """A standing roll: always the same face for the same key and die, so it needs no place in the record."""
+    metres_per_inch: float = 0.0
+    """The base system's ground scale, if it has one."""
 
     def length(self, inches: float, places: int = 1) -> str:
         return show_length(inches, self.length_unit, places)
@@ -124,6 +126,8 @@ class BaseSystem(Rules):
     """As in "A spots B"."""
     default_grid: float | None = None
     """Set by a system that is played on squares."""
+    metres_per_inch: float = 0.0
+    """Its ground scale; nought if it has none."""
     source_text: str = ""
     """The file that defines a table-driven system. A record keeps it, so old games rule as they did."""
 
@@ -134,6 +138,10 @@ class BaseSystem(Rules):
         after a move, only the mover's pairs are judged again.
         """
         raise NotImplementedError
+
+    def units_swayed(self, keys: Collection[str]) -> Collection[str] | None:
+        """The ids of the units whose verdicts may rest on these keys of `memory`. None means any unit."""
+        return None
 
     def explain(self, situation: Situation, observer: Unit, target: Unit) -> Explanation:
         raise NotImplementedError

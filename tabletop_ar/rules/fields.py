@@ -70,6 +70,38 @@ class Field:
         return number
 
 
+@dataclass(frozen=True)
+class Words(Field):
+    """A list, kept as text with commas so that a form can show it."""
+
+    allowed: tuple[str, ...] = ()
+    """Empty means any."""
+    needed: tuple[str, ...] = ()
+
+    def parse(self, value: object) -> str:
+        if isinstance(value, str):
+            value = re.split(r"[,;\s]" if self.allowed else "[,;]", value)
+        if not isinstance(value, list | tuple) or not all(isinstance(word, str) for word in value):
+            raise Problem('this is not a list of names. Write it as ["one", "another"].')
+        words = [word.strip() for word in value if word.strip()]
+        if self.allowed:
+            words = [Field(self.name, "choice", choices=self.allowed).parse(word) for word in words]
+        for index, word in enumerate(words):
+            if re.search("[,;]", word):
+                raise Problem(f'"{word}" has a comma or semicolon in it. Give each name its own quotes.')
+            if plain_word(word) in map(plain_word, words[:index]):
+                raise Problem(f'"{word}" is there twice. Remove one.')
+        if missing := [word for word in self.needed if word not in words]:
+            raise Problem(f'the rules need "{missing[0]}" here. Put it back in the list.')
+        if self.required and not words:
+            raise Problem("the list is empty. Give at least one name.")
+        return ", ".join(words)
+
+
+def words_in(text: str) -> tuple[str, ...]:
+    return tuple(text.split(", ")) if text else ()
+
+
 def plain_word(text: str) -> str:
     """A keyword with letter case, spaces and underscores set aside."""
     return re.sub(r"[\s_-]+", "-", text.strip().casefold())

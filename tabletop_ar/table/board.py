@@ -34,6 +34,10 @@ class Board:
     def by_id(self) -> dict[str, Unit]:
         return {unit.id: unit for unit in self.units}
 
+    def holds(self, point: Point) -> bool:
+        """Whether it is on the table."""
+        return 0 <= point[0] <= self.size[0] and 0 <= point[1] <= self.size[1]
+
     def friends(self, side: str) -> frozenset[str]:
         """The side and its allies. Either side's word makes an alliance."""
         named = (ally for other in self.sides if other.name == side for ally in other.allies)

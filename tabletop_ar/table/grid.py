@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +42,7 @@ class Grid:
     size: Point
     side: float
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, int]:
         """Columns and rows, counting those that the table's edge cuts short."""
         columns, rows = (max(1, math.ceil(length / self.side - _SLIVER)) for length in self.size)
@@ -54,7 +54,10 @@ class Grid:
             offsets = (abs(a - b) for a, b in zip(point, self.centre(last), strict=True))
             if max(offsets) <= (0.5 + STICKINESS) * self.side:
                 return last
-        column, row = (math.floor(along / self.side + _ROUNDING) for along in point)
+        column, row = (
+            math.floor(point[0] / self.side + _ROUNDING),
+            math.floor(point[1] / self.side + _ROUNDING),
+        )
         columns, rows = self.shape
         return Square(min(max(column, 0), columns - 1), min(max(row, 0), rows - 1))
 

@@ -18,7 +18,10 @@ from tabletop_ar.table.sight_crossings import Crossing, Owner, SightLine, pieces
 from tabletop_ar.table.sight_cuts import Cuts, Rays
 from tabletop_ar.table.stands import Stands
 
-__all__ = ["Crossing", "SightLine", "SightLines", "pair_lines", "sight_line"]
+__all__ = ["HEADING_ERROR", "Crossing", "SightLine", "SightLines", "pair_lines", "sight_line"]
+
+HEADING_ERROR = 1.0
+"""Degrees. About what the camera's headings are good to; a piece placed by hand has none."""
 
 _TRACE = SKIN / 10
 """A smaller depth is only rounding."""
@@ -48,6 +51,8 @@ class SightLines:
         errors = stands.error[observers], stands.error[targets]
         self.rays = Rays(x, y, along_x, along_y, length, first, last, tops[observers], climb, *errors)
         self.error: Floats = errors[0] + errors[1]
+        self.aim_error: Floats = self.error + (errors[0] > 0) * np.radians(HEADING_ERROR) * length
+        """How far the target may be from where it seems, across the way that the observer faces."""
         self._cuts: dict[str, Cuts | None] = {}
         self._known_depths: dict[tuple[str, float, float], Floats] = {}
 

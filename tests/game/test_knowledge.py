@@ -168,3 +168,32 @@ def test_nothing_that_a_side_does_not_know_changes_its_output(rules, script, lai
     assume(not any(item.target == "Gun" for entry in with_secret.history.entries for item in entry.news))
     assert everything_shown(with_secret, "Red") == everything_shown(without, "Red")
     assert everything_shown(with_secret, "Blue") != everything_shown(without, "Blue")
+
+
+@pytest.mark.parametrize("fate", ["destroyed", "renamed", "deleted"])
+def test_what_befalls_a_lost_unit_out_of_sight_stays_unknown(fate):
+    def shown(fate):
+        game = Session.start(ambush(), seed=1)
+        see(game, "Tank", 44, 10)
+        advance_to(game, "Observation")
+        advance_to(game, "Movement")
+        game.act("move", {"unit": "Gun", "to": (5, 5)})
+        *others, gun = game.position.scenario.units
+        if fate == "destroyed":
+            game.act("casualty", {"unit": "Gun"})
+        elif fate:
+            units = (*others, replace(gun, name="Decoy")) if fate == "renamed" else tuple(others)
+            game.edit(replace(game.position.scenario, units=units), "Edited.")
+        advance_to(game, "Observation")
+        assert "Red loses sight of Gun." in View(game.position, "Red").read_aloud
+        return everything_shown(game, "Red")
+
+    assert shown(fate) == shown(None)
+
+
+def test_a_casualty_that_a_side_saw_is_not_announced_as_lost(game):
+    advance_to(game, "Observation")
+    advance_to(game, "Movement")
+    game.act("casualty", {"unit": "Foe"})
+    advance_to(game, "Observation")
+    assert View(game.position, "Red").read_aloud == ()

@@ -182,3 +182,9 @@ def test_the_referee_can_overrule_a_class_until_the_figure_moves():
         game.act("move", {"unit": "B", "to": to})
         assert not may_shoot()
     assert "from any wood" in place({"unit": "A", "place": "deep-inside"}).text
+
+
+def test_a_sliver_of_wood_between_neighbours_at_its_edge_stops_no_shot():
+    partly_in, at_the_edge = unit(10.1, 0, "figure"), enemy(10.5, 1.0, "figure")
+    ruling = rule("song-of-drums-and-shakos", partly_in, at_the_edge, block("woods", 10, 20))
+    assert (ruling.spotted, ruling.details["modifier"]) == (True, -1)

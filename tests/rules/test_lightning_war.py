@@ -297,7 +297,7 @@ def test_a_near_miss_does_not_read_as_the_limit():
     [
         ({}, (81.08, 0), (81.15, 0), [], "the range"),
         ({}, (80.92, 0), (80.85, 0), [], "the range"),
-        ({"status": "closed"}, (10, 10.1), (10, 10.3), [], "the side of the arc"),
+        ({"status": "closed"}, (10, 10.1), (10, 10.6), [], "the side of the arc"),
         ({}, (20, 0.08), (20, 0.2), [BARN], "whether the line clears Barn"),
         ({}, (20, -0.08), (20, -0.2), [BARN], "whether the line clears Barn"),
         ({}, (10.47, 0), (10.4, 0), [block("woods", 8, 15)], "the depth of woods"),
@@ -317,9 +317,7 @@ def test_a_close_call_is_one_that_the_errors_could_change(observer, doubtful, ce
         return spot(unit(0, error=error, **observer), enemy(*at, error=error), *terrain)
 
     assert close(doubtful, 0.05).close_call
-    assert close(doubtful, 0.05).why.endswith(
-        f"Close call: the positions are good to ±0.1 in. Check {check}."
-    )
+    assert f"Close call: the positions are good to ±0.1 in. Check {check}." in close(doubtful, 0.05).why
     assert not close(certain, 0.05).close_call
     assert not close(doubtful, 0).close_call
 
@@ -331,3 +329,24 @@ def test_doubt_that_cannot_change_the_verdict_is_no_close_call():
 
 def test_the_terrains_own_error_makes_a_close_call():
     assert spot(unit(0), enemy(20), block("building", 9, 10, -3, -0.03, error=0.05)).close_call
+
+
+@pytest.mark.parametrize(("degrees", "close"), [(43.5, False), (44.2, True), (45.8, True), (46.5, False)])
+def test_a_heading_from_the_camera_is_good_to_a_degree(degrees, close):
+    """At 30 in, the positions' errors alone make a tenth of a degree."""
+    ruling = spot(unit(0, status="closed", heading=degrees, error=0.02), enemy(30, error=0.02))
+    assert ruling.close_call == ("A heading is good to ±1°" in ruling.why) == close
+
+
+def test_a_heading_set_by_hand_is_exact():
+    assert not spot(unit(0, status="closed", heading=44.2), enemy(30, error=0.02)).close_call
+
+
+def test_the_far_end_of_a_reserve_lane_swings_with_the_heading():
+    assert spot(unit(0, status="reserve", error=0.02), enemy(60, 2.2)).close_call
+
+
+def test_camouflage_in_woods_uses_the_stationary_row_unless_it_needs_contact():
+    pair = (unit(0), enemy(10, status="camouflaged"), block("woods", 3, 6))
+    assert spot(*pair).details["limit"] == 1
+    assert spot(*pair, camouflage_in_woods_needs_contact=True).details["limit"] == 0

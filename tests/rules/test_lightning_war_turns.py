@@ -255,3 +255,25 @@ def test_figures_show_the_arc_the_corridor_and_the_lane():
     assert (rings["vehicle 35 in"].radius, rings["outside the arc 2 in"].radius) == (35.5, 2.5)
     assert corners(unit(5, 5, search=(20, 5))) == [(14, 4), (14, 6), (26, 4), (26, 6)]
     assert corners(unit(5, 5, status="reserve")) == [(5, 4), (5, 6), (72, 4), (72, 6)]
+
+
+@pytest.mark.parametrize("phase", ["Movement", "Observation", "Command", "Fire"])
+def test_firing_set_by_hand_clears_after_the_next_observation_phase(phase):
+    game = start(unit(5, 5), enemy(20, 5))
+    advance(game, phase)
+    game.act("status", {"unit": "A", "status": "firing"})
+    if phase != "Observation":
+        advance(game, "Observation")
+    assert "firing" in now(game).status
+    advance(game, "Command")
+    assert "firing" not in now(game).status
+
+
+def test_the_referee_is_shown_who_may_be_targeted_in_the_fire_phase():
+    """The gun is seen to 30 in while it counts as firing, and to 15 in afterwards."""
+    game = start(unit(5, 5), enemy(26, 5, "gun", "firing"))
+    advance(game, "Fire")
+    assert not sees(game)
+    assert View(game.position).spotted == {"A", "B"}
+    advance(game, "Orders")
+    assert View(game.position).spotted == {"A"}

@@ -106,8 +106,8 @@ def _why_no_aircraft(sky: Sky, side: str | None) -> str:
 
 
 def _on_table(sky: Sky, arguments: Arguments) -> str:
-    (width, depth), name = sky.situation.board.size, arguments["battery"].casefold()
-    poses = (unit.pose for unit in sky.situation.board.units if unit.name.casefold() == name)
-    if arguments["on_table"] or any(pose and 0 <= pose.x <= width and 0 <= pose.y <= depth for pose in poses):
+    board, name = sky.situation.board, arguments["battery"].casefold()
+    poses = (unit.pose for unit in board.units if unit.name.casefold() == name)
+    if arguments["on_table"] or any(pose and board.holds(pose.at) for pose in poses):
         return "An aircraft observes only for off-table batteries. Use an observer on the ground."
     return ""

@@ -1,7 +1,8 @@
 """The options and actions of aerial reconnaissance."""
 
 from tabletop_ar.rules.contract import Action
-from tabletop_ar.rules.fields import Field
+from tabletop_ar.rules.fields import Field, Words
+from tabletop_ar.table.pieces import TERRAIN_KINDS
 
 NAME = "air-recon"
 PLACED = "air-blind-"
@@ -28,6 +29,22 @@ OPTIONS = (
         house=True,
     ),
     Field("blinds_stay", "flag", "Blinds placed by an aircraft stay after it leaves.", True, house=True),
+    Words(
+        "hidden_by",
+        "text",
+        "A hidden unit whose centre is in this terrain gets no Blind.",
+        "woods, building",
+        allowed=TERRAIN_KINDS,
+        house=True,
+    ),
+    Field(
+        "own_move_limits",
+        "flag",
+        "A Blind that is spotted moving goes no further than its own move, whatever the D6.",
+        True,
+        house=True,
+    ),
+    _pool("special_air_missions", "Special Air Mission dice that each side begins with.", 0),
     _pool("free_attempts", "Spotting attempts that cost nothing on arrival.", 1),
     Field(
         "adjust_bonus", "length", "Added to the d6 when an aircraft adjusts fire.", 3.0, least=0, house=True
@@ -40,6 +57,7 @@ OPTIONS = (
 
 _SIDE = Field("side", "side", "By default, the side whose aircraft is overhead.")
 _BLIND = Field("blind", "unit", "An enemy Blind.", required=True)
+_COUNT = Field("count", "integer", "How many it now has.", required=True, least=0, most=999)
 _ON_TABLE = Field("on_table", "flag", "It is a mortar or close support unit on the table.", False)
 
 ACTIONS = (
@@ -107,7 +125,13 @@ ACTIONS = (
         "Change how many Staff Orders a side has.",
         (
             Field("side", "side", required=True),
-            Field("count", "integer", "How many it now has.", required=True, least=0, most=999),
+            _COUNT,
         ),
+    ),
+    Action(
+        "special-air-missions",
+        "Set Special Air Missions",
+        "Change how many Special Air Mission dice a side has.",
+        (Field("side", "side", required=True), _COUNT),
     ),
 )

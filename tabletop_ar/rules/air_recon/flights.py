@@ -7,8 +7,10 @@ from dataclasses import replace
 from tabletop_ar.rules.air_recon.declarations import PLACED, STAFF_ORDER
 from tabletop_ar.rules.air_recon.sky import Sky, no_staff_orders
 from tabletop_ar.rules.audience import knows
+from tabletop_ar.rules.fields import words_in
 from tabletop_ar.rules.outcomes import EVERYONE, Change, Outcome, Put, Remove, Step, refusal
 from tabletop_ar.rules.plurals import counted
+from tabletop_ar.rules.wording import listed
 from tabletop_ar.table.pieces import BLIND, Unit
 from tabletop_ar.table.pose import Pose
 from tabletop_ar.table.stands import Stands
@@ -20,12 +22,14 @@ def assign(sky: Sky, side: str, using: str) -> Outcome:
     at_once = sky.situation.phase == sky.arrival_phase and sky.options["arrives_at_once"]
     if at_once and side in sky.flying:
         return refusal(f"{side}'s aircraft is already overhead. Assign the next one once this phase is over.")
-    paid: tuple[Change, ...] = ()
-    cost = "a Special Air Mission die"
     if using == STAFF_ORDER:
         if not (orders := sky.staff_orders(side)):
             return refusal(f"{no_staff_orders(side)}, or add using=special-air-mission.")
         paid, cost = (sky.set_staff_orders(side, orders - 1),), f"a Staff Order ({orders - 1} left)"
+    else:
+        if not (dice := sky.missions(side)):
+            return refusal(f"{side} has no Special Air Mission dice. Give it more with special-air-missions.")
+        paid, cost = (sky.set_missions(side, dice - 1),), f"a Special Air Mission die ({dice - 1} left)"
     text = f"{side} assigns an aircraft to reconnaissance with {cost}."
     if at_once:
         arrival = _arrive(sky, [side])
@@ -66,9 +70,14 @@ def _arrive(sky: Sky, sides: Sequence[str]) -> Outcome:
         changes += [sky.forget("due", side), sky.note("flight", side, free, EVERYONE)]
     arrivals = " ".join(f"{side}'s recon aircraft arrives." for side in sides)
     placed = f"{counted(len(found), 'Blind')} placed for hidden units in the open."
+    kinds = (
+        kind if kind in ("woods", "smoke") else f"a {kind}" for kind in words_in(sky.options["hidden_by"])
+    )
+    if shelter := listed(kinds, "or"):
+        shelter = f" A unit whose centre is in {shelter} stays hidden."
     steps = (
         Step("rule", f"{arrivals} It stays until the end of the turn, and cannot be fired at."),
-        Step("house", f"{placed} A unit whose centre is in woods or a building stays hidden."),
+        Step("house", placed + shelter),
     )
     text = f"{arrivals} {placed}"
     return Outcome(text, steps, tuple(changes), told={"*": text})
@@ -80,9 +89,12 @@ def _hidden_in_the_open(sky: Sky, sides: Sequence[str]) -> list[Unit]:
     unknown = [
         unit
         for unit in board.units
-        if unit.pose and unit.id not in held and not all(knows(situation, side, unit) for side in sides)
+        if unit.pose
+        and board.holds(unit.pose.at)
+        and unit.id not in held
+        and not all(knows(situation, side, unit) for side in sides)
     ]
-    sheltered = Stands(unknown, board.terrain).within(("woods", "building"))
+    sheltered = Stands(unknown, board.terrain).within(words_in(sky.options["hidden_by"]))
     return [unit for unit, hides in zip(unknown, sheltered, strict=True) if not hides]
 
 

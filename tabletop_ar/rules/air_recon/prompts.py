@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tabletop_ar.rules.air_recon.artillery import aims_of
 from tabletop_ar.rules.air_recon.declarations import NAME, SPECIAL_AIR_MISSION
-from tabletop_ar.rules.air_recon.sky import Sky
+from tabletop_ar.rules.air_recon.sky import Sky, mission_dice
 from tabletop_ar.rules.air_recon.spotting import offered_to
 from tabletop_ar.rules.outcomes import Choice, Notice
 from tabletop_ar.rules.plurals import counted
@@ -63,7 +63,7 @@ def figures(sky: Sky) -> Iterator[Figure]:
 
 
 def _standing(sky: Sky, side: str) -> Iterator[Notice]:
-    board, orders = sky.situation.board, sky.staff_orders(side)
+    board, orders, dice = sky.situation.board, sky.staff_orders(side), sky.missions(side)
     left = counted(orders, "Staff Order")
     if side in sky.flying:
         free = sky.free_attempts(side)
@@ -80,9 +80,9 @@ def _standing(sky: Sky, side: str) -> Iterator[Notice]:
         yield Notice(text, choices=offers, warning=False)
     elif sky.recall("due", side):
         yield Notice(f"{side}'s aircraft arrives in the next {sky.arrival_phase} phase.", warning=False)
-    elif orders and sky.situation.phase == sky.arrival_phase:
-        choices = (
-            Choice("Use a Staff Order", "air-assign", {"side": side}),
-            Choice("Special Air Mission", "air-assign", {"side": side, "using": SPECIAL_AIR_MISSION}),
-        )
-        yield Notice(f"{side} has {left}, and may send a recon aircraft.", choices=choices, warning=False)
+    elif (orders or dice) and sky.situation.phase == sky.arrival_phase:
+        by_order = Choice("Use a Staff Order", "air-assign", {"side": side})
+        by_die = Choice("Special Air Mission", "air-assign", {"side": side, "using": SPECIAL_AIR_MISSION})
+        choices = tuple(choice for choice, held in ((by_order, orders), (by_die, dice)) if held)
+        text = f"{side} has {left}{f' and {mission_dice(dice)}' * bool(dice)}, and may send a recon aircraft."
+        yield Notice(text, choices=choices, warning=False)

@@ -7,6 +7,7 @@ from typing import Any
 from tabletop_ar.rules.air_recon.declarations import NAME
 from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.outcomes import Remember
+from tabletop_ar.rules.plurals import counted
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,14 @@ class Sky:
     def set_staff_orders(self, side: str, count: int) -> Remember:
         return self.note("orders", side, {"count": count}, (side,))
 
+    def missions(self, side: str) -> int:
+        """Its Special Air Mission dice."""
+        kept = self.recall("missions", side)
+        return int(kept["count"] if kept else self.options["special_air_missions"])
+
+    def set_missions(self, side: str, count: int) -> Remember:
+        return self.note("missions", side, {"count": count}, (side,))
+
     def free_attempts(self, side: str) -> int:
         return int(flight["free"]) if (flight := self.this_turn("flight", side)) else 0
 
@@ -65,6 +74,10 @@ class Sky:
             return f"{side}'s aircraft has not arrived. Go on to the next {self.arrival_phase} phase first."
         who = f"{side} has no aircraft" if side else "No aircraft is"
         return f"{who} overhead. Assign one first, with air-assign."
+
+
+def mission_dice(count: int) -> str:
+    return counted(count, "Special Air Mission die", "Special Air Mission dice")
 
 
 def no_staff_orders(side: str) -> str:

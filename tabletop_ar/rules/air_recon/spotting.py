@@ -148,15 +148,19 @@ def _catch_moving(sky: Sky, blind: Unit, dice: Dice) -> Outcome:
     assert blind.pose is not None
     (inches,) = dice.roll(1, 6, f"the inches that {blind.name} may still move")
     limit = sky.situation.length(inches)
+    lesser = sky.options["own_move_limits"]
     steps = (
         Step("roll", f"The D6 gives it {limit} before it must deploy."),
-        Step("house", "It moves the lesser of that and its own move."),
+        Step(
+            "house", "It moves the lesser of that and its own move." if lesser else "It may go all of that."
+        ),
     )
     move = sky.this_phase("move", blind.id)
-    if move and move["seen"]:
-        result = _deploy_within(sky, blind, tuple(move["from"]), inches)
+    start = move["from"] if move and move["seen"] else list(blind.pose.at)
+    if move and move["seen"] and (lesser or math.dist(start, blind.pose.at) >= inches):
+        result = _deploy_within(sky, blind, tuple(start), inches)
         return replace(result, steps=steps + result.steps)
-    kept = sky.note("limit", blind.id, {"from": list(blind.pose.at), "inches": inches}, EVERYONE)
+    kept = sky.note("limit", blind.id, {"from": start, "inches": inches}, EVERYONE)
     return Outcome(f"It may move up to {limit}, and then deploys.", steps, (kept,))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tabletop_ar.rules.air_recon import artillery, declarations, flights, prompts, spotting
-from tabletop_ar.rules.air_recon.sky import Sky
+from tabletop_ar.rules.air_recon.sky import Sky, mission_dice
 from tabletop_ar.rules.contract import Arguments, Rules, Situation
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.outcomes import Notice, Outcome, Step
@@ -37,10 +37,12 @@ class AirRecon(Rules):
                 return artillery.fire_for_effect(sky, arguments)
             case _:
                 side, count = arguments["side"], arguments["count"]
-                text = f"{side} has {counted(count, 'Staff Order')}."
-                return Outcome(
-                    text, (Step("referee", text),), (sky.set_staff_orders(side, count),), told={side: text}
-                )
+                if action == "staff-orders":
+                    held, change = counted(count, "Staff Order"), sky.set_staff_orders(side, count)
+                else:
+                    held, change = mission_dice(count), sky.set_missions(side, count)
+                text = f"{side} has {held}."
+                return Outcome(text, (Step("referee", text),), (change,), told={side: text})
 
     def preview(self, situation: Situation, action: str, arguments: Arguments) -> Outcome:
         sky = Sky(situation, self.options)

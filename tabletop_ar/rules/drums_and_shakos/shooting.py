@@ -102,7 +102,8 @@ class Shooting:
             obstructed |= lines.depth(("woods",)) - own_near - own_far > SLACK
 
         across = np.zeros(len(shooter), bool)
-        some = np.flatnonzero((own_near + own_far > SLACK) & ~close & ~too_deep)
+        # A sliver no deeper than the leeway of a touch is not a shot across the wood.
+        some = np.flatnonzero((own_near + own_far > options["touching"] + SLACK) & ~close & ~too_deep)
         if len(some) and not options["fire_across_own_wood"]:
             out_near, out_far = self._ways_out(lines, some)
             together = own_near[some] > out_near + out_far + SLACK

@@ -20,6 +20,8 @@ from tabletop_ar.table.grid import Square
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
 
+SQUARE = f"{NAME}.square."
+"""How the key of a unit's remembered square begins."""
 _CONDUCT = f"{NAME}.unit."
 
 
@@ -62,7 +64,7 @@ class Battle:
         pose = pose or unit.pose
         assert pose is not None
         if (key := (unit.id, pose.x, pose.y)) not in self._squares:
-            kept = self.situation.memory.get(f"{NAME}.square.{unit.id}")
+            kept = self.situation.memory.get(SQUARE + unit.id)
             self._squares[key] = self.field.grid.square_at(pose.at, Square(*kept) if kept else None)
         return self._squares[key]
 
@@ -73,7 +75,7 @@ class Battle:
     def keep_square(self, unit: Unit, square: Square) -> tuple[Remember, ...]:
         """Only a unit that has strayed just over a line needs its square remembered."""
         assert unit.pose is not None
-        key = f"{NAME}.square.{unit.id}"
+        key = SQUARE + unit.id
         value = None if self.field.grid.square_at(unit.pose.at) == square else list(square)
         if value == self.situation.memory.get(key):
             return ()

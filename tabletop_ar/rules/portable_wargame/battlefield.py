@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tabletop_ar.rules.fields import words_in
 from tabletop_ar.table.board import Board
 from tabletop_ar.table.grid import Grid, Square
 from tabletop_ar.table.pose import Flags, Indices, Point, Pose
@@ -26,7 +27,6 @@ WORDS = {
     "smoke": "smoke",
 }
 
-_WEAKEST_FIRST = ("wall", "trench", "woods", "building", "river", "ford")
 _Shape = tuple[str, tuple[Point, ...], Pose, float]
 
 
@@ -60,7 +60,9 @@ def battlefield(board: Board, options: Mapping[str, Any]) -> Battlefield:
         if piece.pose and not ignored.get(piece.kind)
     )
     grid = Grid((board.size[0], board.size[1]), board.grid or DEFAULT_GRID)
-    return _filled(grid, shapes, options["terrain_reach"], options["contour_height"])
+    return _filled(
+        grid, shapes, options["terrain_reach"], options["contour_height"], options["terrain_order"]
+    )
 
 
 def in_contours(inches: float, contour_height: float) -> int:
@@ -68,9 +70,11 @@ def in_contours(inches: float, contour_height: float) -> int:
 
 
 @lru_cache(maxsize=8)
-def _filled(grid: Grid, shapes: tuple[_Shape, ...], reach: float, contour_height: float) -> Battlefield:
+def _filled(
+    grid: Grid, shapes: tuple[_Shape, ...], reach: float, contour_height: float, order: str
+) -> Battlefield:
     contours = np.zeros(grid.shape, np.intp)
-    reached = {kind: np.zeros(grid.shape, bool) for kind in (*_WEAKEST_FIRST, "smoke")}
+    reached = {kind: np.zeros(grid.shape, bool) for kind in (*words_in(order), "smoke")}
     for kind, outline, pose, height in shapes:
         squares = grid.reached_by(pose.table_from_local(outline), reach)
         if kind == "hill":
@@ -78,7 +82,7 @@ def _filled(grid: Grid, shapes: tuple[_Shape, ...], reach: float, contour_height
         elif kind in reached:
             reached[kind] |= squares
     kinds = np.full(grid.shape, "", "U8")
-    for kind in _WEAKEST_FIRST:
+    for kind in reversed(words_in(order)):
         kinds[reached[kind]] = kind
     closed = np.isin(kinds, CLOSED)
     tall = closed | (kinds == "wall") | reached["smoke"]

@@ -74,7 +74,10 @@ def close_combats(battle: Battle) -> list[tuple[Unit, Unit]]:
 def modifiers(battle: Battle, attacker: Unit, defender: Unit) -> tuple[str, str]:
     """The attacker's and the defender's, in words."""
     uphill = battle.contours(defender) > battle.contours(attacker)
-    return (_modifier(battle, attacker, uphill), _modifier(battle, defender, uphill=False))
+    return (
+        _modifier(battle, attacker, {"attacking uphill": battle.options["uphill_penalty"] * uphill}),
+        _modifier(battle, defender, {"defending a hill": battle.options["hill_defence_penalty"] * uphill}),
+    )
 
 
 def close_combat(battle: Battle, attacker: Unit, defender: Unit, result: str) -> Outcome:
@@ -107,12 +110,9 @@ def close_combat(battle: Battle, attacker: Unit, defender: Unit, result: str) ->
     return Outcome(text, tuple(steps), changes, told={"*": text})
 
 
-def _modifier(battle: Battle, unit: Unit, uphill: bool) -> str:
+def _modifier(battle: Battle, unit: Unit, slope: dict[str, int]) -> str:
     wading = battle.field.kind[battle.square(unit)] in ("river", "ford")
-    penalties = {
-        "attacking uphill": battle.options["uphill_penalty"] * uphill,
-        "in a river": battle.options["river_penalty"] * wading,
-    }
+    penalties = slope | {"in a river": battle.options["river_penalty"] * wading}
     causes = [cause for cause, penalty in penalties.items() if penalty]
     return f"−{sum(penalties.values())} ({', '.join(causes)})" if causes else "no modifier"
 

@@ -1,7 +1,7 @@
 """The types, phases, options and actions of The Portable Wargame."""
 
 from tabletop_ar.rules.contract import Action
-from tabletop_ar.rules.fields import Field
+from tabletop_ar.rules.fields import Field, Words
 
 NAME = "portable-wargame"
 
@@ -34,6 +34,7 @@ _MOVE_AND_RANGE = {
     "command": (2, 2),
 }
 UNIT_TYPES = tuple(_MOVE_AND_RANGE)
+TERRAIN_ORDER = ("ford", "river", "building", "woods", "trench", "wall")
 RESULTS = ("attacker-wins", "defender-wins", "draw", "both-destroyed")
 
 
@@ -57,6 +58,15 @@ OPTIONS = (
         0.1,
         least=0,
         most=0.49,
+        house=True,
+    ),
+    Words(
+        "terrain_order",
+        "text",
+        "Of the terrain that reaches a square, the first in this list fills it.",
+        ", ".join(TERRAIN_ORDER),
+        allowed=TERRAIN_ORDER,
+        needed=TERRAIN_ORDER,
         house=True,
     ),
     Field("contour_height", "length", "The height of one contour.", 1.0, least=0.05, house=True),
@@ -87,6 +97,7 @@ OPTIONS = (
     _flag("moving_activates", True, "Moving or firing a unit spends an activation without more ado."),
     _flag("check_moves", True, "Flag illegal moves."),
     _count("uphill_penalty", 1, "Taken from a unit that attacks uphill in close combat."),
+    _count("hill_defence_penalty", 0, "Taken from a unit that is attacked from below in close combat."),
     _count("river_penalty", 1, "Taken from a unit that fights a close combat in a river."),
     _flag("draw_withdraws", True, "After a drawn close combat the attacker withdraws a square."),
     *(

@@ -156,5 +156,9 @@ def _possible_squares(battle: Battle, unit: Unit) -> set[tuple[int, int]]:
     own = battle.square(unit)
     if not unit.pose or not unit.error:
         return {own}
+    grid = battle.field.grid
+    x, y = grid.centre(own)
+    if max(abs(unit.pose.x - x), abs(unit.pose.y - y)) + unit.error < grid.side / 2:
+        return {own}
     errors = itertools.product((-unit.error, unit.error), repeat=2)
-    return {own, *(battle.field.grid.square_at((unit.pose.x + x, unit.pose.y + y)) for x, y in errors)}
+    return {own, *(grid.square_at((unit.pose.x + x, unit.pose.y + y)) for x, y in errors)}

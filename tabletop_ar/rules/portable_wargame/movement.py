@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tabletop_ar.rules.audience import heard
+from tabletop_ar.rules.audience import heard, heard_of_each
 from tabletop_ar.rules.moving import was_set_down
 from tabletop_ar.rules.outcomes import Change, Outcome, Step, refusal
 from tabletop_ar.rules.plurals import counted
@@ -67,9 +67,12 @@ def allow_moves(battle: Battle, unit: Unit | None) -> Outcome:
     flagged = [each for each in units if battle.conduct(each).fault]
     if not flagged:
         return refusal(f"{unit.name} has no flagged move." if unit else "No move is flagged.", "referee")
-    text = f"The referee allows the move of {', '.join(each.name for each in flagged)}."
+    opening = "The referee allows the move of"
+    text = f"{opening} {', '.join(each.name for each in flagged)}."
     changes = tuple(battle.record(each, _allowed(battle, each)) for each in flagged)
-    return Outcome(text, (Step("referee", text),), changes, told=heard(battle.situation, text, *flagged))
+    return Outcome(
+        text, (Step("referee", text),), changes, told=heard_of_each(battle.situation, opening, flagged)
+    )
 
 
 def set_up(battle: Battle) -> Outcome:

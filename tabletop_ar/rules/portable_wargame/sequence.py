@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tabletop_ar.rules.audience import heard, knows
+from tabletop_ar.rules.audience import heard_of_each, knows
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.outcomes import Change, Outcome, Remove, Step, refusal
 from tabletop_ar.rules.plurals import counted
@@ -39,7 +39,7 @@ def activate(battle: Battle, units: Sequence[Unit]) -> Outcome:
         battle.record(unit, replace(battle.conduct(unit), activated=True, chosen=True)) for unit in fresh
     )
     steps = (Step("rule", f"{text} Each may move or fire, but not both."),)
-    return Outcome(text, steps, tuple(changes), told=heard(battle.situation, text, *fresh))
+    return Outcome(text, steps, tuple(changes), told=heard_of_each(battle.situation, "Activated:", fresh))
 
 
 def set_activations(battle: Battle, side: str | None, count: int) -> Outcome:

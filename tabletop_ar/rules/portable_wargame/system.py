@@ -1,12 +1,12 @@
 """The Portable Wargame as a rule system."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from tabletop_ar.rules.contract import Arguments, BaseSystem, Situation
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.outcomes import Explanation, Notice, Outcome, Verdicts
 from tabletop_ar.rules.portable_wargame import combat, declarations, drawing, movement, prompts, sequence
-from tabletop_ar.rules.portable_wargame.battle import Battle
+from tabletop_ar.rules.portable_wargame.battle import SQUARE, Battle
 from tabletop_ar.rules.portable_wargame.battlefield import DEFAULT_GRID
 from tabletop_ar.rules.portable_wargame.explanation import explain
 from tabletop_ar.rules.portable_wargame.firing import shot, shots, verdicts
@@ -31,6 +31,9 @@ class PortableWargame(BaseSystem):
     def judge(self, situation: Situation, observers: Indices, targets: Indices) -> Verdicts:
         inches = Bases(situation.board.standing).gaps(observers, targets)
         return verdicts(self._battle(situation), observers, targets, inches)
+
+    def units_swayed(self, keys: Collection[str]) -> Collection[str]:
+        return {key.removeprefix(SQUARE) for key in keys if key.startswith(SQUARE)}
 
     def explain(self, situation: Situation, observer: Unit, target: Unit) -> Explanation:
         battle = self._battle(situation)

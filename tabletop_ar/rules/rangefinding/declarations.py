@@ -1,10 +1,13 @@
 """The difficulty ladder, weather, options and action of rangefinding."""
 
+from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
-from tabletop_ar.rules.contract import Action, Status
-from tabletop_ar.rules.fields import Field
+from tabletop_ar.rules.contract import Action, Situation, Status
+from tabletop_ar.rules.fields import Field, Words
 from tabletop_ar.rules.wording import RANGE_FROM
+from tabletop_ar.table.pieces import TERRAIN_KINDS
 
 NAME = "rangefinding"
 
@@ -39,26 +42,54 @@ OBSERVATION, FORWARD_OBSERVER = "observation", "forward-observer"
 SIZES = ("vehicle", "person")
 ABSORBING = "laser-absorbing"
 
+_USUAL_SCALE = 10.0
+"""Metres to the inch, which puts the whole of a skirmish table within sight."""
 _CHARTS = {"vehicle": (150, 300, 500, 1000, 2000, 4000), "person": (75, 150, 250, 500, 1000, 2000)}
 
 OPTIONS = (
     Field(
         "weather", "choice", "The weather, unless an attempt gives its own.", "clear", choices=tuple(WEATHER)
     ),
-    Field("metres_per_inch", "number", "The ground scale.", 10.0, least=0.01, house=True),
     Field(
-        "short_range",
+        "metres_per_inch",
         "number",
-        "Short range in metres. Bands end at 1, 2, 4 and 8 times it.",
-        50.0,
-        least=0.01,
+        f"The ground scale; 0 follows the base system's, or is {_USUAL_SCALE:g} if that has none.",
+        0.0,
+        least=0,
         house=True,
+    ),
+    Field("short_range", "number", "Short range in metres.", 50.0, least=0.01, house=True),
+    Field("medium_band", "number", "Medium range ends at this many short ranges.", 2.0, least=1, house=True),
+    Field(
+        "long_band", "number", "Long range ends at this many; beyond is extreme.", 4.0, least=1, house=True
     ),
     Field("observation", "integer", "Observation for a unit that gives none.", 8, least=0, house=True),
     RANGE_FROM,
+    Words(
+        "blocked_by",
+        "text",
+        "Terrain that prevents ranging. A building that either unit stands in does not.",
+        "hill, building",
+        allowed=TERRAIN_KINDS,
+        house=True,
+    ),
     Field("woods_depth", "length", "This much wood on the line prevents ranging.", 2.0, least=0, house=True),
     Field("smoke_as_weather", "flag", "Smoke on the line counts as weather.", True, house=True),
     Field("worst_weather_only", "flag", "Of weather and smoke, only the worst counts.", True, house=True),
+    Field(
+        "penalties_add_up",
+        "flag",
+        "Wrong stadia, weather and speed add up, or only the worst counts.",
+        True,
+        house=True,
+    ),
+    Field(
+        "try_past_impossible",
+        "flag",
+        "A task past Impossible may be tried, as Impossible.",
+        False,
+        house=True,
+    ),
     Field("round_down", "flag", "Round the roll needed down, not to the nearest.", True, house=True),
     Field("certain_extremes", "flag", "A 1 always succeeds and a 20 always fails.", True, house=True),
     Field(
@@ -131,3 +162,7 @@ ACTIONS = (
         ),
     ),
 )
+
+
+def ground_scale(situation: Situation, options: Mapping[str, Any]) -> float:
+    return float(options["metres_per_inch"] or situation.metres_per_inch or _USUAL_SCALE)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from fractions import Fraction
 
+from tabletop_ar.rules.audience import knows
 from tabletop_ar.rules.contract import Arguments, Rules, Situation
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.moving import NUDGE, is_still_at
@@ -14,8 +15,6 @@ from tabletop_ar.table.figures import Figure, Line
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.ranges import SLACK, nearest_points, range_between
 
-_BAND_ENDS = (1, 2, 4)
-"""Short, medium and long, in short ranges. Anything further is in the last band, extreme."""
 _BONUSES = (
     "Small arms and heavy weapons with a suitable sight gain 1 to hit.",
     "The first indirect-fire roll is one level easier.",
@@ -41,8 +40,9 @@ class Rangefinding(Rules):
         board = situation.board
         if not board.enemies(observer.side, target.side) or self._is_ranged(situation, observer, target):
             return None
-        scale, short = self.options["metres_per_inch"], self.options["short_range"]
-        bands = sum((inches - SLACK) * scale > end * short for end in _BAND_ENDS)
+        scale, short = declarations.ground_scale(situation, self.options), self.options["short_range"]
+        ends = (1, self.options["medium_band"], self.options["long_band"])
+        bands = sum((inches - SLACK) * scale > end * short for end in ends)
         places = [round(along / NUDGE) for unit in (observer, target) if unit.pose for along in unit.pose.at]
         key = json.dumps([self.name, observer.id, target.id, places])
         sign = -1 if situation.luck(f"{key} way", 10) <= 5 else 1
@@ -73,6 +73,9 @@ class Rangefinding(Rules):
         except NoAttempt as no:
             return refusal(no.step.text, no.step.source, Fraction(0))
         observer, target, chance = task.observer, task.target, task.chance
+        if not knows(situation, observer.side, target):
+            reason = f"{target.name} is hidden from {observer.side}. It must be spotted first."
+            return refusal(reason, chance=chance)
         odds = f"{observer.name} needs {task.needed} or less on a d20: a chance of {float(chance):.0%}."
         steps = [*task.steps, Step("rule", odds)]
         if dice is None:

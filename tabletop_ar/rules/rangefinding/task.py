@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from tabletop_ar.rules.audience import knows
 from tabletop_ar.rules.contract import Arguments, Situation
-from tabletop_ar.rules.fields import plain_word
+from tabletop_ar.rules.fields import plain_word, words_in
 from tabletop_ar.rules.outcomes import Source, Step
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.rules.rangefinding.declarations import (
@@ -19,6 +18,7 @@ from tabletop_ar.rules.rangefinding.declarations import (
     LEVELS,
     OBSERVATION,
     WEATHER,
+    ground_scale,
 )
 from tabletop_ar.rules.wording import names
 from tabletop_ar.table.pieces import Unit
@@ -48,7 +48,10 @@ class Task:
         conditions = weather | self._look_along_the_line()
         level = self._laser_level(conditions) if self.device == "laser" else self._optical_level(conditions)
         if level >= len(LEVELS):
-            raise NoAttempt("house", "The task is past Impossible. Get closer, or try another device.")
+            if not options["try_past_impossible"]:
+                raise NoAttempt("house", "The task is past Impossible. Get closer, or try another device.")
+            self._say("house", "A task past Impossible is tried as Impossible.")
+            level = len(LEVELS) - 1
         self.needed = self._roll_needed(LEVELS[level], asset)
         """The highest face of the d20 that succeeds."""
 
@@ -70,10 +73,6 @@ class Task:
         for unit in (observer, target):
             if unit.pose is None:
                 raise NoAttempt("rule", f"{unit.name} is not on the table. Place it first.")
-        if not knows(self._situation, observer.side, target):
-            raise NoAttempt(
-                "rule", f"{target.name} is hidden from {observer.side}. It must be spotted first."
-            )
 
     def _choose_skill(self) -> tuple[str, int]:
         keys, may_substitute = self.observer.keys, self.device in ("improvised", "eyeball")
@@ -99,7 +98,11 @@ class Task:
     def _look_along_the_line(self) -> dict[str, str]:
         """The smoke on the line, as kinds of weather with the piece that causes each."""
         line = sight_line(self._situation.board.terrain, self.observer, self.target)
-        solid = line.through("hill") + line.through("building", unless_holding="either")
+        solid = tuple(
+            crossing
+            for kind in words_in(self._options["blocked_by"])
+            for crossing in line.through(kind, unless_holding="either" if kind == "building" else "nobody")
+        )
         if not solid and line.depth("woods") >= max(self._options["woods_depth"] - SLACK, SLACK):
             solid = line.through("woods")
         if solid:
@@ -137,8 +140,9 @@ class Task:
         level = self._chart_level()
         harder: list[tuple[Source, str, int]] = []
         if self.device == "eyeball":
-            harder.append(
-                ("rule", f"The eyeball with {_in_words(self._skill)}", 2 if self._skill == OBSERVATION else 1)
+            level += (unaided := 2 if self._skill == OBSERVATION else 1)
+            self._say(
+                "rule", f"The eyeball with {_in_words(self._skill)}: {counted(unaided, 'level')} harder."
             )
         if self.device == "stadia" and made_for not in (None, self._size):
             harder.append(("rule", f"A stadia made for a {made_for}, used on a {self._size}", 1))
@@ -153,16 +157,17 @@ class Task:
             self._say(source, f"{cause}: {counted(levels, 'level')} harder.")
         if len(worst_first) > 1 and self._options["worst_weather_only"]:
             self._say("house", "Of weather and smoke, only the worst counts.")
-        if len(harder) > 1:
-            self._say("house", "The penalties add up.")
-        return level + sum(levels for _, _, levels in harder)
+        penalties, add_up = [levels for _, _, levels in harder], self._options["penalties_add_up"]
+        if len(penalties) > 1:
+            self._say("house", "The penalties add up." if add_up else "Only the worst penalty counts.")
+        return level + (sum(penalties) if add_up else max(penalties, default=0))
 
     def _chart_level(self) -> int:
         if given := self._arguments["level"]:
             self._say("referee", f"The chart gives {given.title()}.")
             return LEVELS.index(given)
         chart = "vehicle" if self.device == "stadia" else self._size
-        metres = (self.inches - SLACK) * self._options["metres_per_inch"]
+        metres = (self.inches - SLACK) * ground_scale(self._situation, self._options)
         within = (index for index, level in enumerate(LEVELS) if metres <= self._options[f"{chart}_{level}"])
         if (level := next(within, None)) is None:
             raise NoAttempt("house", f"The target is beyond the {chart} chart. Get closer, or give a level.")

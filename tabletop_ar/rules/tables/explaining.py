@@ -20,7 +20,9 @@ from tabletop_ar.rules.wording import (
 )
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Flags
-from tabletop_ar.table.sight import Crossing, SightLine, SightLines
+from tabletop_ar.table.sight import HEADING_ERROR, Crossing, SightLine, SightLines
+
+_ARC, _LANE = "the side of the arc", "the side of the lane"
 
 
 def blockers(lookup: Lookup, line: SightLine) -> tuple[Crossing, ...]:
@@ -106,11 +108,11 @@ class Explainer:
         )
         return {
             "the range": np.abs(misses).min(axis=0) <= lines.error,
-            "the side of the arc": lines.wavers(observation.in_arc),
+            _ARC: lines.wavers(observation.in_arc),
             "the side of the corridor": lines.wavers(
                 partial(observation.in_corridor, searching=working.searching)
             ),
-            "the side of the lane": lines.wavers(observation.in_lane),
+            _LANE: lines.wavers(observation.in_lane),
             **{
                 f"the depth of {listed(tests.through)}": lines.wavers(
                     partial(observation.too_deep, tests=tests)
@@ -122,7 +124,10 @@ class Explainer:
 
     def _close_call(self) -> Step:
         checks = (check for check, doubtful in self._doubts.items() if doubtful[self.pair])
-        return close_call_step(self.situation, self.lines, self.pair, *checks)
+        step = close_call_step(self.situation, self.lines, self.pair, *checks)
+        if self.observer.error and (self._doubts[_ARC][self.pair] or self._doubts[_LANE][self.pair]):
+            return Step(step.source, f"{step.text} A heading is good to ±{HEADING_ERROR:g}°.")
+        return step
 
     def _verdict(self, because: str = "") -> Step:
         spots = "spots" if self.working.spotted[self.pair] else "does not spot"

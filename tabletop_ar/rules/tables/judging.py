@@ -165,7 +165,7 @@ class Observation:
         some = np.flatnonzero(~inside)
         if len(some):
             spare = self._either_side[lines.observers[some]] - self.off_turret(lines, some)
-            inside[some] = spare * lines.rays.length[some] + SLACK >= lines.lean * lines.error[some]
+            inside[some] = spare * lines.rays.length[some] + SLACK >= lines.lean * lines.aim_error[some]
         return inside
 
     def _fits(self, lines: SightLines, tests: TerrainTests) -> Flags:
@@ -202,7 +202,7 @@ class Observation:
         inside = (self._lane == 0)[lines.observers]
         if len(some := np.flatnonzero(~inside)):
             clear = self.stands.clearances(self._lane[lines.observers[some]], lines.targets[some])
-            inside[some] = clear + lines.lean * lines.error[some] <= SLACK
+            inside[some] = clear + lines.lean * lines.aim_error[some] <= SLACK
         return np.asarray(inside)
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from tabletop_ar.rules.fields import words_in
 from tabletop_ar.rules.outcomes import Source
 from tabletop_ar.rules.tables import settings
 from tabletop_ar.rules.tables.chart import Arc, Chart, Heading, Table, option_name
 from tabletop_ar.rules.tables.conditions import Traits, changed
-from tabletop_ar.rules.tables.sections import words_in
 from tabletop_ar.table.pieces import Unit
 
 

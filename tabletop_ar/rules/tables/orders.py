@@ -94,9 +94,8 @@ def _order(units: Sequence[Unit], doing: str, steps: Sequence[Step] = ()) -> Out
 
 def _search(lookup: Lookup, situation: Situation, group: list[Unit], at: Point, targeting: bool) -> Outcome:
     chart, options = lookup.chart, lookup.options
-    width, depth = situation.board.size
     place = f"({situation.length(at[0])}, {situation.length(at[1])})"
-    if not (0 <= at[0] <= width and 0 <= at[1] <= depth):
+    if not situation.board.holds(at):
         return refusal(f"{place} is off the table. Choose a point on it.", "measurement")
     search = chart.order_names["search"]
     doing = f"will use {chart.order_names['targeting'] if targeting else search} at {place}"

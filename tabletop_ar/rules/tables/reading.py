@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.contract import Status
-from tabletop_ar.rules.fields import Field, plain_word
+from tabletop_ar.rules.fields import Field, Words, plain_word, words_in
 from tabletop_ar.rules.outcomes import BLOCKED, COVERS
 from tabletop_ar.rules.tables import settings
 from tabletop_ar.rules.tables.chart import CONTACT, Arc, Chart, Heading, Ruling, Table, option_name
@@ -19,7 +19,7 @@ from tabletop_ar.rules.tables.conditions import (
     parse_change,
     parse_condition,
 )
-from tabletop_ar.rules.tables.sections import Section, Words, words_in
+from tabletop_ar.rules.tables.sections import Section
 from tabletop_ar.rules.wording import listed
 from tabletop_ar.table.pieces import BLIND
 

@@ -1,47 +1,13 @@
 """Takes values out of a rules file, noting each mistake by its place and carrying on."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from tabletop_ar.problems import Problem, suggestion
-from tabletop_ar.rules.fields import Field, plain_word
+from tabletop_ar.rules.fields import Field, Words
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Words(Field):
-    """A list, kept as text with commas so that a form can show it."""
-
-    allowed: tuple[str, ...] = ()
-    """Empty means any."""
-    needed: tuple[str, ...] = ()
-
-    def parse(self, value: object) -> str:
-        if isinstance(value, str):
-            value = re.split(r"[,;\s]" if self.allowed else "[,;]", value)
-        if not isinstance(value, list | tuple) or not all(isinstance(word, str) for word in value):
-            raise Problem('this is not a list of names. Write it as ["one", "another"].')
-        words = [word.strip() for word in value if word.strip()]
-        if self.allowed:
-            words = [Field(self.name, "choice", choices=self.allowed).parse(word) for word in words]
-        for index, word in enumerate(words):
-            if re.search("[,;]", word):
-                raise Problem(f'"{word}" has a comma or semicolon in it. Give each name its own quotes.')
-            if plain_word(word) in map(plain_word, words[:index]):
-                raise Problem(f'"{word}" is there twice. Remove one.')
-        if missing := [word for word in self.needed if word not in words]:
-            raise Problem(f'the rules need "{missing[0]}" here. Put it back in the list.')
-        if self.required and not words:
-            raise Problem("the list is empty. Give at least one name.")
-        return ", ".join(words)
-
-
-def words_in(text: str) -> tuple[str, ...]:
-    return tuple(text.split(", ")) if text else ()
 
 
 class Section:

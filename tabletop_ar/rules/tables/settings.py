@@ -1,7 +1,6 @@
 """The keys of a rules file that are also a scenario's options. The file gives each its default."""
 
-from tabletop_ar.rules.fields import Field
-from tabletop_ar.rules.tables.sections import Words
+from tabletop_ar.rules.fields import Field, Words
 from tabletop_ar.rules.wording import RANGE_FROM
 from tabletop_ar.table.pieces import TERRAIN_KINDS
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from tabletop_ar.rules.contract import Arguments, Situation
 from tabletop_ar.rules.dice import Dice
+from tabletop_ar.rules.fields import words_in
 from tabletop_ar.rules.measured import MeasuredSystem
 from tabletop_ar.rules.outcomes import Explanation, Notice, Outcome, Verdicts
 from tabletop_ar.rules.tables import guidance, orders, turns
@@ -12,7 +13,6 @@ from tabletop_ar.rules.tables.chart import Chart
 from tabletop_ar.rules.tables.explaining import Explainer
 from tabletop_ar.rules.tables.judging import Observation
 from tabletop_ar.rules.tables.lookup import Lookup
-from tabletop_ar.rules.tables.sections import words_in
 from tabletop_ar.table.figures import Figure
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Indices, Pose
@@ -27,6 +27,7 @@ class TableSystem(MeasuredSystem):
         self.phases = words_in(self.options["phases"])
         if self.options.get("spotting_lasts") == "turn":
             self.observation_phase = self.chart.observation_phase
+        self.metres_per_inch = self.chart.metres_per_inch
         self._lookup = Lookup(self.chart, self.options)
 
     def judge(self, situation: Situation, observers: Indices, targets: Indices) -> Verdicts:
@@ -42,8 +43,8 @@ class TableSystem(MeasuredSystem):
         return list(Explainer(self, situation, observation, lines).explanations())
 
     def game_range(self, inches: float) -> str:
-        metres = inches * self.chart.metres_per_inch
-        return f"{round(metres, 1 if metres < 10 else 0):.10g} m" if self.chart.metres_per_inch else ""
+        metres = inches * self.metres_per_inch
+        return f"{round(metres, 1 if metres < 10 else 0):.10g} m" if self.metres_per_inch else ""
 
     def act(self, situation: Situation, action: str, arguments: Arguments, dice: Dice) -> Outcome:
         return orders.act(self._lookup, situation, action, arguments)

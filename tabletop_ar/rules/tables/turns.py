@@ -66,7 +66,7 @@ def on_phase(lookup: Lookup, situation: Situation, dice: Dice) -> Outcome:
     changes: list[Change] = []
     units = []
     for unit in situation.board.units:
-        status = unit.status - lapsing.difference(situation.called.get(unit.id, ()))
+        status = unit.status - lapsing
         search = None if index == 0 else unit.search
         if (status, search) != (unit.status, unit.search):
             unit = replace(unit, status=status, search=search)

@@ -50,9 +50,39 @@ def test_an_aircraft_is_assigned_with_a_staff_order():
 
 
 def test_an_aircraft_is_assigned_with_a_special_air_mission_die():
-    game = recon(assign=False)
+    game = recon(assign=False, special_air_missions=1)
     game.act("air-assign", side="Red", using="special-air-mission")
     assert "overhead, with 1 free attempt and 3 Staff Orders" in game.prompts
+
+
+def test_special_air_mission_dice_are_counted_and_kept_from_the_enemy():
+    game, mission = recon(assign=False), {"side": "Red", "using": "special-air-mission"}
+    assert "no Special Air Mission dice" in game.act("air-assign", **mission).text
+    before = game.known_to("Blue")
+    game.act("special-air-missions", side="Red", count=1)
+    assert game.known_to("Blue") == before
+    assert game.press("Special Air Mission").accepted
+    next_turn(game)
+    assert not game.act("air-assign", **mission).accepted
+
+
+def test_a_reserve_off_the_table_gets_no_blind():
+    assert "Air Blind" not in recon(hidden("Reserve", (30, 60))).known_to("Red")
+
+
+def test_the_terrain_that_hides_from_the_air_is_an_option():
+    dug_in = (hidden("Gun", (60, 40)), area("trench", 58, 38, 62, 42))
+    assert "Air Blind" in recon(*dug_in).known_to("Red")
+    assert "Air Blind" not in recon(*dug_in, hidden_by="woods, building, trench").known_to("Red")
+
+
+def test_a_spotted_blind_may_be_given_the_whole_d6():
+    game = recon(own_move_limits=False)
+    game.act("move", unit="Blind", to=(22, 30))
+    game.act("air-spot", *HIT, 5, blind="Blind")
+    assert rings(game) == [((20, 30), 5)]
+    game.act("move", unit="Blind", to=(30, 30))
+    assert game.units["T1"].pose.at == (25, 30)
 
 
 def test_the_referee_changes_a_sides_staff_orders():

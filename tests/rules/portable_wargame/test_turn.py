@@ -109,8 +109,10 @@ def test_allies_act_together():
     assert "Red has 4" in game.prompts and "Pink has 12" in game.prompts
 
 
-def melee(*terrain):
-    game = Battle(red("A", "infantry", "C3"), blue("B", "infantry", "C4"), blue("C", "tank", "D4"), *terrain)
+def melee(*terrain, **options):
+    game = Battle(
+        red("A", "infantry", "C3"), blue("B", "infantry", "C4"), blue("C", "tank", "D4"), *terrain, **options
+    )
     game.reds_go().act("next-phase")
     return game
 
@@ -159,3 +161,35 @@ def test_a_draw_forces_the_attacker_to_withdraw():
     assert not game.warnings
     game.move("A", "C1")
     assert "too far" in game.warnings[0]
+
+
+def test_defending_a_hill_may_be_penalised_as_in_the_earlier_draft():
+    assert "B in C4, −1 (defending a hill)" in melee(*fill("hill", "C4"), hill_defence_penalty=1).prompts
+
+
+def test_which_terrain_fills_a_shared_square_is_an_option():
+    pieces = (red("A", "infantry", "C3"), *fill("woods", "C3"), *fill("trench", "C3"))
+    dug_in = Battle(*pieces, terrain_order="ford, river, trench, building, woods, wall")
+    assert "in a trench" in dug_in.view().remarks(dug_in.units["A"])
+
+
+def test_a_hidden_unit_that_slips_out_of_sight_does_not_say_where_it_went():
+    def known(square):
+        game = Battle(
+            red("A", "infantry", "A1"), blue("B", "tank", "A5", hidden=True), *fill("woods", "F5", "H9")
+        )
+        assert "B" in game.view("Red").board.by_id
+        game.move("B", square)
+        return game.known_to("Red")
+
+    assert known("F5") == known("H9")
+
+
+def test_a_hidden_unit_in_a_list_does_not_silence_the_rest():
+    def known(*names):
+        ambush = red("H", "infantry", "H9", hidden=True)
+        game = Battle(red("A", "infantry", "A1"), ambush, blue("B", "tank", "A5"), *fill("woods", "H9"))
+        assert game.reds_go().act("activate", units=",".join(names)).accepted
+        return game.known_to("Blue")
+
+    assert known("A") == known("A", "H")

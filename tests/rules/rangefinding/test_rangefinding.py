@@ -214,3 +214,41 @@ def test_a_range_is_the_observers_own_unless_sides_share_them(shared):
     played = game(unit("C", "Red", "infantry", (23, 26)), options={"share_ranges": shared})
     played.act("range-find", 1, device="laser", **PAIR)
     assert (played.view("Red").sightings.get("C", "B").range == 20) == shared
+
+
+def test_the_ground_scale_follows_the_base_system_unless_given():
+    """20 in is 1000 m at Lightning War's scale, which is Difficult; 200 m is Routine."""
+    pair = (unit("A", "Red", "infantry", (2, 5)), unit("B", "Blue", "vehicle", (23, 5)))
+    rules = ("lightning-war", "rangefinding")
+    assert needs(Game(rules, pair), "stadia") == 4
+    assert needs(Game(rules, pair, {"metres_per_inch": 10}), "stadia") == 12
+    at_fifty = game(options={"metres_per_inch": 50})
+    assert shown(Game(rules, pair)) == shown(at_fifty) != shown(game())
+
+
+def test_the_ends_of_the_bands_are_options():
+    """200 m is two bands past short, or one if medium range reaches it."""
+    assert shown(game()) - 20 == pytest.approx(2 * (shown(game(options={"medium_band": 4})) - 20))
+
+
+def test_only_the_worst_penalty_may_count():
+    conditions = {"level": "easy", "weather": "light-fog", "speed": 2}
+    assert needs(game(), "stadia", **conditions) == 4
+    assert needs(game(options={"penalties_add_up": False}), "stadia", **conditions) == 8
+
+
+def test_a_task_past_impossible_may_be_allowed():
+    assert needs(game(options={"try_past_impossible": True}), "eyeball", level="impossible") == 1
+
+
+def test_what_prevents_ranging_is_an_option():
+    assert needs(game(smoke("light"), options={"blocked_by": "hill, smoke"}), "stadia") is None
+
+
+def test_a_preview_gives_the_chance_on_a_target_that_is_still_hidden():
+    lurking = unit("B", "Blue", "vehicle", (23, 5), hidden=True)
+    played = Game(
+        ("line-of-sight", "rangefinding"), (unit("A", "Red", "infantry", (2, 5)), lurking, smoke("light"))
+    )
+    outcome = played.preview("range-find", device="laser", **PAIR)
+    assert (outcome.accepted, outcome.chance) == (False, Fraction(4, 5))
