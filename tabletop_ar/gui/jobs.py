@@ -104,7 +104,7 @@ def with_progress(
     def progress(share: float) -> None:
         if cancelled.is_set():
             raise Cancelled
-        post(dialog, lambda: cancelled.is_set() or dialog.setValue(round(share * _PROGRESS_STEPS)))
+        post(dialog, lambda: None if cancelled.is_set() else dialog.setValue(round(share * _PROGRESS_STEPS)))
 
     def put_away() -> None:
         dialog.hide()
@@ -135,9 +135,9 @@ class Newest:
         waiting, self._waiting = self._waiting, None
         self.busy = waiting is not None
         if waiting:
-            self._worker.submit(self._work, *waiting)
+            self._worker.submit(self._work, waiting[0], waiting[1])
 
-    def _work(self, job: Callable[[], Result], then: Callable[[Result], object]) -> None:
+    def _work(self, job: Callable[[], Any], then: Callable[[Any], object]) -> None:
         post(self._owner, attempt(job, then, functools.partial(_show, self._owner)))
         post(self._owner, self._next)
 

@@ -38,6 +38,8 @@ from tabletop_ar.overlay.unit_card import range_words
 from tabletop_ar.rules.outcomes import Step
 
 _OBSERVER, _SIGN, _TARGET, _RANGE = range(4)
+_MOST_FOR_REASONS = 0.68
+_PANE_MARGINS = 26
 _KEY = "→  one way\n↔  each sees the other\n×  no\n?  a close call\n!  your own call"
 Explained = tuple[Sighting, tuple[Step, ...]] | None
 
@@ -80,7 +82,6 @@ class SightingsPanel(QSplitter):
         below.addWidget(self.why)
         below.addLayout(row(self.yes, self.no, self.lift))
         self.setChildrenCollapsible(False)
-        self.setSizes([1000, 850])
         scene.shown.connect(self.refresh)
         desk.focused.connect(self.refresh)
         self.refresh()
@@ -114,7 +115,6 @@ class SightingsPanel(QSplitter):
         self._jobs.ask(job, lambda found: self._show(view, bool(selection), *found))
 
     def _show(self, view: View, selected: bool, listing: Listing, explained: Explained) -> None:
-        opened = explained and not self.explained
         self.listing, self.explained = listing, explained[0] if explained else None
         scope = (
             "Of the selection"
@@ -128,11 +128,14 @@ class SightingsPanel(QSplitter):
         self.every.setEnabled(not selected)
         self._explain(view, explained)
         self._fill(view, listing.rows)
-        if opened:  # the reasons have just taken half the list's room
-            QTimer.singleShot(0, self._keep_in_sight)
         self.listed.emit()
 
-    def _keep_in_sight(self) -> None:
+    def _share_room(self) -> None:
+        """The reasons get what they need, so long as a few lines of the list are left."""
+        if document := self.why.document():
+            wanted = round(document.size().height()) + self.yes.height() + _PANE_MARGINS
+            wanted = min(wanted, round(self.height() * _MOST_FOR_REASONS))
+            self.setSizes([self.height() - wanted, wanted])
         self.list.scrollTo(self.list.currentIndex())
 
     def _fill(self, view: View, rows: tuple[Row, ...]) -> None:
@@ -187,6 +190,7 @@ class SightingsPanel(QSplitter):
         if pane := self.why.parentWidget():
             pane.setVisible(explained is not None)
         if explained is None:
+            self._page = ""
             return
         (sighting, steps), theme = explained, colours()
         ink = theme.warning if sighting.close_call else theme.text
@@ -197,6 +201,7 @@ class SightingsPanel(QSplitter):
         if page != self._page:
             self._page = page
             self.why.setHtml(page)
+            QTimer.singleShot(0, self._share_room)  # once it has been laid out
         for answer in (self.yes, self.no):
             answer.setEnabled(view is self._desk.view)
         self.lift.setVisible(sighting.overruled)

@@ -4,6 +4,7 @@ import functools
 import time
 
 from PyQt6.QtCore import QSize
+from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QFrame, QLabel, QPushButton, QStackedLayout, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.desk import Desk
@@ -17,8 +18,7 @@ from tabletop_ar.live.briefing.units import describe, tally, title
 from tabletop_ar.overlay.palette import side_colour
 from tabletop_ar.rules.rulebook import Rulebook
 
-# As many as fit on a laptop. Every order is under the first button as well.
-_MOST_CHIPS = 7
+_MARGIN = 14
 _HOW_TO_SELECT = "Point at a unit to see whom it sees. Click it, or drag a box, to give orders."
 
 
@@ -26,7 +26,7 @@ class UnitBar(QFrame):
     def __init__(self, desk: Desk, clerk: Clerk, orders: QPushButton) -> None:
         """`orders` opens the menu of what else can be done with the selection."""
         super().__init__()
-        self._desk, self._clerk = desk, clerk
+        self._desk, self._clerk, self._orders = desk, clerk, orders
         self._rules: Rulebook | None = None
         self._sides: list[tuple[str, object, str]] = []
         self.setProperty("role", "bar")
@@ -43,7 +43,7 @@ class UnitBar(QFrame):
         bottom.addStretch()
         for page, rows in ((self._chosen, (top, bottom)), (self._idle, (self._tallies, row(_hint())))):
             column = QVBoxLayout(page)
-            column.setContentsMargins(14, 7, 14, 8)
+            column.setContentsMargins(_MARGIN, 7, _MARGIN, 8)
             column.setSpacing(5)
             for line in rows:
                 column.addLayout(line)
@@ -74,6 +74,9 @@ class UnitBar(QFrame):
             chip.setChecked(having == len(units))
             set_role(chip, "some-chip" if 0 < having < len(units) else "chip")
 
+    def resizeEvent(self, _event: QResizeEvent | None) -> None:
+        self._fit_chips()
+
     def _lay_chips(self, rules: Rulebook) -> None:
         self._rules, self.chips = rules, {}
         empty(self._chip_row)
@@ -87,11 +90,19 @@ class UnitBar(QFrame):
             chip.setCheckable(True)
             chip.setToolTip(plain_tip(status.help))
             self._chip_row.addWidget(chip)
-        room = max(_MOST_CHIPS - len(self.chips), 0)
-        for action in list(filter(is_about_units, rules.actions))[:room]:
+        for action in filter(is_about_units, rules.actions):
             order = button(f"{action.label}…", functools.partial(self._clerk.begin, action), "chip")
             order.setToolTip(plain_tip(action.help))
             self._chip_row.addWidget(order)
+        self._fit_chips()
+
+    def _fit_chips(self) -> None:
+        """Those without room are still in the menus."""
+        room = self.width() - self._orders.sizeHint().width() - 2 * _MARGIN
+        for index in range(self._chip_row.count()):
+            if (item := self._chip_row.itemAt(index)) and (chip := item.widget()):
+                room -= chip.sizeHint().width() + self._chip_row.spacing()
+                chip.setVisible(room >= 0)
 
     def _toggle(self, status: str) -> None:
         self._clerk.perform("status", {"unit": self._desk.selection, "status": status})

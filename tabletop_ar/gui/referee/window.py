@@ -169,6 +169,7 @@ class RefereeWindow(QMainWindow):
         own: dict[str, Callable[[], object]] = {
             alerts.RECORD_ELSEWHERE: self.game_menu.record_elsewhere,
             alerts.CHOOSE_CAMERA: self.camera_menu.choose,
+            alerts.DROP_CAMERA: lambda: self.desk.use_camera(None),
             alerts.SET_UP_CAMERA: self.camera_menu.assist,
             alerts.FINISH_RESUMING: self.desk.finish_resuming,
             alerts.REPORT: self.game_menu.report,

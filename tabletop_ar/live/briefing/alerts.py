@@ -15,6 +15,7 @@ Tone = Literal["danger", "warning", "good", "plain"]
 # Choices that the window carries out itself. No action's name holds a space.
 RECORD_ELSEWHERE = "record elsewhere"
 CHOOSE_CAMERA = "choose camera"
+DROP_CAMERA = "drop camera"
 SET_UP_CAMERA = "set up camera"
 FINISH_RESUMING = "finish resuming"
 UNFREEZE = "unfreeze picture"
@@ -45,8 +46,9 @@ def banner(view: View, snapshot: Snapshot | None, failure: str, picture_frozen: 
             return None
         return Alert("Start with the camera, or build on the map without one.", "plain", (set_up,))
     if snapshot.health.failing:
-        text = f"{snapshot.health.text} The game is kept, with every piece where it was last seen."
-        return Alert(text, "danger", (Choice("Choose camera…", CHOOSE_CAMERA),))
+        kept = " The game is kept, with every piece where it was last seen." * bool(snapshot.health.size)
+        choices = (Choice("Choose camera…", CHOOSE_CAMERA), Choice("Play without", DROP_CAMERA))
+        return Alert(snapshot.health.text + kept, "danger", choices)
     if snapshot.frozen:
         text = "The camera or the table has moved, so positions are frozen. Uncover the anchors."
         return Alert(text, "danger", (set_up,))

@@ -42,7 +42,7 @@ def themed(qapp):
 
 @pytest.fixture
 def camera():
-    with StreamServer(table_at(DEPLOYED), rate=25) as server:
+    with StreamServer(table_at(DEPLOYED)) as server:
         yield server
 
 

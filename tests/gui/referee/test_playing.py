@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from PyQt6.QtCore import QPoint
@@ -273,9 +274,11 @@ def test_choices_are_remembered(user):
     assert user.window.panel.width() == width > 400
 
 
-def test_every_key_is_in_a_menu_and_has_one_meaning(user):
+def test_every_key_is_in_a_menu_and_the_manual_and_has_one_meaning(user):
     window = user.window
     in_menus = {action for menu in window.findChildren(QMenu) for action in menu.actions()}
     keys = [key.toString() for action in window.actions() for key in action.shortcuts()]
     assert set(window.actions()) <= in_menus and len(keys) == len(set(keys))
     assert ("C", "Closed") in keys_by_menu(window)["Units"]
+    manual = (Path(__file__).parents[3] / "docs" / "window.md").read_text("utf-8")
+    assert [key for key in keys if key not in manual and not key[-1].isdigit()] == []
