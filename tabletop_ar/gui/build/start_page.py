@@ -195,8 +195,9 @@ class StartPage(QScrollArea):
 def _headed(heading: str, *widgets: QWidget) -> QVBoxLayout:
     layout = QVBoxLayout()
     layout.setSpacing(6)
-    for widget in (plain_label(heading, "heading"), *widgets):
-        layout.addWidget(widget)
+    layout.addWidget(plain_label(heading, "heading"))
+    for widget in widgets:
+        layout.addWidget(widget, 1)
     return layout
 
 
