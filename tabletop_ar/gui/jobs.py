@@ -28,6 +28,8 @@ class Cancelled(Exception):
 
 class _Courier(QObject):
     posted = pyqtSignal(object, object)
+    application: QCoreApplication | None = None
+    """Held until Python has waited for its threads: Qt aborts if it goes while one is drawing text."""
 
     @pyqtSlot(object, object)
     def deliver(self, owner: QObject, call: Callable[[], object]) -> None:
@@ -39,6 +41,7 @@ class _Courier(QObject):
 def _courier() -> _Courier:
     courier = _Courier()
     if application := QCoreApplication.instance():
+        courier.application = application
         courier.moveToThread(application.thread())
     courier.posted.connect(courier.deliver, Qt.ConnectionType.QueuedConnection)  # type: ignore[call-arg]
     return courier

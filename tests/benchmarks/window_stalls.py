@@ -17,7 +17,7 @@ import time
 from dataclasses import replace
 
 import numpy as np
-from PyQt6.QtCore import QEventLoop, Qt, QTimer
+from PyQt6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PyQt6.QtWidgets import QApplication
 
 from tabletop_ar.game.scenario import Camera, Scenario
@@ -117,7 +117,7 @@ def main(count=200):
         def zoom():
             for key in "+++-0":
                 user.press(key)
-                user.drag((30, 20), (40, 26), RIGHT)
+                user.drag(QPoint(500, 400), QPoint(600, 450), RIGHT)
 
         pulse = Pulse()
         print(f"{'Milliseconds':34}{'longest':>9}{'99%':>9}{'own CPU':>9}")
