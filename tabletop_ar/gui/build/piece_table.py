@@ -52,7 +52,7 @@ class PieceTable(QTableView):
             rows.setDefaultSectionSize(self.fontMetrics().height() + 10)
             columns.setHighlightSections(False)
             columns.setMaximumSectionSize(_WIDEST_COLUMN)
-            columns.setResizeContentsPrecision(50)
+            columns.setResizeContentsPrecision(20)
             columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.customContextMenuRequested.connect(self._show_menu)
         self._cells.typed.connect(self._write)
