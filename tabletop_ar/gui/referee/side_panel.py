@@ -72,7 +72,7 @@ class SidePanel(QWidget):
 
     def _show_alerts(self) -> None:
         desk, snapshot = self._desk, self._desk.camera.snapshot
-        demo = [about_the_demo(snapshot)] if self._demo else []
+        demo = [about_the_demo(snapshot, desk.session.history)] if self._demo else []
         self.alerts.show_alerts(
             self._ruling + alerts(desk.view, snapshot, desk.session.history.damage) + demo
         )

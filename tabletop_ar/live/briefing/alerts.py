@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from tabletop_ar.game.history import History
 from tabletop_ar.game.view import View
 from tabletop_ar.live.snapshot import Snapshot
 from tabletop_ar.rules.outcomes import Choice, Notice, Outcome
@@ -88,11 +89,12 @@ def alerts(view: View, snapshot: Snapshot | None, damage: Sequence[str] = ()) ->
     return found
 
 
-def about_the_demo(snapshot: Snapshot | None) -> Alert:
+def about_the_demo(snapshot: Snapshot | None, history: History) -> Alert:
     if snapshot and snapshot.health.condition == "ended":
         choices = (Choice("Battle report…", REPORT), Choice("Look back", LOOK_BACK))
         return Alert("That was three turns, and all of it was recorded.", "good", choices, dismissible=True)
-    return Alert("A rendered game is playing through the real tracker. Click any unit.", dismissible=True)
+    story = next((entry.text for entry in reversed(history.entries) if entry.kind == "note"), "")
+    return Alert("A rendered game, tracked live. Click any unit.", dismissible=True, reasons=(story,))
 
 
 def ruling(outcome: Outcome) -> Alert | None:

@@ -29,6 +29,12 @@ def test_a_sample_plays_a_turn_and_offers_a_form_for_each_action(user, name):
     assert user.desk.view.turn == 2
 
 
+def test_the_demo_opens_with_its_story(user):
+    user.play(open_sample())
+    user.until(lambda: "July 1943" in words_in(user.window.panel.alerts) and user.window.canvas.shows_picture)
+    assert len(user.desk.view.board.standing) > 20
+
+
 def test_the_chance_is_shown_and_typed_dice_decide(user):
     units = (unit("Scout", "Red", (10, 40), keys={"observation": 8}), unit("Foe", "Blue", (30, 40)))
     user.play(open_new_game(scenario(*units, rules=("line-of-sight", "rangefinding"))))
