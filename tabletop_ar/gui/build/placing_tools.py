@@ -103,7 +103,7 @@ class BindTool(Tool):
 
 
 class PlaceTool(Tool):
-    hint = "Click where it stands, or press there and drag the way it faces. Esc cancels."
+    hint = "Click where it stands, or drag the way it faces. For an ambush, press Ctrl+I first. Esc cancels."
 
     def __init__(self, desk: Desk, ids: Sequence[str]) -> None:
         super().__init__()
