@@ -101,7 +101,8 @@ def shrunk_photo(folder, sizes):
     side = np.median([each.side for each in full.sightings if each.tag in truth])
     light = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) / np.float32(255)) ** 2.2
     for pixels in sizes:
-        size = tuple(round(n * pixels / side) for n in full.registration.size)
+        whole = math.gcd(*full.registration.size)  # a lens profile holds for one exact shape
+        size = tuple(n // whole * round(whole * pixels / side) for n in full.registration.size)
         grey = tables.Webcam().develop(cv2.resize(light, size, interpolation=cv2.INTER_AREA))
         camera = replace(full.registration, lens=full.registration.lens.for_size(size))
         start = time.process_time()

@@ -3,6 +3,6 @@
 from tabletop_ar.table.layout import Family
 
 RELIABLE_PIXELS: dict[Family, float] = {"tag36h11": 11.0, "tagStandard41h12": 8.0}
-"""Across the tag's stated size, along its shorter side in the picture: every tag was read."""
+"""Across the tag's stated size, along its shorter side in the picture: over 99 in 100 were read."""
 MARGINAL_PIXELS: dict[Family, float] = {"tag36h11": 9.0, "tagStandard41h12": 6.5}
-"""Nine tags in ten were read."""
+"""Over nine in ten were read."""

@@ -19,7 +19,7 @@ from tabletop_ar.vision.small.search import Leads
 from tabletop_ar.vision.small.shadows import find_shadows, without_shadows
 
 TO_NAME = 0.33
-"""The evidence needed to name a tag. Clutter has given up to 0.29, and tags of 11 pixels over 0.6."""
+"""The evidence needed to name a tag. Clutter has given up to 0.28, and tags of 11 pixels over 0.6."""
 TO_CONFIRM = 0.15
 """Enough for a tag already named at that place, so that one read narrowly does not come and go."""
 

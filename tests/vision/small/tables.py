@@ -51,7 +51,7 @@ def mat(shade=GRASS, seed=0):
     return np.minimum(shade * np.exp(0.15 * grain), 0.9)
 
 
-def parade(tags, pixels, seed=0, terrain=(), **keys):
+def parade(tags, pixels, seed=0, terrain=(), family="tag36h11", **keys):
     """A layout with up to 160 tags in rows, about so many pixels wide and each turned its own way."""
     rng, pitch = np.random.default_rng(seed), 1.8 if len(tags) > 40 else 3.6
     columns = round(28.8 / pitch)
@@ -60,7 +60,8 @@ def parade(tags, pixels, seed=0, terrain=(), **keys):
         scenes.unit(int(tag), *(at + rng.uniform(0, 0.06, 2)), rng.uniform(0, 360), pixels / PIXELS_PER_INCH)
         for tag, at in zip(tags, places, strict=True)
     ]
-    return scenes.layout(units, terrain, **keys)
+    anchors = scenes.anchors(size=SIZE_IN_CELLS[family] / 4)
+    return scenes.layout(units, terrain, family=family, **{"anchors": anchors} | keys)
 
 
 def lay_tags(light, layout, cells_of=tag_cells, camera=CAMERA):
