@@ -93,11 +93,6 @@ class Sightings:
     def close_calls(self) -> Iterator[Sighting]:
         return self._where(self._close)
 
-    def spotter_counts(self) -> dict[str, int]:
-        """By target, for those that are spotted."""
-        counts = self._spotted.sum(axis=0).tolist()
-        return {unit.id: count for unit, count in zip(self.units, counts, strict=True) if count}
-
     def _targets(self, pairs: Flags) -> frozenset[str]:
         return frozenset(self.units[column].id for column in np.flatnonzero(pairs.any(axis=0)))
 

@@ -50,8 +50,8 @@ class Base:
         """Its rim as [right, forward] points, anticlockwise."""
         if self.round:
             angles = np.linspace(0, 2 * np.pi, _ROUND_BASE_SIDES, endpoint=False)
-            return np.column_stack([np.cos(angles), np.sin(angles)]) * self.width / 2
-        return np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * np.array([self.width, self.depth]) / 2
+            return np.asarray(np.column_stack([np.cos(angles), np.sin(angles)]) * self.width / 2)
+        return np.asarray(np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (self.width / 2, self.depth / 2))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,10 +25,10 @@ class Pose:
 
     def table_from_local(self, offsets: ArrayLike) -> Floats:
         """Points given as [right, forward] of this pose, in table coordinates."""
-        return np.asarray(offsets, float) @ self._axes() + self.at
+        return np.asarray(np.asarray(offsets, float) @ self._axes() + self.at)
 
     def local_from_table(self, points: ArrayLike) -> Floats:
-        return (np.asarray(points, float) - self.at) @ self._axes().T
+        return np.asarray((np.asarray(points, float) - self.at) @ self._axes().T)
 
     def bearing_of(self, point: Point) -> float:
         """Degrees anticlockwise from the heading, from -180 to 180."""

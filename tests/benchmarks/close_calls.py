@@ -8,7 +8,9 @@ import numpy as np
 
 from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.registry import catalogue, load_rules
+from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
+from tabletop_ar.table.sight import HEADING_ERROR
 from tests.benchmarks.rulings import crowded_table
 from tests.rules.skirmish import all_pairs
 
@@ -18,7 +20,8 @@ TRIALS = 150
 def shifted(piece, chance):
     turn, pose = chance.uniform(0, math.tau), piece.pose
     x, y = pose.x + piece.error * math.cos(turn), pose.y + piece.error * math.sin(turn)
-    return replace(piece, pose=Pose(x, y, pose.heading), error=0.0)
+    swing = chance.choice((-HEADING_ERROR, HEADING_ERROR)) if isinstance(piece, Unit) else 0.0
+    return replace(piece, pose=Pose(x, y, pose.heading + swing), error=0.0)
 
 
 def measure(system):

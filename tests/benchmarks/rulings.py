@@ -7,9 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from tabletop_ar.game.scenario import Scenario
+from tabletop_ar.game.session import Session
+from tabletop_ar.game.view import View
 from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.registry import catalogue, load_rules
 from tabletop_ar.table.board import Board, Side
+from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, Base, Terrain, Unit
 from tabletop_ar.table.pose import Pose
 
@@ -56,20 +60,26 @@ def crowded_table(system, chance):
     return Board((72, 48), (Side("Red"), Side("Blue")), tuple(units), tuple(terrain), system.default_grid)
 
 
-def with_a_piece_moved(board, inches):
-    piece = board.terrain[-1]
-    moved = replace(piece, pose=replace(piece.pose, x=piece.pose.x + inches))
-    return replace(board, terrain=(*board.terrain[:-1], moved))
-
-
-def milliseconds(system, board, observers, targets, work="judge", new_terrain=False):
+def milliseconds(system, board, observers, targets, work="judge"):
     """The median processor time, each run on a new board as after a move."""
     runs = []
-    for run in range(9):
-        fresh = with_a_piece_moved(board, run) if new_terrain else replace(board)
-        situation = Situation(fresh, phase=system.phases[0], phases=system.phases)
+    for _ in range(9):
+        situation = Situation(replace(board), phase=system.phases[0], phases=system.phases)
         start = time.process_time()
         getattr(system, work)(situation, observers, targets)
+        runs.append(time.process_time() - start)
+    return f"{np.median(runs) * 1000:.1f}"
+
+
+def in_a_game(name, board, pieces):
+    """From the camera's word of each piece's move to the referee's view of every verdict. No disk."""
+    scenario = Scenario(rules=(name,), sides=board.sides, units=board.units, terrain=board.terrain)
+    session, runs = Session.start(scenario), []
+    for piece in pieces:
+        moved = Fix(piece.id, replace(piece.pose, x=piece.pose.x + 3), ERROR)
+        start = time.process_time()
+        session.observe([moved])
+        assert View(session.position).spotted
         runs.append(time.process_time() - start)
     return f"{np.median(runs) * 1000:.1f}"
 
@@ -79,7 +89,6 @@ def measure(name):
     board = crowded_table(system, random.Random(1))
     red = np.arange(200) < 100
     observers, targets = np.nonzero(red[:, None] != red)
-    mover = (observers == 0) | (targets == 0)
 
     places = [Pose(x + 0.5, y + 0.5) for x in range(72) for y in range(48)]
     ghosts = [replace(board.units[-1], id=f"g{n}", pose=pose) for n, pose in enumerate(places)]
@@ -92,8 +101,8 @@ def measure(name):
     return [
         name,
         milliseconds(system, board, observers, targets),
-        milliseconds(system, board, observers, targets, new_terrain=True),
-        milliseconds(system, board, observers[mover], targets[mover]),
+        in_a_game(name, board, board.terrain[:9]),
+        in_a_game(name, board, board.units[::6]),
         milliseconds(system, shading, lookouts, points + 30),
         milliseconds(system, board, observers[::4], targets[::4], "explain_all"),
     ]

@@ -158,7 +158,7 @@ def _catch_moving(sky: Sky, blind: Unit, dice: Dice) -> Outcome:
     move = sky.this_phase("move", blind.id)
     start = move["from"] if move and move["seen"] else list(blind.pose.at)
     if move and move["seen"] and (lesser or math.dist(start, blind.pose.at) >= inches):
-        result = _deploy_within(sky, blind, tuple(start), inches)
+        result = _deploy_within(sky, blind, (start[0], start[1]), inches)
         return replace(result, steps=steps + result.steps)
     kept = sky.note("limit", blind.id, {"from": start, "inches": inches}, EVERYONE)
     return Outcome(f"It may move up to {limit}, and then deploys.", steps, (kept,))
