@@ -9,6 +9,7 @@ from pathlib import Path
 import cv2
 import pytest
 
+from tabletop_ar.game.files import read_scenario
 from tests.cli.running import run
 
 SAMPLE = Path(__file__).parents[2] / "sample_images" / "overhead-1080p"
@@ -77,6 +78,12 @@ def test_a_side_hears_nothing_of_hidden_units_or_reserves(scenario, form):
     result = run("analyse", scenario, "--side", "red", *form)
     assert "Foe" in result.out
     assert not any(secret in result.out + result.err for secret in ("Ambusher", "Reserve"))
+
+
+def test_a_hidden_unit_listed_first_does_not_reorder_the_sides(scenario):
+    first, *units = SCENARIO.split("[[unit]]")
+    scenario.write_text("[[unit]]".join([first, units[2], *units[:2]]))
+    assert [side.name for side in read_scenario(scenario).sides] == ["Red", "Blue"]
 
 
 def test_a_photo_gives_places_points_and_an_overlay(tmp_path):

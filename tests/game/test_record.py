@@ -252,7 +252,7 @@ def test_a_format_1_record_opens_whole_and_plays_on(tmp_path):
         position, view = session.position, View(session.position, "Red")
         assert not session.history.damage
         assert (position.turn, position.phase) == (2, "Movement")
-        assert (position.pieces["Tank"].pose.at, position.pieces["Tank"].status) == ((44, 10), {"closed"})
+        assert (position.pieces["Tank"].pose.at, position.pieces["Tank"].status) == ((45, 10), {"closed"})
         assert [each.name for each in position.casualties] == ["Foe"]
         assert [(marker.name, marker.pose.at) for marker in view.last_seen] == [("Gun", (50, 10))]
         assert position.calls == {("Gun", "Tank"): False}

@@ -25,9 +25,9 @@ def with_forces(scenario: Scenario, sides: Sequence[Side], units: Sequence[Unit]
         return spellings.get(_plain(name), name)
 
     declared = {side.name for side in sides}
-    named = [
-        Side(name) for name in dict.fromkeys(spelt(u.side) for u in units) if name and name not in declared
-    ]
+    # The order of the sides is public, so a hidden unit at the top of the file must not set it.
+    in_order = dict.fromkeys(spelt(unit.side) for unit in sorted(units, key=lambda unit: unit.hidden))
+    named = [Side(name) for name in in_order if name and name not in declared]
     return replace(
         scenario,
         sides=(*(replace(side, allies=tuple(map(spelt, side.allies))) for side in sides), *named),
