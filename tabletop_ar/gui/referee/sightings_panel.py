@@ -3,7 +3,7 @@
 import html
 
 from PyQt6.QtCore import QSize, Qt, QTimer, pyqtSignal
-from PyQt6.QtGui import QColor
+from PyQt6.QtGui import QBrush, QColor
 from PyQt6.QtWidgets import (
     QCheckBox,
     QHeaderView,
@@ -24,22 +24,19 @@ from tabletop_ar.gui.referee.scene import Scene
 from tabletop_ar.gui.theme import colours
 from tabletop_ar.gui.widgets import button, give_way, row, side_dot
 from tabletop_ar.live.briefing.rows import (
+    Line,
     Listing,
-    Row,
     headline,
+    line_for,
     list_sightings,
-    more_about,
     reasons,
-    short_name,
-    sign_of,
 )
-from tabletop_ar.overlay.palette import side_colour
-from tabletop_ar.overlay.unit_card import range_words
 from tabletop_ar.rules.outcomes import Step
 
 _OBSERVER, _SIGN, _TARGET, _RANGE = range(4)
 _MOST_FOR_REASONS = 0.68
 _PANE_MARGINS = 26
+_CENTRE, _RIGHT = Qt.AlignmentFlag.AlignCenter, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _KEY = "→  one way\n↔  each sees the other\n×  no\n?  a close call\n!  your own call"
 Explained = tuple[Sighting, tuple[Step, ...]] | None
 
@@ -53,7 +50,7 @@ class SightingsPanel(QSplitter):
         self._desk, self._scene, self._jobs = desk, scene, Newest(self)
         self._asked: object = None
         self._page = ""
-        self._texts: list[object] = []
+        self._lines: object = None
         self.listing = Listing((), 0, 0)
         self.explained: Sighting | None = None
         """The chosen pair, or failing that the first close call."""
@@ -107,14 +104,16 @@ class SightingsPanel(QSplitter):
             return
         self._asked = asked
 
-        def job() -> tuple[Listing, Explained]:
+        def job() -> tuple[Listing, list[Line], Explained]:
             listing = list_sightings(view, selection, every)
             close = next((each.pair for each in listing.rows[:1] if each.sighting.close_call), None)
-            return listing, reasons(view, pair or close)
+            return listing, [line_for(view, each) for each in listing.rows], reasons(view, pair or close)
 
         self._jobs.ask(job, lambda found: self._show(view, bool(selection), *found))
 
-    def _show(self, view: View, selected: bool, listing: Listing, explained: Explained) -> None:
+    def _show(
+        self, view: View, selected: bool, listing: Listing, lines: list[Line], explained: Explained
+    ) -> None:
         self.listing, self.explained = listing, explained[0] if explained else None
         scope = (
             "Of the selection"
@@ -127,7 +126,7 @@ class SightingsPanel(QSplitter):
         self.scope.setText(scope if listing.rows else "No sightings")
         self.every.setEnabled(not selected)
         self._explain(view, explained)
-        self._fill(view, listing.rows)
+        self._fill(view, lines)
         self.listed.emit()
 
     def _share_room(self) -> None:
@@ -138,43 +137,18 @@ class SightingsPanel(QSplitter):
             self.setSizes([self.height() - wanted, wanted])
         self.list.scrollTo(self.list.currentIndex())
 
-    def _fill(self, view: View, rows: tuple[Row, ...]) -> None:
-        """Rows are rewritten only where they differ, so the list keeps its place as the game moves."""
-        theme, tree = colours(), self.list
-        hues = {side.name: side_colour(view.board, side.name) for side in view.board.sides}
+    def _fill(self, view: View, lines: list[Line]) -> None:
+        """Left alone if it reads the same, and kept at its place if not, so that it can be read mid-move."""
+        tree, scroll = self.list, self.list.verticalScrollBar()
         tree.blockSignals(True)
-        while tree.topLevelItemCount() > len(rows):
-            tree.takeTopLevelItem(len(rows))
-        current, texts = None, list[object]()
-        for index, each in enumerate(rows):
-            item, seen = tree.topLevelItem(index) or QTreeWidgetItem(tree), each.sighting
-            observer = short_name(seen.observer) + (f" +{each.others}" if each.others else "")
-            words = (observer, sign_of(each), short_name(seen.target), range_words(view, seen))
-            ink = (
-                theme.warning
-                if seen.close_call
-                else theme.text
-                if seen.spotted and not seen.stale
-                else theme.muted
-            )
-            dots = (hues[seen.observer.side], hues[seen.target.side])
-            texts.append((words, ink, dots, more := more_about(view, seen)))
-            if texts[-1:] != self._texts[index : index + 1]:
-                for column, text in enumerate(words):
-                    item.setText(column, text)
-                    item.setForeground(column, QColor(ink))
-                item.setIcon(_OBSERVER, side_dot(dots[0]))
-                item.setIcon(_TARGET, side_dot(dots[1]))
-                item.setTextAlignment(_SIGN, Qt.AlignmentFlag.AlignCenter)
-                item.setTextAlignment(_RANGE, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-                item.setToolTip(_SIGN, _KEY)
-                item.setToolTip(_RANGE, plain_tip(more))
-                item.setToolTip(_OBSERVER, plain_tip(seen.observer.name))
-                item.setToolTip(_TARGET, plain_tip(seen.target.name))
-            if self.explained and each.pair == (self.explained.observer.id, self.explained.target.id):
-                current = item
-        self._texts = texts
-        if current is not tree.currentItem():
+        if (lines, colours()) != self._lines and scroll is not None:
+            self._lines, place = (lines, colours()), scroll.value()
+            tree.clear()
+            tree.addTopLevelItems([_item(line) for line in lines])  # far quicker than changing them in place
+            scroll.setValue(place)
+        ends = self.explained and (self.explained.observer.id, self.explained.target.id)
+        chosen = (index for index, each in enumerate(self.listing.rows) if each.pair == ends)
+        if (current := tree.topLevelItem(next(chosen, -1))) is not tree.currentItem():
             tree.setCurrentItem(current)
         letter = tree.fontMetrics().horizontalAdvance("0")
         tree.setColumnWidth(_SIGN, tree.fontMetrics().horizontalAdvance("↔?") + 12)
@@ -211,6 +185,19 @@ class SightingsPanel(QSplitter):
             self._desk.select(
                 self._desk.selection, self.listing.rows[self.list.indexOfTopLevelItem(item)].pair
             )
+
+
+def _item(line: Line) -> QTreeWidgetItem:
+    item, theme = QTreeWidgetItem(line.words), colours()
+    ink = QBrush(QColor({"close": theme.warning, "yes": theme.text, "faint": theme.muted}[line.tone]))
+    for column, tip in enumerate((line.names[0], _KEY, line.names[1], line.more)):
+        item.setForeground(column, ink)
+        item.setToolTip(column, plain_tip(tip))
+    item.setIcon(_OBSERVER, side_dot(line.dots[0]))
+    item.setIcon(_TARGET, side_dot(line.dots[1]))
+    item.setTextAlignment(_SIGN, _CENTRE)
+    item.setTextAlignment(_RANGE, _RIGHT)
+    return item
 
 
 def _empty_list() -> QTreeWidget:

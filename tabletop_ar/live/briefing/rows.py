@@ -3,10 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from tabletop_ar.game.sightings import Sighting
 from tabletop_ar.game.view import View
 from tabletop_ar.live.briefing.units import pair_of
+from tabletop_ar.overlay.marks import Colour
+from tabletop_ar.overlay.palette import side_colour
+from tabletop_ar.overlay.unit_card import range_words
 from tabletop_ar.rules.outcomes import Step
 from tabletop_ar.table.pieces import Unit
 
@@ -24,6 +28,18 @@ class Row:
     @property
     def pair(self) -> tuple[str, str]:
         return (self.sighting.observer.id, self.sighting.target.id)
+
+
+@dataclass(frozen=True)
+class Line:
+    """A row as it is shown."""
+
+    words: tuple[str, str, str, str]
+    tone: Literal["close", "yes", "faint"]
+    dots: tuple[Colour, Colour]
+    names: tuple[str, str]
+    more: str
+    """What there is no room for."""
 
 
 @dataclass(frozen=True)
@@ -73,22 +89,23 @@ def list_sightings(view: View, selection: Sequence[str] = (), every: bool = Fals
     return Listing(rows, len(telling), len(found) - len(rows))
 
 
-def short_name(unit: Unit) -> str:
-    """The list shows the side by a dot, so a name need not begin with it."""
-    rest = unit.name.removeprefix(f"{unit.side} ")
-    return rest if any(letter.isalpha() for letter in rest) else unit.name
+def line_for(view: View, row: Row) -> Line:
+    seen = row.sighting
+    observer = _short_name(seen.observer) + (f" +{row.others}" if row.others else "")
+    lengths = (view.situation.length(seen.range), view.rules.base.game_range(seen.range))
+    return Line(
+        (observer, sign_of(row), _short_name(seen.target), range_words(view, seen)),
+        "close" if seen.close_call else "yes" if seen.spotted and not seen.stale else "faint",
+        (side_colour(view.board, seen.observer.side), side_colour(view.board, seen.target.side)),
+        (seen.observer.name, seen.target.name),
+        " · ".join(filter(None, (*lengths, seen.cover, "stale" * seen.stale))),
+    )
 
 
 def sign_of(row: Row) -> str:
     sighting = row.sighting
     sign = "↔" if row.mutual else "→" if sighting.spotted else "×"
     return sign + ("?" if sighting.close_call else "!" if sighting.overruled else "")
-
-
-def more_about(view: View, sighting: Sighting) -> str:
-    """What the row has no room for."""
-    lengths = (view.situation.length(sighting.range), view.rules.base.game_range(sighting.range))
-    return " · ".join(filter(None, (*lengths, sighting.cover, "stale" * sighting.stale)))
 
 
 def headline(view: View, sighting: Sighting) -> str:
@@ -103,6 +120,12 @@ def headline(view: View, sighting: Sighting) -> str:
 def reasons(view: View, pair: tuple[str, str] | None) -> tuple[Sighting, tuple[Step, ...]] | None:
     sighting = view.sightings.get(*pair) if pair else None
     return (sighting, view.explain(sighting).steps) if sighting else None
+
+
+def _short_name(unit: Unit) -> str:
+    """The list shows the side by a dot, so a name need not begin with it."""
+    rest = unit.name.removeprefix(f"{unit.side} ")
+    return rest if any(letter.isalpha() for letter in rest) else unit.name
 
 
 def _one_line_for_mutual_pairs(view: View, found: list[Sighting]) -> list[Sighting]:
