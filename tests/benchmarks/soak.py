@@ -42,7 +42,7 @@ PLACES = list(itertools.product(range(7, 68, 5), range(7, 43, 5)))
 UNITS = 60
 FAULTS = ("stall", "knock", "die", "knock", "repeat")
 MOVES_BETWEEN_FAULTS = 5
-# The allocator's own ebb and flow is about half of this.
+# With the memory in use level, the allocator still takes and gives back some 30 MB at a time.
 MOST_GROWTH_MB = 40
 
 

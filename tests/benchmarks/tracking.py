@@ -46,7 +46,11 @@ def measured(command):
 def whole_frames(kind, clip):
     """Runs in a process of its own. Prints milliseconds a frame on the clock and of processor, and ids."""
     if kind == "aruco":
-        aruco = cv2.aruco.ArucoDetector(cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_APRILTAG_36h11))
+        settings = cv2.aruco.DetectorParameters()
+        settings.minMarkerPerimeterRate = 0.015  # by default it passes over tags under 29 pixels at 4K
+        aruco = cv2.aruco.ArucoDetector(
+            cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_APRILTAG_36h11), settings
+        )
 
         def search(grey):
             ids = aruco.detectMarkers(grey)[1]
