@@ -17,6 +17,7 @@ import time
 from dataclasses import replace
 
 import numpy as np
+import psutil
 from PyQt6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PyQt6.QtWidgets import QApplication
 
@@ -119,7 +120,8 @@ def main(count=200):
                 user.press(key)
                 user.drag(QPoint(500, 400), QPoint(600, 450), RIGHT)
 
-        pulse = Pulse()
+        pulse, process = Pulse(), psutil.Process()
+        psutil.cpu_percent(), process.cpu_percent()
         print(f"{'Milliseconds':34}{'longest':>9}{'99%':>9}{'own CPU':>9}")
         pulse.report("Watching", lambda: waiter.wait(4000))
         pulse.report("Ten models moved, four times", move_models)
@@ -136,7 +138,8 @@ def main(count=200):
         )
         pulse.report("The log", lambda: (user.turn_to("Log"), user.turn_to("Sightings")))
         pulse.report("Opening and closing Build", lambda: user.press("Ctrl+B", "Ctrl+B"))
-        print(f"Load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
+        others = (psutil.cpu_percent() * os.cpu_count() - process.cpu_percent()) / 100
+        print(f"Other programs, the X server among them, used {others:.1f} of {os.cpu_count()} cores.")
         user.leave()
 
 

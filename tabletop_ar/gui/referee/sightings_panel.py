@@ -138,14 +138,22 @@ class SightingsPanel(QSplitter):
         self.list.scrollTo(self.list.currentIndex())
 
     def _fill(self, view: View, lines: list[Line]) -> None:
-        """Left alone if it reads the same, and kept at its place if not, so that it can be read mid-move."""
-        tree, scroll = self.list, self.list.verticalScrollBar()
+        """Rows are rewritten in place, so that the list can be read while pieces move."""
+        tree, model = self.list, self.list.model()
         tree.blockSignals(True)
-        if (lines, colours()) != self._lines and scroll is not None:
-            self._lines, place = (lines, colours()), scroll.value()
-            tree.clear()
-            tree.addTopLevelItems([_item(line) for line in lines])  # far quicker than changing them in place
-            scroll.setValue(place)
+        if (lines, colours()) != self._lines and model is not None:
+            self._lines, more = (lines, colours()), len(lines) - tree.topLevelItemCount()
+            # Qt makes the items: painting one made in Python has to wait its turn behind every worker.
+            if more > 0:
+                model.insertRows(tree.topLevelItemCount(), more)
+            elif more < 0:
+                model.removeRows(len(lines), -more)
+            model.blockSignals(True)
+            for index, line in enumerate(lines):
+                if item := tree.topLevelItem(index):
+                    _write(item, line)
+            model.blockSignals(False)
+            tree.doItemsLayout()
         ends = self.explained and (self.explained.observer.id, self.explained.target.id)
         chosen = (index for index, each in enumerate(self.listing.rows) if each.pair == ends)
         if (current := tree.topLevelItem(next(chosen, -1))) is not tree.currentItem():
@@ -187,17 +195,17 @@ class SightingsPanel(QSplitter):
             )
 
 
-def _item(line: Line) -> QTreeWidgetItem:
-    item, theme = QTreeWidgetItem(line.words), colours()
+def _write(item: QTreeWidgetItem, line: Line) -> None:
+    theme = colours()
     ink = QBrush(QColor({"close": theme.warning, "yes": theme.text, "faint": theme.muted}[line.tone]))
     for column, tip in enumerate((line.names[0], _KEY, line.names[1], line.more)):
+        item.setText(column, line.words[column])
         item.setForeground(column, ink)
         item.setToolTip(column, plain_tip(tip))
     item.setIcon(_OBSERVER, side_dot(line.dots[0]))
     item.setIcon(_TARGET, side_dot(line.dots[1]))
     item.setTextAlignment(_SIGN, _CENTRE)
     item.setTextAlignment(_RANGE, _RIGHT)
-    return item
 
 
 def _empty_list() -> QTreeWidget:
