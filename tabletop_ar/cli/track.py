@@ -58,11 +58,11 @@ def _warn(text: str) -> None:
 
 
 def _json(frame: "Frame", pieces: Sequence["Unit | Terrain"]) -> str:
-    from tabletop_ar.game.view_json import _terrain_json, unit_json
+    from tabletop_ar.game.view_json import terrain_json, unit_json
     from tabletop_ar.table.pieces import Terrain, Unit
 
     units = [unit_json(piece) for piece in pieces if isinstance(piece, Unit)]
-    terrain = [_terrain_json(piece) for piece in pieces if isinstance(piece, Terrain)]
+    terrain = [terrain_json(piece) for piece in pieces if isinstance(piece, Terrain)]
     return json.dumps(
         {"frame": frame.index, "time": round(frame.time, 3), "units": units, "terrain": terrain}
     )

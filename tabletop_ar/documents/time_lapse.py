@@ -54,7 +54,7 @@ def write_time_lapse(
         ):
             stream = film.add_stream("libx264", RATE, _CODING)
             assert isinstance(stream, av.VideoStream)
-            stream.width, stream.height = SIZE
+            stream.codec_context.width, stream.codec_context.height = SIZE
             for pixels in _frames(timeline, length_unit, progress):
                 planes = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420), np.uint8)
                 film.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))

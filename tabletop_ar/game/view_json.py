@@ -14,7 +14,7 @@ from tabletop_ar.table.pose import Pose
 def view_json(view: View) -> dict[str, Any]:
     return {
         "units": [unit_json(unit) | _standing(view, unit) for unit in view.board.units],
-        "terrain": [_terrain_json(piece) for piece in view.board.terrain],
+        "terrain": [terrain_json(piece) for piece in view.board.terrain],
         "sightings": [
             {
                 "observer": sighting.observer.name,
@@ -86,7 +86,7 @@ def _standing(view: View, unit: Unit) -> dict[str, Any]:
     }
 
 
-def _terrain_json(piece: Terrain) -> dict[str, Any]:
+def terrain_json(piece: Terrain) -> dict[str, Any]:
     centre = piece.centre
     pose = Pose(*centre, piece.pose.heading) if piece.pose and centre else None
     named = {"name": piece.name, "kind": piece.kind, "state": piece.state}

@@ -83,7 +83,8 @@ class Grid:
         reached = np.zeros(self.shape, bool)
         if len(outline) < 3:
             return reached
-        low, high = self.square_at(outline.min(axis=0)), self.square_at(outline.max(axis=0))
+        (left, bottom), (right, top) = outline.min(axis=0).tolist(), outline.max(axis=0).tolist()
+        low, high = self.square_at((left, bottom)), self.square_at((right, top))
         columns, rows = np.mgrid[low.column : high.column + 1, low.row : high.row + 1]
         near, far = share + _ROUNDING, 1 - share - _ROUNDING
         cores = shapely.box(*(self.side * np.array([columns + near, rows + near, columns + far, rows + far])))

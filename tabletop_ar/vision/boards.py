@@ -65,7 +65,7 @@ class Board:
             return None
         ids, rough = found
         across = self.chessboard[0] if self.chessboard else CHARUCO_SQUARES[0] - 1
-        points = np.column_stack([ids % across, ids // across]) * self.square
+        points = np.asarray(np.column_stack([ids % across, ids // across]) * self.square, np.float64)
         if np.linalg.svd(points - points.mean(axis=0), compute_uv=False)[1] < self.square:
             return None  # all but in a line
         return BoardView(ids, points, self._refined(grey, (rough + 0.5) / shrink - 0.5))

@@ -31,8 +31,9 @@ class Reel:
         self._stream = self._file.add_stream("libx264", RATE, _CODING | {"g": str(RATE), "threads": "1"})
         assert isinstance(self._stream, av.VideoStream)
         # The encoder refuses odd sizes.
-        self._stream.width, self._stream.height = self._even = (size[0] // 2 * 2, size[1] // 2 * 2)
-        self._stream.codec_context.time_base = _TICK
+        codec = self._stream.codec_context
+        codec.width, codec.height = self._even = (size[0] // 2 * 2, size[1] // 2 * 2)
+        codec.time_base = _TICK
         self._latest = -1
 
     def add(self, pixels: Pixels, seconds: float) -> None:
@@ -58,14 +59,15 @@ def picture_at(path: Path, seconds: float, patience: float = 2.0) -> Pixels | No
 
     The file may still be being written, or have been cut off by a crash.
     """
-    shown = None
+    shown, shown_at = None, 0.0
     try:
         with av.open(str(path.resolve()), format="mp4") as container:
             container.seek(max(int(seconds * av.time_base), 0))
             for frame in container.decode(video=0):
-                if shown is not None and frame.time > seconds:
+                at = frame.time or 0.0
+                if shown is not None and at > seconds:
                     break
-                shown = frame
+                shown, shown_at = frame, at
     except (av.FFmpegError, OSError, IndexError):
         pass  # what was read before the damage still counts
-    return upright(shown, VideoReformatter()) if shown and abs(seconds - shown.time) <= patience else None
+    return upright(shown, VideoReformatter()) if shown and abs(seconds - shown_at) <= patience else None

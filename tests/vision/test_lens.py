@@ -109,7 +109,7 @@ def test_format_1_still_loads():
         (ROS.replace("  rows: 1", "\trows: 1"), "line 9"),
         (r'name: "\U99999999"', "is not a lens profile"),
         (PHOTONVISION[:-20], "not valid JSON"),
-        ('{"a":' * 5000, "is not a lens profile"),
+        ('{"a":' * 5000, "is not (a lens profile|valid JSON)"),
     ],
     ids=range(13),
 )

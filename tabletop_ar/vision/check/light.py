@@ -84,7 +84,8 @@ def _ink(grey: Picture, sighting: TagSighting, family: Family, blur: Blur) -> fl
     light = light_in(
         grey, (columns.start, rows.start, *map(min, (columns.stop, rows.stop), grey.shape[::-1])), blur
     )
-    printed = np.kron(tag_cells(family, sighting.tag), np.ones((_POINTS_IN_A_CELL,) * 2, np.float32))
+    cells = tag_cells(family, sighting.tag).astype(np.float32)
+    printed = np.kron(cells, np.ones((_POINTS_IN_A_CELL,) * 2, np.float32))
     span = SIZE_IN_CELLS[family] * _POINTS_IN_A_CELL
     square: Floats = SQUARE * [span, -span] + (len(printed) - 1) / 2
     corners = sighting.corners - (columns.start, rows.start)

@@ -102,7 +102,7 @@ def _pictures(container: InputContainer, name: str) -> Iterator[tuple[float | No
                 except DamagedFrame:
                     yield stamp, None
         return
-    stream.thread_type = "AUTO"
+    stream.codec_context.thread_type = "AUTO"
     converter = VideoReformatter()
     for packet in container.demux(stream):
         try:

@@ -60,9 +60,9 @@ class Tolerance:
     def exceeded(self, one: Detail, other: Detail) -> Flags:
         # The lesser contrast, so that a tag set down on plain ground always shows.
         limit = max(self.noise, _LEAST_CHANGE) + self.share * np.minimum(one.contrast, other.contrast)
-        return cast(Flags, np.abs(one.levels - other.levels) > limit)
+        return np.asarray(np.abs(one.levels - other.levels) > limit, np.bool_)
 
 
-def _median(values: Levels) -> float:
+def _median(values: NDArray[np.floating]) -> float:
     flat = values.ravel()
     return float(np.partition(flat, flat.size // 2)[flat.size // 2]) if flat.size else 0.0

@@ -22,7 +22,7 @@ def phone_video(path, pictures, milliseconds, turn):
     """H.264 at a variable rate, with a note that it is to be shown turned so many degrees anticlockwise."""
     with av.open(str(path), "w") as file:
         stream = file.add_stream("libx264", 30, {"preset": "ultrafast", "crf": "14"})
-        stream.height, stream.width = pictures[0].shape[:2]
+        stream.codec_context.height, stream.codec_context.width = pictures[0].shape[:2]
         stream.codec_context.time_base = Fraction(1, 1000)
         stream.set_display_rotation(turn)
         for picture, stamp in zip(pictures, milliseconds, strict=True):
