@@ -78,7 +78,7 @@ def run(make_window: Callable[[], "QWidget"]) -> None:
 def keep_responsive() -> None:
     """Call it once the first window is made."""
     sys.setswitchinterval(_SWITCH_SECONDS)
-    gc.freeze()  # a full collection stops every thread, and would spend 80 ms on what was imported
+    gc.freeze()  # a full collection stops every thread, so spare it all that was imported
 
 
 def open_start_page() -> None:

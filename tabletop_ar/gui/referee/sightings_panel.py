@@ -153,7 +153,7 @@ class SightingsPanel(QSplitter):
                 if item := tree.topLevelItem(index):
                     _write(item, line)
             model.blockSignals(False)
-            tree.doItemsLayout()
+            tree.scheduleDelayedItemsLayout()
         ends = self.explained and (self.explained.observer.id, self.explained.target.id)
         chosen = (index for index, each in enumerate(self.listing.rows) if each.pair == ends)
         if (current := tree.topLevelItem(next(chosen, -1))) is not tree.currentItem():
