@@ -89,7 +89,8 @@ def _took_part(timeline: Timeline, index: int) -> bool:
 
 def standing_news(timeline: Timeline, indices: range) -> Iterator[News]:
     history = timeline.history
-    for entry in history.entries[indices.start : indices.stop]:
+    start = indices.start if timeline.side is None else max(indices.start, history.play_began)
+    for entry in history.entries[start : indices.stop]:
         if entry.news and entry.number not in history.undone:
             retracted = entry.kind == "redo" and history.action_behind(entry) in history.undone
             yield from (news for news in entry.news if timeline.side in (None, news.side) and not retracted)

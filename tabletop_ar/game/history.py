@@ -40,6 +40,8 @@ class History:
         self.undoable: list[int] = []
         self.redoable: list[int] = []
         """Both are stacks of indices: of actions and redos, and of undos."""
+        self.play_began = 0
+        """The sides may not look back before this index, when a unit may have been placed, then hidden."""
         self._facts: dict[str, dict[str, Any]] = {}
         self._checkpoints: list[Facts] = []
         self._workings = Workings()
@@ -60,6 +62,8 @@ class History:
                     section.pop(key, None)
                 else:
                     section[key] = value
+        if "building" in entry.changes.get("game", ()) and "building" not in self._facts["game"]:
+            self.play_began = len(self.entries)
         if len(self.entries) % _CHECKPOINT_EVERY == 0:
             self._checkpoints.append({name: dict(section) for name, section in self._facts.items()})
         self._follow_undo(entry)
@@ -89,7 +93,7 @@ class History:
 
     def timeline(self, side: str | None = None, start: int = 0) -> list[Moment]:
         """What the referee, or one side, heard of, from the entry with index `start` on."""
-        moments = []
+        moments, start = [], start if side is None else max(start, self.play_began)
         for index, entry in enumerate(self.entries[start:], start):
             heard = entry.text if side is None else entry.told.get(side, "")
             if entry.news:

@@ -55,6 +55,11 @@ class Position:
         return bool(self.section("game")["clock"]["running"])
 
     @property
+    def being_built(self) -> bool:
+        """The game began with no units, and play has not started."""
+        return bool(self.section("game").get("building"))
+
+    @property
     def has_observed(self) -> bool:
         """This turn's observation phase has come, so who may be targeted is fixed."""
         phases, observation = self.rules.base.phases, self.rules.base.observation_phase

@@ -63,6 +63,7 @@ class Session:
         draft = session._draft()
         set_up(draft, scenario)
         draft.set("game", "seed", secrets.randbits(48) if seed is None else seed)
+        draft.set("game", "building", not scenario.units or None)
         draft.say(f"{scenario.name} begins.", "*")
         session._commit(draft, "start")
         if folder:

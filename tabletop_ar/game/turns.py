@@ -6,6 +6,8 @@ from tabletop_ar.rules.dice import Dice
 
 
 def next_phase(draft: Draft, dice: Dice) -> None:
+    if draft.position.being_built:
+        start_from_here(draft)
     position = draft.position
     base = position.rules.base
     following = (base.phases.index(position.phase) + 1) % len(base.phases)
@@ -25,9 +27,14 @@ def next_phase(draft: Draft, dice: Dice) -> None:
 
 
 def start_from_here(draft: Draft) -> None:
-    """Deploying is not moving."""
+    """Deploying is not moving. In a game that was built in the window, it was not spotting either."""
+    if draft.position.being_built:
+        draft.set("game", "building", None)
+        draft.clear("last_seen")
+        draft.clear("spotted")
     for unit in draft.position.board.units:
         draft.start_from(unit)
-    draft.say("Movement now counts from where every unit stands.", "*")
+    built = draft.before.being_built
+    draft.say("Set-up is over." if built else "Movement now counts from where every unit stands.", "*")
     for rules in draft.position.rules.systems:
         draft.apply(rules.on_start_here(draft.situation))

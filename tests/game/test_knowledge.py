@@ -6,6 +6,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from tabletop_ar.documents.exports import export_for
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.view import View
 from tabletop_ar.game.view_json import view_json
@@ -126,6 +127,22 @@ def test_hidden_units_follow_their_blind_and_deploy_from_it():
     assert [each.holds for each in View(game.position, "Red").board.units] == [()]
     game.act("deploy", {"blind": "Blind"})
     assert names(game, "Red") == {"Gun"}
+
+
+@pytest.mark.parametrize("ending", ["start-here", "next-phase"])
+def test_a_unit_placed_and_then_hidden_while_building_leaves_no_trace(ending, tmp_path):
+    game = Session.start(scenario())
+    game.edit(ambush(hidden=False, pose=Pose(12, 44)), "Added the forces.")
+    assert "Gun" in game.position.spotted_by("Red")
+    game.act("hide", {"unit": "Gun"})
+    game.act("move", {"unit": "Gun", "to": (50, 10)})
+    game.act(ending)
+    assert "Gun" not in repr(everything_shown(game, "Red"))
+    assert not game.position.pieces["Gun"].status
+    for side, told in (("Red", False), ("Blue", True)):
+        for name in ("report.html", "game.csv"):
+            export_for(tmp_path / name).write(game.history, tmp_path / name, side, "in", lambda _done: None)
+            assert ("Gun" in (tmp_path / name).read_text(encoding="utf-8")) == told
 
 
 def test_an_unspotted_models_orders_are_unknown():
