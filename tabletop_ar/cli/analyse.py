@@ -1,4 +1,4 @@
-import json
+import contextlib
 import math
 import sys
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tabletop_ar.cli.long_json import print_json
 from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ScenarioFile, SideName
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import LengthUnit
@@ -33,13 +34,15 @@ def command(
     from tabletop_ar.live.still import still_of
 
     pixels = [_pixel(text) for text in point or ()]
+    if overlay:
+        _check_overlay(overlay, photo)
     unit: LengthUnit = "cm" if cm else "in"
     still = still_of(read_scenario(scenario), photo, lens, unit)
     view = View(still.position, side, unit)
     if overlay:
         _save_overlay(overlay, still, view)
     if as_json:
-        print(json.dumps(still.as_json(view, pixels)))
+        print_json(still.as_json(view, pixels, streamed=True))
         return
 
     from tabletop_ar.cli.position_table import print_position
@@ -60,6 +63,15 @@ def _pixel(text: str) -> tuple[float, float]:
     if not math.isfinite(u + v):
         raise Problem(f'--point: "{text}" is not a pixel. Write it as across,down, such as 960,540.')
     return (u, v)
+
+
+def _check_overlay(path: Path, photo: Path | None) -> None:
+    """A slip of the keys must not overwrite the scenario or the photo."""
+    if path.suffix.casefold() not in (".png", ".jpg", ".jpeg"):
+        raise Problem(f"{path}: the overlay is a picture. End its name with .png or .jpg.")
+    with contextlib.suppress(OSError):
+        if photo and path.samefile(photo):
+            raise Problem(f"{path}: this is the photo itself. Give the overlay another name.")
 
 
 def _save_overlay(path: Path, still: "Still", view: "View") -> None:

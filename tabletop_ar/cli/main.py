@@ -52,3 +52,5 @@ def main() -> None:
     except Problem as problem:
         print(problem, file=sys.stderr)
         sys.exit(1)
+    except MemoryError:
+        sys.exit("The computer ran out of memory. Close other programs, or use a smaller picture or game.")

@@ -1,10 +1,15 @@
 """A position as tables in the terminal."""
 
+from itertools import chain, islice
+
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from tabletop_ar.game.view import View
+
+MOST_ROWS = 2000
+"""All that a usual game can have. Laying out a table takes a second for each thousand rows."""
 
 
 def print_position(view: View) -> None:
@@ -18,18 +23,19 @@ def print_position(view: View) -> None:
         units.add_row(*map(Text, (unit.name, unit.side, unit.state, *place, ", ".join(notes))))
     console.print(units)
 
-    shown = {
-        (s.observer.id, s.target.id): s for s in (*view.sightings.successful(), *view.sightings.close_calls())
-    }
+    listed = chain(view.sightings.successful(), (s for s in view.sightings.close_calls() if not s.spotted))
+    shown = list(islice(listed, MOST_ROWS))
     verb = view.rules.base.verb
     sightings = _table(f"Who {verb} whom", "Observer", "Target", "Range", "Cover", "Verdict")
-    for sighting in shown.values():
+    for sighting in shown:
         span = ("about " if sighting.estimated else "") + length(sighting.range)
         verdict = ("yes" if sighting.spotted else "no") + (", close call" if sighting.close_call else "")
         sightings.add_row(
             *map(Text, (sighting.observer.name, sighting.target.name, span, sighting.cover, verdict))
         )
     console.print(sightings if shown else Text(f"Nobody {verb} anybody."))
+    if next(listed, None):
+        console.print(Text(f"These are the first {MOST_ROWS:,}. Add --json for all of them."))
 
 
 def _table(title: str, *columns: str) -> Table:

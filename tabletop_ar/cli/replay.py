@@ -1,6 +1,6 @@
-import json
 import sys
 
+from tabletop_ar.cli.long_json import print_json
 from tabletop_ar.cli.options import AsJson, GameFolder, InCentimetres, SideName
 
 
@@ -23,4 +23,4 @@ def command(
     history = History.open(game)
     for damage in history.damage:
         print(damage, file=sys.stderr)
-    print(json.dumps(last_position_json(history, side, "cm" if cm else "in")))
+    print_json(last_position_json(history, side, "cm" if cm else "in", streamed=True))

@@ -11,9 +11,9 @@ import numpy as np
 from tabletop_ar.documents.album import Album, Shot
 from tabletop_ar.documents.chapters import Chapter, chapters, spans
 from tabletop_ar.documents.forces import forces
+from tabletop_ar.documents.progress import Progress, unwatched
 from tabletop_ar.documents.report_maps import Sheet, chapter_map, path_data
 from tabletop_ar.documents.timeline import Timeline
-from tabletop_ar.documents.whole_file import Progress, unwatched, whole_file
 from tabletop_ar.game.history import History
 from tabletop_ar.overlay.palette import hex_colour, side_colour
 from tabletop_ar.overlay.projection import Projection
@@ -21,6 +21,7 @@ from tabletop_ar.rules.plurals import counted
 from tabletop_ar.rules.wording import listed
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Point
+from tabletop_ar.whole_file import whole_file
 
 # About 200 kB a turn, so that a long game can still be sent by e-mail.
 _PHOTO_WIDTH, _PHOTO_QUALITY = 1400, 78

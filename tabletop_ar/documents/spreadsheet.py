@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tabletop_ar.documents.chapters import spans, standing_news
+from tabletop_ar.documents.progress import Progress, unwatched
 from tabletop_ar.documents.timeline import Timeline
-from tabletop_ar.documents.whole_file import Progress, unwatched, whole_file
 from tabletop_ar.game.history import History
 from tabletop_ar.game.view import View
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
+from tabletop_ar.whole_file import whole_file
 
 Row = dict[str, str | float]
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from tabletop_ar.documents.album import Album, Shot
 from tabletop_ar.documents.looking_back import moves_between
+from tabletop_ar.documents.progress import Progress, unwatched
 from tabletop_ar.documents.timeline import Timeline
-from tabletop_ar.documents.whole_file import Progress, unwatched, whole_file
 from tabletop_ar.game.history import History
 from tabletop_ar.game.view import View
 from tabletop_ar.overlay.compose import marks_for
@@ -24,6 +24,7 @@ from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.straightening import Pixels, straighten
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.whole_file import whole_file
 
 SIZE = (1280, 800)
 RATE = 12

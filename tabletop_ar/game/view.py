@@ -1,5 +1,6 @@
 """The game as the referee or one side sees it. Painters, windows and reports are given nothing else."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,6 +15,9 @@ from tabletop_ar.table.figures import Figure
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
+
+EXPLAINED_AT_ONCE = 10_000
+"""Reasons take about 3 kB a pair, and the largest game has two million pairs."""
 
 
 @dataclass(frozen=True)
@@ -120,15 +124,14 @@ class View:
             sighting, self.rules.base.explain(self.situation, sighting.observer, sighting.target)
         )
 
-    def explained(self) -> list[tuple[Sighting, Explanation]]:
+    def explained(self) -> Iterator[tuple[Sighting, Explanation]]:
         """Every sighting with its reasons, much sooner than by `explain` for each."""
-        if not len(self.sightings):
-            return []
-        reasons = self.rules.base.explain_all(self.situation, *self.sightings.pairs)
-        return [
-            (sighting, self._bare(sighting) if self._withholds(sighting) else self._with_calls(sighting, why))
-            for sighting, why in zip(self.sightings, reasons, strict=True)
-        ]
+        (observers, targets), sightings = self.sightings.pairs, iter(self.sightings)
+        for start in range(0, len(observers), EXPLAINED_AT_ONCE):
+            batch = slice(start, start + EXPLAINED_AT_ONCE)
+            for why in self.rules.base.explain_all(self.situation, observers[batch], targets[batch]):
+                seen = next(sightings)
+                yield seen, self._bare(seen) if self._withholds(seen) else self._with_calls(seen, why)
 
     def figures(self, selected: Unit | None = None) -> list[Figure]:
         return [figure for rules in self.rules.systems for figure in rules.figures(self.situation, selected)]

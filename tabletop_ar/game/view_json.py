@@ -4,34 +4,21 @@ from typing import Any
 
 from tabletop_ar.game.history import History
 from tabletop_ar.game.position import Position
+from tabletop_ar.game.sightings import Sighting
 from tabletop_ar.game.view import View
-from tabletop_ar.rules.outcomes import Outcome
+from tabletop_ar.rules.outcomes import Explanation, Outcome
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Pose
 
 
-def view_json(view: View) -> dict[str, Any]:
+def view_json(view: View, *, streamed: bool = False) -> dict[str, Any]:
+    """If `streamed`, the sightings are an iterator, each made only when it is read."""
+    sightings = (_sighting_json(sighting, why) for sighting, why in view.explained())
     return {
         "units": [unit_json(unit) | _standing(view, unit) for unit in view.board.units],
         "terrain": [terrain_json(piece) for piece in view.board.terrain],
-        "sightings": [
-            {
-                "observer": sighting.observer.name,
-                "target": sighting.target.name,
-                "observer_id": sighting.observer.id,
-                "target_id": sighting.target.id,
-                "range": round(sighting.range, 3),
-                "estimated": sighting.estimated,
-                "spotted": sighting.spotted,
-                "cover": sighting.cover,
-                **sighting.details,
-                "close_call": sighting.close_call,
-                "stale": sighting.stale,
-                "why": [str(step) for step in why.steps],
-            }
-            for sighting, why in view.explained()
-        ],
+        "sightings": sightings if streamed else list(sightings),
         "last_seen": [
             {"name": marker.name, "side": marker.side, "by": marker.by, "turn": marker.turn}
             | _pose(marker.pose)
@@ -44,9 +31,16 @@ def view_json(view: View) -> dict[str, Any]:
     }
 
 
-def last_position_json(history: History, side: str | None, length_unit: LengthUnit = "in") -> dict[str, Any]:
+def last_position_json(
+    history: History, side: str | None, length_unit: LengthUnit = "in", *, streamed: bool = False
+) -> dict[str, Any]:
     view = View(history.last, side, length_unit)
-    answer = {"turn": view.turn, "phase": view.phase, "read_aloud": list(view.read_aloud), **view_json(view)}
+    answer = {
+        "turn": view.turn,
+        "phase": view.phase,
+        "read_aloud": list(view.read_aloud),
+        **view_json(view, streamed=streamed),
+    }
     if history.damage:
         # Line numbers would tell a side how much has happened out of its sight.
         answer["warnings"] += history.damage if side is None else ["The record is damaged in places."]
@@ -75,6 +69,23 @@ def outcome_lines(outcome: Outcome) -> list[str]:
     steps = [str(step) for step in outcome.steps]
     repeated = not outcome.text or any(step.startswith(outcome.text) for step in steps)
     return steps if repeated else [outcome.text, *steps]
+
+
+def _sighting_json(sighting: Sighting, why: Explanation) -> dict[str, Any]:
+    return {
+        "observer": sighting.observer.name,
+        "target": sighting.target.name,
+        "observer_id": sighting.observer.id,
+        "target_id": sighting.target.id,
+        "range": round(sighting.range, 3),
+        "estimated": sighting.estimated,
+        "spotted": sighting.spotted,
+        "cover": sighting.cover,
+        **sighting.details,
+        "close_call": sighting.close_call,
+        "stale": sighting.stale,
+        "why": [str(step) for step in why.steps],
+    }
 
 
 def _standing(view: View, unit: Unit) -> dict[str, Any]:

@@ -26,9 +26,9 @@ class Still:
     position: Position
     survey: "Survey | None" = None
 
-    def as_json(self, view: View, pixels: Iterable[Point] = ()) -> dict[str, Any]:
+    def as_json(self, view: View, pixels: Iterable[Point] = (), *, streamed: bool = False) -> dict[str, Any]:
         points = [[round(x, 4), round(y, 4)] for x, y in map(self.surface_point, pixels)]
-        return view_json(view) | {"points": points, "warnings": self.warnings(view)}
+        return view_json(view, streamed=streamed) | {"points": points, "warnings": self.warnings(view)}
 
     def warnings(self, view: View) -> list[str]:
         lines: list[str] = []

@@ -138,6 +138,10 @@ def _believed(
 ) -> tuple[Trial, Lens | None, float | None, list[str]]:
     """The best fit, the lens and height that it used, and a warning for each that the anchors contradict."""
     best, warnings = without_strays(marks, size, lens, None if lens else height), []
+    if lens and lens.either_way_up:
+        upturned = lens.turned().turned()
+        if (rival := without_strays(marks, size, upturned, None)).cost < best.cost:
+            best, lens = rival, upturned
 
     def bettered(height: float | None) -> Trial | None:
         """With no lens profile. It must be far better, since a stray anchor is the likelier mistake."""
@@ -164,6 +168,7 @@ def _two_heights(given: float, fit: CameraFit, unit: LengthUnit) -> str:
 
 
 def _from_corners(layout: Layout, size: Size, lens: Lens | None) -> _Account:
+    lens = None if lens and lens.either_way_up else lens  # four points cannot tell which way
     (width, depth), height = layout.size, None if lens else layout.camera_height
     pixels = np.array(layout.corners, float) * size - 0.5
     if len(pixels) == 4 and cv2.isContourConvex(pixels.astype(np.float32)) and not _in_a_line(pixels):

@@ -31,6 +31,8 @@ _ANY_LENS = np.array([0.3, 0.012, 0.012, 0.15, 0.09, 0.0015, 0.0015])
 _PROFILED_LENS = np.array([0.007, 0.004, 0.004, 0.008, 0.005, 0.0005, 0.0005])
 STRAINED = 16.0
 """Chi-squared with two degrees of freedom passes this once in 3,000 times: the price of disbelieving."""
+# Anchors laid within 1/16 in stay under this. Among four, one that is 0.2 in out shows little more.
+_USUAL_STRAIN = 4.0
 _MOST_ROUNDS, _MOST_HALVINGS = 30, 6
 # A step that promises less than this share of the misfit is not worth taking.
 _SETTLED = 1e-3
@@ -82,7 +84,8 @@ class CameraFit:
 
         A fit absorbs most of a gross mistake, so what is left over understates it.
         """
-        excess = max(1.0, self.misfit / self.freedom, float(self.strains.max()) / 4)
+        strain = float(self.strains.max())
+        excess = max(1.0, self.misfit / self.freedom, strain / 4, 2 * (strain - _USUAL_STRAIN))
         excess = excess if self.sound else max(excess, self.misfit)
         return replace(self.registration, covariance=self.registration.covariance * excess)
 
@@ -100,7 +103,7 @@ def fit_camera(marks: Marks, size: Size, lens: Lens | None, height: float | None
     camera = start.stepped(values)
     if not np.isfinite(misses).all() or camera.position[2] <= 0:
         return None
-    covariance = np.linalg.inv(rates.T @ rates)
+    covariance = np.asarray(np.linalg.inv(rates.T @ rates), float)
     slips = _SLIPS_AT + np.arange(2 * count).reshape(count, 2)
     stated = np.eye(2) * marks.placement[:, None, None] ** 2 * (1 + 1e-6)
     resolved = stated - covariance[slips[:, :, None], slips[:, None, :]]

@@ -1,7 +1,7 @@
 """How a camera's lens turns directions into pixels, in OpenCV's model and pixel coordinates."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -25,6 +25,8 @@ class Lens:
     matrix: Floats
     distortion: Floats
     """k1, k2, p1, p2, k3, then perhaps k4 to k6 and s1 to s4."""
+    either_way_up: bool = False
+    """The profile was made with the camera on its side, and does not say which side."""
 
     @classmethod
     def ideal(cls, size: Size, focal_length: float) -> "Lens":
@@ -45,20 +47,29 @@ class Lens:
         return math.degrees(2 * math.atan(self.size[0] / 2 / self.matrix[0, 0]))
 
     def for_size(self, size: Size) -> "Lens":
-        """The same lens at another resolution. Another shape is an unknown crop, so it is refused."""
+        """The same lens at another resolution, or held upright. Another shape is an unknown crop."""
         if size == self.size:
             return self
-        scale = np.divide(size, self.size)
-        if abs(scale[0] / scale[1] - 1) > _SAME_SHAPE:
+        if not _same_shape(size, self.size):
+            if _same_shape(size, self.size[::-1]):
+                return replace(self.turned().for_size(size), either_way_up=True)
             raise Problem(
                 f"The lens profile is for {self.size[0]} × {self.size[1]} pictures, and this one is "
                 f"{size[0]} × {size[1]}, another shape. Set the camera to the profile's shape, calibrate "
                 "at this size, or leave the profile out: the anchors alone will do."
             )
-        matrix = self.matrix.copy()
+        scale, matrix = np.divide(size, self.size), self.matrix.copy()
         matrix[:2] *= scale[:, None]
         matrix[:2, 2] += (scale - 1) / 2  # the picture's edge is at -0.5, not 0
-        return Lens(size, matrix, self.distortion)
+        return replace(self, size=size, matrix=matrix)
+
+    def turned(self) -> "Lens":
+        """For its pictures turned a quarter clockwise."""
+        (across, _, u), (_, down, v) = self.matrix[:2]
+        matrix = np.array([[down, 0, self.size[1] - 1 - v], [0, across, u], [0, 0, 1]])
+        terms = np.pad(self.distortion, (0, 12))
+        terms[[2, 3, 8, 9, 10, 11]] = terms[[3, 2, 10, 11, 8, 9]] * [1, -1, -1, -1, 1, 1]
+        return Lens(self.size[::-1], matrix, terms[: len(self.distortion)])
 
     def image_from_camera(self, points: Floats) -> Floats:
         """Pixels (..., 2) of points (..., 3) given as right, down and ahead of the camera."""
@@ -82,6 +93,10 @@ class Lens:
             flat = np.ascontiguousarray(given).reshape(-1, 1, 2)
             rays[..., :2] = _undistort(flat, self.matrix, self.distortion).reshape(given.shape)
         return rays
+
+
+def _same_shape(one: Size, other: Size) -> bool:
+    return abs(one[0] * other[1] / (one[1] * other[0]) - 1) <= _SAME_SHAPE
 
 
 def _undistort(pixels: Floats, matrix: Floats, distortion: Floats) -> Floats:

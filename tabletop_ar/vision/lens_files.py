@@ -11,6 +11,7 @@ import numpy as np
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.pose import Floats
 from tabletop_ar.vision.lens import Lens, Size
+from tabletop_ar.whole_file import whole_file
 
 FORMAT = 1
 MOST_MEGABYTES = 50
@@ -47,15 +48,8 @@ def write_lens(path: str | Path, lens: Lens, notes: Mapping[str, float] | None =
         data = ", ".join(f"{value:.12e}" for value in grid.ravel())
         lines += [f"{key}: !!opencv-matrix", f"   rows: {len(grid)}", f"   cols: {grid.shape[1]}"]
         lines += ["   dt: d", f"   data: [ {data} ]"]
-    path = Path(path)
-    draft = path.parent / f"{path.name}.part"
-    try:
+    with whole_file(Path(path)) as draft:
         draft.write_text("\n".join(lines) + "\n", encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        if draft.is_file():
-            draft.unlink()
-        raise Problem(f"{path}: cannot be written ({error.strerror}). Choose another place.") from error
 
 
 def _parse(raw: bytes) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.tags import Picture
+from tabletop_ar.whole_file import whole_file
 
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".heic", ".heif", ".bmp")
 MOST_MEGAPIXELS = 120
@@ -57,10 +58,8 @@ def write_picture(path: str | Path, picture: Picture) -> None:
     """As a PNG, unless the name says JPEG."""
     path = Path(path)
     suffix = ".jpg" if path.suffix.casefold() in (".jpg", ".jpeg") else ".png"
-    try:
-        path.write_bytes(cv2.imencode(suffix, picture)[1].tobytes())
-    except OSError as error:
-        raise Problem(f"{path}: cannot be written ({error.strerror}). Choose another folder.") from error
+    with whole_file(path) as draft:
+        draft.write_bytes(cv2.imencode(suffix, picture)[1].tobytes())
 
 
 def _decode(file: BinaryIO, path: Path) -> Picture:

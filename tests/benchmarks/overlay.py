@@ -11,7 +11,7 @@ from pathlib import Path
 from PyQt6.QtWidgets import QApplication
 
 from tabletop_ar.documents.exports import REPORT, SPREADSHEET, TIME_LAPSE
-from tabletop_ar.documents.whole_file import unwatched
+from tabletop_ar.documents.progress import unwatched
 from tabletop_ar.game.history import History
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.view import View

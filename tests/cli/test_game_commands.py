@@ -149,3 +149,26 @@ def test_help_loads_no_heavy_library():
         "import sys, tabletop_ar.cli.main; print({'numpy', 'cv2', 'PyQt6', 'pydantic'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+def test_the_overlay_overwrites_neither_the_photo_nor_the_scenario(tmp_path):
+    (scenario := tmp_path / "game.toml").write_text(SCENARIO)
+    (photo := tmp_path / "photo.jpg").write_text("a photo")
+    assert "End its name with .png" in run("analyse", scenario, "--overlay", scenario).err
+    assert "the photo itself" in run("analyse", scenario, photo, "--overlay", photo).err
+    assert (scenario.read_text(), photo.read_text()) == (SCENARIO, "a photo")
+
+
+def test_sightings_explained_in_batches_keep_their_own_reasons(tmp_path, monkeypatch):
+    (scenario := tmp_path / "game.toml").write_text(SCENARIO)
+    at_once = run("analyse", scenario, "--json").json
+    monkeypatch.setattr("tabletop_ar.game.view.EXPLAINED_AT_ONCE", 3)
+    assert len(at_once["sightings"]) == 4
+    assert run("analyse", scenario, "--json").json == at_once
+
+
+def test_a_long_list_of_sightings_says_that_it_is_cut_short(tmp_path, monkeypatch):
+    (scenario := tmp_path / "game.toml").write_text(SCENARIO.replace("[60, 10]", "[12, 10]"))
+    assert "Add --json" not in run("analyse", scenario).out
+    monkeypatch.setattr("tabletop_ar.cli.position_table.MOST_ROWS", 1)
+    assert "These are the first 1. Add --json" in run("analyse", scenario).out

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from tabletop_ar.documents.album import Album
 from tabletop_ar.documents.exports import REPORT, SPREADSHEET, TIME_LAPSE
 from tabletop_ar.documents.looking_back import look_back
+from tabletop_ar.documents.progress import unwatched
 from tabletop_ar.documents.timeline import Timeline
-from tabletop_ar.documents.whole_file import unwatched
 from tabletop_ar.game.session import Session
 from tests.documents.test_report import photograph
 from tests.game.games import ambush, take, unit

@@ -205,3 +205,24 @@ def test_a_new_pose_ignores_moved_points_and_keeps_the_error():
 def test_the_horizon():
     low = camera(tilt=80)
     assert low.looks_down((480, 400)) and not low.looks_down((480, 10))
+
+
+@pytest.mark.parametrize("quarters", [1, 3])
+def test_a_portrait_profile_serves_a_landscape_picture_whichever_way_the_camera_was_turned(quarters):
+    matrix = TRIPOD.lens.matrix.copy()
+    matrix[:2, 2] += 60, -40
+    through = replace(TRIPOD, lens=replace(TRIPOD.lens, matrix=matrix))
+    profile = through.lens
+    for _ in range(quarters):
+        profile = profile.turned()
+    found, misses, _ = measure(through, profile)
+    assert misses.max() < 0.05
+    assert found.lens.matrix[:2, 2] == pytest.approx(matrix[:2, 2], abs=10)
+    assert not found.warnings
+
+
+@pytest.mark.parametrize("shift", [(0.35, 0), (0, 0.35), (0.5, 0), (-0.35, 0.35)])
+def test_among_four_anchors_a_small_mistake_widens_the_error_to_cover_it(shift):
+    corners = tuple(a for a in moved({0: shift}) if a.tag < 4)
+    _, misses, stated = measure(OVERHEAD, anchors=corners)
+    assert (misses < stated).mean() >= 0.95

@@ -166,3 +166,9 @@ def test_a_mangled_file_gives_a_lens_or_a_message(tmp_path_factory, text, edits)
         assert str(problem).startswith(str(path))
     else:
         assert np.isfinite(lens.image_from_camera(np.array([0.1, 0.1, 1]))).all()
+
+
+def test_a_turned_lens_sees_what_the_turned_picture_shows():
+    lens = Lens(LENS.size, MATRIX, np.array([*DISTORTION, 0.01, 0, 0, 0.002, -0.001, 0.003, 0.004]))
+    u, v = lens.image_from_camera(np.array([0.5, -0.3, 1]))
+    np.testing.assert_allclose(lens.turned().image_from_camera(np.array([0.3, 0.5, 1])), [719 - v, u])

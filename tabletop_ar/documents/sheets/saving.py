@@ -1,9 +1,7 @@
 """Writing pages as a vector PDF, or one drawing as SVG."""
 
-import contextlib
 import html
 import io
-import uuid
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,6 +14,7 @@ from tabletop_ar.documents.sheets.lettering import PICTURE_SIZE, parts, text_wid
 from tabletop_ar.documents.sheets.sketch import DASHES, Shape, Sketch, Words
 from tabletop_ar.overlay.fonts import Font
 from tabletop_ar.problems import Problem
+from tabletop_ar.whole_file import whole_file
 
 _NON_ZERO_WINDING = 1
 _ASCENT, _DESCENT = 1.0, 0.35
@@ -37,16 +36,8 @@ def _write(file: Path, suffix: str, data: bytes) -> None:
     """The suffix is insisted on so that a slip of the keys cannot overwrite a scenario."""
     if file.suffix.casefold() != suffix:
         raise Problem(f"{file}: that is the name of another kind of file. End its name with {suffix}.")
-    draft = file.with_name(f".{uuid.uuid4().hex}.part")
-    try:
+    with whole_file(file) as draft:
         draft.write_bytes(data)
-        draft.replace(file)
-    except OSError as error:
-        with contextlib.suppress(OSError):
-            draft.unlink()
-        raise Problem(
-            f"{file}: cannot be written ({error.strerror}). Close it if it is open, or choose another folder."
-        ) from error
 
 
 def _pdf(pages: Sequence[Sketch], title: str) -> bytes:

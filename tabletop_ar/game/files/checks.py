@@ -141,7 +141,8 @@ def _anchor_mistakes(scenario: Scenario) -> Iterator[Mistake]:
             other = scenario.anchors[places.index(anchor.at)].tag
             yield ("anchor", index, "at"), f"anchor {other} is at the same place. Measure both again."
     if 0 < len(places) < FEWEST_ANCHORS:
-        text = f"there are only {len(places)} anchors. Give four or more, one near each corner."
+        few = "is only one" if len(places) == 1 else f"are only {len(places)} anchors"
+        text = f"there {few}. Give four or more, one near each corner, or none if all is placed by hand."
         yield ("anchor", 0, "anchors"), text
     elif places and not astray and _in_a_line(np.array(places)):
         text = "the anchors lie in a line, or all but one do. Put one near each corner of the table."

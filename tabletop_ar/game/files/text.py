@@ -3,13 +3,12 @@
 import codecs
 import contextlib
 import os
-import shutil
 import unicodedata
-import uuid
 from pathlib import Path
 
 from tabletop_ar.game.files.limits import MOST_FILE_BYTES
 from tabletop_ar.problems import Problem
+from tabletop_ar.whole_file import whole_file
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -66,20 +65,8 @@ def decode(data: bytes, name: str) -> str:
 
 def write_text(path: Path, text: str, newline: str = "\n") -> None:
     """All of it or none: a crash or a full disk leaves the old file as it was."""
-    target = path.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        with draft.open("w", encoding="utf-8", newline=newline) as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        with contextlib.suppress(OSError):
-            draft.unlink()
-        raise Problem(f"{path}: cannot be written ({error.strerror}). Save it in another folder.") from error
+    with whole_file(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline=newline)
 
 
 def file_beside(folder: Path, written: str) -> Path:
