@@ -14,7 +14,6 @@ from PyQt6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QMessageBox,
-    QPushButton,
     QWidget,
 )
 
@@ -23,6 +22,7 @@ from tabletop_ar.game.history import History
 from tabletop_ar.gui.jobs import with_progress
 from tabletop_ar.gui.messages import confirm, message_box, plain_label
 from tabletop_ar.gui.settings import Settings
+from tabletop_ar.gui.widgets import button
 from tabletop_ar.table.lengths import LengthUnit
 
 _FOLDER_SETTING = "export_folder"
@@ -77,9 +77,7 @@ class ExportDialog(QDialog):
         return self
 
     def _lay_out(self) -> None:
-        browse, row, form = QPushButton("Browse…"), QHBoxLayout(), QFormLayout(self)
-        browse.setAutoDefault(False)
-        browse.clicked.connect(self._browse)
+        browse, row, form = button("Browse…", self._browse), QHBoxLayout(), QFormLayout(self)
         row.setSpacing(6)
         row.addWidget(self.path, 1)
         row.addWidget(browse)

@@ -14,12 +14,12 @@ from PyQt6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
-    QPushButton,
     QWidget,
 )
 
 from tabletop_ar.game.files.values import parse_pair
 from tabletop_ar.gui.messages import plain_label, plain_tip
+from tabletop_ar.gui.widgets import button
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.table.board import Board
@@ -77,6 +77,11 @@ class FieldForm(QWidget):
         """Pieces are given by id. It does not signal `changed`."""
         self._controls[name].write(value)
 
+    def first_blank(self, kind: str) -> str | None:
+        """The name of a field of that kind that must still be filled in."""
+        needed = (field.name for field in self._fields if field.required and field.kind == kind)
+        return next((name for name in needed if self._controls[name].read() is None), None)
+
     def values(self) -> dict[str, Any]:
         """Lengths in inches, pieces as ids; a field left empty is left out."""
         values, mistakes = {}, []
@@ -100,10 +105,9 @@ class FieldForm(QWidget):
         widget.setToolTip(plain_tip(note))
         label = plain_label(field.label, wrap=False)
         if field.kind == "point" and self._board:
-            pick = QPushButton("Pick")
-            pick.setAutoDefault(False)
-            pick.setToolTip("Click the point on the table")
-            pick.clicked.connect(lambda: self.point_wanted.emit(field.name))
+            pick = button(
+                "Pick", lambda: self.point_wanted.emit(field.name), tip="Click the point on the table"
+            )
             pair = QHBoxLayout()
             pair.addWidget(widget)
             pair.addWidget(pick)

@@ -13,6 +13,7 @@ from tabletop_ar.gui.jobs import in_background
 from tabletop_ar.gui.referee.window import USUAL_SIZE, RefereeWindow
 from tabletop_ar.gui.replay_window import ReplayWindow
 from tabletop_ar.gui.settings import Settings
+from tabletop_ar.gui.widgets import size_within_screen
 from tabletop_ar.live.opening import Opening, open_game, open_new_game, open_sample
 
 
@@ -23,7 +24,7 @@ class Lobby(QMainWindow):
         self.game: RefereeWindow | None = None
         self._opening = False
         self.setWindowTitle("tabletop-ar")
-        self.resize(*USUAL_SIZE)
+        size_within_screen(self, *USUAL_SIZE)
 
     def play(self, opening: Opening) -> RefereeWindow:
         """The game takes the place of the start page, or of the game before it."""

@@ -27,11 +27,13 @@ from tabletop_ar.gui.app import run
 from tabletop_ar.gui.exports import ExportDialog
 from tabletop_ar.gui.jobs import Newest
 from tabletop_ar.gui.messages import plain_label
-from tabletop_ar.gui.onlooker.controls import action, button
+from tabletop_ar.gui.onlooker.controls import action, action_button
 from tabletop_ar.gui.onlooker.onlooker import Onlooker
 from tabletop_ar.gui.replay.event_list import EventList
 from tabletop_ar.gui.replay.transport import Transport
 from tabletop_ar.gui.settings import Settings
+from tabletop_ar.gui.widgets import size_within_screen
+from tabletop_ar.live.briefing.unmeasured import UnmeasuredTimeline
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.table.lengths import LengthUnit
 
@@ -50,12 +52,14 @@ class ReplayWindow(QWidget):
         length_unit: LengthUnit = "in",
         parent: QWidget | None = None,
         at: int | None = None,
+        pre_measuring: bool = True,
     ) -> None:
         """`at` is the index of the entry to begin at, if not the last."""
         super().__init__(parent, Qt.WindowType.Window)
         self._history, self._length_unit, last = history, length_unit, history.last
         sides = [each.name for each in last.board.sides]
         self._viewers: list[str | None] = [find_side(last.board, side)] if side else [None, *sides]
+        self._pre_measuring = pre_measuring
         self._reading: tuple[Timeline, Album] | None = None
         self._index = len(history.entries) if at is None else at
         self._loads, self._looks = Newest(self), Newest(self)
@@ -65,7 +69,7 @@ class ReplayWindow(QWidget):
         self.damage = plain_label("" if side else _damage(history), "warning")
         self.backdrops = {name: self._backdrop(number, name) for number, name in enumerate(_BACKDROPS, 1)}
         self.setWindowTitle(f"{last.scenario.name} · replay")
-        self.resize(1320, 820)
+        size_within_screen(self, 1320, 820)
         self._wire()
         self._lay_out()
         self._load()
@@ -102,10 +106,10 @@ class ReplayWindow(QWidget):
         top.addWidget(self.viewer)
         top.addSpacing(12)
         for each in self.backdrops.values():
-            top.addWidget(button(each))
+            top.addWidget(action_button(each))
         top.addSpacing(12)
-        top.addWidget(button(onlooker.ruler_action))
-        top.addWidget(button(onlooker.fit_action))
+        top.addWidget(action_button(onlooker.ruler_action))
+        top.addWidget(action_button(onlooker.fit_action))
         top.addSpacing(12)
         top.addWidget(onlooker.hint, 1)
         top.addWidget(self._export_button())
@@ -130,7 +134,7 @@ class ReplayWindow(QWidget):
         onlooker.canvas.setFocus()
 
     def _export_button(self) -> QToolButton:
-        made, menu = button(action(self, "Export", "", "report")), QMenu(self)
+        made, menu = action_button(action(self, "Export", "", "report")), QMenu(self)
         for export, keys in ((REPORT, "Ctrl+E"), (TIME_LAPSE, ""), (SPREADSHEET, "")):
             menu.addAction(choice := action(self, f"{export.title}…", keys))
             choice.triggered.connect(lambda _=False, export=export: self._export(export))
@@ -145,7 +149,11 @@ class ReplayWindow(QWidget):
 
     def _load(self) -> None:
         history, side = self._history, self.viewer.currentData()
-        self._loads.ask(lambda: (Timeline(history, side), Album(history, side)), self._loaded)
+        timeline = Timeline if self._may_measure(side) else UnmeasuredTimeline
+        self._loads.ask(lambda: (timeline(history, side), Album(history, side)), self._loaded)
+
+    def _may_measure(self, side: str | None) -> bool:
+        return self._pre_measuring or side is None
 
     def _loaded(self, reading: tuple[Timeline, Album]) -> None:
         row = bisect_right(reading[0].moments, self._index, key=lambda moment: moment.index) - 1
@@ -183,7 +191,8 @@ class ReplayWindow(QWidget):
     def _show(self, look: Look) -> None:
         shot = look.shot
         self.onlooker.canvas.show_picture(shot.pixels if shot else None, shot.registration if shot else None)
-        self.onlooker.show_view(look.view, Focus(moved_from=look.moved_from, now=look.time))
+        ranges = self._may_measure(look.view.side)
+        self.onlooker.show_view(look.view, Focus(moved_from=look.moved_from, now=look.time, ranges=ranges))
         self.heading.setText(look.heading)
         self.text.setPlainText(look.text)
         self.about_shot.setText(look.about_shot)

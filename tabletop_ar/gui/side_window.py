@@ -7,8 +7,9 @@ from tabletop_ar.game.view import View
 from tabletop_ar.gui.desk import Desk, ready_view
 from tabletop_ar.gui.jobs import Newest
 from tabletop_ar.gui.messages import plain_label
-from tabletop_ar.gui.onlooker.controls import action, button
+from tabletop_ar.gui.onlooker.controls import action, action_button
 from tabletop_ar.gui.onlooker.onlooker import Onlooker
+from tabletop_ar.gui.widgets import size_within_screen
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.palette import hex_colour, side_colour
 from tabletop_ar.problems import Problem
@@ -70,7 +71,7 @@ class SideScreen(QWidget):
             top.addSpacing(6)
         top.addStretch()
         for each in (onlooker.ruler_action, onlooker.fit_action, self.panel_action, self.full_screen_action):
-            top.addWidget(button(each))
+            top.addWidget(action_button(each))
         self._beside.setFixedWidth(_PANEL_WIDTH)
         beside.setContentsMargins(0, 0, 0, 0)
         beside.addWidget(self.news, 2)
@@ -92,7 +93,7 @@ class SideWindow(QWidget):
         self.side, self.face = side, SideScreen()
         self._desk, self._views = desk, Newest(self)
         self.setWindowTitle(f"{side} · tabletop-ar")
-        self.resize(1280, 760)
+        size_within_screen(self, 1280, 760)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.face)

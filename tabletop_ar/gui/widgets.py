@@ -3,24 +3,31 @@
 import functools
 from collections.abc import Callable
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QPoint, QSize, Qt
 from PyQt6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PyQt6.QtWidgets import QFrame, QHBoxLayout, QLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
-from tabletop_ar.gui.messages import plain_caption, plain_label
+from tabletop_ar.gui.messages import plain_caption, plain_label, plain_tip
 from tabletop_ar.gui.theme import set_role
 from tabletop_ar.overlay.marks import Colour
 
 DIALOG_WIDTH = 420
+# Room for a title bar and borders, whose size is not known until a window is shown.
+_FRAME = QSize(8, 32)
 
 
-def button(text: str, pressed: Callable[[], object], role: str = "") -> QPushButton:
+def button(
+    text: str, pressed: Callable[[], object] | None = None, role: str = "", tip: str = ""
+) -> QPushButton:
     """A click leaves the keyboard with the table, so that the next key still does what it says."""
     made = QPushButton(plain_caption(text))
+    made.setObjectName(text)
     made.setProperty("role", role)
     made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.clicked.connect(lambda: pressed())
+    made.setToolTip(plain_tip(tip))
+    if pressed:
+        made.clicked.connect(lambda: pressed())
     return made
 
 
@@ -42,6 +49,20 @@ def empty(layout: QLayout) -> None:
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
+
+
+def size_within_screen(window: QWidget, width: int, height: int) -> None:
+    room = screen.availableSize() - _FRAME if (screen := window.screen()) else QSize(width, height)
+    window.resize(room.boundedTo(QSize(width, height)))
+
+
+def stand_aside(dialog: QWidget) -> None:
+    """Over its window's panel, since in the middle it would cover the units that it asks about."""
+    if (window := dialog.parentWidget()) is not None:
+        dialog.adjustSize()
+        across = window.width() - dialog.width() - _FRAME.width()
+        down = min(window.height() // 5, window.height() - dialog.height() - _FRAME.height())
+        dialog.move(window.mapToGlobal(QPoint(max(across, 0), max(down, 0))))
 
 
 def give_way(widget: QWidget) -> None:

@@ -1,5 +1,6 @@
 """Getting a game ready for the window: its record started or reopened, and its camera chosen."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,8 @@ from tabletop_ar.vision.lens_files import read_lens
 from tabletop_ar.vision.sources.source import find_source
 
 DEMO = "demo"
+# Cameras take a password before an @, or as a parameter such as `pwd=`.
+_SECRETS = re.compile(r"(?<=://)[^?]*@|(?:pass\w*|pwd?|pas|token|key|secret|auth\w*)=[^&]*&?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,10 @@ def is_camera(source: str) -> bool:
         return find_source(source).live
     except Problem:
         return False
+
+
+def without_password(source: str) -> str:
+    return _SECRETS.sub("", source).rstrip("?&") if "://" in source else source
 
 
 def _camera_for(scenario: Scenario, usual: str) -> str:

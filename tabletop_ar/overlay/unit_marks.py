@@ -120,11 +120,11 @@ def _name(
     if attended:
         plate = mixed(colour, BLACK, 0.25)
         return Label(at, text, WHITE, plate, 100, clearance + 0.4, size=12, bold=True, needed=True)
-    # With lines on show, the names of bystanders step back.
-    strength = 0.72 if busy and not involved and not notes else 1.0
+    # With lines on show, the names of bystanders step back. Their plates stay, or a picture would drown them.
+    strength = 0.85 if busy and not involved and not notes else 1.0
     priority = 40 * involved + 20 * bool(notes) + 5 * ringed - unspotted
-    lettering, paper = faded(palette.lettering(colour), strength), faded(palette.paper, strength)
-    return Label(at, text, lettering, paper, priority, clearance, size=10.5, needed=unit.stale)
+    lettering = faded(palette.lettering(colour), strength)
+    return Label(at, text, lettering, palette.paper, priority, clearance, size=10.5, needed=unit.stale)
 
 
 def _shortened(name: str, longest: int = 28) -> str:

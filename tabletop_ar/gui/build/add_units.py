@@ -8,9 +8,10 @@ from tabletop_ar.game.edits import columns, forces
 from tabletop_ar.game.files.values import parse_base, parse_text
 from tabletop_ar.game.files.vocabulary import ANY_TYPE, Vocabulary
 from tabletop_ar.game.scenario import Scenario
-from tabletop_ar.gui.build.controls import button, choice, restock
+from tabletop_ar.gui.build.controls import choice, restock
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.messages import plain_label
+from tabletop_ar.gui.widgets import button
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.pieces import Unit
 
@@ -36,7 +37,7 @@ class AddUnits(QFrame):
         self.tagging = choice(
             "Tag", _TAGGING, tip="Where each unit's tag sits. Numbers are given out for you"
         )
-        self.add = button("Add", self._add, "Add these units (Enter)", "primary")
+        self.add = button("Add", self._add, "primary", "Add these units (Enter)")
 
         grid = QGridLayout(self)
         grid.setVerticalSpacing(2)

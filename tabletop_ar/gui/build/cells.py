@@ -31,23 +31,29 @@ class Cells(QAbstractTableModel):
         super().__init__(parent)
         self.pieces: Sequence[Piece] = ()
         self.columns: list[Column] = []
-        self._texts: list[list[str]] = []
+        self._texts: dict[tuple[int, int], str] = {}
+        """Only those that have been looked at: wording every cell of a large army would stall the window."""
 
     def fill(self, pieces: Sequence[Piece], columns: list[Column]) -> bool:
         """True if the rows or columns are new. Otherwise a cell that is being typed in is left alone."""
-        texts, former = [[column.show(piece) for column in columns] for piece in pieces], self._texts
+        former = self._texts
         shape = ([piece.id for piece in pieces], [column.title for column in columns])
         reshaped = shape != ([piece.id for piece in self.pieces], [column.title for column in self.columns])
         if reshaped:
             self.beginResetModel()
-        self.pieces, self.columns, self._texts = pieces, columns, texts
+        self.pieces, self.columns, self._texts = pieces, columns, {}
         if reshaped:
             self.endResetModel()
             return True
-        for row, (old, new) in enumerate(zip(former, texts, strict=True)):
-            for column in (column for column in range(len(new)) if old[column] != new[column]):
-                self.dataChanged.emit(self.index(row, column), self.index(row, column))
+        for cell, old in former.items():
+            if self.text(*cell) != old:
+                self.dataChanged.emit(self.index(*cell), self.index(*cell))
         return False
+
+    def text(self, row: int, column: int) -> str:
+        if (row, column) not in self._texts:
+            self._texts[row, column] = self.columns[column].show(self.pieces[row])
+        return self._texts[row, column]
 
     def rowCount(self, parent: QModelIndex | None = None) -> int:
         return len(self.pieces)
@@ -69,7 +75,7 @@ class Cells(QAbstractTableModel):
         )
 
     def data(self, index: QModelIndex, role: int = _ROLE.DisplayRole) -> Any:
-        text = self._texts[index.row()][index.column()]
+        text = self.text(index.row(), index.column())
         if self.columns[index.column()].tick:
             state = Qt.CheckState.Checked if text else Qt.CheckState.Unchecked
             return state if role == _ROLE.CheckStateRole else None

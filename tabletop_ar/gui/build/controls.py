@@ -7,19 +7,7 @@ from PyQt6.QtWidgets import QComboBox, QInputDialog, QMenu, QPushButton, QWidget
 
 from tabletop_ar.game.files.values import parse_text
 from tabletop_ar.gui.messages import plain_caption, plain_tip
-
-
-def button(
-    text: str, clicked: Callable[[], object] | None = None, tip: str = "", role: str = ""
-) -> QPushButton:
-    made = QPushButton(plain_caption(text))
-    made.setObjectName(text)
-    made.setAutoDefault(False)
-    made.setToolTip(plain_tip(tip))
-    made.setProperty("role", role)
-    if clicked:
-        made.clicked.connect(lambda: clicked())
-    return made
+from tabletop_ar.gui.widgets import button
 
 
 def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") -> QPushButton:

@@ -11,18 +11,18 @@ from tabletop_ar.game.edits.columns import Column, unit_columns
 from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.gui.build.add_units import MOST_AT_ONCE, AddUnits
 from tabletop_ar.gui.build.armies import Armies
-from tabletop_ar.gui.build.controls import button, menu_button, offer, submenu
+from tabletop_ar.gui.build.controls import menu_button, offer, submenu
 from tabletop_ar.gui.build.piece_table import PieceTable
 from tabletop_ar.gui.build.placing_tools import BindTool, PlaceTool
 from tabletop_ar.gui.build.saving import print_tags
 from tabletop_ar.gui.canvas.surface import Surface
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.messages import plain_label
-from tabletop_ar.gui.widgets import row
+from tabletop_ar.gui.widgets import button, row
 from tabletop_ar.table.pieces import Unit
 
 _WHEN_EMPTY = "No units yet. Add some above, or bring in a roster or a saved army from the Armies menu."
-_AWAITING_TAGS = "They appear when the camera sees their tags. With no camera: Selected › Place on the table."
+_AWAITING_TAGS = "A camera finds them by their tags. With none, a click on the table sets them out."
 
 
 class ForcesPanel(QWidget):
@@ -36,7 +36,7 @@ class ForcesPanel(QWidget):
         self.copies.setRange(1, MOST_AT_ONCE)
         self.copies.setValue(4)
         self.copies.setAccessibleName("How many copies")
-        self.like = button("Add 4 like this", self._add_like, "Copies with the next names and tags", "chip")
+        self.like = button("Add 4 like this", self._add_like, "chip", "Copies with the next names and tags")
         self.selected = menu_button(
             "Selected", self._fill_menu, "Tags, places and Blinds of the selected units"
         )
@@ -97,8 +97,11 @@ class ForcesPanel(QWidget):
         self._tell(_AWAITING_TAGS if tagged and not self._desk.watch else "")
         self.table.choose(ids)
         self._share_selection()
-        if not tagged:
+        if not (tagged and self._desk.watch):
+            typing = self.focusWidget()
             self._canvas.set_tool(PlaceTool(self._desk, ids))
+            if tagged and typing:
+                typing.setFocus()  # the next line of the roster may come instead of a click
 
     def _add_like(self) -> None:
         model, count = self.table.ids[-1], self.copies.value()

@@ -9,11 +9,11 @@ from tabletop_ar.game.edits.setting import Setting, apply_setting, retyped_by
 from tabletop_ar.game.files import check_scenario, standard_anchors
 from tabletop_ar.game.files.values import parse_pair, parse_text
 from tabletop_ar.game.scenario import Scenario
-from tabletop_ar.gui.build.controls import button, choice
+from tabletop_ar.gui.build.controls import choice
 from tabletop_ar.gui.build.rules_chooser import RulesChooser
 from tabletop_ar.gui.build.sides_editor import SidesEditor
 from tabletop_ar.gui.messages import confirm, plain_label
-from tabletop_ar.gui.widgets import row
+from tabletop_ar.gui.widgets import button, row
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.registry import DEFAULT_SYSTEM
 from tabletop_ar.table.board import Side

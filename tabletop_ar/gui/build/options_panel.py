@@ -6,11 +6,10 @@ from typing import Any
 from PyQt6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from tabletop_ar.game.edits.setting import set_options
-from tabletop_ar.gui.build.controls import button
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.field_form import FieldForm
 from tabletop_ar.gui.messages import plain_label
-from tabletop_ar.gui.widgets import row
+from tabletop_ar.gui.widgets import button, row
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.contract import Rules
 

@@ -3,7 +3,7 @@
 from PyQt6.QtWidgets import QMenu, QTabWidget, QVBoxLayout, QWidget
 
 from tabletop_ar.game.edits.setting import apply_setting
-from tabletop_ar.gui.build.controls import button, menu_button, offer
+from tabletop_ar.gui.build.controls import menu_button, offer
 from tabletop_ar.gui.build.forces_panel import ForcesPanel
 from tabletop_ar.gui.build.new_game import SettingDialog
 from tabletop_ar.gui.build.options_panel import OptionsPanel
@@ -11,7 +11,7 @@ from tabletop_ar.gui.build.saving import print_tags, save_scenario_as
 from tabletop_ar.gui.build.terrain_panel import TerrainPanel
 from tabletop_ar.gui.canvas.surface import Surface
 from tabletop_ar.gui.desk import Desk
-from tabletop_ar.gui.widgets import row
+from tabletop_ar.gui.widgets import button, row
 
 
 class BuildPanel(QWidget):
@@ -30,8 +30,8 @@ class BuildPanel(QWidget):
         tags = button(
             "Print tags…",
             lambda: print_tags(self, desk),
-            "The anchors, and a tag for every piece that has a number",
             "chip",
+            "The anchors, and a tag for every piece that has a number",
         )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 4, 10, 10)

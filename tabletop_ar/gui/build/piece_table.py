@@ -26,7 +26,8 @@ from tabletop_ar.table.pieces import Piece
 Contents = Callable[[], tuple[Sequence[Piece], list[Column]]]
 
 _WIDEST_COLUMN = 220
-_CELL_PADDING = 10
+_CELL_PADDING = 18
+_ROWS_MEASURED = 30
 
 
 class PieceTable(QTableView):
@@ -52,7 +53,6 @@ class PieceTable(QTableView):
             rows.setDefaultSectionSize(self.fontMetrics().height() + 10)
             columns.setHighlightSections(False)
             columns.setMaximumSectionSize(_WIDEST_COLUMN)
-            columns.setResizeContentsPrecision(20)
             columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.customContextMenuRequested.connect(self._show_menu)
         self._cells.typed.connect(self._write)
@@ -140,8 +140,13 @@ class PieceTable(QTableView):
         self._desk.edit(lambda scenario: heading.write(scenario, ids, text), line, lambda: self._fit(column))
 
     def _fit(self, column: int) -> None:
-        self.resizeColumnToContents(column)
-        self.setColumnWidth(column, self.columnWidth(column) + _CELL_PADDING)
+        """Qt's own fitting would call into Python some thousands of times."""
+        count, heading = len(self._cells.pieces), self.horizontalHeader()
+        rows = {*range(0, count, count // _ROWS_MEASURED + 1), count - 1, self.currentIndex().row()} - {-1}
+        texts = {self._cells.text(row, column) for row in rows}
+        widest = max(map(self.fontMetrics().horizontalAdvance, texts), default=0) + _CELL_PADDING
+        least = heading.sectionSizeHint(column) if heading is not None else 0
+        self.setColumnWidth(column, max(widest, least))
 
     def _show_menu(self, at: QPoint) -> None:
         index, menu = self.indexAt(at), QMenu(self)

@@ -8,9 +8,9 @@ from PyQt6.QtWidgets import QColorDialog, QLineEdit, QSpinBox, QVBoxLayout, QWid
 
 from tabletop_ar.game.files.limits import MOST_SIDES
 from tabletop_ar.game.files.values import parse_text
-from tabletop_ar.gui.build.controls import button, choice
+from tabletop_ar.gui.build.controls import choice
 from tabletop_ar.gui.icons import icon
-from tabletop_ar.gui.widgets import row
+from tabletop_ar.gui.widgets import button, row
 from tabletop_ar.overlay.palette import hex_colour, side_colour
 from tabletop_ar.table.board import Board, Side
 
@@ -22,7 +22,7 @@ class SideRow(QWidget):
     def __init__(self, side: Side, former: str, shown_colour: str) -> None:
         super().__init__()
         self.side, self.former, self.colour = side, former, side.colour
-        self.swatch = button("", self._pick_colour, "Its colour", "chip")
+        self.swatch = button("", self._pick_colour, "chip", "Its colour")
         self.swatch.setAccessibleName("Colour")
         self.name = QLineEdit(side.name)
         self.name.setAccessibleName("Side's name")

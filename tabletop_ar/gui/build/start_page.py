@@ -24,13 +24,12 @@ from tabletop_ar.folders import data_folder
 from tabletop_ar.game.files import read_scenario
 from tabletop_ar.game.files.recent import Recent, recent
 from tabletop_ar.game.record_format import LOG
-from tabletop_ar.gui.build.controls import button
 from tabletop_ar.gui.build.new_game import ask_new_game
 from tabletop_ar.gui.build.thumbnail import Thumbnail
 from tabletop_ar.gui.icons import icon
 from tabletop_ar.gui.messages import plain_label, plain_tip
 from tabletop_ar.gui.theme import colours
-from tabletop_ar.gui.widgets import row
+from tabletop_ar.gui.widgets import button, row
 from tabletop_ar.live.demo import SAMPLES
 from tabletop_ar.live.opening import DEMO
 from tabletop_ar.problems import Problem

@@ -18,7 +18,7 @@ from tabletop_ar.game.edits.columns import Column, terrain_columns
 from tabletop_ar.game.files import collection
 from tabletop_ar.gui.build.armies import ask_shelf_path, offer_folder
 from tabletop_ar.gui.build.brush_card import BrushCard
-from tabletop_ar.gui.build.controls import button, menu_button, offer
+from tabletop_ar.gui.build.controls import menu_button, offer
 from tabletop_ar.gui.build.drawing_tools import (
     DrawingTool,
     PaintTool,
@@ -32,7 +32,7 @@ from tabletop_ar.gui.build.reshape_tool import ReshapeTool
 from tabletop_ar.gui.canvas.surface import Surface
 from tabletop_ar.gui.canvas.tool import Tool
 from tabletop_ar.gui.desk import Desk
-from tabletop_ar.gui.widgets import row
+from tabletop_ar.gui.widgets import button, row
 from tabletop_ar.table.grid import Grid
 from tabletop_ar.table.pieces import Terrain
 
@@ -66,8 +66,8 @@ class TerrainPanel(QWidget):
         self.selected = menu_button(
             "Selected", self._fill_menu, "Tags of the selected terrain, and saving it"
         )
-        self._clear = button("Clear smoke", self.clear_smoke, "Remove all the smoke", "chip")
-        smoke = button("Add smoke", self.add_smoke, "Click on the table for each puff", "chip")
+        self._clear = button("Clear smoke", self.clear_smoke, "chip", "Remove all the smoke")
+        smoke = button("Add smoke", self.add_smoke, "chip", "Click on the table for each puff")
         saved = menu_button("Saved pieces", self._fill_saved, "Terrain that you saved in any game")
 
         layout = QVBoxLayout(self)

@@ -7,12 +7,11 @@ from PyQt6.QtWidgets import QToolButton, QWidget
 from tabletop_ar.gui.icons import icon
 
 
-def button(does: QAction, worded: bool = True) -> QToolButton:
+def action_button(does: QAction) -> QToolButton:
     made = QToolButton()
     made.setDefaultAction(does)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    if worded:
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return made
 
 

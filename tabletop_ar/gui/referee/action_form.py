@@ -21,7 +21,7 @@ from tabletop_ar.table.pose import Point
 
 
 class ActionForm(QDialog):
-    """It is not modal, so that places can be picked on the table."""
+    """It is not modal, so that units and places can be picked on the table."""
 
     submitted = pyqtSignal(object)
 
@@ -50,7 +50,18 @@ class ActionForm(QDialog):
         for line in self.fields.findChildren(QLineEdit):
             line.textEdited.connect(self._preview)
         desk.changed.connect(self._preview)
+        self._selection = desk.selection
+        desk.focused.connect(self._take_clicked_unit)
         self._preview()
+
+    def _take_clicked_unit(self) -> None:
+        former, self._selection = self._selection, self._desk.selection
+        clicked = [key for key in self._selection if key not in former]
+        if len(clicked) == 1 and (name := self.fields.first_blank("unit")):
+            self.fields.set_value(name, clicked[0])
+            self._preview()
+            if not self.fields.first_blank("unit"):
+                self.activateWindow()
 
     def _preview(self) -> None:
         try:

@@ -7,7 +7,7 @@ from tabletop_ar.gui.setup.assistant import open_assistant
 from tabletop_ar.gui.setup.camera_step import change_camera
 from tabletop_ar.gui.setup.plan_dialog import PlanDialog
 from tabletop_ar.live.briefing.alerts import all_back
-from tabletop_ar.live.opening import is_camera
+from tabletop_ar.live.opening import is_camera, without_password
 
 
 class CameraMenu:
@@ -56,7 +56,7 @@ class CameraMenu:
         if snapshot.health.condition == "live" and desk.source != self._remembered:
             self._remembered = desk.source
             if is_camera(desk.source):
-                self._parts.settings.put("camera", desk.source)
+                self._parts.settings.put("camera", without_password(desk.source))
         if desk.resuming and all_back(desk.view, snapshot):
             desk.finish_resuming()
             self._parts.say("Every piece is in its place. Play on.")

@@ -10,6 +10,7 @@ from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.referee.action_form import ActionForm
 from tabletop_ar.gui.referee.click_tool import PlaceClick, UnitClick
 from tabletop_ar.gui.referee.dice_prompt import DicePrompt
+from tabletop_ar.gui.widgets import stand_aside
 from tabletop_ar.live.briefing.forms import needs_no_form, next_to_click, prefilled
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.dice import DiceWanted
@@ -54,6 +55,7 @@ class Clerk(QObject):
                 self.prompt.thrown.connect(
                     lambda faces: self.perform(name, arguments, [*dice, *faces], not faces)
                 )
+                stand_aside(self.prompt)
                 self.prompt.open()
                 self.prompt.activateWindow()
 
@@ -93,6 +95,7 @@ class Clerk(QObject):
         self.form = ActionForm(self._desk, self._canvas, action, values or self._prefilled(action))
         self.form.submitted.connect(submit)
         self.form.finished.connect(self._forget_form)
+        stand_aside(self.form)
         self.form.show()
         self.form.activateWindow()
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtCore import QEvent, Qt, pyqtSignal
+from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QDialog, QLayout, QLineEdit, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.messages import plain_label
@@ -14,6 +15,16 @@ from tabletop_ar.rules.dice import DiceWanted
 from tabletop_ar.rules.outcomes import Outcome
 
 _ROLL = "Roll for me"
+
+
+class _Faces(QLineEdit):
+    """No face has a full stop in it, so that key is left to blank the screen."""
+
+    def event(self, event: QEvent | None) -> bool:
+        full_stop = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Period
+        if event and full_stop and event.type() == QEvent.Type.ShortcutOverride:
+            return False
+        return super().event(event)
 
 
 class DicePrompt(QDialog):
@@ -30,9 +41,8 @@ class DicePrompt(QDialog):
         self.forecast = Forecast()
         if preview.chance is not None:
             self.forecast.tell(*forecast(preview))
-        self.faces = QLineEdit()
+        self.faces = _Faces()
         self.faces.setPlaceholderText("Type the faces rolled at the table, or just press Enter")
-        self.faces.setFixedWidth(DIALOG_WIDTH)
         self.mistake = plain_label(f"So far: {', '.join(map(str, earlier))}" if earlier else "", "muted")
         self._go = button(_ROLL, self._throw, "primary")
         self._go.setDefault(True)
@@ -41,8 +51,11 @@ class DicePrompt(QDialog):
         column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         column.setContentsMargins(18, 16, 18, 16)
         column.setSpacing(10)
-        for widget in (plain_label(f"Roll {wanted}", "title"), self.forecast, self.faces, self.mistake):
+        title = plain_label(f"Roll {wanted}", "title")
+        for widget in (title, self.forecast, self.faces, self.mistake):
             column.addWidget(widget)
+        for widget in (title, self.faces, self.mistake):
+            widget.setFixedWidth(DIALOG_WIDTH)
         column.addLayout(row(None, button("Cancel", self.reject), self._go))
         self.faces.setFocus()
 

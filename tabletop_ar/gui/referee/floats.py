@@ -66,8 +66,8 @@ class Toast(QLabel):
 
     def set_hint(self, hint: str) -> None:
         if hint != self._hint:
-            self._hint = hint
-            if hint or not self._timer.isActive():
+            former, self._hint = self._hint, hint
+            if hint or self.text() == former:
                 self._put(hint, "toast")
 
     def _put(self, text: str, role: str) -> None:

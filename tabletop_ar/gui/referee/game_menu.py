@@ -56,7 +56,10 @@ class GameMenu(QObject):
         add(menu, "Quit", self._window.close, "Ctrl+Q")
 
     def look_back(self, index: int | None = None) -> None:
-        replay = ReplayWindow(self._desk.session.history, None, self._desk.length_unit, at=index)
+        desk = self._desk
+        replay = ReplayWindow(
+            desk.session.history, None, desk.length_unit, at=index, pre_measuring=desk.pre_measuring
+        )
         self._parts.open_beside(replay)
 
     def report(self) -> None:

@@ -28,7 +28,7 @@ from tabletop_ar.gui.referee.unit_bar import UnitBar
 from tabletop_ar.gui.referee.view_menus import ViewMenus
 from tabletop_ar.gui.referee.workspace import Workspace
 from tabletop_ar.gui.settings import Settings
-from tabletop_ar.gui.widgets import button
+from tabletop_ar.gui.widgets import button, size_within_screen
 from tabletop_ar.live.briefing import alerts
 from tabletop_ar.live.opening import Opening
 from tabletop_ar.overlay.picking import unit_at
@@ -55,7 +55,7 @@ class RefereeWindow(QMainWindow):
         self.parts = Parts(
             self, settings, desk, canvas, self.scene, self.clerk, self.commands, self.toast.say
         )
-        orders = button("Actions…", lambda: None, "chip")
+        orders = button("Actions…", role="chip")
         self.unit_bar = UnitBar(desk, self.clerk, orders)
         self.workspace = Workspace(self.parts, self.unit_bar, self.panel)
         self.toolbar, self.status = Toolbar(self.parts), StatusLine(desk)
@@ -66,10 +66,11 @@ class RefereeWindow(QMainWindow):
         orders.setMenu(self.play_menus.orders)
         self._connect()
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(*USUAL_SIZE)
+        size_within_screen(self, *USUAL_SIZE)
         self.restoreGeometry(settings.get("geometry", QByteArray()))
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
-        self.workspace.set_building(not desk.view.board.units and not desk.view.casualties)
+        bare = not desk.view.board.units and not desk.view.casualties
+        self.workspace.set_building(bare or (opening.resuming and desk.position.being_built))
         self._refresh()
         canvas.setFocus()
         if opening.watch:

@@ -35,7 +35,7 @@ class Workspace(QSplitter):
         self._parts, self._playing = parts, playing
         self.building = False
         self.build = BuildPanel(parts.desk, parts.canvas)
-        self.build.tabs.setCornerWidget(button("Play", lambda: self.set_building(False), "primary"))
+        self.build.tabs.setCornerWidget(button("Play", self._play, "primary"))
         self._afar = False
         table, side = QWidget(), QFrame()
         side.setProperty("role", "side")
@@ -65,6 +65,11 @@ class Workspace(QSplitter):
         parts.canvas.setFocus()
         parts.commands.refresh()
         self._share_out()
+
+    def _play(self) -> None:
+        self.set_building(False)
+        if self._parts.desk.position.being_built:
+            self._parts.clerk.perform("start-here")
 
     def add_smoke(self) -> None:
         self.set_building(True)

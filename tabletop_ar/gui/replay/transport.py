@@ -6,7 +6,7 @@ from PyQt6.QtWidgets import QHBoxLayout, QSlider, QStyle, QVBoxLayout, QWidget
 
 from tabletop_ar.documents.timeline import Stride, Timeline
 from tabletop_ar.gui.icons import icon
-from tabletop_ar.gui.onlooker.controls import action, button
+from tabletop_ar.gui.onlooker.controls import action, action_button
 from tabletop_ar.gui.theme import colours
 
 _KEYS: dict[Stride, str] = {"turn": "Ctrl+", "phase": "Shift+", "event": ""}
@@ -74,7 +74,7 @@ class Transport(QWidget):
         row, layout = QHBoxLayout(), QVBoxLayout(self)
         row.addStretch()
         for each in (*backs, self.play, *forwards):
-            row.addWidget(button(each))
+            row.addWidget(action_button(each))
         row.addStretch()
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)

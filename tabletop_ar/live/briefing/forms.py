@@ -10,6 +10,7 @@ from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.dice import DiceWanted
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Outcome
+from tabletop_ar.rules.plurals import counted
 from tabletop_ar.table.board import Board
 from tabletop_ar.table.lengths import LengthUnit, parse_length, show_length
 
@@ -84,7 +85,7 @@ def read_faces(typed: str, wanted: DiceWanted) -> list[int]:
     faces = [int(face) for face in re.findall(r"\d" if wanted.sides < 10 else r"\d{1,4}", typed)]
     if len(faces) != wanted.count:
         raise Problem(
-            f"That is {len(faces)}; the rules ask for {wanted.count}d{wanted.sides}. Type each face."
+            f"The rules ask for {wanted.count}d{wanted.sides}, and you typed {counted(len(faces), 'face')}."
         )
     if wrong := [face for face in faces if not 1 <= face <= wanted.sides]:
         raise Problem(f"A d{wanted.sides} cannot show {wrong[0]}. Type faces from 1 to {wanted.sides}.")

@@ -10,6 +10,8 @@ from PyQt6.QtWidgets import QFileDialog, QMenu, QMessageBox
 
 from tabletop_ar.game.history import History
 from tabletop_ar.game.record_format import LOG
+from tabletop_ar.gui.build.new_game import SettingDialog
+from tabletop_ar.gui.referee.dice_prompt import DicePrompt
 from tabletop_ar.gui.referee.key_sheet import keys_by_menu
 from tabletop_ar.gui.replay_window import ReplayWindow
 from tabletop_ar.gui.side_window import SideWindow
@@ -191,6 +193,49 @@ def test_blanking_hides_all_but_the_sides_and_takes_every_key(user):
     assert red.isVisible() and not replay.isVisible()
     user.press(".", "Space")
     assert user.window.grab().toImage() != blank and user.desk.view.keeping_turns and replay.isVisible()
+
+
+def test_blanking_puts_away_the_dice_prompt_and_gives_it_back(user):
+    user.window.clerk.perform("roll", {"count": 2})
+    prompt = user.dialog(DicePrompt)
+    user.type("3 ", into=prompt.faces)
+    user.press(".", on=prompt)
+    assert not prompt.isVisible() and "blanked" in words_in(user.window)
+    user.press(".")
+    assert prompt.isVisible() and prompt.faces.text() == "3 " and "blanked" not in words_in(user.window)
+
+
+def test_blanking_covers_a_waiting_dialog_without_cancelling_it(user):
+    def blank_and_go_on(dialog):
+        user.press("F12", on=dialog)
+        assert "blanked" in words_in(dialog) and "blanked" in words_in(user.window)
+        user.press("Esc", "F12", on=dialog)
+        assert dialog.isVisible() and "blanked" not in words_in(dialog) + words_in(user.window)
+        dialog.reject()
+
+    user.through_dialog(user.window.workspace.build.change_setting, SettingDialog, blank_and_go_on)
+
+
+def test_looking_back_as_a_side_gives_no_distance_without_pre_measuring(user):
+    user.desk.act("move", {"unit": "Gun", "to": "33,40"})
+    user.from_menu("Sides", "Allow them to pre-measure")
+    user.press("Ctrl+L")
+    replay = user.dialog(ReplayWindow)
+    user.until(lambda: replay.text.toPlainText().startswith("Gun moves 3"))
+    replay.viewer.setCurrentIndex(replay.viewer.findData("Red"))
+    user.until(lambda: replay.text.toPlainText().startswith("Gun moves."))
+    assert not replay.onlooker.ruler_action.isEnabled()
+
+
+def test_play_ends_the_set_up_of_a_new_game_once(user):
+    user.play(open_new_game(scenario()))
+    assert user.desk.position.being_built
+    user.push("Play")
+    assert not user.desk.position.being_built
+    entries = len(user.desk.session.history.entries)
+    user.press("Ctrl+B")
+    user.push("Play")
+    assert len(user.desk.session.history.entries) == entries
 
 
 def test_a_failed_write_shows_at_once_and_the_game_goes_on_elsewhere(user, tmp_path, monkeypatch):

@@ -35,6 +35,17 @@ def test_the_demo_opens_with_its_story(user):
     assert len(user.desk.view.board.standing) > 20
 
 
+def test_an_open_form_takes_its_units_from_clicks_on_the_table(user):
+    units = (unit("Scout", "Red", (10, 40)), unit("Foe", "Blue", (30, 40)))
+    user.play(open_new_game(scenario(*units, rules=("line-of-sight", "rangefinding"))))
+    user.from_menu("Play", "Find the range…")
+    form = user.dialog(ActionForm)
+    user.click_table("Scout")
+    user.click_table("Foe")
+    user.pick(form.fields.control("device"), "laser")
+    assert list(form.fields.values().values())[:2] == ["Scout", "Foe"]
+
+
 def test_the_chance_is_shown_and_typed_dice_decide(user):
     units = (unit("Scout", "Red", (10, 40), keys={"observation": 8}), unit("Foe", "Blue", (30, 40)))
     user.play(open_new_game(scenario(*units, rules=("line-of-sight", "rangefinding"))))
