@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -35,8 +36,10 @@ def command(
     from tabletop_ar.vision.lens_profiles import remember_lens
     from tabletop_ar.vision.pictures import PICTURE_SUFFIXES, pictures_among, read_picture
 
-    if out.suffix.casefold() in PICTURE_SUFFIXES:
+    if (suffix := out.suffix.casefold()) in PICTURE_SUFFIXES:
         raise Problem(f"--out: {out} is a picture's name. Give one that ends in .yml.")
+    if suffix not in (".yml", ".yaml") and os.path.isfile(out):  # noqa: PTH113 (Path's can raise)
+        raise Problem(f"--out: {out} is another kind of file, and would be lost. End the name with .yml.")
     if not 0.01 < (side := parse_length(square)) < 100:
         raise Problem(f'--square: "{square}" is not the side of a square. Give one such as 25mm.')
     collected = BoardViews(Board(parse_chessboard(chessboard) if chessboard else None, side))

@@ -12,6 +12,8 @@ from tabletop_ar.rules.outcomes import Verdicts
 from tabletop_ar.table.pieces import Terrain
 from tabletop_ar.table.pose import Flags
 
+JUDGED_AT_ONCE = 200_000
+"""Judging takes about 800 bytes a pair, and the largest game has two million pairs."""
 _COLUMNS = tuple(column.name for column in fields(Verdicts) if column.name != "details")
 
 
@@ -42,17 +44,18 @@ def judge_board(
     pairs = np.nonzero(wanted)
     if not len(pairs[0]):
         return VerdictTable(system, situation, ruled, _kept(earlier, ruled))
-    found = system.judge(situation, *pairs)
     old = _columns(earlier.verdicts) if earlier else {}
-
-    def spread(name: str, values: NDArray[Any]) -> NDArray[Any]:
-        square = old.get(name, np.zeros(ruled.shape, values.dtype))
-        square = square.astype(np.promote_types(square.dtype, values.dtype))
-        square[pairs] = values
-        return square
-
-    columns = {name: spread(name, getattr(found, name)) for name in _COLUMNS}
-    details = {name: spread(f"details.{name}", values) for name, values in found.details.items()}
+    squares: dict[str, NDArray[Any]] = {}
+    for start in range(0, len(pairs[0]), JUDGED_AT_ONCE):
+        observers, targets = (each[start : start + JUDGED_AT_ONCE] for each in pairs)
+        for name, values in _columns(system.judge(situation, observers, targets)).items():
+            square = squares.get(name, old.get(name, np.zeros(ruled.shape, values.dtype)))
+            # The earlier table is still in use, so it is copied before it is written to.
+            square = square.astype(np.promote_types(square.dtype, values.dtype), copy=name not in squares)
+            square[observers, targets] = values
+            squares[name] = square
+    columns = {name: squares.pop(name) for name in _COLUMNS}
+    details = {name.removeprefix("details."): square for name, square in squares.items()}
     return VerdictTable(system, situation, ruled, Verdicts(**columns, details=details))
 
 

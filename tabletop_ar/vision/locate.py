@@ -81,11 +81,6 @@ def moved_terrain(terrain: Iterable[Terrain], fixes: Iterable[Fix]) -> tuple[Ter
     return tuple(replace(piece, pose=poses[piece.id]) if piece.id in poses else piece for piece in terrain)
 
 
-def tag_heights(piece: Piece, hills: Sequence[Terrain]) -> list[float]:
-    """Every height above the table at which the piece's tag might lie."""
-    return [ground + _mount(piece).height for ground in _grounds(piece, hills)]
-
-
 def tag_height(
     sighting: TagSighting, piece: Piece, registration: Registration, hills: Sequence[Terrain]
 ) -> float:

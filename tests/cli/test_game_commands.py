@@ -159,10 +159,11 @@ def test_the_overlay_overwrites_neither_the_photo_nor_the_scenario(tmp_path):
     assert (scenario.read_text(), photo.read_text()) == (SCENARIO, "a photo")
 
 
-def test_sightings_explained_in_batches_keep_their_own_reasons(tmp_path, monkeypatch):
+def test_sightings_judged_and_explained_in_batches_are_the_same(tmp_path, monkeypatch):
     (scenario := tmp_path / "game.toml").write_text(SCENARIO)
     at_once = run("analyse", scenario, "--json").json
     monkeypatch.setattr("tabletop_ar.game.view.EXPLAINED_AT_ONCE", 3)
+    monkeypatch.setattr("tabletop_ar.game.verdict_table.JUDGED_AT_ONCE", 3)
     assert len(at_once["sightings"]) == 4
     assert run("analyse", scenario, "--json").json == at_once
 
@@ -172,3 +173,8 @@ def test_a_long_list_of_sightings_says_that_it_is_cut_short(tmp_path, monkeypatc
     assert "Add --json" not in run("analyse", scenario).out
     monkeypatch.setattr("tabletop_ar.cli.position_table.MOST_ROWS", 1)
     assert "These are the first 1. Add --json" in run("analyse", scenario).out
+
+
+def test_a_lens_profile_does_not_overwrite_the_scenario(tmp_path):
+    (scenario := tmp_path / "game.toml").write_text(SCENARIO)
+    assert "would be lost" in run("calibrate", SAMPLE / "photo.jpg", "--out", scenario).err
