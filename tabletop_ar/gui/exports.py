@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from PyQt6.QtCore import QFileInfo, QStandardPaths, Qt, QUrl
-from PyQt6.QtGui import QDesktopServices, QIcon
+from PyQt6.QtGui import QDesktopServices
 from PyQt6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -82,7 +82,6 @@ class ExportDialog(QDialog):
         row.addWidget(self.path, 1)
         row.addWidget(browse)
         for each in self.buttons.buttons():
-            each.setIcon(QIcon())
             each.setProperty(
                 "role", "primary" if each is self.buttons.button(QDialogButtonBox.StandardButton.Save) else ""
             )

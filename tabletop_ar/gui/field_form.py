@@ -77,9 +77,9 @@ class FieldForm(QWidget):
         """Pieces are given by id. It does not signal `changed`."""
         self._controls[name].write(value)
 
-    def first_blank(self, kind: str) -> str | None:
-        """The name of a field of that kind that must still be filled in."""
-        needed = (field.name for field in self._fields if field.required and field.kind == kind)
+    def first_blank(self, *kinds: str) -> str | None:
+        """The name of a field, of one of those kinds, that must still be filled in."""
+        needed = (field.name for field in self._fields if field.required and field.kind in kinds)
         return next((name for name in needed if self._controls[name].read() is None), None)
 
     def values(self) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from PyQt6.QtCore import (
     Qt,
     pyqtSignal,
 )
-from PyQt6.QtGui import QColor
+from PyQt6.QtGui import QColor, QPalette
 from PyQt6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from tabletop_ar.game.edits.columns import TICKED, Column
@@ -21,6 +21,9 @@ from tabletop_ar.gui.theme import colours
 from tabletop_ar.table.pieces import Piece
 
 _ROLE = Qt.ItemDataRole
+_PLAIN = Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemNeverHasChildren
+_TICKABLE, _EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsUserCheckable, _PLAIN | Qt.ItemFlag.ItemIsEditable
+_FEATURE = QStyleOptionViewItem.ViewItemFeature
 _NARROWEST_MENU = 150
 
 
@@ -70,21 +73,19 @@ class Cells(QAbstractTableModel):
 
     def flags(self, index: QModelIndex) -> Qt.ItemFlag:
         tick = index.isValid() and self.columns[index.column()].tick
-        return super().flags(index) | (
-            Qt.ItemFlag.ItemIsUserCheckable if tick else Qt.ItemFlag.ItemIsEditable
-        )
+        return _TICKABLE if tick else _EDITABLE
 
     def data(self, index: QModelIndex, role: int = _ROLE.DisplayRole) -> Any:
         text = self.text(index.row(), index.column())
         if self.columns[index.column()].tick:
             state = Qt.CheckState.Checked if text else Qt.CheckState.Unchecked
             return state if role == _ROLE.CheckStateRole else None
-        if index.column() == 0 and self.pieces[index.row()].pose is None:
-            if role == _ROLE.ForegroundRole:
-                return QColor(colours().muted)
-            if role == _ROLE.ToolTipRole:
-                return "Not on the table yet"
+        if role == _ROLE.ToolTipRole and self.names_an_absentee(index):
+            return "Not on the table yet"
         return text if role in (_ROLE.DisplayRole, _ROLE.EditRole) else None
+
+    def names_an_absentee(self, index: QModelIndex) -> bool:
+        return index.column() == 0 and self.pieces[index.row()].pose is None
 
     def setData(self, index: QModelIndex, value: Any, role: int = _ROLE.EditRole) -> bool:
         ticked = role == _ROLE.CheckStateRole and Qt.CheckState(value) == Qt.CheckState.Checked
@@ -98,6 +99,21 @@ class Editors(QStyledItemDelegate):
         super().__init__(parent)
         self._cells = cells
         self._touched = False
+
+    def initStyleOption(self, option: QStyleOptionViewItem | None, index: QModelIndex) -> None:
+        """Qt's own asks the model seven questions a cell, and each waits its turn behind the camera."""
+        if option is None:
+            return
+        column = index.column()
+        text, option.index = self._cells.text(index.row(), column), index
+        if self._cells.columns[column].tick:
+            option.features |= _FEATURE.HasCheckIndicator
+            option.checkState = Qt.CheckState.Checked if text else Qt.CheckState.Unchecked
+        else:
+            option.features |= _FEATURE.HasDisplay
+            option.text = text
+        if self._cells.names_an_absentee(index):
+            option.palette.setColor(QPalette.ColorRole.Text, QColor(colours().muted))
 
     def createEditor(
         self, parent: QWidget | None, option: QStyleOptionViewItem, index: QModelIndex

@@ -66,6 +66,8 @@ def restock(box: QComboBox, items: Iterable[str]) -> None:
         box.addItems(wanted)
         if chosen or had_items:
             box.setCurrentText(chosen)
+        if line := box.lineEdit():
+            line.home(False)  # or a long item would show only its end
 
 
 def ask_name(parent: QWidget, title: str, suggested: str) -> str:

@@ -59,6 +59,7 @@ class ForcesPanel(QWidget):
         self.table.chosen.connect(self._share_selection)
         self.table.menu_wanted.connect(self._fill_menu)
         self.table.paste_wanted.connect(self.armies.paste)
+        self.table.shown.connect(self._follow_selection)
         desk.focused.connect(self._follow_selection)
         desk.changed.connect(self._show_counts)
         self._show_counts()

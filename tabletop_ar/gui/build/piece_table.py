@@ -9,6 +9,7 @@ from PyQt6.QtCore import (
     QModelIndex,
     QPoint,
     Qt,
+    QTimer,
     pyqtSignal,
 )
 from PyQt6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShowEvent
@@ -28,11 +29,14 @@ Contents = Callable[[], tuple[Sequence[Piece], list[Column]]]
 _WIDEST_COLUMN = 220
 _CELL_PADDING = 18
 _ROWS_MEASURED = 30
+_FRAME_MS = 16
 
 
 class PieceTable(QTableView):
     chosen = pyqtSignal()
     """The user changed the selection."""
+    shown = pyqtSignal()
+    """It has come into view, and caught up with the game."""
     menu_wanted = pyqtSignal(QMenu)
     paste_wanted = pyqtSignal()
 
@@ -41,6 +45,10 @@ class PieceTable(QTableView):
         self._desk, self._contents, self._noun, self._when_empty = desk, contents, noun, when_empty
         self._cells = Cells(self)
         self._selecting = False
+        self._next_frame = QTimer(self)
+        self._next_frame.setSingleShot(True)
+        self._next_frame.setInterval(_FRAME_MS)
+        self._next_frame.timeout.connect(lambda: self.setUpdatesEnabled(True))
         self.setModel(self._cells)
         self.setItemDelegate(Editors(self._cells, self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -107,8 +115,12 @@ class PieceTable(QTableView):
             self.chosen.emit()
 
     def showEvent(self, event: QShowEvent | None) -> None:
+        """The cells are painted a frame after the rest of the window: both at once is a stall."""
         super().showEvent(event)
         self.refresh()
+        self.shown.emit()
+        self.setUpdatesEnabled(False)
+        self._next_frame.start()
 
     def event(self, event: Any) -> bool:
         # The window's one-key shortcuts must not fire on the first letter typed into a cell.

@@ -60,6 +60,8 @@ class ActionForm(QDialog):
         if len(clicked) == 1 and (name := self.fields.first_blank("unit")):
             self.fields.set_value(name, clicked[0])
             self._preview()
+            if blank := self.fields.first_blank("unit", "choice", "side"):
+                self.fields.control(blank).setFocus()
             if not self.fields.first_blank("unit"):
                 self.activateWindow()
 

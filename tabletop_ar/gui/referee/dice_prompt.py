@@ -51,10 +51,10 @@ class DicePrompt(QDialog):
         column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         column.setContentsMargins(18, 16, 18, 16)
         column.setSpacing(10)
-        title = plain_label(f"Roll {wanted}", "title")
-        for widget in (title, self.forecast, self.faces, self.mistake):
+        heading = plain_label(f"Roll {wanted}", "title")
+        for widget in (heading, self.forecast, self.faces, self.mistake):
             column.addWidget(widget)
-        for widget in (title, self.faces, self.mistake):
+        for widget in (heading, self.faces, self.mistake):
             widget.setFixedWidth(DIALOG_WIDTH)
         column.addLayout(row(None, button("Cancel", self.reject), self._go))
         self.faces.setFocus()

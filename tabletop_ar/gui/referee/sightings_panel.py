@@ -126,7 +126,7 @@ class SightingsPanel(QSplitter):
         self.scope.setText(scope if listing.rows else "No sightings")
         self.every.setEnabled(not selected)
         self._explain(view, explained)
-        self._fill(view, lines)
+        self._fill(lines)
         self.listed.emit()
 
     def _share_room(self) -> None:
@@ -137,7 +137,7 @@ class SightingsPanel(QSplitter):
             self.setSizes([self.height() - wanted, wanted])
         self.list.scrollTo(self.list.currentIndex())
 
-    def _fill(self, view: View, lines: list[Line]) -> None:
+    def _fill(self, lines: list[Line]) -> None:
         """Rows are rewritten in place, so that the list can be read while pieces move."""
         tree, model = self.list, self.list.model()
         tree.blockSignals(True)
@@ -158,14 +158,15 @@ class SightingsPanel(QSplitter):
         chosen = (index for index, each in enumerate(self.listing.rows) if each.pair == ends)
         if (current := tree.topLevelItem(next(chosen, -1))) is not tree.currentItem():
             tree.setCurrentItem(current)
-        letter = tree.fontMetrics().horizontalAdvance("0")
-        tree.setColumnWidth(_SIGN, tree.fontMetrics().horizontalAdvance("↔?") + 12)
-        tree.setColumnWidth(
-            _RANGE,
-            tree.fontMetrics().horizontalAdvance("188.8 cm" if view.length_unit == "cm" else "88.8 in") + 12,
-        )
-        tree.setIconSize(QSize(letter + 3, letter + 3))
         tree.blockSignals(False)
+        self.fit_columns()
+
+    def fit_columns(self) -> None:
+        """To the size of the type, which changes in full screen."""
+        tree, width = self.list, self.list.fontMetrics().horizontalAdvance
+        tree.setColumnWidth(_SIGN, width("↔?") + 12)
+        tree.setColumnWidth(_RANGE, width("188.8 cm" if self._desk.length_unit == "cm" else "88.8 in") + 12)
+        tree.setIconSize(QSize(width("0") + 3, width("0") + 3))
 
     def _explain(self, view: View, explained: Explained) -> None:
         self._hint.setVisible(explained is None and bool(self.listing.rows))

@@ -98,6 +98,7 @@ class RefereeWindow(QMainWindow):
                 if bar:
                     bar.setVisible(not afar)
             self.workspace.read_from_afar(afar)
+            self.panel.sightings.fit_columns()
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent | None) -> None:

@@ -238,6 +238,28 @@ def test_play_ends_the_set_up_of_a_new_game_once(user):
     assert len(user.desk.session.history.entries) == entries
 
 
+def test_ranges_fit_their_column_in_the_large_type_of_full_screen(user):
+    sightings = user.window.panel.sightings.list
+    small = sightings.fontMetrics().height()
+    user.press("F11")
+    user.until(lambda: sightings.fontMetrics().height() > small)
+    assert sightings.columnWidth(3) > sightings.fontMetrics().horizontalAdvance("19.5 in") + 6
+
+
+def test_build_opens_on_the_selected_unit(user):
+    user.click_table("Gun")
+    user.press("Ctrl+B")
+    assert user.window.workspace.build.forces.table.ids == ["Gun"]
+
+
+def test_windows_open_no_larger_than_the_screen(user):
+    user.from_menu("Sides", "Open a side's window", "Red")
+    user.press("Ctrl+L")
+    for kind in (SideWindow, ReplayWindow):
+        window = user.dialog(kind)
+        assert window.height() < window.screen().availableSize().height()
+
+
 def test_a_failed_write_shows_at_once_and_the_game_goes_on_elsewhere(user, tmp_path, monkeypatch):
     user.press("Space")
     folder = user.desk.session.folder
