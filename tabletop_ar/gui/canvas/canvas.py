@@ -18,7 +18,6 @@ from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks import Mark
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.straightening import Pixels
-from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.registration import Registration
 
 Mode = Literal["camera", "top-down", "map"]
@@ -96,9 +95,6 @@ class TableCanvas(Surface):
 
     def widget_from_table(self, point: Sequence[float]) -> QPointF:
         return QPointF(*self.projection.screen_from_table(point).tolist())
-
-    def table_from_widget(self, point: QPointF) -> Point:
-        return self.projection.table_from_screen((point.x(), point.y()))
 
     def paintEvent(self, _event: QPaintEvent | None) -> None:
         with QPainter(self) as painter:

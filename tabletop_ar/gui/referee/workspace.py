@@ -13,6 +13,8 @@ _USUAL_WIDTHS = {"play": (380, 0.235), "build": (540, 0.33)}
 # On a 15 in laptop this gives capitals 3.7 mm high: 6′ of arc at two metres, where 5′ can just be read.
 _LINES_ON_A_FAR_SCREEN = 36
 _FAR_TYPE = {"*": 1.0, 'QLabel[role="title"]': 1.6, "QPushButton": 0.75, "QCheckBox": 0.75, "QTabBar": 0.85}
+_FAR_PANEL = 0.36
+"""The share of the screen that holds two names of ten letters in that type."""
 _NEAR_LETTERING = 13
 _TYPING_MODIFIERS = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier
 
@@ -102,7 +104,7 @@ class Workspace(QSplitter):
         least, share = _USUAL_WIDTHS[self._purpose]
         width = self._parts.settings.get(f"panel/{self._purpose}", max(least, round(self.width() * share)))
         if self._afar and not self.building:
-            width = round(self.width() * 0.3)
+            width = round(self.width() * _FAR_PANEL)
         width = min(width, round(self.width() * 0.6))
         self.setSizes([self.width() - width, width])
 

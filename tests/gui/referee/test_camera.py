@@ -86,3 +86,9 @@ def test_video_is_switched_on_and_off(user, camera):
     user.until(lambda: "with video" in user.window.status.record.text())
     user.press("Ctrl+Shift+V")
     user.until(lambda: "with video" not in user.window.status.record.text())
+
+
+def test_a_streams_password_is_not_remembered(user, camera):
+    user.desk.use_camera(camera.address.replace("://", "://referee:secret@") + "?size=full")
+    user.until(lambda: user.lobby.settings.camera.endswith("?size=full"))
+    assert user.lobby.settings.camera == f"{camera.address}?size=full"
