@@ -27,7 +27,7 @@ class CheckStep(Step):
         super().__init__(desk, view, "With the pieces on the table and the lights as they will be:")
         self.check: SetupCheck | None = None
         self.column.addWidget(self.status)
-        self.again_button = self.add_button("Check again", self.enter)
+        self.add_button("Check again", self.enter)
         self.tape_button = self.add_button("Compare with a tape…", self._start_tape)
         self._tape_help = plain_label(
             "Click two points far apart on the table's surface, then type what the tape says and press Enter."
