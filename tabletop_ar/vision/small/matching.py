@@ -58,10 +58,10 @@ def _nudges(shift: float, turn: float, grow: float) -> Floats:
     return moves(*np.array(list(product(*steps))).T)
 
 
-# Each round is the moves to try and the correlation needed to go on. The worst true tags of 9 pixels
-# pass each by about 0.1; about four in five other candidates fall at the first.
-_GLANCE = (_nudges(0, 0, 0), 0.66)
-_SWEEP = (moves(turn=np.arange(7) * np.pi / 14), 0.68)
+# Each round is the moves to try and the correlation needed to go on. The worst true tags pass each by
+# about 0.1. The first is lowest because a candidate on snow can start a whole pixel from its tag.
+_GLANCE = (_nudges(0, 0, 0), 0.62)
+_SWEEP = (moves(turn=np.arange(7) * np.pi / 14), 0.58)
 _CLOSER = ((_nudges(0.35, 0.1, 0), 0.74), (_nudges(0.17, 0, 0.05), 0.82))
 _SHADOW_COSTS = 0.22
 """The correlation that a tag loses when a shadow takes half the light from half of it."""

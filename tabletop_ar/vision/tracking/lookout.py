@@ -15,7 +15,7 @@ from tabletop_ar.vision.tracking.bearings import Bearings
 from tabletop_ar.vision.tracking.changes import Changes, around
 from tabletop_ar.vision.tracking.knocks import Knocks
 from tabletop_ar.vision.tracking.search import Search
-from tabletop_ar.vision.tracking.spots import Spots
+from tabletop_ar.vision.tracking.spots import Spot, Spots
 from tabletop_ar.vision.tracking.stills import AVERAGED_BELOW, Stills
 from tabletop_ar.vision.tracking.sweep import Sweep
 
@@ -43,6 +43,7 @@ class Lookout:
         self._looked = first.time
         self._sweep = Sweep(self.size)
         self._table = layout.size
+        self._under_hands: list[Spot] = []
         self._sought: object = _sought(layout)
 
     def step(self, frame: Frame, layout: Layout) -> bool:
@@ -52,7 +53,7 @@ class Lookout:
         self._stills.add(frame)
         roll_call = now // ROLL_CALL_SECONDS != self._looked // ROLL_CALL_SECONDS
         waiting = self.knocks.frozen(now) or now - self._looked < _BETWEEN_LOOKS
-        if not roll_call and (waiting or not self.changes.due().any()):
+        if not roll_call and (waiting or not self._came_to_rest()):
             return False
         self.grey = grey = self._stills.newest()
         sweep, self._looked = now // 1 != self._looked // 1, now
@@ -62,7 +63,7 @@ class Lookout:
         departed = self.spots.call_roll(grey)
         if self.knocks.steady(grey, departed, layout, now):
             # Some changes are too fine to show in a thumbnail.
-            gone = [spot.region for spot in departed if not spot.in_place]
+            gone = [spot.region for spot in (*departed, *self._under_hands) if not spot.in_place]
             for region in itertools.compress(gone, self.changes.unchanged(gone)):
                 self.changes.doubt(region)
             self._sweep.note_departures(departed, now)
@@ -73,6 +74,8 @@ class Lookout:
             if (due := self.changes.due()).any():
                 self._read(grey, due, layout)
             self.bearings.take(self.spots, layout)
+        away = (spot for spot in self.spots if not spot.in_place)
+        self._under_hands = [spot for spot in away if not self.changes.is_calm(spot.centre)]
         return True
 
     @property
@@ -87,6 +90,11 @@ class Lookout:
             return math.inf
         pixel, beside = registration.image_from_table([place, (place[0] + _HAND_NEAR, place[1])])
         return self.changes.stirred_at(around(pixel, math.dist(pixel, beside)))
+
+    def _came_to_rest(self) -> bool:
+        """A tag that was under a hand may have been nudged, too little to show in a thumbnail."""
+        uncovered = any(self.changes.is_calm(spot.centre) for spot in self._under_hands)
+        return uncovered or bool(self.changes.due().any())
 
     def _read(self, grey: Pixels, due: Flags, layout: Layout) -> None:
         before = self.bearings.registration

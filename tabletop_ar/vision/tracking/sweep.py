@@ -32,10 +32,11 @@ class Sweep:
         self._searched += regions
 
     def next_regions(self, spots: Iterable[Spot], now: float) -> list[Region]:
-        """A tile; and while a piece is unaccounted for, ground lately searched, in case a read failed."""
+        """A tile; and while a piece is unaccounted for, its place and the ground lately searched."""
         away = (spot for spot in spots if spot in self._departed and not spot.in_place)
         self._departed = {
             spot: left for spot in away if now - (left := self._departed[spot]) < _CARRY_SECONDS
         }
         searched, self._searched = self._searched, []
-        return [next(self._tiles), *(searched if self._departed else ())]
+        again = [*searched, *(spot.region for spot in self._departed)] if self._departed else []
+        return [next(self._tiles), *again]

@@ -27,6 +27,18 @@ def test_a_nudge_is_noticed_and_nothing_else_stirs(size):
     assert (fix.piece, fix.state) == ("u101", "seen") and near(fix, 15.15, 16)
 
 
+def test_a_nudge_made_under_a_hand_is_noticed_even_if_no_thumbnail_shows_it(monkeypatch):
+    monkeypatch.setattr("tabletop_ar.vision.tracking.sweep._TILES", (60, 50))  # or the sweep may find it
+    rig = Rig(table(SMALL)).started()
+    monkeypatch.setattr("tabletop_ar.vision.tracking.detail._LEAST_CHANGE", 99.0)
+    rig.cover(PLACES[101])
+    rig.play(1.6)
+    rig.move(101, 15.15, 16)
+    rig.cover()
+    fix = rig.play(1)[-1]
+    assert fix.state == "seen" and near(fix, 15.15, 16)
+
+
 def test_a_turn_on_the_spot_is_noticed():
     rig = Rig().started()
     rig.move(100, 8, 7, heading=208)
