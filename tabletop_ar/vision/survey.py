@@ -1,7 +1,6 @@
 """Everything that one picture tells: where the camera is and where each piece stands."""
 
 import math
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -64,7 +63,7 @@ def survey(picture: Picture, layout: Layout, lens: Lens | None = None, unit: Len
 
 def sight_tags(picture: Picture, layout: Layout) -> tuple[Picture, bool, list[TagSighting]]:
     """The picture the right way round, whether it came mirrored, and what the stock detector reads in it."""
-    detector = TagDetector(layout.family, threads=min(4, os.cpu_count() or 1))
+    detector = TagDetector(layout.family)
     decimate = math.ceil(max(picture.shape) / _WIDEST_SEARCH)
     grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
     sightings = detector.detect(grey, decimate=decimate)

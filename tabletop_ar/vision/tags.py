@@ -62,8 +62,9 @@ class _Detector(pupil_apriltags.Detector):  # type: ignore[misc]
 class TagDetector:
     """Threads that share one take turns; give each its own to run them side by side."""
 
-    def __init__(self, family: Family = "tag36h11", threads: int = 1) -> None:
-        self._detector = _Detector(families=family, nthreads=threads, quad_decimate=1)
+    def __init__(self, family: Family = "tag36h11") -> None:
+        # The library's own thread pool hands out tasks without a lock, and now and then kills the process.
+        self._detector = _Detector(families=family, nthreads=1, quad_decimate=1)
         self._settings = self._detector.tag_detector_ptr.contents
         self._settings.decode_sharpening = _SHARPENING
         self._bleed = _BLEED[family]

@@ -56,7 +56,8 @@ def whole_frames(kind, clip):
             ids = aruco.detectMarkers(grey)[1]
             return [] if ids is None else ids.ravel().tolist()
     else:
-        pupil = TagDetector(threads=2)
+        pupil = TagDetector()
+        pupil._settings.nthreads = 2
 
         def search(grey):
             return [each.tag for each in pupil.detect(grey)]

@@ -151,8 +151,9 @@ class LensStep(Step):
             self.say("Choose the camera first, so that the profile can be held against it.", "warning")
 
     def _forget(self) -> None:
-        if watch := self.desk.watch:
-            in_background(self, lambda: forget_lens(watch.source), lambda _: self._use(""))
+        # Not the watch's source: there is no watch for a moment after a new profile is taken up.
+        if source := self.desk.source:
+            in_background(self, lambda: forget_lens(source), lambda _: self._use(""))
         self.say("")
 
     def _use(self, path: str) -> None:

@@ -1,7 +1,6 @@
 """Reading tags in parts of a frame: the stock detector first, then the small-tag reader for the rest."""
 
 import math
-import os
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,7 +19,6 @@ from tabletop_ar.vision.tracking.spots import Spots
 STOCK_PIXELS = 19.0
 # Sides and diagonals that agree within this share leave the centre within a thirtieth of a side.
 _OUT_OF_SQUARE = 0.06
-_MOST_THREADS = 4
 # Outlines are sought in at most about this many pixels across, which bounds the memory for a phone's photo.
 _WIDEST_SEARCH = 4200
 
@@ -28,7 +26,7 @@ _WIDEST_SEARCH = 4200
 class Search:
     def __init__(self, family: Family) -> None:
         self.family = family
-        self._detector = TagDetector(family, min(os.cpu_count() or 1, _MOST_THREADS))
+        self._detector = TagDetector(family)
         self._blur: tuple[object, Blur] = (None, Blur())
 
     def stock(self, grey: Pixels, regions: Sequence[Region] | None = None) -> list[TagSighting]:

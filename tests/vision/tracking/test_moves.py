@@ -7,6 +7,7 @@ import pytest
 
 from tabletop_ar.table.pieces import Mount
 from tabletop_ar.table.pose import Pose
+from tabletop_ar.vision.tracking.changes import Changes
 from tabletop_ar.vision.tracking.search import Search
 from tests.vision import scenes
 from tests.vision.tracking.rig import PLACES, SMALL, Rig, table
@@ -28,14 +29,14 @@ def test_a_nudge_is_noticed_and_nothing_else_stirs(size):
 
 
 def test_a_nudge_made_under_a_hand_is_noticed_even_if_no_thumbnail_shows_it(monkeypatch):
-    monkeypatch.setattr("tabletop_ar.vision.tracking.sweep._TILES", (60, 50))  # or the sweep may find it
     rig = Rig(table(SMALL)).started()
-    monkeypatch.setattr("tabletop_ar.vision.tracking.detail._LEAST_CHANGE", 99.0)
-    rig.cover(PLACES[101])
-    rig.play(1.6)
+    monkeypatch.setattr(Changes, "due", lambda self: self._calm & self._doubted)
+    for step in range(6):
+        rig.cover((14 + 2 * (step % 2), 16), radius=3, shade=60 + 150 * (step % 2))
+        rig.play(0.1)
     rig.move(101, 15.15, 16)
     rig.cover()
-    fix = rig.play(1)[-1]
+    (fix,) = rig.play(0.4)
     assert fix.state == "seen" and near(fix, 15.15, 16)
 
 
