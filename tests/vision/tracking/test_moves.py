@@ -30,6 +30,7 @@ def test_a_nudge_is_noticed_and_nothing_else_stirs(size):
 
 def test_a_nudge_made_under_a_hand_is_noticed_even_if_no_thumbnail_shows_it(monkeypatch):
     rig = Rig(table(SMALL)).started()
+    rig.play(2)  # until the first search is too old to be tried again
     monkeypatch.setattr(Changes, "due", lambda self: self._calm & self._doubted)
     for step in range(6):
         rig.cover((14 + 2 * (step % 2), 16), radius=3, shade=60 + 150 * (step % 2))
