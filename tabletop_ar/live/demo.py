@@ -7,8 +7,6 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
-from tabletop_ar.game.files import read_scenario
-from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.game.session import Session
 from tabletop_ar.live.follower import Follower
 from tabletop_ar.live.headless import follow
@@ -45,12 +43,8 @@ class Script:
                 self._session.act(cue.action, cue.arguments)
 
 
-def demo_scenario() -> Scenario:
-    return read_scenario(SAMPLES / "demo.toml")
-
-
 def demo_watch(session: Session) -> Watch:
-    """Plays at its own pace once started. The session is of `demo_scenario`."""
+    """Plays at its own pace once started. The session is of the sample "demo"."""
     return Watch(session, session.position.scenario.camera.source, after_frame=Script(session))
 
 

@@ -12,13 +12,14 @@ import pytest
 from PyQt6.QtCore import QPoint
 from PyQt6.QtWidgets import QApplication, QMessageBox
 
+from tabletop_ar.game.files import read_scenario
 from tabletop_ar.gui.build.new_game import SettingDialog
 from tabletop_ar.gui.camera_chooser import CameraChooser
 from tabletop_ar.gui.exports import ExportDialog
 from tabletop_ar.gui.referee.action_form import ActionForm
 from tabletop_ar.gui.side_window import SideWindow
 from tabletop_ar.gui.theme import apply_theme, colours
-from tabletop_ar.live.demo import SAMPLES, demo_scenario
+from tabletop_ar.live.demo import SAMPLES
 from tabletop_ar.live.opening import open_game
 from tabletop_ar.vision.codes import tag_cells
 from tabletop_ar.vision.footage import picture_at
@@ -29,9 +30,10 @@ from tests.vision.stream_server import StreamServer
 
 # Moments of the demo's video with no hand in sight.
 DEPLOYED, AFTER_TURN_ONE, AFTER_TURN_TWO = 0.5, 10.5, 21.0
-ORCHARD = next(piece for piece in demo_scenario().terrain if piece.name == "The Orchard")
-AMBUSH = next(unit for unit in demo_scenario().units if unit.hidden)
-TAGGED = [unit for unit in demo_scenario().units if unit.mount]
+DEMO = read_scenario(SAMPLES / "demo.toml")
+ORCHARD = next(piece for piece in DEMO.terrain if piece.name == "The Orchard")
+AMBUSH = next(unit for unit in DEMO.units if unit.hidden)
+TAGGED = [unit for unit in DEMO.units if unit.mount]
 
 
 @pytest.fixture(autouse=True)
