@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from tabletop_ar.live.opening import Opening
 
 # Each call from Qt into Python waits this long for a busy worker; Python's own 5 ms adds up to a stutter.
-_SWITCH_SECONDS = 0.0002
+_SWITCH_SECONDS = 0.0001
 _NO_SCREEN = (
     "There is no screen to open the window on. Run this on a desktop, or with `ssh -X`. "
     "Without a screen, `analyse`, `track`, `act` and `report` still work."

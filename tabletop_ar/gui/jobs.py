@@ -132,7 +132,9 @@ class Newest:
     def ask(self, job: Callable[[], Result], then: Callable[[Result], object]) -> None:
         self._waiting = (job, then)
         if not self.busy:
-            self._next()
+            # Only once the window has finished with this event, or the two would share the interpreter.
+            self.busy = True
+            post(self._owner, self._next)
 
     def _next(self) -> None:
         waiting, self._waiting = self._waiting, None
