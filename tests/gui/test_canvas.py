@@ -56,8 +56,9 @@ def test_the_referees_marks_never_linger_in_a_sides_view(canvas, qtbot):
 
 def test_of_the_jobs_asked_for_meanwhile_only_the_last_is_done(qtbot):
     owner, gate, done = QObject(), threading.Event(), []
-    jobs = Newest(owner)
-    jobs.ask(lambda: gate.wait() and "first", done.append)
+    jobs, begun = Newest(owner), threading.Event()
+    jobs.ask(lambda: begun.set() or (gate.wait() and "first"), done.append)
+    qtbot.waitUntil(begun.is_set, timeout=30_000)
     for name in ("second", "third"):
         jobs.ask(lambda name=name: name, done.append)
     gate.set()
