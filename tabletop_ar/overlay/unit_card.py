@@ -14,6 +14,12 @@ class SightingLine:
     spotted: bool
 
 
+def short_name(unit: Unit) -> str:
+    """Where its colour shows the side, a name need not begin with it."""
+    rest = unit.name.removeprefix(f"{unit.side} ")
+    return rest if any(letter.isalpha() for letter in rest) else unit.name
+
+
 def unit_facts(view: View, unit: Unit, ranges: bool) -> str:
     """The rules' remarks can hold lengths, so they go with `ranges`."""
     enemy = view.side is not None and view.board.enemies(view.side, unit.side)

@@ -8,11 +8,14 @@ from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks import DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.palette import BLACK, ORANGE, WHITE, YELLOW, faded, mixed
 from tabletop_ar.overlay.stage import Stage, as_place, at_height, elbow_room, reach, surround
+from tabletop_ar.overlay.unit_card import short_name
 from tabletop_ar.table.pieces import Unit
 
 HALO = 0.3
 """Inches from a base's corner to the ring that says it is spotted."""
 _SHORT_DASHES = (4.0, 3.0)
+# With more units than this, whole names no longer all fit on a laptop's screen.
+_CROWD = 40
 
 
 def halo_marks(stage: Stage, focus: Focus) -> Iterator[Mark]:
@@ -115,7 +118,8 @@ def _name(
     palette, colour = stage.palette, stage.colours[unit.side]
     unspotted = _is_unspotted_enemy(stage, unit)
     statuses = sorted(unit.status) if attended else []
-    text = " · ".join([_shortened(unit.name), *statuses, *notes, *["unspotted"] * (unspotted and attended)])
+    name = short_name(unit) if len(stage.places) > _CROWD and not attended else unit.name
+    text = " · ".join([_shortened(name), *statuses, *notes, *["unspotted"] * (unspotted and attended)])
     at, clearance = stage.places[unit.id], elbow_room(unit) + (HALO if ringed else 0.1)
     if attended:
         plate = mixed(colour, BLACK, 0.25)

@@ -51,6 +51,13 @@ def test_the_spotted_are_ringed_and_no_lines_are_drawn_unasked():
     assert not arrows(found)
 
 
+@pytest.mark.parametrize(("count", "name"), [(4, "Red tank 1"), (60, "tank 1")])
+def test_in_a_crowd_names_drop_the_side_until_a_unit_is_selected(count, name):
+    session = Session.start(scenario(*(unit(f"Red tank {n}", "Red", (n + 1, 40)) for n in range(count))))
+    assert name in words(marks(session))
+    assert "Red tank 1" in words(marks(session, selected=("Red tank 1",)))
+
+
 def test_mutual_and_one_way_lines_differ_in_more_than_colour():
     # At 20 in a gun spots a tank, and the tank does not spot the gun.
     game = scenario(

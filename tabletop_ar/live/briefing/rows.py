@@ -10,9 +10,8 @@ from tabletop_ar.game.view import View
 from tabletop_ar.live.briefing.units import pair_of
 from tabletop_ar.overlay.marks import Colour
 from tabletop_ar.overlay.palette import side_colour
-from tabletop_ar.overlay.unit_card import range_words
+from tabletop_ar.overlay.unit_card import range_words, short_name
 from tabletop_ar.rules.outcomes import Step
-from tabletop_ar.table.pieces import Unit
 
 MOST_ROWS = 150
 """Nobody scrolls further, and selecting a unit finds any other."""
@@ -91,10 +90,10 @@ def list_sightings(view: View, selection: Sequence[str] = (), every: bool = Fals
 
 def line_for(view: View, row: Row) -> Line:
     seen = row.sighting
-    observer = _short_name(seen.observer) + (f" +{row.others}" if row.others else "")
+    observer = short_name(seen.observer) + (f" +{row.others}" if row.others else "")
     lengths = (view.situation.length(seen.range), view.rules.base.game_range(seen.range))
     return Line(
-        (observer, sign_of(row), _short_name(seen.target), range_words(view, seen)),
+        (observer, sign_of(row), short_name(seen.target), range_words(view, seen)),
         "close" if seen.close_call else "yes" if seen.spotted and not seen.stale else "faint",
         (side_colour(view.board, seen.observer.side), side_colour(view.board, seen.target.side)),
         (seen.observer.name, seen.target.name),
@@ -120,12 +119,6 @@ def headline(view: View, sighting: Sighting) -> str:
 def reasons(view: View, pair: tuple[str, str] | None) -> tuple[Sighting, tuple[Step, ...]] | None:
     sighting = view.sightings.get(*pair) if pair else None
     return (sighting, view.explain(sighting).steps) if sighting else None
-
-
-def _short_name(unit: Unit) -> str:
-    """The list shows the side by a dot, so a name need not begin with it."""
-    rest = unit.name.removeprefix(f"{unit.side} ")
-    return rest if any(letter.isalpha() for letter in rest) else unit.name
 
 
 def _one_line_for_mutual_pairs(view: View, found: list[Sighting]) -> list[Sighting]:
