@@ -15,9 +15,11 @@ from tabletop_ar.live.demo import SAMPLES, demo_watch
 from tabletop_ar.live.watch import Watch
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.fields import plain_word
+from tabletop_ar.vision.cameras import find_camera
 from tabletop_ar.vision.lens import Lens
 from tabletop_ar.vision.lens_files import read_lens
 from tabletop_ar.vision.sources.source import find_source
+from tabletop_ar.vision.sources.webcam import WebcamSource
 
 DEMO = "demo"
 # Cameras take a password before an @, or as a parameter such as `pwd=`.
@@ -35,6 +37,16 @@ class Opening:
     """In place of `source`: the demo brings its own."""
 
 
+def check_game(path: Path, source: str | None, lens: Path | None) -> None:
+    """Name the mistakes in what was typed, before a window is opened or a record made."""
+    if not (path.is_dir() or is_record(path)):
+        read_scenario(path)
+    if lens:
+        read_lens(lens)
+    if source and isinstance(find_source(source), WebcamSource):
+        find_camera(source)
+
+
 def open_game(
     path: Path,
     source: str | None = None,
@@ -42,10 +54,8 @@ def open_game(
     record: Path | None = None,
     usual_camera: str = "",
 ) -> Opening:
-    """From a scenario or a record. Everything is checked before a new record is made."""
+    """From a scenario or a record."""
     profile = read_lens(lens) if lens else None
-    if source:
-        find_source(source)
     if path.is_dir() or is_record(path):
         if record:
             raise Problem(f"{path}: a recorded game goes on in its own folder. Leave out --record.")

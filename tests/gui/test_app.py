@@ -47,6 +47,12 @@ def test_with_no_screen_live_says_so_and_records_nothing(no_screen):
     assert result.status == 1 and "no screen" in result.err and not any(data_folder("games").iterdir())
 
 
+@pytest.mark.parametrize("source", ["No Such Camera", "absent.mp4"])
+def test_live_names_a_missing_source_before_it_opens_anything(source):
+    result = run("live", SAMPLES / "line-of-sight.toml", "--source", source)
+    assert result.status == 1 and source in result.err and not any(data_folder("games").iterdir())
+
+
 def test_a_missing_library_gets_an_instruction(monkeypatch):
     monkeypatch.setattr(system_libraries, "missing_packages", lambda x11: ["libegl1"])
     result = run()

@@ -11,7 +11,7 @@ from tabletop_ar.live.briefing.keys import call_keys, status_keys
 from tabletop_ar.live.briefing.rows import list_sightings, sign_of
 from tabletop_ar.live.briefing.units import find
 from tabletop_ar.live.demo import SAMPLES
-from tabletop_ar.live.opening import open_game
+from tabletop_ar.live.opening import check_game, open_game
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.contract import Status
 from tabletop_ar.rules.dice import DiceWanted
@@ -94,7 +94,7 @@ def test_the_rules_have_first_call_on_letters():
 
 def test_a_missing_source_is_named_before_a_record_is_made(tmp_path):
     with pytest.raises(Problem, match="no such file"):
-        open_game(SAMPLES / "demo.toml", str(tmp_path / "table.jpg"))
+        check_game(SAMPLES / "demo.toml", str(tmp_path / "table.jpg"), None)
     assert not any(data_folder("games").iterdir())
 
 
