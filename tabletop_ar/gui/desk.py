@@ -80,7 +80,7 @@ class Desk(QObject):
         def work() -> None:
             report = attempt(job, then, otherwise or self.failed.emit)
             show = attempt(self._fresh_view, self._show, self.failed.emit)
-            for call in (show, self._count_off, report):
+            for call in (show, functools.partial(self._finish, report)):
                 post(self, functools.partial(self._unless_closed, call))
 
         if not self._closed:
@@ -201,8 +201,10 @@ class Desk(QObject):
             self.select(self.selection, self.pair)
             self.changed.emit()
 
-    def _count_off(self) -> None:
+    def _finish(self, report: Callable[[], object]) -> None:
+        """In one event, so that the desk is never idle with an answer still on its way."""
         self._jobs -= 1
+        report()
 
     def _unless_closed(self, call: Callable[[], object]) -> None:
         if not self._closed:

@@ -79,8 +79,7 @@ def in_background(
 
     def work() -> None:
         report = attempt(job, then, otherwise or functools.partial(_show, owner))
-        post(owner, finished)
-        post(owner, report)
+        post(owner, lambda: (finished(), report()))
 
     threading.Thread(target=work, name="job").start()
 
