@@ -73,8 +73,8 @@ class Grid:
         (x, y), half = self.centre(square), (0.5 - inset) * self.side
         return ((x - half, y - half), (x + half, y - half), (x + half, y + half), (x - half, y + half))
 
-    def neighbours(self, square: Square, diagonal: bool = False) -> list[Square]:
-        steps = [(1, 0), (0, 1), (-1, 0), (0, -1)] + diagonal * [(1, 1), (-1, 1), (-1, -1), (1, -1)]
+    def neighbours(self, square: Square) -> list[Square]:
+        steps = [(1, 0), (0, 1), (-1, 0), (0, -1)]
         near = (Square(square.column + across, square.row + up) for across, up in steps)
         return [other for other in near if self.holds(other)]
 

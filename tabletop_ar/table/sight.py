@@ -18,7 +18,7 @@ from tabletop_ar.table.sight_crossings import Crossing, Owner, SightLine, pieces
 from tabletop_ar.table.sight_cuts import Cuts, Rays
 from tabletop_ar.table.stands import Stands
 
-__all__ = ["HEADING_ERROR", "Crossing", "SightLine", "SightLines", "pair_lines", "sight_line"]
+__all__ = ["HEADING_ERROR", "Crossing", "SightLine", "SightLines", "sight_line"]
 
 HEADING_ERROR = 1.0
 """Degrees. About what the camera's headings are good to; a piece placed by hand has none."""
@@ -193,9 +193,5 @@ class SightLines:
         return np.asarray(stands.inset.take(cells) >= needed)
 
 
-def pair_lines(terrain: Sequence[Terrain], observer: Unit, target: Unit) -> SightLines:
-    return SightLines(Stands((observer, target), terrain), np.array([0]), np.array([1]))
-
-
 def sight_line(terrain: Sequence[Terrain], observer: Unit, target: Unit) -> SightLine:
-    return pair_lines(terrain, observer, target).in_full()[0]
+    return SightLines(Stands((observer, target), terrain), np.array([0]), np.array([1])).in_full()[0]
