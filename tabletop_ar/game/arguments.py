@@ -1,16 +1,15 @@
 """An action's arguments, from what was typed or clicked to what its fields declare."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from tabletop_ar.game.position import Position
+from tabletop_ar.game.stored import PieceT
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.fields import Field, plain_word
 from tabletop_ar.table.board import Board
 from tabletop_ar.table.pieces import Piece, Unit
-
-_Named = TypeVar("_Named", bound=Piece)
 
 
 class OutOfPlay(Exception):
@@ -91,7 +90,7 @@ def _units(position: Position, value: object) -> tuple[Unit, ...]:
     return (_unit(position, name),)
 
 
-def _matches(pieces: Iterable[_Named], name: str) -> list[_Named]:
+def _matches(pieces: Iterable[PieceT], name: str) -> list[PieceT]:
     pieces = list(pieces)
     return (
         [piece for piece in pieces if piece.id == name]
@@ -100,7 +99,7 @@ def _matches(pieces: Iterable[_Named], name: str) -> list[_Named]:
     )
 
 
-def _find(pieces: Iterable[_Named], value: object) -> _Named:
+def _find(pieces: Iterable[PieceT], value: object) -> PieceT:
     name = str(written(value)).strip()
     found = _matches(pieces, name)
     if not found:

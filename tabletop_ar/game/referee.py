@@ -12,7 +12,7 @@ from tabletop_ar.rules.blinds import deployment
 from tabletop_ar.rules.contract import Action, Arguments
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.fields import Field
-from tabletop_ar.rules.outcomes import Outcome, Step
+from tabletop_ar.rules.outcomes import EVERYONE, Outcome, Step
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import TABLE_FRAME, Point, Pose
 
@@ -69,11 +69,11 @@ def _move(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     if isinstance(piece, Terrain) and piece.mount is None and piece.pose == TABLE_FRAME and here:
         outline = pose.table_from_local(piece.footprint - here).round(4).tolist()
         draft.put(replace(piece, outline=tuple((x, y) for x, y in outline)))
-        draft.say(f"{piece.name} is moved.", "*")
+        draft.say(f"{piece.name} is moved.", EVERYONE)
         return None
     arrive(draft, placed_by_hand(piece, pose))
     if not draft.lines:
-        draft.say(f"{piece.name} is placed by hand.", [piece.side] if isinstance(piece, Unit) else "*")
+        draft.say(f"{piece.name} is placed by hand.", [piece.side] if isinstance(piece, Unit) else EVERYONE)
     return None
 
 
@@ -187,7 +187,7 @@ def _deploy(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
         return f"{blind.name} is not a Blind on the table."
     names = ", ".join(board.by_id[key].name for key in blind.holds if key in board.by_id)
     draft.apply(Outcome(changes=deployment(board, blind)))
-    draft.say(f"{blind.name} deploys: {names}." if names else f"{blind.name} was a dummy.", "*")
+    draft.say(f"{blind.name} deploys: {names}." if names else f"{blind.name} was a dummy.", EVERYONE)
     return None
 
 
@@ -199,7 +199,7 @@ def _deploy(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     Field("public", "flag", "The sides' reports show it too", default=False),
 )
 def _note(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
-    draft.say(arguments["text"], "*" if arguments["public"] else ())
+    draft.say(arguments["text"], EVERYONE if arguments["public"] else ())
 
 
 @_action(

@@ -29,7 +29,7 @@ from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.contract import Action, Arguments
 from tabletop_ar.rules.dice import Dice, DiceWanted
 from tabletop_ar.rules.fields import plain_word
-from tabletop_ar.rules.outcomes import Outcome, Step, refusal
+from tabletop_ar.rules.outcomes import EVERYONE, Outcome, Step, refusal
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.lengths import LengthUnit
 
@@ -64,7 +64,7 @@ class Session:
         set_up(draft, scenario)
         draft.set("game", "seed", secrets.randbits(48) if seed is None else seed)
         draft.set("game", "building", not scenario.units or None)
-        draft.say(f"{scenario.name} begins.", "*")
+        draft.say(f"{scenario.name} begins.", EVERYONE)
         session._commit(draft, "start")
         if folder:
             session.record_in(folder)

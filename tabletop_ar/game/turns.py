@@ -3,6 +3,7 @@
 from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge import hold_observation, lapse
 from tabletop_ar.rules.dice import Dice
+from tabletop_ar.rules.outcomes import EVERYONE
 
 
 def next_phase(draft: Draft, dice: Dice) -> None:
@@ -19,7 +20,7 @@ def next_phase(draft: Draft, dice: Dice) -> None:
         if base.observation_phase:
             lapse(draft)
     draft.set("game", "clock", {"turn": turn, "phase": phase, "running": True})
-    draft.say(f"Turn {turn}: {phase}.", "*")
+    draft.say(f"Turn {turn}: {phase}.", EVERYONE)
     for rules in position.rules.systems:
         draft.apply(rules.on_phase(draft.situation, dice))
     if phase == base.observation_phase:
@@ -35,6 +36,6 @@ def start_from_here(draft: Draft) -> None:
     for unit in draft.position.board.units:
         draft.start_from(unit)
     built = draft.before.being_built
-    draft.say("Set-up is over." if built else "Movement now counts from where every unit stands.", "*")
+    draft.say("Set-up is over." if built else "Movement now counts from where every unit stands.", EVERYONE)
     for rules in draft.position.rules.systems:
         draft.apply(rules.on_start_here(draft.situation))

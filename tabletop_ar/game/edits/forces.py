@@ -8,6 +8,7 @@ from tabletop_ar.game.edits.pieces import change, named_apart, numbered, piece_c
 from tabletop_ar.game.edits.tags import behind, refitted, spare_tags, taken_tags
 from tabletop_ar.game.files.sides import with_forces
 from tabletop_ar.game.scenario import Scenario
+from tabletop_ar.game.stored import placed_by_hand
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import FAMILY_SIZES
 from tabletop_ar.table.lengths import MM
@@ -57,7 +58,7 @@ def add_like(scenario: Scenario, unit_id: str, count: int) -> Scenario:
     model, spare = piece_called(scenario, unit_id), spare_tags(scenario)
     if not isinstance(model, Unit):
         raise Problem(f"{model.name} is not a unit. Select a unit to copy.")
-    blank = replace(model, pose=None, state="missing", error=0.0, stale=False, holds=(), search=None)
+    blank = replace(placed_by_hand(model, None), holds=(), search=None)
     copies = named_apart(scenario, [blank] * count)
     if model.mount:
         copies = [replace(copy, mount=replace(model.mount, tag=next(spare))) for copy in copies]
@@ -169,6 +170,6 @@ def _in_a_row(units: Sequence[Unit], first: Pose, size: Point) -> list[Unit]:
             along, back = 0, back + 1
             x, y = first.table_from_local((0, -back * rank))
         pose = Pose(round(float(x), 2), round(float(y), 2), first.heading)
-        row.append(replace(unit, pose=pose, state="placed", error=0.0, stale=False))
+        row.append(placed_by_hand(unit, pose))
         along += 1
     return row

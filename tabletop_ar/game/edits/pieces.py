@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 from tabletop_ar.game.scenario import Scenario
+from tabletop_ar.game.stored import PieceT
 from tabletop_ar.problems import Problem
-from tabletop_ar.table.pieces import Piece, Terrain, Unit
-
-PieceT = TypeVar("PieceT", bound=Piece)
+from tabletop_ar.table.pieces import Terrain, Unit
 
 
 def pieces_of(scenario: Scenario) -> tuple[Unit | Terrain, ...]:
