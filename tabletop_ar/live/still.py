@@ -14,6 +14,7 @@ from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Piece
 from tabletop_ar.table.pose import Point
+from tabletop_ar.vision.wording import first_few
 
 if TYPE_CHECKING:
     from tabletop_ar.vision.survey import Survey
@@ -38,10 +39,9 @@ class Still:
             lines += self.survey.registration.advice
         every: tuple[Piece, ...] = (*view.board.terrain, *view.board.units)
         if missing := [piece.name for piece in every if piece.mount and not piece.pose]:
-            more = f" and {len(missing) - _MOST_NAMED} more" if len(missing) > _MOST_NAMED else ""
             remedy = "Check that their tags are in view" if self.survey else "Give a photo"
             lines.append(
-                f"Left out of the rulings, with no position: {', '.join(missing[:_MOST_NAMED])}{more}. "
+                f"Left out of the rulings, with no position: {first_few(missing, _MOST_NAMED)}. "
                 f"{remedy}, or place them with `at`."
             )
         return lines + [notice.text for notice in view.notices if notice.warning]

@@ -63,16 +63,14 @@ def locate_all(sightings: Mapping[int, TagSighting], layout: Layout, registratio
     """Hills first, so that whatever stands on a moved hill is met at the right height."""
     fixes = locate_hills(sightings, layout, registration)
     hills = moved_terrain(layout.terrain, fixes)
-    others = (
-        (tag, piece) for tag, piece in layout.tagged.items() if tag in sightings and not _is_hill(piece)
-    )
+    others = ((tag, piece) for tag, piece in layout.tagged.items() if tag in sightings and not is_hill(piece))
     return fixes + [locate(sightings[tag], piece, registration, hills) for tag, piece in others]
 
 
 def locate_hills(
     sightings: Mapping[int, TagSighting], layout: Layout, registration: Registration
 ) -> list[Fix]:
-    hills = ((tag, piece) for tag, piece in layout.tagged.items() if tag in sightings and _is_hill(piece))
+    hills = ((tag, piece) for tag, piece in layout.tagged.items() if tag in sightings and is_hill(piece))
     return [locate(sightings[tag], piece, registration, ()) for tag, piece in hills]
 
 
@@ -99,13 +97,13 @@ def radius_95(covariance: Floats) -> Floats:
     return np.asarray(most * (1.97 + 0.478 * (least / most) ** 3))
 
 
+def is_hill(piece: Piece) -> bool:
+    return isinstance(piece, Terrain) and piece.kind == "hill"
+
+
 def _mount(piece: Piece) -> Mount:
     assert piece.mount, "only a tagged piece can be sighted"
     return piece.mount
-
-
-def _is_hill(piece: Piece) -> bool:
-    return isinstance(piece, Terrain) and piece.kind == "hill"
 
 
 def _grounds(piece: Piece, hills: Sequence[Terrain]) -> list[float]:

@@ -19,15 +19,12 @@ from tabletop_ar.vision.registration import Registration
 from tabletop_ar.vision.small.blur import measure_blur
 from tabletop_ar.vision.small.reader import SmallTagReader
 from tabletop_ar.vision.strays import FEWEST_ANCHORS
-from tabletop_ar.vision.tags import Picture, TagDetector, TagSighting
+from tabletop_ar.vision.tags import STOCK_PIXELS, WIDEST_SEARCH, Picture, TagDetector, TagSighting
 from tabletop_ar.vision.wording import first_few, show_place
 
 MIRRORED = "The picture is mirrored, and was turned back. Switch mirroring off in the camera's own settings."
-# Outlines are sought in at most about this many pixels across; 48 megapixels in full take 1 GB.
-_WIDEST_SEARCH = 4200
 # Below this many pixels the small-tag reader's corners are truer than the stock detector's.
 _SMALL = 30
-_SURELY_READ = 19
 
 
 @dataclass(frozen=True)
@@ -64,7 +61,7 @@ def survey(picture: Picture, layout: Layout, lens: Lens | None = None, unit: Len
 def sight_tags(picture: Picture, layout: Layout) -> tuple[Picture, bool, list[TagSighting]]:
     """The picture the right way round, whether it came mirrored, and what the stock detector reads in it."""
     detector = TagDetector(layout.family)
-    decimate = math.ceil(max(picture.shape) / _WIDEST_SEARCH)
+    decimate = math.ceil(max(picture.shape) / WIDEST_SEARCH)
     grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
     sightings = detector.detect(grey, decimate=decimate)
     ours = {*layout.tagged, *(anchor.tag for anchor in layout.anchors)}
@@ -115,7 +112,7 @@ def _with_small_tags(
     truer = {each.tag: each for each in reader.confirm(grey, small)}
     sightings = [truer.get(each.tag, each) for each in sightings]
     # A tag so small that the stock detector may miss it could be on the table a second time, or a stranger.
-    sure = {each.tag for each in sightings if each.side >= _SURELY_READ}
+    sure = {each.tag for each in sightings if each.side >= STOCK_PIXELS}
     return sightings + reader.read(grey, layout.tagged.keys() - sure, known=sightings, strangers=True)
 
 

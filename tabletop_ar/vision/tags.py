@@ -16,6 +16,11 @@ Picture = NDArray[np.uint8]
 SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 """A tag of side 1 as [right, forward], in the order of `TagSighting.corners`."""
 
+STOCK_PIXELS = 19.0
+"""The stock detector reads every tag of this many pixels, and measures it well."""
+WIDEST_SEARCH = 4200
+"""Outlines are sought in at most about this many pixels across; 48 megapixels in full take 1 GB."""
+
 # Crops of up to 64 × 64 after decimation write out of bounds.
 _SMALLEST_SIDE = 96
 # The library's own default, which its Python binding rounds down to 0.

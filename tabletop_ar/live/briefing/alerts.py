@@ -10,6 +10,7 @@ from tabletop_ar.live.snapshot import Snapshot
 from tabletop_ar.rules.outcomes import Choice, Notice, Outcome
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.table.pieces import Piece
+from tabletop_ar.vision.wording import first_few
 
 Tone = Literal["danger", "warning", "good", "plain"]
 
@@ -126,5 +127,4 @@ def _absent(view: View, watched: bool) -> Iterator[Alert]:
 
 
 def _named(pieces: Sequence[Piece]) -> str:
-    more = f" and {len(pieces) - _MOST_NAMES} more" if len(pieces) > _MOST_NAMES else ""
-    return ", ".join(piece.name for piece in pieces[:_MOST_NAMES]) + more
+    return first_few([piece.name for piece in pieces], _MOST_NAMES)

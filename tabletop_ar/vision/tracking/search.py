@@ -11,16 +11,12 @@ from tabletop_ar.vision.registration import Registration
 from tabletop_ar.vision.small.blur import measure_blur
 from tabletop_ar.vision.small.light import Blur, Grey
 from tabletop_ar.vision.small.reader import SmallTagReader
-from tabletop_ar.vision.tags import TagDetector, TagSighting
+from tabletop_ar.vision.tags import STOCK_PIXELS, WIDEST_SEARCH, TagDetector, TagSighting
 from tabletop_ar.vision.tracking.changes import Region
 from tabletop_ar.vision.tracking.spots import Spots
 
-# The stock detector reads every tag of this many pixels, and measures it well.
-STOCK_PIXELS = 19.0
 # Sides and diagonals that agree within this share leave the centre within a thirtieth of a side.
 _OUT_OF_SQUARE = 0.06
-# Outlines are sought in at most about this many pixels across, which bounds the memory for a phone's photo.
-_WIDEST_SEARCH = 4200
 
 
 class Search:
@@ -34,7 +30,7 @@ class Search:
         found: list[TagSighting] = []
         for left, top, right, bottom in [(0, 0, *grey.shape[::-1])] if regions is None else regions:
             crop = grey[top:bottom, left:right]
-            for each in self._detector.detect(crop, (left, top), math.ceil(max(crop.shape) / _WIDEST_SEARCH)):
+            for each in self._detector.detect(crop, (left, top), math.ceil(max(crop.shape) / WIDEST_SEARCH)):
                 # Regions may overlap.
                 if not any(other.tag == each.tag and _near(each, other, 0.5) for other in found):
                     found.append(each)

@@ -71,7 +71,7 @@ class Spot:
         """How far from its place its likeness lies, if within `reach` pixels."""
         left, top = self._corner.astype(int).tolist()
         height, width = self._patch.shape
-        there, origin = _crop(grey, (left, top, left + width, top + height))
+        there, _ = _crop(grey, (left, top, left + width, top + height))
         if there.shape == self._patch.shape and _pattern(there) @ self._pattern > _UNSTIRRED:
             return np.zeros(2)
         window, origin = _crop(grey, (left - reach, top - reach, left + width + reach, top + height + reach))

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.layout import Layout
-from tabletop_ar.table.pieces import Piece, Terrain
+from tabletop_ar.table.pieces import Piece
 from tabletop_ar.table.pose import Point, Pose, turn_between
-from tabletop_ar.vision.locate import locate, moved_terrain
+from tabletop_ar.vision.locate import is_hill, locate, moved_terrain
 from tabletop_ar.vision.registration import Registration
 from tabletop_ar.vision.survey import one_of_each
 from tabletop_ar.vision.tracking.spots import Spot, Spots
@@ -72,7 +72,7 @@ class Tracks:
         # Hills first, so that whatever stands on a moved hill is met at the right height.
         for hills in (True, False):
             terrain = moved_terrain(layout.terrain, news)
-            for piece in (piece for piece in pieces.values() if _is_hill(piece) == hills):
+            for piece in (piece for piece in pieces.values() if is_hill(piece) == hills):
                 track = self._tracks[piece.id]
                 before = track.fix
                 if registration and (spot := self._own_spot(track, spots, layout, registration, now)):
@@ -126,10 +126,6 @@ class Tracks:
     def _left_alone(self, track: _Track, now: float) -> float:
         """Seconds for which it has been neither seen nor near a hand."""
         return now - max(track.last_seen, self._stirred_near(track.fix.pose.at) if track.fix else now)
-
-
-def _is_hill(piece: Piece) -> bool:
-    return isinstance(piece, Terrain) and piece.kind == "hill"
 
 
 def _mounts(layout: Layout) -> object:
