@@ -13,7 +13,7 @@ _MOST_LINES = 10
 
 
 def plain_label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
-    """`role` is one of the theme's: title, heading, muted or warning."""
+    """`role` is one of a label's in art/style.qss, such as title, muted or warning."""
     label = QLabel()
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setText(text)

@@ -34,8 +34,6 @@ class Surface(QWidget):
         self.registered = True
         """False while a picture is shown whose pixels cannot be placed on the table."""
         self.tool: Tool | None = None
-        self.pointer: Pointer | None = None
-        """Where the mouse is, while it is over the table."""
         self._idle_tool: Tool | None = None
         self._fitted = True
         self._pressed: tuple[Qt.MouseButton, QPointF] | None = None
@@ -159,7 +157,6 @@ class Surface(QWidget):
             self.menu_wanted.emit(self._pointer(event), event.globalPosition().toPoint())
 
     def leaveEvent(self, event: QEvent | None) -> None:
-        self.pointer = None
         if self.tool:
             self.tool.leave()
 
@@ -189,20 +186,15 @@ class Surface(QWidget):
 
     def _pointer(self, event: QMouseEvent) -> Pointer:
         projection, screen = self.projection, (event.position().x(), event.position().y())
-        at, pixel = projection.table_from_screen(screen), None
-        if projection.registration:
-            u, v = projection.registration.image_from_table(at).tolist()
-            pixel = (u, v)
+        at = projection.table_from_screen(screen)
         keys = event.modifiers()
-        self.pointer = Pointer(
+        return Pointer(
             at,
             screen,
             _REACH_PIXELS / max(projection.pixels_per_inch(at), 1e-3),
-            pixel,
             shift=bool(keys & Qt.KeyboardModifier.ShiftModifier),
             ctrl=bool(keys & Qt.KeyboardModifier.ControlModifier),
         )
-        return self.pointer
 
     def _claims(self, event: QKeyEvent) -> bool:
         return self.tool is not self._idle_tool and event.key() in _TOOL_KEYS

@@ -17,8 +17,6 @@ class Pointer:
     """For `overlay.picking`, with the canvas's `projection`."""
     reach: float
     """Inches within which something counts as under the pointer."""
-    pixel: Point | None = None
-    """In the camera's full-size picture, if that is what is shown."""
     shift: bool = False
     ctrl: bool = False
 
