@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from tabletop_ar.problems import Problem, suggestion
-from tabletop_ar.table.lengths import parse_length
+from tabletop_ar.table.lengths import decimal_number, parse_length
 from tabletop_ar.table.pose import Point
 
 Kind = Literal[
@@ -116,7 +116,7 @@ def parse_point(value: object) -> Point:
 
 def _number(text: str) -> float:
     try:
-        number = float(text.replace(",", ".").replace("−", "-"))
+        number = decimal_number(text.replace("−", "-"))
     except ValueError:
         number = math.nan
     if not math.isfinite(number):

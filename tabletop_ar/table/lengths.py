@@ -79,6 +79,11 @@ def _number(text: str) -> float:
     if "/" in text:
         *whole, above, below = (int(digits) for digits in re.split("[ /-]", text))
         return sum(whole) + above / below if below else math.nan
+    return decimal_number(text)
+
+
+def decimal_number(text: str) -> float:
+    """With a decimal point or comma. Raises ValueError if it is no number."""
     if _THOUSANDS.fullmatch(text):
         whole_number, decimal = text.replace(",", ""), text.replace(",", ".")
         raise Problem(f'"{text}" could be {whole_number} or {decimal}. Write it as one of those.')

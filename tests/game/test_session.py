@@ -193,6 +193,7 @@ def test_the_window_can_ask_for_the_players_dice(game):
         ("move", {"unit": "Tank", "to": "nan,1"}, [], "not a length"),
         ("move", {}, [], "needs unit"),
         ("status", {"unit": "Tank", "status": "clsed"}, [], 'Did you mean "closed"'),
+        ("roll", {"count": "1,000"}, [], "could be 1000 or 1.000"),
         ("roll", {}, [7], "from 1 to 6"),
     ],
 )

@@ -37,7 +37,8 @@ class CameraMenu:
         open_assistant(self._parts.window, self._desk)
 
     def _plan(self) -> None:
-        PlanDialog(self._desk.view.board.size, self._desk.length_unit, self._parts.window).exec()
+        scenario = self._desk.position.scenario
+        PlanDialog(scenario.size, self._desk.length_unit, self._parts.window, scenario.family).exec()
 
     def _filming(self) -> bool:
         return bool(self._desk.camera.snapshot and self._desk.camera.snapshot.video)

@@ -109,6 +109,8 @@ class Feed:
                 self._read()
             except Problem as problem:
                 self.problem = problem
+            except Exception as error:  # a driver's own fault must not end the evening's capture
+                self.problem = Problem(f"{self.source.name}: failed ({error}). Check it, or choose another.")
             if not self.source.live:
                 self.ended = True
                 return

@@ -62,7 +62,7 @@ class Stream:
     def __init__(self, address: str) -> None:
         scheme, rest = address.split("://", 1)
         self.address = f"{scheme.lower()}://{rest}"
-        self.name = re.sub(r"(?<=://)[^/]*@|\?.*", "", self.address)
+        self.name = re.sub(r"(?<=://)[^?]*@|\?.*", "", self.address)
         if scheme.lower() not in STREAM_SCHEMES:
             raise Problem(f"{self.name}: is not a stream's address. Most begin with http:// or rtsp://.")
 

@@ -7,9 +7,11 @@ import pytest
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import DecodedPicture, FlippedPicture, JpegPicture
 from tabletop_ar.vision.sources.ahead import read_ahead
+from tabletop_ar.vision.sources.feed import Feed
 from tabletop_ar.vision.sources.source import find_source
 from tests.vision.sources.clips import motion_jpeg, phone_video
 from tests.vision.stream_server import jpeg
+from tests.vision.tracking.rig import wait_for
 
 
 def flat(level):
@@ -85,5 +87,21 @@ def test_a_bad_file_is_named(tmp_path, name, content, cause):
         list(read_ahead(find_source(tmp_path / name), 0.5))
 
 
+def test_a_drivers_own_fault_is_reported_and_the_source_tried_again():
+    class Faulty:
+        name, live, warnings, tries = "Webcam", True, (), 0
+
+        def frames(self):
+            self.tries += 1
+            raise RuntimeError("driver")
+
+    feed = Feed(camera := Faulty())
+    feed.start()
+    wait_for(lambda: camera.tries > 1)
+    feed.close()
+    assert "failed (driver)" in str(feed.problem)
+
+
 def test_a_streams_password_is_never_shown():
     assert find_source("RTSP://me:secret@127.0.0.1/live?key=secret").name == "rtsp://127.0.0.1/live"
+    assert find_source("rtsp://me:sec/ret@127.0.0.1/live").name == "rtsp://127.0.0.1/live"
