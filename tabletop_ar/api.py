@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from tabletop_ar.game.files import read_scenario
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
-from tabletop_ar.game.view_json import last_position_json, outcome_json
+from tabletop_ar.game.views.view import View
+from tabletop_ar.game.views.view_json import last_position_json, outcome_json
 from tabletop_ar.live.still import still_of
 from tabletop_ar.problems import Problem
+from tabletop_ar.scenario.files.reading import read_scenario
 
 __all__ = ["Game", "Problem", "analyse"]
 

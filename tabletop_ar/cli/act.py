@@ -23,9 +23,9 @@ def command(
     cm: InCentimetres = False,
 ) -> None:
     """Take an action in a recorded game."""
-    from tabletop_ar.game.history import History
+    from tabletop_ar.game.record.history import History
     from tabletop_ar.game.session import Session
-    from tabletop_ar.game.view_json import outcome_json, outcome_lines
+    from tabletop_ar.game.views.view_json import outcome_json, outcome_lines
 
     arguments, faces = _arguments(words or ()), _faces(dice)
     only_looking = preview or action is None

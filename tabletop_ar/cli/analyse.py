@@ -12,7 +12,7 @@ from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import LengthUnit
 
 if TYPE_CHECKING:
-    from tabletop_ar.game.view import View
+    from tabletop_ar.game.views.view import View
     from tabletop_ar.live.still import Still
 
 
@@ -29,9 +29,9 @@ def command(
     cm: InCentimetres = False,
 ) -> None:
     """Find the pieces in one photo, and rule on who spots whom."""
-    from tabletop_ar.game.files import read_scenario
-    from tabletop_ar.game.view import View
+    from tabletop_ar.game.views.view import View
     from tabletop_ar.live.still import still_of
+    from tabletop_ar.scenario.files.reading import read_scenario
 
     pixels = [_pixel(text) for text in point or ()]
     if overlay:

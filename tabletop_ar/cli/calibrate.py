@@ -29,11 +29,11 @@ def command(
     from rich.console import Console
     from rich.progress import track
 
-    from tabletop_ar.vision.board_views import BoardViews
-    from tabletop_ar.vision.boards import Board, parse_chessboard
-    from tabletop_ar.vision.calibration import calibrate
-    from tabletop_ar.vision.lens_files import write_lens
-    from tabletop_ar.vision.lens_profiles import remember_lens
+    from tabletop_ar.vision.lens.board_views import BoardViews
+    from tabletop_ar.vision.lens.boards import CalibrationBoard, parse_chessboard
+    from tabletop_ar.vision.lens.calibration import calibrate
+    from tabletop_ar.vision.lens.files import write_lens
+    from tabletop_ar.vision.lens.profiles import remember_lens
     from tabletop_ar.vision.pictures import PICTURE_SUFFIXES, pictures_among, read_picture
 
     if (suffix := out.suffix.casefold()) in PICTURE_SUFFIXES:
@@ -42,7 +42,7 @@ def command(
         raise Problem(f"--out: {out} is another kind of file, and would be lost. End the name with .yml.")
     if not 0.01 < (side := parse_length(square)) < 100:
         raise Problem(f'--square: "{square}" is not the side of a square. Give one such as 25mm.')
-    collected = BoardViews(Board(parse_chessboard(chessboard) if chessboard else None, side))
+    collected = BoardViews(CalibrationBoard(parse_chessboard(chessboard) if chessboard else None, side))
     kept, left_out = [], {}
     console = Console(stderr=True)
     for path in track(

@@ -14,7 +14,7 @@ def command(
 ) -> None:
     """List the cameras by name, with the size and rate that each really delivers."""
     from tabletop_ar.problems import Problem
-    from tabletop_ar.vision.cameras import NO_CAMERAS, list_cameras
+    from tabletop_ar.vision.sources.cameras import NO_CAMERAS, list_cameras
     from tabletop_ar.vision.sources.source import find_source
     from tabletop_ar.vision.sources.trial import advice, try_source
 

@@ -35,9 +35,9 @@ def command(
     cm: InCentimetres = False,
 ) -> None:
     """Check the anchors, focus, light and tags, and say what to put right."""
-    from tabletop_ar.game.files import read_scenario
+    from tabletop_ar.scenario.files.reading import read_scenario
     from tabletop_ar.vision.check.report import check_setup
-    from tabletop_ar.vision.lens_profiles import lens_for
+    from tabletop_ar.vision.lens.profiles import lens_for
     from tabletop_ar.vision.pictures import write_picture
     from tabletop_ar.vision.sources.one_picture import one_picture
     from tabletop_ar.vision.sources.source import find_source

@@ -31,12 +31,12 @@ def command(
 
 
 def _save_overlay(sample: Path, out: Path) -> None:
-    from tabletop_ar.game.files import read_scenario
     from tabletop_ar.game.session import Session
-    from tabletop_ar.game.view import View
+    from tabletop_ar.game.views.view import View
     from tabletop_ar.live.demo import play_demo
     from tabletop_ar.live.opening import DEMO
     from tabletop_ar.overlay.picture import overlay_picture
+    from tabletop_ar.scenario.files.reading import read_scenario
     from tabletop_ar.vision.pictures import write_picture
 
     with Session.start(read_scenario(sample)) as session:

@@ -11,8 +11,8 @@ def command(
     seed: Annotated[int | None, typer.Option(help="Makes the program's dice repeatable.")] = None,
 ) -> None:
     """Start a recorded game without a camera."""
-    from tabletop_ar.game.files import read_scenario
     from tabletop_ar.game.session import Session
+    from tabletop_ar.scenario.files.reading import read_scenario
 
     with Session.start(read_scenario(scenario), game, seed) as session:
         position = session.position

@@ -27,8 +27,8 @@ def command(
     from dataclasses import asdict
 
     from tabletop_ar.documents.plan_drawing import plan_drawing
-    from tabletop_ar.game.files import standard_anchors
-    from tabletop_ar.game.files.values import one_of, parse_pair
+    from tabletop_ar.scenario.anchors import standard_anchors
+    from tabletop_ar.scenario.keys.values import one_of, parse_pair
     from tabletop_ar.table.layout import FAMILIES
     from tabletop_ar.table.lengths import LengthUnit, parse_length
     from tabletop_ar.vision.planning.advice import advice, headline, plan_json

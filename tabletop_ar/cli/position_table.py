@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
 
 MOST_ROWS = 2000
 """All that a usual game can have. Laying out a table takes a second for each thousand rows."""

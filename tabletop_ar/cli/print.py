@@ -32,8 +32,8 @@ def command(
     from tabletop_ar.documents.sheets import booklet
     from tabletop_ar.documents.sheets.paper import RULER, Paper
     from tabletop_ar.documents.sheets.saving import save_pages
-    from tabletop_ar.game.files import read_scenario
     from tabletop_ar.rules.plurals import counted
+    from tabletop_ar.scenario.files.reading import read_scenario
 
     sheet = Paper.named(paper, ruler)
     if scenario is None:

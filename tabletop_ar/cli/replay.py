@@ -12,13 +12,13 @@ def command(
         from tabletop_ar.gui.app import require_qt
 
         require_qt()
-        from tabletop_ar.gui.replay_window import open_replay
+        from tabletop_ar.gui.replay.window import open_replay
 
         open_replay(game, side, "cm" if cm else None)
         return
 
-    from tabletop_ar.game.history import History
-    from tabletop_ar.game.view_json import last_position_json
+    from tabletop_ar.game.record.history import History
+    from tabletop_ar.game.views.view_json import last_position_json
 
     history = History.open(game)
     for damage in history.damage:

@@ -20,7 +20,7 @@ def command(
     from rich.progress import Progress
 
     from tabletop_ar.documents.exports import export_for
-    from tabletop_ar.game.history import History
+    from tabletop_ar.game.record.history import History
 
     export, history = export_for(out), History.open(game)
     for damage in history.damage:

@@ -15,9 +15,9 @@ def command(
     ] = None,
 ) -> None:
     """List the rule systems, describe or check one, or copy its tables."""
-    from tabletop_ar.game.files.text import read_text, write_text
     from tabletop_ar.rules.description import describe
     from tabletop_ar.rules.registry import DEFAULT_SYSTEM, catalogue, find_system, is_rules_file, tables_of
+    from tabletop_ar.text_files.decoding import read_text, write_text
 
     if system is None and copy is None:
         for listing in catalogue():

@@ -25,11 +25,11 @@ def command(
     cm: InCentimetres = False,
 ) -> None:
     """Follow the pieces with no window, printing each as it settles. Ctrl+C stops a camera."""
-    from tabletop_ar.game.files import read_scenario
     from tabletop_ar.game.session import Session
-    from tabletop_ar.live.follower import Follower
+    from tabletop_ar.live.frame_processor import FrameProcessor
     from tabletop_ar.live.headless import follow
-    from tabletop_ar.vision.lens_files import read_lens
+    from tabletop_ar.scenario.files.reading import read_scenario
+    from tabletop_ar.vision.lens.files import read_lens
     from tabletop_ar.vision.sources.source import find_source
 
     given, camera, profile = read_scenario(scenario), find_source(source), read_lens(lens) if lens else None
@@ -38,10 +38,10 @@ def command(
     frames = 0
     with Session.start(given) as session, contextlib.suppress(KeyboardInterrupt):
         session.length_unit = "cm" if cm else "in"
-        follower = Follower(session, profile, camera=source)
-        for frame, fixes in follow(follower, camera, _warn):
+        processor = FrameProcessor(session, profile, camera=source)
+        for frame, fixes in follow(processor, camera, _warn):
             # Only now, so that a source which cannot be read leaves no empty game in the way.
-            if record and follower.tracker.registration and session.folder is None:
+            if record and processor.tracker.registration and session.folder is None:
                 session.record_in(record)
             frames = frame.index + 1
             pieces = [session.position.pieces[fix.piece] for fix in fixes]
@@ -58,7 +58,7 @@ def _warn(text: str) -> None:
 
 
 def _json(frame: "Frame", pieces: Sequence["Unit | Terrain"]) -> str:
-    from tabletop_ar.game.view_json import terrain_json, unit_json
+    from tabletop_ar.game.views.view_json import terrain_json, unit_json
     from tabletop_ar.table.pieces import Terrain, Unit
 
     units = [unit_json(piece) for piece in pieces if isinstance(piece, Unit)]

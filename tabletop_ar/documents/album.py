@@ -3,17 +3,17 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 
-from tabletop_ar.game.entries import Entry
-from tabletop_ar.game.history import History
-from tabletop_ar.overlay.straightening import Pixels
+from tabletop_ar.game.record.entries import Entry
+from tabletop_ar.game.record.history import History
+from tabletop_ar.overlay.render.straightening import Pixels
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.pictures import read_picture
-from tabletop_ar.vision.registration import Registration
-from tabletop_ar.vision.stored_registration import registration_from
+from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.registration.stored import registration_from
 
 
 @dataclass(frozen=True)
-class Shot:
+class RecordedPicture:
     pixels: Pixels
     registration: Registration | None
     index: int
@@ -27,7 +27,7 @@ class Album:
         self._history, self._secret = history, side is not None
         self._found: dict[str, list[int]] = {"photo": [], "video": [], "lens": []}
         self._read = 0
-        self._latest: Shot | None = None
+        self._latest: RecordedPicture | None = None
         self.catch_up()
 
     @property
@@ -45,7 +45,7 @@ class Album:
                 self._found[entry.kind].append(index)
         self._read += len(fresh)
 
-    def photo_before(self, index: int, earliest: int = 0) -> Shot | None:
+    def photo_before(self, index: int, earliest: int = 0) -> RecordedPicture | None:
         """The latest that can be read, up to an entry."""
         for found in reversed(self.photos[: bisect_right(self.photos, index)]):
             if found < earliest:
@@ -54,7 +54,7 @@ class Album:
                 return shot
         return None
 
-    def video_at(self, index: int) -> Shot | None:
+    def video_at(self, index: int) -> RecordedPicture | None:
         from tabletop_ar.vision.footage import picture_at
 
         reel, lens = self._last("video", index), self._last("lens", index)
@@ -62,16 +62,16 @@ class Album:
             return None
         pixels = picture_at(path, self._history.entries[index].time - reel.time)
         registration = registration_from(lens.details.get("camera")) if lens else None
-        return None if pixels is None else Shot(pixels, registration, index)
+        return None if pixels is None else RecordedPicture(pixels, registration, index)
 
-    def _photo(self, index: int) -> Shot | None:
+    def _photo(self, index: int) -> RecordedPicture | None:
         if (latest := self._latest) and latest.index == index:
             return latest
         entry = self._history.entries[index]
         if (path := self._history.attachment(entry)) is None:
             return None
         try:
-            self._latest = shot = Shot(
+            self._latest = shot = RecordedPicture(
                 read_picture(path), registration_from(entry.details.get("camera")), index
             )
         except Problem:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tabletop_ar.documents.timeline import Timeline
-from tabletop_ar.game.entries import News
-from tabletop_ar.game.history import Moment
-from tabletop_ar.game.view import View
+from tabletop_ar.game.record.entries import News
+from tabletop_ar.game.record.history import Moment
+from tabletop_ar.game.views.view import View
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose

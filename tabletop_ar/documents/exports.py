@@ -8,7 +8,7 @@ from tabletop_ar.documents.progress import Progress
 from tabletop_ar.documents.report import write_report
 from tabletop_ar.documents.spreadsheet import write_csv
 from tabletop_ar.documents.time_lapse import write_time_lapse
-from tabletop_ar.game.history import History
+from tabletop_ar.game.record.history import History
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import LengthUnit
 

@@ -5,10 +5,10 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
-from tabletop_ar.documents.album import Album, Shot
+from tabletop_ar.documents.album import Album, RecordedPicture
 from tabletop_ar.documents.timeline import Timeline
-from tabletop_ar.game.view import View
-from tabletop_ar.overlay.guide_marks import SHORTEST_MOVE
+from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay.marks.guides import SHORTEST_MOVE
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Pose
 
@@ -23,7 +23,7 @@ class Look:
     moved_from: tuple[tuple[str, Pose], ...]
     heading: str
     text: str
-    shot: Shot | None
+    shot: RecordedPicture | None
     about_shot: str
     time: float | None
     """None for a side: the gaps on a clock would tell of moves that it did not see."""
@@ -63,7 +63,7 @@ def moves_between(before: View, after: View) -> tuple[tuple[str, Pose], ...]:
 
 def _shot(
     timeline: Timeline, album: Album, view: View, index: int, backdrop: Backdrop
-) -> tuple[Shot | None, str]:
+) -> tuple[RecordedPicture | None, str]:
     if backdrop == "map":
         return None, ""
     if backdrop == "video":

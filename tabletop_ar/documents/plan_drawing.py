@@ -1,6 +1,16 @@
 """A drawing to scale of where the camera goes: a side view of each way of mounting it that fits."""
 
-from tabletop_ar.documents.sheets.sketch import FAINT, GREY, Mark, Shape, Sketch, Words, box, path, placed
+from tabletop_ar.documents.sheets.sketch import (
+    FAINT,
+    GREY,
+    Mark,
+    PageShape,
+    PageText,
+    Sketch,
+    box,
+    path,
+    placed,
+)
 from tabletop_ar.table.lengths import MM, LengthUnit, show_length
 from tabletop_ar.table.pose import Point, Pose
 from tabletop_ar.vision.planning.plan import Option, Plan
@@ -46,33 +56,35 @@ def _panel(plan: Plan, option: Option, scale: float, unit: LengthUnit) -> list[M
         return show_length(inches, unit, 0)
 
     marks: list[Mark] = [
-        Shape(((lens, (left, top), (right, top), lens),), fill=_VIEW),
-        Shape(
+        PageShape(((lens, (left, top), (right, top), lens),), fill=_VIEW),
+        PageShape(
             (((3, _CAPTIONS), (_PANEL[0] - 3, _CAPTIONS)), ((3, ceiling), (_PANEL[0] - 3, ceiling))),
             line=GREY,
             width=0.5,
         ),
-        Words((_PANEL[0] - 3, ceiling + 1.5), f"Ceiling {shown(room.ceiling)}", _TEXT, GREY, align=1),
-        Shape(
+        PageText((_PANEL[0] - 3, ceiling + 1.5), f"Ceiling {shown(room.ceiling)}", _TEXT, GREY, align=1),
+        PageShape(
             (box(left + 2, _CAPTIONS, left + 3.2, top), box(right - 3.2, _CAPTIONS, right - 2, top)),
             fill=FAINT,
         ),
-        Shape((box(left, top - 1.6, right, top),), fill=_TABLE),
-        Words(((left + right) / 2, top - 6), shown(length), _TEXT),
+        PageShape((box(left, top - 1.6, right, top),), fill=_TABLE),
+        PageText(((left + right) / 2, top - 6), shown(length), _TEXT),
         *_height(right + 3, top, lens, shown(mount.height)),
     ]
     if mount.place != "overhead":
         x, foot = lens[0], _CAPTIONS + 12 * scale
         stand = (((x, lens[1]), (x, foot)), ((x - 3, _CAPTIONS), (x, foot), (x + 3, _CAPTIONS)))
         marks += [
-            Shape(stand, line=GREY, width=0.4),
-            Words((x - 4, lens[1] - 5), f"{mount.tilt:g}°", _TEXT, align=1),
+            PageShape(stand, line=GREY, width=0.4),
+            PageText((x - 4, lens[1] - 5), f"{mount.tilt:g}°", _TEXT, align=1),
         ]
         if mount.back:
-            marks.append(Shape((((x, top), (left, top)),), line=GREY, dashed=True, width=0.25))
-            marks.append(Words((x - 1.5, top - 1), f"{shown(mount.back)} back", _TEXT, align=1))
+            marks.append(PageShape((((x, top), (left, top)),), line=GREY, dashed=True, width=0.25))
+            marks.append(PageText((x - 1.5, top - 1), f"{shown(mount.back)} back", _TEXT, align=1))
     body = Pose(*lens, 90 + mount.tilt).table_from_local
-    marks.append(Shape((path(body(box(-3, -0.4, 3, 1.8))), path(body(box(-1, -1.8, 1, -0.4)))), fill=colour))
+    marks.append(
+        PageShape((path(body(box(-3, -0.4, 3, 1.8))), path(body(box(-1, -1.8, 1, -0.4)))), fill=colour)
+    )
     title = {
         "overhead": "Straight down",
         "side": "Tilted, from a long edge",
@@ -81,8 +93,8 @@ def _panel(plan: Plan, option: Option, scale: float, unit: LengthUnit) -> list[M
     verdict = f"Tags from {option.smallest_tag / MM:.0f} mm" if option.fits else "Too high for this room"
     return [
         *marks,
-        Words((_PANEL[0] / 2, 12), title[mount.place], 4.8),
-        Words((_PANEL[0] / 2, 5.5), verdict, 4.2, colour),
+        PageText((_PANEL[0] / 2, 12), title[mount.place], 4.8),
+        PageText((_PANEL[0] / 2, 5.5), verdict, 4.2, colour),
     ]
 
 
@@ -90,7 +102,7 @@ def _height(x: float, bottom: float, lens: Point, text: str) -> list[Mark]:
     top = lens[1]
     ticks = tuple(((x - 1, y), (x + 1, y)) for y in (bottom, top))
     return [
-        Shape((((lens[0], top), (x, top)),), line=FAINT, dashed=True),
-        Shape((((x, bottom), (x, top)), *ticks), line=GREY, width=0.25),
-        Words((x + 1.5, (bottom + top) / 2), text, _TEXT, align=0),
+        PageShape((((lens[0], top), (x, top)),), line=FAINT, dashed=True),
+        PageShape((((x, bottom), (x, top)), *ticks), line=GREY, width=0.25),
+        PageText((x + 1.5, (bottom + top) / 2), text, _TEXT, align=0),
     ]

@@ -8,13 +8,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from tabletop_ar.documents.album import Album, Shot
+from tabletop_ar.documents.album import Album, RecordedPicture
 from tabletop_ar.documents.chapters import Chapter, chapters, spans
 from tabletop_ar.documents.forces import forces
 from tabletop_ar.documents.progress import Progress, unwatched
-from tabletop_ar.documents.report_maps import Sheet, chapter_map, path_data
+from tabletop_ar.documents.report_maps import ReportMap, chapter_map, path_data
 from tabletop_ar.documents.timeline import Timeline
-from tabletop_ar.game.history import History
+from tabletop_ar.game.record.history import History
 from tabletop_ar.overlay.palette import hex_colour, side_colour
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.rules.plurals import counted
@@ -30,7 +30,7 @@ _MOST_LOG_LINES = 300
 
 
 @dataclass(frozen=True)
-class Photo:
+class ReportPhoto:
     data: str
     """A JPEG in base 64."""
     width: int
@@ -40,9 +40,9 @@ class Photo:
 @dataclass(frozen=True)
 class Page:
     chapter: Chapter
-    wide_map: Sheet
-    phone_map: Sheet
-    photo: Photo | None
+    wide_map: ReportMap
+    phone_map: ReportMap
+    photo: ReportPhoto | None
 
     @property
     def notes(self) -> list[str]:
@@ -113,7 +113,7 @@ def _day(seconds: float) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
-def _photo(shot: Shot, table: Point) -> Photo:
+def _photo(shot: RecordedPicture, table: Point) -> ReportPhoto:
     """Cropped to the table, which leaves out the room and most of the players."""
     pixels = shot.pixels
     if shot.registration:
@@ -127,4 +127,4 @@ def _photo(shot: Shot, table: Point) -> Photo:
     height = max(round(pixels.shape[0] * width / pixels.shape[1]), 1)
     small = cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
     jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, _PHOTO_QUALITY])[1]
-    return Photo(base64.b64encode(jpeg.tobytes()).decode(), width, height)
+    return ReportPhoto(base64.b64encode(jpeg.tobytes()).decode(), width, height)

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tabletop_ar.documents.chapters import Chapter
-from tabletop_ar.overlay.drawing import draw
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.overlay.fonts import text_width
-from tabletop_ar.overlay.guide_marks import SHORTEST_MOVE, last_seen_marks, move_marks
-from tabletop_ar.overlay.ink import Ink, Path
-from tabletop_ar.overlay.marks import Label, Mark, Pen, Shape, Symbol
+from tabletop_ar.overlay.marks.context import MarkContext, at_height, reach
+from tabletop_ar.overlay.marks.guides import SHORTEST_MOVE, last_seen_marks, move_marks
+from tabletop_ar.overlay.marks.model import Label, Mark, Pen, Shape, Symbol
+from tabletop_ar.overlay.marks.terrain import grid_marks, table_marks, terrain_marks
+from tabletop_ar.overlay.marks.units import halo_marks, unit_marks
 from tabletop_ar.overlay.palette import BLACK, LIGHT, WHITE, faded, side_colour
 from tabletop_ar.overlay.projection import Projection
-from tabletop_ar.overlay.stage import Stage, at_height, reach
-from tabletop_ar.overlay.terrain_marks import grid_marks, table_marks, terrain_marks
-from tabletop_ar.overlay.unit_marks import halo_marks, unit_marks
+from tabletop_ar.overlay.render.drawing import draw
+from tabletop_ar.overlay.render.fonts import text_width
+from tabletop_ar.overlay.render.ink import Ink, Path
 
 # A map shrunk to a phone has letters four pixels high, so a phone gets its own, with fewer names.
 _PAGE_WIDTH, _PHONE_WIDTH = 900, 380
@@ -24,14 +24,14 @@ _TALLEST = 1.1
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ReportMap:
     width: int
     height: int
     ink: list[Ink]
 
 
-def chapter_map(chapter: Chapter, phone: bool) -> Sheet:
-    stage, focus = Stage(chapter.view, LIGHT), Focus(names=not phone, as_recorded=True)
+def chapter_map(chapter: Chapter, phone: bool) -> ReportMap:
+    stage, focus = MarkContext(chapter.view, LIGHT), Focus(names=not phone, as_recorded=True)
     movers = [
         unit
         for unit in (*chapter.view.board.units, *chapter.casualties)
@@ -53,7 +53,7 @@ def chapter_map(chapter: Chapter, phone: bool) -> Sheet:
     table, width = stage.board.size, _PHONE_WIDTH if phone else _PAGE_WIDTH
     size = (width, round(width * min(max(table[1] / table[0], 0.2), _TALLEST)))
     projection = Projection("map", table).fitted(size, margin=0.5)
-    return Sheet(*size, draw(marks, projection, size, text_width, _PHONE_SCALE if phone else 1.0))
+    return ReportMap(*size, draw(marks, projection, size, text_width, _PHONE_SCALE if phone else 1.0))
 
 
 def path_data(path: Path) -> str:
@@ -65,7 +65,7 @@ def path_data(path: Path) -> str:
     )
 
 
-def _wrecks(stage: Stage, chapter: Chapter) -> Iterator[Mark]:
+def _wrecks(stage: MarkContext, chapter: Chapter) -> Iterator[Mark]:
     fresh = {unit.id for unit in chapter.casualties}
     for unit in chapter.view.casualties:
         if unit.pose:

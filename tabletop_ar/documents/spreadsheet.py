@@ -9,8 +9,8 @@ from pathlib import Path
 from tabletop_ar.documents.chapters import spans, standing_news
 from tabletop_ar.documents.progress import Progress, unwatched
 from tabletop_ar.documents.timeline import Timeline
-from tabletop_ar.game.history import History
-from tabletop_ar.game.view import View
+from tabletop_ar.game.record.history import History
+from tabletop_ar.game.views.view import View
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose

@@ -7,21 +7,21 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from tabletop_ar.documents.album import Album, Shot
+from tabletop_ar.documents.album import Album, RecordedPicture
 from tabletop_ar.documents.looking_back import moves_between
 from tabletop_ar.documents.progress import Progress, unwatched
 from tabletop_ar.documents.timeline import Timeline
-from tabletop_ar.game.history import History
-from tabletop_ar.game.view import View
-from tabletop_ar.overlay.compose import marks_for
+from tabletop_ar.game.record.history import History
+from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.overlay.fonts import text_width
-from tabletop_ar.overlay.ink import Text
-from tabletop_ar.overlay.painter import paint
+from tabletop_ar.overlay.marks.compose import marks_for
 from tabletop_ar.overlay.palette import DARK, PHOTO, YELLOW, faded
 from tabletop_ar.overlay.picture import painted
 from tabletop_ar.overlay.projection import Projection
-from tabletop_ar.overlay.straightening import Pixels, straighten
+from tabletop_ar.overlay.render.fonts import text_width
+from tabletop_ar.overlay.render.ink import Text
+from tabletop_ar.overlay.render.painter import paint
+from tabletop_ar.overlay.render.straightening import Pixels, straighten
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.whole_file import whole_file
@@ -104,7 +104,7 @@ def _frames(timeline: Timeline, length_unit: LengthUnit, progress: Progress) -> 
         before, earlier = picture, view
 
 
-def _table(view: View, focus: Focus, shot: Shot | None) -> Pixels:
+def _table(view: View, focus: Focus, shot: RecordedPicture | None) -> Pixels:
     """A picture is straightened to lie just where the map does, so that one fades cleanly into the other."""
     size, table = (SIZE[0], SIZE[1] - _CAPTION_HEIGHT), view.board.size
     sheet = np.full((size[1], size[0], 3), DARK.surround[2::-1], np.uint8)

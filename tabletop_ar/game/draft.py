@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from tabletop_ar.game.entries import News
-from tabletop_ar.game.facts import Changes, pair_from
-from tabletop_ar.game.position import Position
-from tabletop_ar.game.stored import piece_data, place_data, placed_by_hand, pose_data, section_of
+from tabletop_ar.game.record.entries import News
+from tabletop_ar.game.state.facts import Changes, pair_from
+from tabletop_ar.game.state.position import Position
+from tabletop_ar.game.state.stored import piece_data, place_data, pose_data, section_of
 from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.outcomes import EVERYONE, Outcome, Put, Remember, Remove, Step
 from tabletop_ar.table.lengths import LengthUnit
-from tabletop_ar.table.pieces import Piece, Unit
+from tabletop_ar.table.pieces import Piece, Unit, placed_by_hand
 
 
 class Draft:

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from tabletop_ar.game.draft import Draft
-from tabletop_ar.game.entries import News
-from tabletop_ar.game.facts import pair_key
-from tabletop_ar.game.position import Position
-from tabletop_ar.game.stored import pose_data
+from tabletop_ar.game.record.entries import News
+from tabletop_ar.game.state.facts import pair_key
+from tabletop_ar.game.state.position import Position
+from tabletop_ar.game.state.stored import pose_data
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Flags
 

@@ -12,24 +12,24 @@ from pathlib import Path
 from typing import Any, Self
 
 from tabletop_ar.game import knowledge
-from tabletop_ar.game.arguments import OutOfPlay, read_arguments, written
+from tabletop_ar.game.actions.arguments import OutOfPlay, read_arguments, written
+from tabletop_ar.game.actions.moves import take_fixes
+from tabletop_ar.game.actions.referee import HANDLERS
+from tabletop_ar.game.actions.set_up import set_up
+from tabletop_ar.game.actions.undo import REDO, UNDO, take_back
 from tabletop_ar.game.draft import Draft
-from tabletop_ar.game.entries import Entry
-from tabletop_ar.game.files import check_scenario
-from tabletop_ar.game.history import History
-from tabletop_ar.game.moves import take_fixes
-from tabletop_ar.game.position import Position
-from tabletop_ar.game.recorder import Recorder, WriteFailed
-from tabletop_ar.game.referee import HANDLERS
-from tabletop_ar.game.scenario import Scenario
-from tabletop_ar.game.set_up import set_up
-from tabletop_ar.game.side_knowledge import board_known_to
-from tabletop_ar.game.undo import REDO, UNDO, take_back
+from tabletop_ar.game.record.entries import Entry
+from tabletop_ar.game.record.history import History
+from tabletop_ar.game.record.recorder import Recorder, WriteFailed
+from tabletop_ar.game.state.position import Position
+from tabletop_ar.game.views.side_knowledge import board_known_to
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.contract import Action, Arguments
 from tabletop_ar.rules.dice import Dice, DiceWanted
 from tabletop_ar.rules.fields import plain_word
 from tabletop_ar.rules.outcomes import EVERYONE, Outcome, Step, refusal
+from tabletop_ar.scenario.checks import check_scenario
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.lengths import LengthUnit
 

@@ -52,10 +52,10 @@ def run(make_window: Callable[[], "QWidget"]) -> None:
     from PyQt6.QtCore import QTimer, qInstallMessageHandler
     from PyQt6.QtWidgets import QApplication
 
+    from tabletop_ar.gui.common.icons import icon
+    from tabletop_ar.gui.common.settings import Settings
+    from tabletop_ar.gui.common.theme import LIGHT, apply_theme
     from tabletop_ar.gui.crash import errors_reported
-    from tabletop_ar.gui.icons import icon
-    from tabletop_ar.gui.settings import Settings
-    from tabletop_ar.gui.theme import LIGHT, apply_theme
 
     qInstallMessageHandler(_while_starting)
     application = QApplication(["tabletop-ar"])
@@ -89,14 +89,14 @@ def open_window(prepare: Callable[[str], "Opening | None"]) -> None:
     """`prepare` is given the camera last used, and gives the game to open, or None for the start page."""
 
     def first_window() -> "QWidget":
-        from tabletop_ar.gui.lobby import Lobby
+        from tabletop_ar.gui.start.window import StartWindow
 
-        lobby = Lobby()
-        if opening := prepare(lobby.settings.camera):
-            lobby.play(opening)
+        start_window = StartWindow()
+        if opening := prepare(start_window.settings.camera):
+            start_window.play(opening)
         else:
-            lobby.show_start_page()
-        return lobby
+            start_window.show_start_page()
+        return start_window
 
     run(first_window)
 

@@ -2,10 +2,10 @@
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
-from tabletop_ar.live.snapshot import Snapshot
-from tabletop_ar.live.snapshot import View as Picture
-from tabletop_ar.live.watch import Watch
-from tabletop_ar.vision.registration import Registration
+from tabletop_ar.live.camera_runner import CameraRunner
+from tabletop_ar.presenters.camera_status import CameraStatus
+from tabletop_ar.presenters.camera_status import ScreenPicture as Picture
+from tabletop_ar.vision.registration.model import Registration
 
 # Twenty pictures a second look live, and leave the processor to tracking.
 _POLL_MS = 50
@@ -19,8 +19,8 @@ class CameraLink(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.watch: Watch | None = None
-        self.snapshot: Snapshot | None = None
+        self.runner: CameraRunner | None = None
+        self.snapshot: CameraStatus | None = None
         self.picture: Picture | None = None
         self.registration: Registration | None = None
         """The one that goes with `picture`."""
@@ -30,9 +30,9 @@ class CameraLink(QObject):
         self._timer.setInterval(_POLL_MS)
         self._timer.timeout.connect(self._poll)
 
-    def follow(self, watch: Watch | None) -> None:
-        self.watch, self.snapshot, self.picture, self.registration = watch, None, None, None
-        if watch:
+    def follow(self, runner: CameraRunner | None) -> None:
+        self.runner, self.snapshot, self.picture, self.registration = runner, None, None, None
+        if runner:
             self._timer.start()
         else:
             self._timer.stop()
@@ -40,9 +40,9 @@ class CameraLink(QObject):
         self.pictured.emit()
 
     def _poll(self) -> None:
-        if self.watch is None:
+        if self.runner is None:
             return
-        snapshot, picture = self.watch.snapshot, self.watch.view
+        snapshot, picture = self.runner.snapshot, self.runner.view
         if snapshot is not self.snapshot:
             self.snapshot = snapshot
             self.reported.emit()

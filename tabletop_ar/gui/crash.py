@@ -11,8 +11,8 @@ from types import TracebackType
 from PyQt6.QtWidgets import QApplication, QMessageBox
 
 from tabletop_ar.folders import data_folder
-from tabletop_ar.gui.jobs import post
-from tabletop_ar.gui.messages import message_box, opened, show_problem
+from tabletop_ar.gui.common.jobs import post
+from tabletop_ar.gui.common.messages import message_box, opened, show_problem
 from tabletop_ar.problems import Problem
 
 _LARGEST_LOG = 2**20

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
-from tabletop_ar.game.position import Position
-from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
+from tabletop_ar.game.state.position import Position
+from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.camera_link import CameraLink
-from tabletop_ar.gui.jobs import Otherwise, Result, attempt, post
-from tabletop_ar.live.watch import Watch
+from tabletop_ar.gui.common.jobs import Otherwise, Result, attempt, post
+from tabletop_ar.live.camera_runner import CameraRunner
 from tabletop_ar.rules.outcomes import Outcome
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Unit
-from tabletop_ar.vision.lens import Lens
+from tabletop_ar.vision.lens.model import Lens
 
 
 class Desk(QObject):
@@ -51,15 +51,15 @@ class Desk(QObject):
         self.camera = CameraLink(self)
         self._worker = ThreadPoolExecutor(1, "desk")
         self._viewed = (self.position, length_unit)
-        self._watch: Watch | None = None
+        self._runner: CameraRunner | None = None
         self._filming = False
         self._jobs = 0
         self._closed = False
         self._unsubscribe = session.subscribe(lambda *_: post(self, lambda: self.run(lambda: None)))
 
     @property
-    def watch(self) -> Watch | None:
-        return self.camera.watch
+    def runner(self) -> CameraRunner | None:
+        return self.camera.runner
 
     @property
     def selected(self) -> tuple[Unit, ...]:
@@ -146,26 +146,28 @@ class Desk(QObject):
     def use_camera(self, source: str | Path | None, lens: Lens | None = None) -> None:
         """Track through this source in place of any other; None lets the camera go."""
         resuming = self.resuming
-        self.use_watch(lambda: Watch(self.session, source, lens, resuming=resuming) if source else None)
+        self.use_runner(
+            lambda: CameraRunner(self.session, source, lens, resuming=resuming) if source else None
+        )
         self.source = str(source or "")
 
     def finish_resuming(self) -> None:
         self.resuming = False
-        self.run(lambda: self._watch.finish_resuming() if self._watch else None)
+        self.run(lambda: self._runner.finish_resuming() if self._runner else None)
 
     def record_video(self, on: bool) -> None:
         """It goes on through a change of camera."""
         self._filming = on
-        self.run(lambda: self._watch.record_video(on) if self._watch else None)
+        self.run(lambda: self._runner.record_video(on) if self._runner else None)
 
-    def use_watch(self, make: Callable[[], Watch | None]) -> None:
-        def change() -> Watch | None:
-            self._close_watch()
-            self._watch = make()
-            if self._watch:
-                self._watch.start()
-                self._watch.record_video(self._filming)
-            return self._watch
+    def use_runner(self, make: Callable[[], CameraRunner | None]) -> None:
+        def change() -> CameraRunner | None:
+            self._close_runner()
+            self._runner = make()
+            if self._runner:
+                self._runner.start()
+                self._runner.record_video(self._filming)
+            return self._runner
 
         self.camera.follow(None)
         self.run(change, self.camera.follow)
@@ -178,13 +180,13 @@ class Desk(QObject):
         self._unsubscribe()
         self.camera.follow(None)
         self._worker.shutdown()
-        self._close_watch()
+        self._close_runner()
         self.session.close()
 
-    def _close_watch(self) -> None:
-        watch, self._watch = self._watch, None
-        if watch:
-            watch.close()
+    def _close_runner(self) -> None:
+        runner, self._runner = self._runner, None
+        if runner:
+            runner.close()
 
     def _fresh_view(self) -> tuple[Position, View] | None:
         position, unit = wanted = (self.session.position, self.length_unit)

@@ -18,11 +18,11 @@ from PyQt6.QtWidgets import (
 )
 
 from tabletop_ar.documents.exports import REPORT, SPREADSHEET, TIME_LAPSE, Export
-from tabletop_ar.game.history import History
-from tabletop_ar.gui.jobs import with_progress
-from tabletop_ar.gui.messages import confirm, message_box, plain_label
-from tabletop_ar.gui.settings import Settings
-from tabletop_ar.gui.widgets import button
+from tabletop_ar.game.record.history import History
+from tabletop_ar.gui.common.jobs import with_progress
+from tabletop_ar.gui.common.messages import confirm, message_box, plain_label
+from tabletop_ar.gui.common.settings import Settings
+from tabletop_ar.gui.common.widgets import button
 from tabletop_ar.table.lengths import LengthUnit
 
 _FOLDER_SETTING = "export_folder"

@@ -3,13 +3,13 @@
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
+from tabletop_ar.gui.common.jobs import Newest
+from tabletop_ar.gui.common.messages import plain_label
+from tabletop_ar.gui.common.widgets import size_within_screen
 from tabletop_ar.gui.desk import Desk, ready_view
-from tabletop_ar.gui.jobs import Newest
-from tabletop_ar.gui.messages import plain_label
 from tabletop_ar.gui.onlooker.controls import action, action_button
 from tabletop_ar.gui.onlooker.onlooker import Onlooker
-from tabletop_ar.gui.widgets import size_within_screen
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.palette import hex_colour, side_colour
 from tabletop_ar.problems import Problem

@@ -2,32 +2,34 @@
 
 from dataclasses import replace
 
-from tabletop_ar.game.edits import tags
-from tabletop_ar.game.edits.pieces import change, piece_called
-from tabletop_ar.game.scenario import Scenario
+from tabletop_ar.scenario.edits import tags
+from tabletop_ar.scenario.edits.pieces import change, piece_called
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.lengths import MM
 from tabletop_ar.table.pieces import Terrain
 from tabletop_ar.vision.locate import locate, tag_height
-from tabletop_ar.vision.registration import Registration
-from tabletop_ar.vision.survey import Stranger
+from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.survey import UnknownTag
 
 _SAME_SIZE = 0.07
 """Half the step between usual sizes of tag, such as 14 and 16 mm."""
 
 
-def bind_to_stranger(scenario: Scenario, piece_id: str, stranger: Stranger, camera: Registration) -> Scenario:
+def bind_to_unknown_tag(
+    scenario: Scenario, piece_id: str, unknown_tag: UnknownTag, camera: Registration
+) -> Scenario:
     """A unit goes to where the tag is. Terrain that has a place keeps it, and follows the tag from now on."""
     others = [one for one in scenario.terrain if one.id != piece_id]
-    guess = piece_called(tags.bind_tag(scenario, piece_id, stranger.tag), piece_id)
+    guess = piece_called(tags.bind_tag(scenario, piece_id, unknown_tag.tag), piece_id)
     # A roof or a hill brings a tag nearer the camera, so it looks larger than it was printed.
-    nearer = tag_height(stranger.sighting, replace(guess, pose=None), camera, others) / float(
+    nearer = tag_height(unknown_tag.sighting, replace(guess, pose=None), camera, others) / float(
         camera.position[2]
     )
     bound = tags.bind_tag(
-        scenario, piece_id, stranger.tag, _printed_size(scenario, stranger.size * (1 - nearer))
+        scenario, piece_id, unknown_tag.tag, _printed_size(scenario, unknown_tag.size * (1 - nearer))
     )
     piece = piece_called(bound, piece_id)
-    pose = locate(stranger.sighting, replace(piece, pose=None), camera, others).pose
+    pose = locate(unknown_tag.sighting, replace(piece, pose=None), camera, others).pose
     if isinstance(piece, Terrain) and piece.mount:
         return tags.tie_to_tag(scenario, piece_id, piece.mount, pose)
     return change(bound, [piece_id], pose=pose, state="placed")

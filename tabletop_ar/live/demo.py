@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tabletop_ar.game.session import Session
-from tabletop_ar.live.follower import Follower
+from tabletop_ar.live.camera_runner import CameraRunner
+from tabletop_ar.live.frame_processor import FrameProcessor
 from tabletop_ar.live.headless import follow
-from tabletop_ar.live.watch import Watch
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import Frame, Pixels
-from tabletop_ar.vision.registration import Registration
+from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.sources.source import find_source
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -43,17 +43,17 @@ class Script:
                 self._session.act(cue.action, cue.arguments)
 
 
-def demo_watch(session: Session) -> Watch:
+def demo_runner(session: Session) -> CameraRunner:
     """Plays at its own pace once started. The session is of the sample "demo"."""
-    return Watch(session, session.position.scenario.camera.source, after_frame=Script(session))
+    return CameraRunner(session, session.position.scenario.camera.source, after_frame=Script(session))
 
 
 def play_demo(session: Session, until: float = math.inf) -> tuple[Pixels, Registration]:
     """As fast as it goes, to the end or to so many seconds in. Gives the picture there, to draw on."""
-    follower, script = Follower(session), Script(session)
-    for frame, _ in follow(follower, find_source(session.position.scenario.camera.source)):
+    processor, script = FrameProcessor(session), Script(session)
+    for frame, _ in follow(processor, find_source(session.position.scenario.camera.source)):
         script(frame)
-        if frame.time >= until and follower.tracker.registration:
+        if frame.time >= until and processor.tracker.registration:
             break
-    assert follower.tracker.registration
-    return frame.picture.colour(), follower.tracker.registration
+    assert processor.tracker.registration
+    return frame.picture.colour(), processor.tracker.registration

@@ -25,7 +25,7 @@ class Filming:
             raise Problem("This game is not being recorded, so there is nowhere to keep a video of it.")
         self.failure = ""
         self._session, self._newest = session, newest
-        self._reel: footage.Reel | None = None
+        self._reel: footage.VideoWriter | None = None
         self._began = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="video", daemon=True)
@@ -64,7 +64,7 @@ class Filming:
             (folder / "video").mkdir(exist_ok=True)
             names = (f"video/part-{number:03d}.mp4" for number in itertools.count(1))
             name = next(name for name in names if not (folder / name).exists())
-            self._reel = footage.Reel(folder / name, size)
+            self._reel = footage.VideoWriter(folder / name, size)
             self._session.attach("video", {"file": name})
             self._began = now = time.monotonic()
         self._reel.add(pixels, now - self._began)

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 
-from tabletop_ar.live.follower import Follower
+from tabletop_ar.live.frame_processor import FrameProcessor
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.vision.frames import DamagedFrame, Frame
@@ -19,17 +19,17 @@ _POLL_SECONDS = 0.1
 
 
 def follow(
-    follower: Follower, source: Source, warn: Callable[[str], None] = lambda text: None
+    processor: FrameProcessor, source: Source, warn: Callable[[str], None] = lambda text: None
 ) -> Iterator[tuple[Frame, list[Fix]]]:
     """Each frame, once what it showed is in the game. Each warning is given once, when it arises."""
-    tracker, last = follower.tracker, None
+    tracker, last = processor.tracker, None
     said: tuple[str, ...] = ()
     with contextlib.closing(
         _newest(source, warn) if source.live else read_ahead(source, ROLL_CALL_SECONDS)
     ) as frames:
         for frame in _lingering(frames, lambda: tracker.registration is None):
             with contextlib.suppress(DamagedFrame):
-                yield frame, follower.step(frame)
+                yield frame, processor.step(frame)
             # A file that never registers ends with those warnings as its error.
             current = (*source.warnings, *(tracker.warnings if source.live or tracker.registration else ()))
             for text in current:

@@ -5,19 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tabletop_ar.game.files import read_scenario
-from tabletop_ar.game.files.recent import remember
-from tabletop_ar.game.record_format import is_record
-from tabletop_ar.game.recorder import new_record_folder
-from tabletop_ar.game.scenario import Scenario
+from tabletop_ar.game.record.log_format import is_record
+from tabletop_ar.game.record.recent import remember
+from tabletop_ar.game.record.recorder import new_record_folder
 from tabletop_ar.game.session import Session
-from tabletop_ar.live.demo import SAMPLES, demo_watch
-from tabletop_ar.live.watch import Watch
+from tabletop_ar.live.camera_runner import CameraRunner
+from tabletop_ar.live.demo import SAMPLES, demo_runner
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.fields import plain_word
-from tabletop_ar.vision.cameras import find_camera
-from tabletop_ar.vision.lens import Lens
-from tabletop_ar.vision.lens_files import read_lens
+from tabletop_ar.scenario.files.reading import read_scenario
+from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.vision.lens.files import read_lens
+from tabletop_ar.vision.lens.model import Lens
+from tabletop_ar.vision.sources.cameras import find_camera
 from tabletop_ar.vision.sources.source import find_source
 from tabletop_ar.vision.sources.webcam import WebcamSource
 
@@ -33,7 +33,7 @@ class Opening:
     lens: Lens | None = None
     resuming: bool = False
     scenario_path: Path | None = None
-    watch: Callable[[], Watch] | None = None
+    runner: Callable[[], CameraRunner] | None = None
     """In place of `source`: the demo brings its own."""
 
 
@@ -79,7 +79,7 @@ def open_sample(name: str = DEMO) -> Opening:
     scenario = read_scenario(path)
     session = _judged(Session.start(scenario, new_record_folder(scenario.name)))
     if path.stem == DEMO:
-        return Opening(session, watch=lambda: demo_watch(session))
+        return Opening(session, runner=lambda: demo_runner(session))
     return Opening(session, scenario.camera.source, scenario_path=path)
 
 

@@ -4,7 +4,7 @@ import cv2
 
 from tabletop_ar.game.session import Session
 from tabletop_ar.vision.frames import Frame
-from tabletop_ar.vision.stored_registration import registration_data
+from tabletop_ar.vision.registration.stored import registration_data
 from tabletop_ar.vision.tracking.tracker import Tracker
 
 # Nobody holds an arm over a table perfectly still for this long.

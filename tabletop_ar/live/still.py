@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tabletop_ar.game.position import Position
-from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
-from tabletop_ar.game.view_json import view_json
+from tabletop_ar.game.state.position import Position
+from tabletop_ar.game.views.view import View
+from tabletop_ar.game.views.view_json import view_json
 from tabletop_ar.problems import Problem
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Piece
 from tabletop_ar.table.pose import Point
@@ -66,7 +66,7 @@ def still_of(
     if photo is None:
         return Still(Session.start(scenario).position)
 
-    from tabletop_ar.vision.lens_profiles import lens_for
+    from tabletop_ar.vision.lens.profiles import lens_for
     from tabletop_ar.vision.pictures import read_picture
     from tabletop_ar.vision.survey import survey
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tabletop_ar.game.view import View
-from tabletop_ar.overlay.marks import Label, Mark, Place, Shape, Symbol
+from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay.marks.context import MarkContext, as_place
+from tabletop_ar.overlay.marks.model import Label, Mark, Place, Shape, Symbol
 from tabletop_ar.overlay.palette import BLACK, LIGHT, PHOTO, SKY, Palette
-from tabletop_ar.overlay.stage import Stage, as_place
 from tabletop_ar.table.lengths import show_length
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Point, Pose
@@ -35,13 +35,13 @@ def measure(view: View, one: End, other: End) -> Measurement:
     one, other = (_as_known(view, end) for end in (one, other))
     centres = view.rules.base.options.get("range_from") == "centres"
     first, last = nearest_points(one, other, centres)
-    stage, inches = Stage(view, PHOTO), math.dist(first, last)
+    context, inches = MarkContext(view, PHOTO), math.dist(first, last)
     start, end = (
-        (*point, stage.places[held.id][2]) if isinstance(held, Unit) else stage.place(point)
+        (*point, context.places[held.id][2]) if isinstance(held, Unit) else context.place(point)
         for point, held in ((first, one), (last, other))
     )
-    units = sorted((end for end in (one, other) if isinstance(end, Unit)), key=stage.is_enemy)
-    enemies = [stage.is_enemy(unit) for unit in units]
+    units = sorted((end for end in (one, other) if isinstance(end, Unit)), key=context.is_enemy)
+    enemies = [context.is_enemy(unit) for unit in units]
     if enemies == [False, True]:
         if (belief := view.estimate(units[0], units[1], inches)) is not None:
             return Measurement(start, end, belief, 0.0, f"about {_lengths(view, belief, 0.0)}")

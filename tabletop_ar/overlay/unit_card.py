@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from tabletop_ar.game.sightings import Sighting
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.sightings import Sighting
+from tabletop_ar.game.views.view import View
 from tabletop_ar.table.pieces import Unit
 
 

@@ -1,8 +1,8 @@
 """What stands on the table. Field names are stored in game records: add fields, never rename them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 import numpy as np
 
@@ -122,3 +122,10 @@ class Terrain(Piece):
             return self.pose.at
         x, y = self.footprint.mean(axis=0)
         return (float(x), float(y))
+
+
+PieceT = TypeVar("PieceT", bound=Piece)
+
+
+def placed_by_hand(piece: PieceT, pose: Pose | None) -> PieceT:
+    return replace(piece, pose=pose, state="placed" if pose else "missing", error=0.0, stale=False)

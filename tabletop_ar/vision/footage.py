@@ -9,7 +9,7 @@ import cv2
 from av.video.reformatter import VideoReformatter
 
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.lens import Size
+from tabletop_ar.vision.lens.model import Size
 from tabletop_ar.vision.sources.video import upright
 
 RATE = 8
@@ -22,7 +22,7 @@ _FRAGMENTED = {"movflags": "frag_keyframe+empty_moov+default_base_moof", "flush_
 _TICK = Fraction(1, 1000)
 
 
-class Reel:
+class VideoWriter:
     """One video file being written. Raises OSError or `av.FFmpegError` if the disk refuses."""
 
     def __init__(self, path: Path, size: Size) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from tabletop_ar.problems import Problem
-from tabletop_ar.vision.tags import Picture
+from tabletop_ar.vision.readers.stock import Picture
 from tabletop_ar.whole_file import whole_file
 
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".heic", ".heif", ".bmp")

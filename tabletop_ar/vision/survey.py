@@ -12,14 +12,14 @@ from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Point
-from tabletop_ar.vision.anchoring import register
-from tabletop_ar.vision.lens import Lens
+from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.locate import WRONG_SIZE, apparent_size, locate, locate_all, moved_terrain, tag_height
-from tabletop_ar.vision.registration import Registration
-from tabletop_ar.vision.small.blur import measure_blur
-from tabletop_ar.vision.small.reader import SmallTagReader
-from tabletop_ar.vision.strays import FEWEST_ANCHORS
-from tabletop_ar.vision.tags import STOCK_PIXELS, WIDEST_SEARCH, Picture, TagDetector, TagSighting
+from tabletop_ar.vision.readers.small.blur import measure_blur
+from tabletop_ar.vision.readers.small.reader import SmallTagReader
+from tabletop_ar.vision.readers.stock import STOCK_PIXELS, WIDEST_SEARCH, Picture, TagDetector, TagSighting
+from tabletop_ar.vision.registration.anchoring import register
+from tabletop_ar.vision.registration.misplaced_anchors import FEWEST_ANCHORS
+from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.wording import first_few, show_place
 
 MIRRORED = "The picture is mirrored, and was turned back. Switch mirroring off in the camera's own settings."
@@ -28,7 +28,7 @@ _SMALL = 30
 
 
 @dataclass(frozen=True)
-class Stranger:
+class UnknownTag:
     """A tag that belongs to no piece or anchor."""
 
     tag: int
@@ -47,7 +47,7 @@ class Survey:
     registration: Registration
     sightings: tuple[TagSighting, ...]
     fixes: tuple[Fix, ...]
-    strangers: tuple[Stranger, ...]
+    unknown_tags: tuple[UnknownTag, ...]
     warnings: tuple[str, ...]
 
 
@@ -87,19 +87,19 @@ def survey_registered(
     chosen, doubles = one_of_each(sightings, layout, registration, unit)
     fixes = locate_all(chosen, layout, registration)
     ours = {*layout.tagged, *(anchor.tag for anchor in layout.anchors)}
-    strangers = tuple(stranger(each, registration) for each in sightings if each.tag not in ours)
+    unknown_tags = tuple(unknown_tag(each, registration) for each in sightings if each.tag not in ours)
     warnings = (
         *([MIRRORED] if mirrored else []),
         *registration.warnings,
         *doubles,
         *wrong_sizes(chosen, fixes, layout, registration),
     )
-    return Survey(picture, mirrored, registration, tuple(sightings), tuple(fixes), strangers, warnings)
+    return Survey(picture, mirrored, registration, tuple(sightings), tuple(fixes), unknown_tags, warnings)
 
 
-def stranger(sighting: TagSighting, registration: Registration) -> Stranger:
+def unknown_tag(sighting: TagSighting, registration: Registration) -> UnknownTag:
     (u, v), (x, y) = sighting.centre.tolist(), registration.table_from_image(sighting.centre).tolist()
-    return Stranger(sighting.tag, (u, v), (x, y), apparent_size(sighting, registration), sighting)
+    return UnknownTag(sighting.tag, (u, v), (x, y), apparent_size(sighting, registration), sighting)
 
 
 def _with_small_tags(
@@ -113,7 +113,7 @@ def _with_small_tags(
     sightings = [truer.get(each.tag, each) for each in sightings]
     # A tag so small that the stock detector may miss it could be on the table a second time, or a stranger.
     sure = {each.tag for each in sightings if each.side >= STOCK_PIXELS}
-    return sightings + reader.read(grey, layout.tagged.keys() - sure, known=sightings, strangers=True)
+    return sightings + reader.read(grey, layout.tagged.keys() - sure, known=sightings, unknown_tags=True)
 
 
 def one_of_each(
@@ -132,7 +132,7 @@ def one_of_each(
         places = [
             locate(each, piece, registration, layout.terrain).pose.at
             if piece
-            else stranger(each, registration).at
+            else unknown_tag(each, registration).at
             for each in seen
         ]
         listed = " and at ".join(show_place(place, unit) for place in sorted(places))

@@ -13,12 +13,12 @@ from pathlib import Path
 
 import numpy as np
 
-from tabletop_ar.game.files import read_scenario
+from tabletop_ar.scenario.files.reading import read_scenario
 from tabletop_ar.table.pose import turn_between
-from tabletop_ar.vision.anchoring import register
-from tabletop_ar.vision.lens_files import read_lens
+from tabletop_ar.vision.lens.files import read_lens
 from tabletop_ar.vision.locate import locate_all
 from tabletop_ar.vision.pictures import read_picture
+from tabletop_ar.vision.registration.anchoring import register
 from tabletop_ar.vision.survey import survey
 
 TRIALS = 20

@@ -13,12 +13,15 @@ from pathlib import Path
 
 import openpyxl
 
-from tabletop_ar.game.edits import forces, pieces, terrain
-from tabletop_ar.game.files import check_scenario, limits, read_scenario, standard_anchors
-from tabletop_ar.game.files.collection import read_roster
-from tabletop_ar.game.files.saving import save_scenario
-from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.problems import Problem
+from tabletop_ar.scenario import limits
+from tabletop_ar.scenario.anchors import standard_anchors
+from tabletop_ar.scenario.checks import check_scenario
+from tabletop_ar.scenario.edits import forces, pieces, terrain
+from tabletop_ar.scenario.files.collection import read_roster
+from tabletop_ar.scenario.files.reading import read_scenario
+from tabletop_ar.scenario.files.saving import save_scenario
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
 

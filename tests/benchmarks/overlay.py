@@ -12,17 +12,17 @@ from PyQt6.QtWidgets import QApplication
 
 from tabletop_ar.documents.exports import REPORT, SPREADSHEET, TIME_LAPSE
 from tabletop_ar.documents.progress import unwatched
-from tabletop_ar.game.history import History
+from tabletop_ar.game.record.history import History
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
-from tabletop_ar.gui.replay_window import ReplayWindow
-from tabletop_ar.overlay.compose import marks_for
-from tabletop_ar.overlay.drawing import draw
+from tabletop_ar.game.views.view import View
+from tabletop_ar.gui.replay.window import ReplayWindow
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.overlay.fonts import text_width
+from tabletop_ar.overlay.marks.compose import marks_for
+from tabletop_ar.overlay.marks.visibility import seen_from
 from tabletop_ar.overlay.palette import DARK
 from tabletop_ar.overlay.projection import Projection
-from tabletop_ar.overlay.visibility import seen_from
+from tabletop_ar.overlay.render.drawing import draw
+from tabletop_ar.overlay.render.fonts import text_width
 from tabletop_ar.rules.registry import DEFAULT_SYSTEM, load_rules
 from tests.benchmarks.record import measure, played
 from tests.benchmarks.rulings import crowded_table

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import psutil
 
-from tabletop_ar.game.history import History
-from tabletop_ar.game.record_format import LOG, line_of
+from tabletop_ar.game.record.history import History
+from tabletop_ar.game.record.log_format import LOG, line_of
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
 from tests.game.games import scenario, see, unit
 
 # Played for real. The rest of a longer log repeats them, which costs the reader the same.

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
 from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.registry import catalogue, load_rules
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Board, Side
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, Base, Terrain, Unit

@@ -17,20 +17,20 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from tabletop_ar.game.files.reading import read_scenario
+from tabletop_ar.scenario.files.reading import read_scenario
 from tabletop_ar.table.layout import FAMILIES, FAMILY_SIZES
 from tabletop_ar.table.pose import turn_between
-from tabletop_ar.vision.codes import SIZE_IN_CELLS
-from tabletop_ar.vision.lens_files import read_lens
+from tabletop_ar.vision.lens.files import read_lens
 from tabletop_ar.vision.locate import locate_all
 from tabletop_ar.vision.pictures import read_picture
-from tabletop_ar.vision.small.blur import measure_blur
-from tabletop_ar.vision.small.light import Blur
-from tabletop_ar.vision.small.reader import SmallTagReader
+from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
+from tabletop_ar.vision.readers.small.blur import measure_blur
+from tabletop_ar.vision.readers.small.light import Blur
+from tabletop_ar.vision.readers.small.reader import SmallTagReader
+from tabletop_ar.vision.readers.stock import TagDetector
 from tabletop_ar.vision.survey import survey
-from tabletop_ar.vision.tags import TagDetector
 from tests.vision import scenes
-from tests.vision.small import tables
+from tests.vision.readers.small import tables
 
 ELSEWHERE = 0.5
 """Inches. A unit reported further than this from its true place was misread."""
@@ -124,7 +124,7 @@ def curve(family):
             grey = webcam.develop(light, seed)
             anchors = [each for each in true if each.tag < 20]
             reader = SmallTagReader(layout, camera, measure_blur(grey, anchors, family))
-            found = reader.read(grey, layout.tagged, known=anchors, strangers=True)
+            found = reader.read(grey, layout.tagged, known=anchors, unknown_tags=True)
             right = len(tables.matches(found, true))
             count.update({"of": len(tags), "ours": right, "wrong": len(found) - right})
             count.update({name: len(ids & {*tags}) for name, ids in other_detectors(grey, family).items()})

@@ -13,13 +13,13 @@ import cv2
 import numpy as np
 
 from tabletop_ar.table.layout import FAMILIES, FAMILY_SIZES
-from tabletop_ar.vision.codes import SIZE_IN_CELLS, family_cells, tag_cells
-from tabletop_ar.vision.small.frames import centres_of, undo
-from tabletop_ar.vision.small.light import Blur
-from tabletop_ar.vision.small.model import grid_for
-from tabletop_ar.vision.small.search import search
-from tabletop_ar.vision.small.verdict import TO_NAME, examine
-from tests.vision.small import tables
+from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS, family_cells, tag_cells
+from tabletop_ar.vision.readers.small.frames import centres_of, undo
+from tabletop_ar.vision.readers.small.light import Blur
+from tabletop_ar.vision.readers.small.model import grid_for
+from tabletop_ar.vision.readers.small.search import search
+from tabletop_ar.vision.readers.small.verdict import TO_NAME, examine
+from tests.vision.readers.small import tables
 
 SIZES = (8, 9.5, 11, 14)
 """Pixels across eight cells."""

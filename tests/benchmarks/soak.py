@@ -25,12 +25,12 @@ import psutil
 from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QApplication
 
-from tabletop_ar.game.history import History
+from tabletop_ar.game.record.history import History
 from tabletop_ar.game.session import Session
 from tabletop_ar.gui.app import keep_responsive
-from tabletop_ar.gui.jobs import post
-from tabletop_ar.gui.lobby import Lobby
-from tabletop_ar.gui.theme import apply_theme
+from tabletop_ar.gui.common.jobs import post
+from tabletop_ar.gui.common.theme import apply_theme
+from tabletop_ar.gui.start.window import StartWindow
 from tabletop_ar.live.opening import Opening
 from tests.game.games import see
 from tests.vision import scenes
@@ -57,7 +57,7 @@ class Evening:
         self.stage.camera = self.mounted = scenes.camera((1920, 1080), height=65, table=TABLE)
         game = replace(scenario(self.stage.truth), rules=("lightning-war",), terrain=self.stage.truth.terrain)
         self.session = Session.start(game, folder)
-        self.window = Lobby().play(Opening(self.session))
+        self.window = StartWindow().play(Opening(self.session))
         self.desk = self.window.desk
 
     def events(self, count):
@@ -78,7 +78,7 @@ class Evening:
     def stream(self, minutes):
         with StreamServer(self.stage.pixels(), rate=30) as self.camera:
             post(self.desk, lambda: self.desk.use_camera(self.camera.address))
-            wait_for(lambda: self.desk.watch).record_video(True)
+            wait_for(lambda: self.desk.runner).record_video(True)
             wait_for(lambda: not self.misplaced(), 60)
             began, faults = time.monotonic(), itertools.cycle(FAULTS)
             while time.monotonic() - began < 60 * minutes:
@@ -88,7 +88,7 @@ class Evening:
                 self.suffer(next(faults))
                 self.session.act("next-phase")
             self.seconds = time.monotonic() - began
-            if not (snapshot := self.desk.watch.snapshot).video or snapshot.warnings:
+            if not (snapshot := self.desk.runner.snapshot).video or snapshot.warnings:
                 self.failures.append(f"at the end, video is {snapshot.video}; {snapshot.warnings}")
 
     def show(self, seconds):

@@ -17,9 +17,9 @@ from pathlib import Path
 import cv2
 import psutil
 
-from tabletop_ar.game.files import read_scenario
 from tabletop_ar.live.demo import SAMPLES
-from tabletop_ar.vision.tags import TagDetector
+from tabletop_ar.scenario.files.reading import read_scenario
+from tabletop_ar.vision.readers.stock import TagDetector
 
 # Whole-frame searches take the same time on every frame, so only one in so many is searched.
 EVERY = 30

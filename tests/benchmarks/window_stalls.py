@@ -21,10 +21,10 @@ import psutil
 from PyQt6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PyQt6.QtWidgets import QApplication
 
-from tabletop_ar.game.scenario import Camera, Scenario
 from tabletop_ar.gui.app import keep_responsive
-from tabletop_ar.gui.theme import apply_theme
+from tabletop_ar.gui.common.theme import apply_theme
 from tabletop_ar.live.opening import open_new_game
+from tabletop_ar.scenario.model import Camera, Scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.pieces import Terrain
 from tabletop_ar.table.pose import TABLE_FRAME, Pose

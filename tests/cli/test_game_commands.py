@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import pytest
 
-from tabletop_ar.game.files import read_scenario
+from tabletop_ar.scenario.files.reading import read_scenario
 from tests.cli.running import run
 
 SAMPLE = Path(__file__).parents[2] / "sample_images" / "overhead-1080p"
@@ -162,8 +162,8 @@ def test_the_overlay_overwrites_neither_the_photo_nor_the_scenario(tmp_path):
 def test_sightings_judged_and_explained_in_batches_are_the_same(tmp_path, monkeypatch):
     (scenario := tmp_path / "game.toml").write_text(SCENARIO)
     at_once = run("analyse", scenario, "--json").json
-    monkeypatch.setattr("tabletop_ar.game.view.EXPLAINED_AT_ONCE", 3)
-    monkeypatch.setattr("tabletop_ar.game.verdict_table.JUDGED_AT_ONCE", 3)
+    monkeypatch.setattr("tabletop_ar.game.views.view.EXPLAINED_AT_ONCE", 3)
+    monkeypatch.setattr("tabletop_ar.game.state.verdict_table.JUDGED_AT_ONCE", 3)
     assert len(at_once["sightings"]) == 4
     assert run("analyse", scenario, "--json").json == at_once
 

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 import pytest
 
-from tabletop_ar.game.files.saving import save_scenario
-from tabletop_ar.game.history import History
+from tabletop_ar.game.record.history import History
+from tabletop_ar.scenario.files.saving import save_scenario
 from tests.cli.running import run
 from tests.vision.sources.clips import motion_jpeg, phone_video
 from tests.vision.stream_server import StreamServer

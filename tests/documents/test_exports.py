@@ -12,7 +12,7 @@ from tabletop_ar.documents.time_lapse import write_time_lapse
 from tabletop_ar.game.session import Session
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.board import Side
-from tabletop_ar.vision.footage import Reel
+from tabletop_ar.vision.footage import VideoWriter
 from tests.documents.test_report import photograph, two_turns
 from tests.game.games import advance_to, ambush, scenario, unit
 
@@ -65,7 +65,7 @@ def test_video_is_found_by_the_time_of_an_entry(tmp_path):
     with Session.start(ambush(), tmp_path / "game") as session:
         session.attach("video", {"file": "reel.mp4"})
         session.act("next-phase")
-    reel = Reel(tmp_path / "game" / "reel.mp4", (64, 48))
+    reel = VideoWriter(tmp_path / "game" / "reel.mp4", (64, 48))
     for second in range(5):
         reel.add(np.full((48, 64, 3), 50 * second, np.uint8), second)
     reel.close()

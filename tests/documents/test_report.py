@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from tabletop_ar.documents.report import write_report
-from tabletop_ar.game.history import History
+from tabletop_ar.game.record.history import History
 from tabletop_ar.game.session import Session
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.board import Side
-from tabletop_ar.vision.stored_registration import registration_data
+from tabletop_ar.vision.registration.stored import registration_data
 from tests.game.games import RIDGE, advance_to, ambush, scenario, unit
 from tests.overlay.test_projection import overhead
 

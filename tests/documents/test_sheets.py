@@ -11,16 +11,16 @@ from tabletop_ar.documents.sheets.anchors import anchor_card
 from tabletop_ar.documents.sheets.lettering import fitted, text_width
 from tabletop_ar.documents.sheets.paper import Paper
 from tabletop_ar.documents.sheets.saving import save_pages
-from tabletop_ar.game.files import standard_anchors
-from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.problems import Problem
+from tabletop_ar.scenario.anchors import standard_anchors
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.layout import FAMILIES, Anchor
 from tabletop_ar.table.lengths import MM
 from tabletop_ar.table.pieces import Base, Mount, Terrain, Unit
-from tabletop_ar.vision.boards import Board
-from tabletop_ar.vision.lens_files import read_lens
-from tabletop_ar.vision.tags import TagDetector
+from tabletop_ar.vision.lens.boards import CalibrationBoard
+from tabletop_ar.vision.lens.files import read_lens
+from tabletop_ar.vision.readers.stock import TagDetector
 from tests.cli.running import run
 
 PIXELS_A_MM = 6
@@ -165,7 +165,7 @@ def test_a_tag_too_large_for_the_page_is_named():
 @pytest.mark.parametrize("paper", ["a4", "letter"])
 def test_the_ready_made_files_work(paper):
     (board,) = pictures(CALIBRATION / f"charuco-{paper}.pdf")
-    view = Board().find(board)
+    view = CalibrationBoard().find(board)
     assert len(view.ids) == 8 * 6
     assert np.ptp(view.pixels, axis=0) / PIXELS_A_MM == pytest.approx((7 * 25, 5 * 25), abs=0.2)
     assert sorted(tags_in(pictures(CALIBRATION / f"anchors-{paper}.pdf"))) == list(range(8))

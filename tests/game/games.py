@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from hypothesis import strategies as st
 
-from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.pieces import Mount, Terrain, Unit

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from tabletop_ar.documents.exports import export_for
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
-from tabletop_ar.game.view_json import view_json
+from tabletop_ar.game.views.view import View
+from tabletop_ar.game.views.view_json import view_json
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.pose import Pose
 from tests.game.games import advance_to, ambush, names, places, scenario, see, steps, take, unit

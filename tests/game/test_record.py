@@ -14,12 +14,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tabletop_ar.game.history import History
-from tabletop_ar.game.position import Position
-from tabletop_ar.game.recorder import WriteFailed, new_record_folder
+from tabletop_ar.game.record.history import History
+from tabletop_ar.game.record.recorder import WriteFailed, new_record_folder
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
-from tabletop_ar.game.view_json import last_position_json, view_json
+from tabletop_ar.game.state.position import Position
+from tabletop_ar.game.views.view import View
+from tabletop_ar.game.views.view_json import last_position_json, view_json
 from tabletop_ar.problems import Problem
 from tests.game.games import ambush, see, steps, take
 

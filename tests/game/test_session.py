@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from tabletop_ar.game.moves import suppose
+from tabletop_ar.game.actions.moves import suppose
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.dice import DiceWanted
 from tabletop_ar.table.pose import Pose

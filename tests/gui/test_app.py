@@ -13,10 +13,10 @@ from PyQt6.QtWidgets import QMessageBox
 
 from tabletop_ar import system_libraries
 from tabletop_ar.folders import data_folder
-from tabletop_ar.game.history import History
-from tabletop_ar.game.record_format import is_record
+from tabletop_ar.game.record.history import History
+from tabletop_ar.game.record.log_format import is_record
+from tabletop_ar.gui.common.settings import Settings
 from tabletop_ar.gui.crash import errors_reported
-from tabletop_ar.gui.settings import Settings
 from tabletop_ar.live.demo import SAMPLES
 from tabletop_ar.live.opening import open_sample
 from tests.cli.running import run

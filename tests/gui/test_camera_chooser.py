@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from PyQt6.QtCore import Qt
 
-from tabletop_ar.gui import camera_chooser
-from tabletop_ar.gui.camera_chooser import CameraChooser
-from tabletop_ar.vision.cameras import Webcam
+from tabletop_ar.gui.setup import camera_chooser
+from tabletop_ar.gui.setup.camera_chooser import CameraChooser
+from tabletop_ar.vision.sources.cameras import Webcam
 from tests.vision.stream_server import StreamServer
 
 PATIENCE = 30_000
@@ -39,7 +39,7 @@ def test_a_missing_file_is_explained_and_cannot_be_chosen(qtbot, chooser):
 
 
 def test_the_source_in_use_is_kept_until_a_webcam_is_clicked(qtbot, monkeypatch):
-    monkeypatch.setattr("tabletop_ar.vision.cameras.enumerate_cameras", lambda backend: [])
+    monkeypatch.setattr("tabletop_ar.vision.sources.cameras.enumerate_cameras", lambda backend: [])
     monkeypatch.setattr(camera_chooser, "list_cameras", lambda: [Webcam("Ceiling", 0), Webcam("Lid", 1)])
     qtbot.addWidget(chooser := CameraChooser(None, "game.mp4"))
     chooser.show()

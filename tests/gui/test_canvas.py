@@ -5,9 +5,9 @@ import pytest
 from PyQt6.QtCore import QObject
 
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.canvas.canvas import TableCanvas
-from tabletop_ar.gui.jobs import Newest
+from tabletop_ar.gui.common.jobs import Newest
 from tests.game.games import ambush
 from tests.vision import scenes
 

@@ -3,7 +3,7 @@ from PyQt6.QtCore import QPoint, QPointF, Qt
 from PyQt6.QtGui import QWheelEvent
 from PyQt6.QtWidgets import QApplication
 
-from tabletop_ar.gui.field_form import FieldForm
+from tabletop_ar.gui.common.field_form import FieldForm
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.table.board import Board

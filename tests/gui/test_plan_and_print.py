@@ -1,9 +1,9 @@
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QDesktopServices
 
-from tabletop_ar.game.files import standard_anchors
 from tabletop_ar.gui.setup.plan_dialog import PlanDialog
 from tabletop_ar.gui.setup.print_dialog import PrintDialog
+from tabletop_ar.scenario.anchors import standard_anchors
 from tests.documents.test_sheets import pictures, scenario, tags_in, unit
 
 

@@ -6,10 +6,10 @@ from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtWidgets import QDialogButtonBox, QMessageBox, QProgressDialog, QPushButton
 
 from tabletop_ar.documents.exports import REPORT
-from tabletop_ar.game.history import History
+from tabletop_ar.game.record.history import History
 from tabletop_ar.game.session import Session
 from tabletop_ar.gui.exports import ExportDialog, export_report
-from tabletop_ar.gui.replay_window import ReplayWindow
+from tabletop_ar.gui.replay.window import ReplayWindow
 from tests.documents.test_report import two_turns
 from tests.game.games import ambush
 from tests.gui.test_side_window import PATIENCE, click

@@ -2,7 +2,7 @@ import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QLabel, QWidget
 
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.side_window import SideScreen, SideWindow
 from tests.documents.test_secrecy import twins

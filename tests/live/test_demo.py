@@ -1,6 +1,6 @@
-from tabletop_ar.game.files import read_scenario
 from tabletop_ar.game.session import Session
 from tabletop_ar.live.demo import SAMPLES, play_demo
+from tabletop_ar.scenario.files.reading import read_scenario
 
 
 def test_the_demos_video_goes_through_the_tracker_with_its_cues():

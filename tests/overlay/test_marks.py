@@ -6,19 +6,19 @@ import numpy as np
 import pytest
 
 import tabletop_ar
-from tabletop_ar.game.files import read_scenario
-from tabletop_ar.game.moves import suppose
+from tabletop_ar.game.actions.moves import suppose
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
-from tabletop_ar.overlay import fonts
-from tabletop_ar.overlay.compose import marks_for
-from tabletop_ar.overlay.drawing import draw
+from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.overlay.ink import Text
-from tabletop_ar.overlay.marks import DASHED, DOTTED, Label, Shape, Symbol
+from tabletop_ar.overlay.marks.compose import marks_for
+from tabletop_ar.overlay.marks.model import DASHED, DOTTED, Label, Shape, Symbol
 from tabletop_ar.overlay.palette import DARK, GREEN, LIGHT, PHOTO, side_colour, side_glyph
 from tabletop_ar.overlay.picture import overlay_picture
 from tabletop_ar.overlay.projection import Projection
+from tabletop_ar.overlay.render import fonts
+from tabletop_ar.overlay.render.drawing import draw
+from tabletop_ar.overlay.render.ink import Text
+from tabletop_ar.scenario.files.reading import read_scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.pieces import Base
 from tabletop_ar.table.pose import Pose

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay.marks.visibility import seen_from
 from tabletop_ar.overlay.picking import ground_at, unit_at, units_in
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.ruler import measure
 from tabletop_ar.overlay.unit_card import sighting_lines
-from tabletop_ar.overlay.visibility import seen_from
 from tests.game.games import ambush, scenario, see, unit
 from tests.overlay.test_projection import overhead
 

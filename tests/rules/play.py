@@ -1,8 +1,8 @@
 """Hand-placed games, played through the real session."""
 
-from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, Terrain, Unit
 from tabletop_ar.table.pose import TABLE_FRAME, Pose

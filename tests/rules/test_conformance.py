@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tabletop_ar.game.files import read_scenario
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
 from tabletop_ar.rules.outcomes import BLOCKED, COVERS
 from tabletop_ar.rules.registry import catalogue, load_rules
+from tabletop_ar.scenario.files.reading import read_scenario
 from tests.rules.skirmish import all_pairs, seeds, situation_of, transformed, whole_number_table
 
 SAMPLES = files("tabletop_ar") / "samples"

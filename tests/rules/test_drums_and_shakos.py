@@ -4,10 +4,10 @@ from functools import partial
 
 import pytest
 
-from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
 from tabletop_ar.rules.drums_and_shakos import SongOfDrumsAndShakos
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.lengths import MM
 from tabletop_ar.table.pieces import Base

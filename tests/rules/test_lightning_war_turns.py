@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.game.session import Session
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
 from tabletop_ar.rules.lightning_war import LightningWar
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.figures import Area, Ring
 from tests.rules.skirmish import block, enemy, situation_of, unit

@@ -6,9 +6,9 @@ import pytest
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import Anchor
-from tabletop_ar.vision.anchoring import register
-from tabletop_ar.vision.lens import Lens
+from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.locate import locate_all
+from tabletop_ar.vision.registration.anchoring import register
 from tests.vision.scenes import anchors, camera, hill, layout, sight, unit, unseen
 
 TABLE = (72.0, 48.0)

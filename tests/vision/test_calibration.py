@@ -6,11 +6,11 @@ import pytest
 
 from tabletop_ar.folders import data_folder
 from tabletop_ar.problems import Problem
-from tabletop_ar.vision.board_views import BoardViews
-from tabletop_ar.vision.boards import Board, parse_chessboard
-from tabletop_ar.vision.calibration import calibrate
-from tabletop_ar.vision.lens_files import read_lens
-from tabletop_ar.vision.lens_profiles import lens_for, remember_lens, remembered_lens
+from tabletop_ar.vision.lens.board_views import BoardViews
+from tabletop_ar.vision.lens.boards import CalibrationBoard, parse_chessboard
+from tabletop_ar.vision.lens.calibration import calibrate
+from tabletop_ar.vision.lens.files import read_lens
+from tabletop_ar.vision.lens.profiles import lens_for, remember_lens, remembered_lens
 from tabletop_ar.vision.pictures import write_picture
 from tests.cli.running import run
 from tests.vision.scenes import BOARD_POSES, board_photograph, camera, develop, paste
@@ -29,7 +29,7 @@ def collected(photos):
 
 
 def collect(photos):
-    views = BoardViews(Board())
+    views = BoardViews(CalibrationBoard())
     for photo in photos:
         views, offer = views.offered(photo)
         assert not offer.refusal
@@ -90,7 +90,7 @@ def test_a_plain_chessboard():
         np.indices((7, 10)).sum(axis=0) % 2 == 1,
         np.array([[50, 250], [350, 250], [350, 40], [50, 40]]),
     )
-    view = Board(parse_chessboard("9 × 6")).find(cv2.cvtColor(develop(light), cv2.COLOR_BGR2GRAY))
+    view = CalibrationBoard(parse_chessboard("9 × 6")).find(cv2.cvtColor(develop(light), cv2.COLOR_BGR2GRAY))
     np.testing.assert_allclose(
         [view.pixels.min(axis=0), view.pixels.max(axis=0)], [[80, 70], [320, 220]], atol=0.15
     )

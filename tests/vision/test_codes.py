@@ -3,9 +3,9 @@ import pytest
 
 from tabletop_ar.table.layout import FAMILIES, FAMILY_SIZES
 from tabletop_ar.table.tag_ids import free_tags, tag_order
-from tabletop_ar.vision.codes import SIZE_IN_CELLS, family_cells, tag_cells
-from tabletop_ar.vision.small.likeness import differences, distinct_order
-from tabletop_ar.vision.tags import SQUARE, TagDetector
+from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS, family_cells, tag_cells
+from tabletop_ar.vision.readers.small.likeness import differences, distinct_order
+from tabletop_ar.vision.readers.stock import SQUARE, TagDetector
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -3,7 +3,7 @@ import shutil
 import numpy as np
 import pytest
 
-from tabletop_ar.vision.footage import RATE, WIDTH, Reel, picture_at
+from tabletop_ar.vision.footage import RATE, WIDTH, VideoWriter, picture_at
 
 
 def flat(level, size=(65, 49)):
@@ -16,7 +16,7 @@ def level_at(path, seconds):
 
 
 def test_a_frame_is_found_by_its_time_across_a_gap(tmp_path):
-    reel = Reel(path := tmp_path / "é 1.mp4", (65, 49))
+    reel = VideoWriter(path := tmp_path / "é 1.mp4", (65, 49))
     for count in range(20):
         reel.add(flat(10 * count), count / RATE + (30 if count >= 12 else 0))
     reel.close()
@@ -25,7 +25,7 @@ def test_a_frame_is_found_by_its_time_across_a_gap(tmp_path):
 
 @pytest.mark.parametrize("torn", [0, 25])
 def test_a_file_that_was_never_closed_holds_all_but_its_last_second_or_two(tmp_path, torn):
-    reel = Reel(tmp_path / "live.mp4", (65, 49))
+    reel = VideoWriter(tmp_path / "live.mp4", (65, 49))
     for count in range(5 * RATE + 2):
         reel.add(flat(5 * count), count / RATE)
     crashed = shutil.copy(tmp_path / "live.mp4", tmp_path / "crashed.mp4")
@@ -39,7 +39,7 @@ def test_even_pure_noise_stays_under_a_gigabyte_an_hour(tmp_path):
     noise = np.random.default_rng(0).integers(
         256, size=(size[1] + RATE * seconds, size[0], 3), dtype=np.uint8
     )
-    reel = Reel(path := tmp_path / "noise.mp4", size)
+    reel = VideoWriter(path := tmp_path / "noise.mp4", size)
     for count in range(RATE * seconds):
         reel.add(noise[count : count + size[1]] + np.uint8(97 * count % 256), count / RATE)
     reel.close()

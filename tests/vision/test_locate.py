@@ -7,7 +7,7 @@ import pytest
 from tabletop_ar.table.pieces import Mount, Terrain
 from tabletop_ar.table.pose import Pose, turn_between
 from tabletop_ar.vision.locate import locate, locate_all, radius_95
-from tabletop_ar.vision.tags import TagSighting
+from tabletop_ar.vision.readers.stock import TagSighting
 from tests.vision.scenes import camera, hill, layout, sight, unit, unseen
 
 THROUGH = camera((1920, 1080), tilt=30)

@@ -5,12 +5,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from tabletop_ar.game.files import standard_anchors
+from tabletop_ar.scenario.anchors import standard_anchors
 from tabletop_ar.table.lengths import MM
 from tabletop_ar.vision.planning.models import MODELS, Model, choose_model
 from tabletop_ar.vision.planning.mounts import beside, overhead
 from tabletop_ar.vision.planning.plan import Room, plan
-from tabletop_ar.vision.small.limits import RELIABLE_PIXELS
+from tabletop_ar.vision.readers.small.limits import RELIABLE_PIXELS
 from tests.cli.running import run
 
 # 2000 × 1500 pixels and a focal length of 1250: it sees 1.6 by 1.2 times its height.

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tabletop_ar.vision.stored_registration import registration_data, registration_from
+from tabletop_ar.vision.registration.stored import registration_data, registration_from
 from tests.vision.scenes import camera
 
 

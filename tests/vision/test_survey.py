@@ -7,8 +7,8 @@ import pytest
 
 from tabletop_ar.table.layout import FAMILIES
 from tabletop_ar.table.pose import Pose, turn_between
+from tabletop_ar.vision.readers.stock import TagDetector
 from tabletop_ar.vision.survey import MIRRORED, survey
-from tabletop_ar.vision.tags import TagDetector
 from tests.vision.scenes import camera, hill, layout, photograph, sight, unit, unseen
 
 THROUGH = camera()
@@ -63,7 +63,7 @@ def test_large_and_small_tags_of_both_families(family):
     truth = replace(TRUTH, family=family)
     seen = survey(photograph(truth, THROUGH), unseen(truth))
     assert_true(seen)
-    assert (seen.mirrored, seen.warnings, seen.strangers) == (False, (), ())
+    assert (seen.mirrored, seen.warnings, seen.unknown_tags) == (False, (), ())
 
 
 def test_a_mirrored_picture_is_turned_back_with_a_warning(picture):
@@ -76,8 +76,8 @@ def test_a_mirrored_picture_is_turned_back_with_a_warning(picture):
 def test_a_stranger_is_listed_and_a_reserve_stays_missing(picture):
     seen = survey(picture, unseen(replace(TRUTH, units=(*UNITS[1:], unit(300, 5, 5)))))
     assert_true(seen, UNITS[1:])
-    (stranger,) = seen.strangers
-    assert (stranger.tag, *stranger.at, stranger.size) == pytest.approx((100, 10, 10, 1.3), abs=0.03)
+    (unknown_tag,) = seen.unknown_tags
+    assert (unknown_tag.tag, *unknown_tag.at, unknown_tag.size) == pytest.approx((100, 10, 10, 1.3), abs=0.03)
 
 
 @pytest.mark.parametrize("piece", [UNITS[0], UNITS[2]], ids=["large", "small"])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import shapely
 
 from tabletop_ar.documents.sheets.card import Card, PrintedTag, arrowhead, writing
-from tabletop_ar.documents.sheets.sketch import BLACK, MM_IN_AN_INCH, Mark, Shape
+from tabletop_ar.documents.sheets.sketch import BLACK, MM_IN_AN_INCH, Mark, PageShape
 from tabletop_ar.table.layout import Anchor, Family
 from tabletop_ar.table.lengths import LengthUnit, show_length
 from tabletop_ar.table.pose import Point
@@ -78,7 +78,7 @@ def _how_far(anchor: Anchor, table: Point, edge: _Edge, unit: LengthUnit | None)
 def _free_card(anchor: Anchor, tag: PrintedTag, label: str, unit: LengthUnit) -> Card:
     reach, outer = tag.reach, tag.reach + _STRIP
     ways = ((1, 0), (-1, 0), (0, 1), (0, -1))
-    ticks = Shape(tuple(((x * reach, y * reach), (x * outer, y * outer)) for x, y in ways), line=BLACK)
+    ticks = PageShape(tuple(((x * reach, y * reach), (x * outer, y * outer)) for x, y in ways), line=BLACK)
     x, y = (show_length(along, unit, 2) for along in anchor.at)
     words = (
         writing((-outer / 2, reach + 1.2), label, _TEXT, outer - 2),

@@ -4,15 +4,15 @@ from collections.abc import Collection, Sequence
 
 from tabletop_ar.documents.sheets.anchors import anchor_card
 from tabletop_ar.documents.sheets.paper import FOOTER, Paper
-from tabletop_ar.documents.sheets.sketch import GREY, MM_IN_AN_INCH, Sketch, Words, cells_shape
+from tabletop_ar.documents.sheets.sketch import GREY, MM_IN_AN_INCH, PageText, Sketch, cells_shape
 from tabletop_ar.documents.sheets.tabs import tab
-from tabletop_ar.game.files import standard_anchors
-from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.problems import Problem, suggestion
+from tabletop_ar.scenario.anchors import standard_anchors
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.layout import Family
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Piece
-from tabletop_ar.vision.boards import CHARUCO_SQUARE, CHARUCO_SQUARES, charuco_cells
+from tabletop_ar.vision.lens.boards import CHARUCO_SQUARE, CHARUCO_SQUARES, charuco_cells
 
 _TAB_ADVICE = "Cut on the dashed lines. The arrow points to the front. Grey shows where the base goes."
 _ANCHOR_ADVICE = "Cut on the dashed lines, line each card up with the table's edges, and tape it flat."
@@ -62,7 +62,7 @@ def board_page(paper: Paper) -> Sketch:
         cells, (width / 2, (height + FOOTER) / 2), square * CHARUCO_SQUARES[0] / cells.shape[1]
     )
     label = f"ChArUco board, {CHARUCO_SQUARES[0]} × {CHARUCO_SQUARES[1]} squares of {square:g} mm"
-    return sideways.page([board, Words((width, 8), label, 2.8, GREY, align=1)])
+    return sideways.page([board, PageText((width, 8), label, 2.8, GREY, align=1)])
 
 
 def tags_named(scenario: Scenario, words: Sequence[str]) -> set[int]:

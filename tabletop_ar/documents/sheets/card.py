@@ -13,15 +13,15 @@ from tabletop_ar.documents.sheets.sketch import (
     MM_IN_AN_INCH,
     WHITE,
     Mark,
-    Shape,
-    Words,
+    PageShape,
+    PageText,
     box,
     cells_shape,
     path,
 )
 from tabletop_ar.table.layout import Family
 from tabletop_ar.table.pose import Point
-from tabletop_ar.vision.codes import SIZE_IN_CELLS, tag_cells
+from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS, tag_cells
 
 _CLEARANCE = 0.3
 """Millimetres between a tag's picture and any line, so that a line left on by the scissors does no harm."""
@@ -64,10 +64,10 @@ class PrintedTag:
         """The tag goes on last, over white, so that nothing else can spoil it."""
         half = self.half
         tag = (
-            Shape((box(-half, -half, half, half),), fill=WHITE),
+            PageShape((box(-half, -half, half, half),), fill=WHITE),
             cells_shape(tag_cells(self.family, self.tag), (0, 0), self.cell),
         )
-        outline = Shape(
+        outline = PageShape(
             tuple(path(ring.coords) for ring in shapely.get_exterior_ring(shapely.get_parts(cut))),
             line=GREY,
             dashed=True,
@@ -75,12 +75,14 @@ class PrintedTag:
         return Card(label, (*marks, outline, *tag), cut.bounds)
 
 
-def writing(at: Point, text: str, size: float, room: float, angle: float = 0.0, colour: str = BLACK) -> Words:
-    return Words(at, *fitted(text, size, room), colour, angle=angle)
+def writing(
+    at: Point, text: str, size: float, room: float, angle: float = 0.0, colour: str = BLACK
+) -> PageText:
+    return PageText(at, *fitted(text, size, room), colour, angle=angle)
 
 
-def arrowhead(tip: Point, length: float, way: Point = (0, 1)) -> Shape:
+def arrowhead(tip: Point, length: float, way: Point = (0, 1)) -> PageShape:
     (x, y), (ahead_x, ahead_y), half = tip, way, 0.7 * length
     back_x, back_y = x - ahead_x * length, y - ahead_y * length
     corners = ((back_x + side * ahead_y * half, back_y - side * ahead_x * half) for side in (1, -1))
-    return Shape(((tip, *corners, tip),), fill=BLACK)
+    return PageShape(((tip, *corners, tip),), fill=BLACK)

@@ -7,7 +7,7 @@ from pathlib import Path
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
-from tabletop_ar.overlay.fonts import Font, runs
+from tabletop_ar.overlay.render.fonts import Font, runs
 
 PLAIN_FONT = "Helvetica"
 PICTURE_SIZE = 160

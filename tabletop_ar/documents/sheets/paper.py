@@ -5,7 +5,16 @@ from dataclasses import dataclass
 
 from tabletop_ar.documents.sheets.card import Card
 from tabletop_ar.documents.sheets.lettering import fitted
-from tabletop_ar.documents.sheets.sketch import BLACK, GREY, MM_IN_AN_INCH, Mark, Shape, Sketch, Words, placed
+from tabletop_ar.documents.sheets.sketch import (
+    BLACK,
+    GREY,
+    MM_IN_AN_INCH,
+    Mark,
+    PageShape,
+    PageText,
+    Sketch,
+    placed,
+)
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.table.lengths import parse_length
 from tabletop_ar.table.pose import Point
@@ -50,8 +59,8 @@ class Paper:
     def pages(self, title: str, advice: str, cards: Sequence[Card]) -> list[Sketch]:
         width, height = self.room
         heading = (
-            Words((0, height - 3.5), *fitted(title, 4.2, width), align=0),
-            Words((0, height - 7.8), *fitted(advice, 2.8, width), GREY, align=0),
+            PageText((0, height - 3.5), *fitted(title, 4.2, width), align=0),
+            PageText((0, height - 7.8), *fitted(advice, 2.8, width), GREY, align=0),
         )
         return [self.page([*heading, *marks]) for marks in self._filled(cards)]
 
@@ -85,14 +94,14 @@ class Paper:
             length = 3.0 if mm % 10 == 0 or mm == RULER else 2.0 if mm % 5 == 0 else 1.2
             lines.append(((left + mm, level), (left + mm, level + length)))
             if mm % 10 == 0:
-                marks.append(Words((left + mm, level + 3.6), str(mm), 2.0))
+                marks.append(PageText((left + mm, level + 3.6), str(mm), 2.0))
         for eighth in range(round(RULER / MM_IN_AN_INCH) * 8 + 1):
             x = left + eighth * MM_IN_AN_INCH / 8
             lines.append(
                 ((x, level), (x, level - (3.0 if eighth % 8 == 0 else 2.0 if eighth % 4 == 0 else 1.2)))
             )
             if eighth % 8 == 0:
-                marks.append(Words((x, level - 5.0), str(eighth // 8), 2.0))
+                marks.append(PageText((x, level - 5.0), str(eighth // 8), 2.0))
         remedy = (
             "If it is not, print at 100% (actual size), or enter its real length when you make this file."
         )
@@ -100,9 +109,9 @@ class Paper:
             remedy = f"This page is corrected for a printer that made it {RULER / self.enlargement:.1f} mm."
         note = f"The ruler must be {RULER:g} mm, or 5 in. {remedy}"
         return [
-            Shape(tuple(lines), line=BLACK, width=0.12),
+            PageShape(tuple(lines), line=BLACK, width=0.12),
             *marks,
-            Words((0, 0.4), *fitted(note, 2.5, self.room[0]), align=0),
+            PageText((0, 0.4), *fitted(note, 2.5, self.room[0]), align=0),
         ]
 
 

@@ -11,8 +11,8 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from tabletop_ar.documents.sheets.lettering import PICTURE_SIZE, parts, text_width, width_in_ems
-from tabletop_ar.documents.sheets.sketch import DASHES, Shape, Sketch, Words
-from tabletop_ar.overlay.fonts import Font
+from tabletop_ar.documents.sheets.sketch import DASHES, PageShape, PageText, Sketch
+from tabletop_ar.overlay.render.fonts import Font
 from tabletop_ar.problems import Problem
 from tabletop_ar.whole_file import whole_file
 
@@ -52,7 +52,7 @@ def _pdf(pages: Sequence[Sketch], title: str) -> bytes:
         canvas.scale(mm, mm)
         for mark in page.marks:
             canvas.saveState()
-            if isinstance(mark, Shape):
+            if isinstance(mark, PageShape):
                 _draw_shape(canvas, mark)
             else:
                 _draw_words(canvas, mark)
@@ -62,7 +62,7 @@ def _pdf(pages: Sequence[Sketch], title: str) -> bytes:
     return data.getvalue()
 
 
-def _draw_shape(canvas: Canvas, shape: Shape) -> None:
+def _draw_shape(canvas: Canvas, shape: PageShape) -> None:
     outline = canvas.beginPath()
     for first, *rest in shape.paths:
         outline.moveTo(*first)
@@ -77,7 +77,7 @@ def _draw_shape(canvas: Canvas, shape: Shape) -> None:
     canvas.drawPath(outline, stroke=bool(shape.line), fill=bool(shape.fill), fillMode=_NON_ZERO_WINDING)
 
 
-def _draw_words(canvas: Canvas, words: Words) -> None:
+def _draw_words(canvas: Canvas, words: PageText) -> None:
     canvas.translate(*words.at)
     canvas.rotate(words.angle)
     canvas.setFillColor(words.colour)
@@ -111,7 +111,7 @@ def _svg(sketch: Sketch, title: str) -> str:
         '<rect width="100%" height="100%" fill="white"/>',
     ]
     for mark in sketch.marks:
-        if isinstance(mark, Shape):
+        if isinstance(mark, PageShape):
             data = " ".join(
                 "M" + " ".join(f"{x:.2f},{height - y:.2f}" for x, y in each) for each in mark.paths
             )

@@ -14,7 +14,7 @@ DASHES = (1.2, 0.8)
 
 
 @dataclass(frozen=True)
-class Shape:
+class PageShape:
     paths: tuple[tuple[Point, ...], ...]
     """Filled as one, so that no seam shows where two meet."""
     fill: str = ""
@@ -24,7 +24,7 @@ class Shape:
 
 
 @dataclass(frozen=True)
-class Words:
+class PageText:
     at: Point
     """On the baseline."""
     text: str
@@ -35,7 +35,7 @@ class Words:
     angle: float = 0.0
 
 
-Mark = Shape | Words
+Mark = PageShape | PageText
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def box(left: float, bottom: float, right: float, top: float) -> tuple[Point, ..
     return ((left, bottom), (right, bottom), (right, top), (left, top), (left, bottom))
 
 
-def cells_shape(white: Flags, centre: Point, cell: float) -> Shape:
+def cells_shape(white: Flags, centre: Point, cell: float) -> PageShape:
     """The black cells of a picture that is given top row first."""
     rows, columns = white.shape
     left, top = centre[0] - columns * cell / 2, centre[1] + rows * cell / 2
@@ -62,7 +62,7 @@ def cells_shape(white: Flags, centre: Point, cell: float) -> Shape:
         box(left + start * cell, top - (row + 1) * cell, left + end * cell, top - row * cell)
         for (row, start), (_, end) in runs
     )
-    return Shape(tuple(boxes), fill=BLACK)
+    return PageShape(tuple(boxes), fill=BLACK)
 
 
 def placed(marks: Iterable[Mark], by: Point, scale: float = 1.0) -> list[Mark]:
@@ -73,7 +73,7 @@ def placed(marks: Iterable[Mark], by: Point, scale: float = 1.0) -> list[Mark]:
 
     return [
         replace(mark, at=moved(mark.at), size=mark.size * scale)
-        if isinstance(mark, Words)
+        if isinstance(mark, PageText)
         else replace(mark, paths=tuple(tuple(map(moved, each)) for each in mark.paths))
         for mark in marks
     ]

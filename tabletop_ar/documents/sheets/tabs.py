@@ -7,7 +7,7 @@ from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
 from tabletop_ar.documents.sheets.card import Card, PrintedTag, arrowhead, writing
-from tabletop_ar.documents.sheets.sketch import FAINT, GREY, MM_IN_AN_INCH, Mark, Shape, path
+from tabletop_ar.documents.sheets.sketch import FAINT, GREY, MM_IN_AN_INCH, Mark, PageShape, path
 from tabletop_ar.table.layout import Family
 from tabletop_ar.table.pieces import Mount, Piece, Unit
 
@@ -53,7 +53,7 @@ def _with_base(tag: PrintedTag, name: str, base: BaseGeometry) -> Card:
     # The name goes on the side of the tag that the base does not cover.
     strip = reach if front <= 0 else -reach - _STRIP
     marks: list[Mark] = [
-        Shape((path(shapely.get_coordinates(base)),), fill="#f0f0f0", line=FAINT),
+        PageShape((path(shapely.get_coordinates(base)),), fill="#f0f0f0", line=FAINT),
         writing((0, strip + 0.9), name, _NAME_SIZE, 2 * reach - 1),
     ]
     parts = [base, square, shapely.box(-reach, strip, reach, strip + _STRIP)]

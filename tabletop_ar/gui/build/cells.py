@@ -13,11 +13,11 @@ from PyQt6.QtCore import (
 from PyQt6.QtGui import QColor, QPalette
 from PyQt6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from tabletop_ar.game.edits.columns import TICKED, Column
-from tabletop_ar.game.files.values import parse_text
 from tabletop_ar.gui.build.controls import choice
-from tabletop_ar.gui.messages import plain_tip
-from tabletop_ar.gui.theme import colours
+from tabletop_ar.gui.common.messages import plain_tip
+from tabletop_ar.gui.common.theme import colours
+from tabletop_ar.scenario.edits.columns import TICKED, Column
+from tabletop_ar.scenario.keys.values import parse_text
 from tabletop_ar.table.pieces import Piece
 
 _ROLE = Qt.ItemDataRole

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import QComboBox, QInputDialog, QMenu, QPushButton, QWidget
 
-from tabletop_ar.game.files.values import parse_text
-from tabletop_ar.gui.messages import plain_caption, plain_tip
-from tabletop_ar.gui.widgets import button
+from tabletop_ar.gui.common.messages import plain_caption, plain_tip
+from tabletop_ar.gui.common.widgets import button
+from tabletop_ar.scenario.keys.values import parse_text
 
 
 def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") -> QPushButton:

@@ -2,16 +2,16 @@
 
 from PyQt6.QtWidgets import QMenu, QTabWidget, QVBoxLayout, QWidget
 
-from tabletop_ar.game.edits.setting import apply_setting
 from tabletop_ar.gui.build.controls import menu_button, offer
-from tabletop_ar.gui.build.forces_panel import ForcesPanel
-from tabletop_ar.gui.build.new_game import SettingDialog
-from tabletop_ar.gui.build.options_panel import OptionsPanel
+from tabletop_ar.gui.build.forces.forces_panel import ForcesPanel
 from tabletop_ar.gui.build.saving import print_tags, save_scenario_as
-from tabletop_ar.gui.build.terrain_panel import TerrainPanel
+from tabletop_ar.gui.build.setting.new_game import SettingDialog
+from tabletop_ar.gui.build.setting.options_panel import OptionsPanel
+from tabletop_ar.gui.build.terrain.terrain_panel import TerrainPanel
 from tabletop_ar.gui.canvas.surface import Surface
+from tabletop_ar.gui.common.widgets import button, row
 from tabletop_ar.gui.desk import Desk
-from tabletop_ar.gui.widgets import button, row
+from tabletop_ar.scenario.edits.setting import apply_setting
 
 
 class BuildPanel(QWidget):

@@ -15,13 +15,13 @@ from PyQt6.QtCore import (
 from PyQt6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShowEvent
 from PyQt6.QtWidgets import QMenu, QTableView
 
-from tabletop_ar.game.edits.columns import Column
-from tabletop_ar.game.edits.pieces import remove
 from tabletop_ar.gui.build.cells import Cells, Editors
 from tabletop_ar.gui.build.controls import offer
+from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.gui.desk import Desk
-from tabletop_ar.gui.theme import colours
 from tabletop_ar.rules.plurals import counted
+from tabletop_ar.scenario.edits.columns import Column
+from tabletop_ar.scenario.edits.pieces import remove
 from tabletop_ar.table.pieces import Piece
 
 Contents = Callable[[], tuple[Sequence[Piece], list[Column]]]

@@ -6,13 +6,13 @@ from pathlib import Path
 from PyQt6.QtCore import QStandardPaths
 from PyQt6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from tabletop_ar.game.files.collection import file_stem
-from tabletop_ar.game.files.recent import remember
-from tabletop_ar.game.files.saving import save_scenario
+from tabletop_ar.game.record.recent import remember
+from tabletop_ar.gui.common.messages import confirm, message_box
 from tabletop_ar.gui.desk import Desk
-from tabletop_ar.gui.messages import confirm, message_box
 from tabletop_ar.live.demo import SAMPLES
 from tabletop_ar.rules.outcomes import Outcome
+from tabletop_ar.scenario.files.collection import file_stem
+from tabletop_ar.scenario.files.saving import save_scenario
 
 
 def save_scenario_as(parent: QWidget, desk: Desk, places: bool = False) -> None:

@@ -8,17 +8,17 @@ from PyQt6.QtCore import QEvent, QPointF, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PyQt6.QtWidgets import QWidget
 
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.canvas.layers import MarksLayer, PictureLayer, Subject
 from tabletop_ar.gui.canvas.painter import paint_marks
 from tabletop_ar.gui.canvas.surface import Surface
-from tabletop_ar.gui.theme import colours
+from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.overlay import palette
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.overlay.marks import Mark
+from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.projection import Projection
-from tabletop_ar.overlay.straightening import Pixels
-from tabletop_ar.vision.registration import Registration
+from tabletop_ar.overlay.render.straightening import Pixels
+from tabletop_ar.vision.registration.model import Registration
 
 Mode = Literal["camera", "top-down", "map"]
 

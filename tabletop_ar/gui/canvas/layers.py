@@ -7,15 +7,15 @@ from PyQt6.QtCore import QRectF
 from PyQt6.QtGui import QImage, QPainter
 from PyQt6.QtWidgets import QWidget
 
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.canvas.painter import marks_image, picture_image
-from tabletop_ar.gui.jobs import Newest
-from tabletop_ar.overlay.compose import marks_for
+from tabletop_ar.gui.common.jobs import Newest
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.overlay.marks import Mark
+from tabletop_ar.overlay.marks.compose import marks_for
+from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.palette import Palette
 from tabletop_ar.overlay.projection import Projection
-from tabletop_ar.overlay.straightening import Pixels, straighten
+from tabletop_ar.overlay.render.straightening import Pixels, straighten
 
 
 @dataclass(frozen=True, eq=False)

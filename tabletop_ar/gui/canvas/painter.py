@@ -8,11 +8,11 @@ import numpy as np
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
-from tabletop_ar.overlay.drawing import draw
-from tabletop_ar.overlay.ink import Path, Text
-from tabletop_ar.overlay.marks import Mark
+from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.projection import Projection
-from tabletop_ar.overlay.straightening import Pixels
+from tabletop_ar.overlay.render.drawing import draw
+from tabletop_ar.overlay.render.ink import Path, Text
+from tabletop_ar.overlay.render.straightening import Pixels
 from tabletop_ar.table.pose import Floats, Point
 
 

@@ -1,9 +1,9 @@
 """The tape measure: drag, or click one end and then the other."""
 
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
-from tabletop_ar.overlay.marks import Mark
+from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.picking import ground_at, unit_at
 from tabletop_ar.overlay.ruler import End, Measurement, measure, ruler_marks
 

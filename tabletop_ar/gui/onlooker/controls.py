@@ -4,7 +4,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QAction, QKeySequence
 from PyQt6.QtWidgets import QToolButton, QWidget
 
-from tabletop_ar.gui.icons import icon
+from tabletop_ar.gui.common.icons import icon
 
 
 def action_button(does: QAction) -> QToolButton:

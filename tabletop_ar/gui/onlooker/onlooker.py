@@ -5,10 +5,10 @@ from dataclasses import replace
 from PyQt6.QtCore import QObject
 from PyQt6.QtWidgets import QWidget
 
-from tabletop_ar.game.view import View
+from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.canvas.ruler_tool import RulerTool
-from tabletop_ar.gui.messages import plain_label
+from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.onlooker.controls import action
 from tabletop_ar.gui.onlooker.pick_tool import PickTool
 from tabletop_ar.gui.onlooker.unit_panel import UnitPanel

@@ -4,9 +4,9 @@ from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QColor
 from PyQt6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QVBoxLayout, QWidget
 
-from tabletop_ar.game.view import View
-from tabletop_ar.gui.messages import plain_label
-from tabletop_ar.gui.theme import colours
+from tabletop_ar.game.views.view import View
+from tabletop_ar.gui.common.messages import plain_label
+from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.overlay.unit_card import SightingLine, sighting_lines, unit_facts
 
 

@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
-from tabletop_ar.game.moves import suppose
-from tabletop_ar.game.position import Position
-from tabletop_ar.game.view import View
+from tabletop_ar.game.actions.moves import suppose
+from tabletop_ar.game.state.position import Position
+from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.canvas.canvas import TableCanvas
+from tabletop_ar.gui.common.jobs import Newest
 from tabletop_ar.gui.desk import Desk, ready_view
-from tabletop_ar.gui.jobs import Newest
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.overlay.marks import Label, Mark
+from tabletop_ar.overlay.marks.model import Label, Mark
+from tabletop_ar.overlay.marks.visibility import seen_from
 from tabletop_ar.overlay.palette import BLACK, WHITE, faded
-from tabletop_ar.overlay.visibility import seen_from
 from tabletop_ar.table.pose import Pose
 
 
 @dataclass(frozen=True)
-class Lookout:
+class Viewpoint:
     """The question "what can be seen from here?"."""
 
     side: str | None
@@ -38,7 +38,7 @@ class Scene(QObject):
         self.view = desk.view
         self.options = Focus()
         """The switches: names, trails, rings and the like."""
-        self.lookout: Lookout | None = None
+        self.lookout: Viewpoint | None = None
         self.trial: Mapping[str, Pose] = {}
         self._desk, self._canvas = desk, canvas
         self._ghost: tuple[str, Pose] | None = None
@@ -71,7 +71,7 @@ class Scene(QObject):
         self._draw()
         self.shown.emit()
 
-    def set_lookout(self, lookout: Lookout | None) -> None:
+    def set_lookout(self, lookout: Viewpoint | None) -> None:
         self.lookout = lookout
         self._work_out()
 
@@ -132,7 +132,7 @@ class Scene(QObject):
             self._draw()
 
     def _draw(self) -> None:
-        desk, (back, strangers) = self._desk, self._from_camera
+        desk, (back, unknown_tags) = self._desk, self._from_camera
         selected, hovered = desk.selection, desk.hover
         if desk.pair and set(desk.pair) == set(selected):
             selected, hovered = (
@@ -149,26 +149,26 @@ class Scene(QObject):
             now=time.time(),
             under=self._shading,
         )
-        self._canvas.show_view(self.view, focus, strangers)
+        self._canvas.show_view(self.view, focus, unknown_tags)
 
     def _show_picture(self) -> None:
         camera, canvas = self._desk.camera, self._canvas
         canvas.show_picture(camera.picture.pixels if camera.picture else None, camera.registration)
-        if camera.watch and camera.picture and camera.picture.size[0] > 1920:
+        if camera.runner and camera.picture and camera.picture.size[0] > 1920:
             # Only 4K is worth decoding small, and then only until it is zoomed into.
             shown = canvas.projection.box[2] * canvas.devicePixelRatioF()
-            camera.watch.view_width = 1920 if shown <= 1920 or not canvas.shows_picture else None
+            camera.runner.view_width = 1920 if shown <= 1920 or not canvas.shows_picture else None
 
     def _heed_camera(self) -> None:
         snapshot = self._desk.camera.snapshot
         back = snapshot.back_in_place if snapshot and snapshot.resuming else None
-        strangers = tuple(
+        unknown_tags = tuple(
             Label(
                 (round(x, 1), round(y, 1), 0.0), f"Unknown tag {tag.tag}", BLACK, faded(WHITE, 0.85), 30, 0.6
             )
-            for tag in (snapshot.strangers if snapshot else ())
+            for tag in (snapshot.unknown_tags if snapshot else ())
             for x, y in [tag.at]
         )
-        if (back, strangers) != self._from_camera:
-            self._from_camera = (back, strangers)
+        if (back, unknown_tags) != self._from_camera:
+            self._from_camera = (back, unknown_tags)
             self._draw()

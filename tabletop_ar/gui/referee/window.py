@@ -6,32 +6,32 @@ from PyQt6.QtCore import QByteArray, QEvent, QPoint, Qt, QTimer
 from PyQt6.QtGui import QCloseEvent
 from PyQt6.QtWidgets import QDialog, QMainWindow
 
-from tabletop_ar.game.recorder import WriteFailed
+from tabletop_ar.game.record.recorder import WriteFailed
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.canvas.tool import Pointer
+from tabletop_ar.gui.common.messages import show_problem
+from tabletop_ar.gui.common.settings import Settings
+from tabletop_ar.gui.common.widgets import button, size_within_screen
 from tabletop_ar.gui.desk import Desk
-from tabletop_ar.gui.messages import show_problem
-from tabletop_ar.gui.referee.aids_bar import AidsBar
-from tabletop_ar.gui.referee.camera_menu import CameraMenu
-from tabletop_ar.gui.referee.clerk import Clerk
-from tabletop_ar.gui.referee.commands import Commands, Parts
-from tabletop_ar.gui.referee.floats import Banner, Toast, float_over
-from tabletop_ar.gui.referee.game_menu import GameMenu
-from tabletop_ar.gui.referee.key_sheet import show_key_sheet
-from tabletop_ar.gui.referee.play_menus import PlayMenus
+from tabletop_ar.gui.referee.action_prompter import ActionPrompter
+from tabletop_ar.gui.referee.dialogs.key_sheet import show_key_sheet
+from tabletop_ar.gui.referee.menus.camera_menu import CameraMenu
+from tabletop_ar.gui.referee.menus.commands import Commands, WindowContext
+from tabletop_ar.gui.referee.menus.game_menu import GameMenu
+from tabletop_ar.gui.referee.menus.play_menus import PlayMenus
+from tabletop_ar.gui.referee.menus.sides_menu import SidesMenu
+from tabletop_ar.gui.referee.menus.toolbar import Toolbar
+from tabletop_ar.gui.referee.menus.view_menus import ViewMenus
+from tabletop_ar.gui.referee.panels.aids_bar import AidsBar
+from tabletop_ar.gui.referee.panels.banners import Banner, Toast, float_over
+from tabletop_ar.gui.referee.panels.side_panel import SidePanel
+from tabletop_ar.gui.referee.panels.status_line import StatusLine
+from tabletop_ar.gui.referee.panels.unit_bar import UnitBar
 from tabletop_ar.gui.referee.scene import Scene
-from tabletop_ar.gui.referee.side_panel import SidePanel
-from tabletop_ar.gui.referee.sides_menu import SidesMenu
-from tabletop_ar.gui.referee.status_line import StatusLine
-from tabletop_ar.gui.referee.toolbar import Toolbar
-from tabletop_ar.gui.referee.unit_bar import UnitBar
-from tabletop_ar.gui.referee.view_menus import ViewMenus
 from tabletop_ar.gui.referee.workspace import Workspace
-from tabletop_ar.gui.settings import Settings
-from tabletop_ar.gui.widgets import button, size_within_screen
-from tabletop_ar.live.briefing import alerts
 from tabletop_ar.live.opening import Opening
 from tabletop_ar.overlay.picking import unit_at
+from tabletop_ar.presenters import alerts
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.outcomes import Choice, Outcome
 
@@ -48,17 +48,21 @@ class RefereeWindow(QMainWindow):
         desk.setParent(self)
         desk.scenario_path, desk.resuming = opening.scenario_path, opening.resuming
         canvas = self.canvas = TableCanvas()
-        self.scene, self.clerk, self.commands = Scene(desk, canvas), Clerk(desk, canvas), Commands(self)
+        self.scene, self.prompter, self.commands = (
+            Scene(desk, canvas),
+            ActionPrompter(desk, canvas),
+            Commands(self),
+        )
         self.banner, self.aids, self.toast = Banner(), AidsBar(self.scene, settings), Toast(canvas)
         float_over(canvas, self.banner, self.aids, self.toast)
-        self.panel = SidePanel(desk, self.scene, self.clerk, demo=opening.watch is not None)
-        self.parts = Parts(
-            self, settings, desk, canvas, self.scene, self.clerk, self.commands, self.toast.say
+        self.panel = SidePanel(desk, self.scene, self.prompter, demo=opening.runner is not None)
+        self.context = WindowContext(
+            self, settings, desk, canvas, self.scene, self.prompter, self.commands, self.toast.say
         )
         orders = button("Actions…", role="chip")
-        self.unit_bar = UnitBar(desk, self.clerk, orders)
-        self.workspace = Workspace(self.parts, self.unit_bar, self.panel)
-        self.toolbar, self.status = Toolbar(self.parts), StatusLine(desk)
+        self.unit_bar = UnitBar(desk, self.prompter, orders)
+        self.workspace = Workspace(self.context, self.unit_bar, self.panel)
+        self.toolbar, self.status = Toolbar(self.context), StatusLine(desk)
         self.setCentralWidget(self.workspace)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
@@ -73,8 +77,8 @@ class RefereeWindow(QMainWindow):
         self.workspace.set_building(bare or (opening.resuming and desk.position.being_built))
         self._refresh()
         canvas.setFocus()
-        if opening.watch:
-            desk.use_watch(opening.watch)
+        if opening.runner:
+            desk.use_runner(opening.runner)
         elif opening.source:
             desk.use_camera(opening.source, opening.lens)
 
@@ -103,18 +107,18 @@ class RefereeWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         self.remember_layout()
-        for companion in (*self.parts.companions, *self.findChildren(QDialog)):
+        for companion in (*self.context.companions, *self.findChildren(QDialog)):
             companion.close()
         self.desk.close()
 
     def _add_menus(self) -> None:
-        parts, workspace = self.parts, self.workspace
+        context, workspace = self.context, self.workspace
         self.game_menu = GameMenu(
-            parts, lambda: workspace.set_building(not workspace.building), lambda: workspace.building
+            context, lambda: workspace.set_building(not workspace.building), lambda: workspace.building
         )
-        self.play_menus = PlayMenus(parts, self.panel.sightings, self._find, workspace)
-        self.view_menus = ViewMenus(parts, self.aids, self.switch_full_screen)
-        self.sides_menu, self.camera_menu = SidesMenu(parts), CameraMenu(parts)
+        self.play_menus = PlayMenus(context, self.panel.sightings, self._find, workspace)
+        self.view_menus = ViewMenus(context, self.aids, self.switch_full_screen)
+        self.sides_menu, self.camera_menu = SidesMenu(context), CameraMenu(context)
         self.commands.add(self.commands.menu("&Help"), "Keys and signs", lambda: show_key_sheet(self), "F1")
 
     def _connect(self) -> None:
@@ -177,9 +181,9 @@ class RefereeWindow(QMainWindow):
             alerts.REPORT: self.game_menu.report,
             alerts.LOOK_BACK: self.game_menu.look_back,
             alerts.UNFREEZE: lambda: self.scene.freeze(False),
-            alerts.PLACE_BY_CLICK: lambda: self.clerk.place(choice.arguments["unit"]),
+            alerts.PLACE_BY_CLICK: lambda: self.prompter.place(choice.arguments["unit"]),
         }
-        own.get(choice.action, lambda: self.clerk.perform(choice.action, choice.arguments))()
+        own.get(choice.action, lambda: self.prompter.perform(choice.action, choice.arguments))()
 
     def _point_at(self, key: str) -> None:
         self.desk.select([key])

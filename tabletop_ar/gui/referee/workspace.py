@@ -5,8 +5,8 @@ from PyQt6.QtGui import QKeyEvent, QResizeEvent
 from PyQt6.QtWidgets import QFrame, QSplitter, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.build.panel import BuildPanel
-from tabletop_ar.gui.referee.commands import Parts
-from tabletop_ar.gui.widgets import button, row
+from tabletop_ar.gui.common.widgets import button, row
+from tabletop_ar.gui.referee.menus.commands import WindowContext
 
 _USUAL_WIDTHS = {"play": (380, 0.235), "build": (540, 0.33)}
 """Of the panel: in pixels, or as a share of a wide window."""
@@ -32,11 +32,11 @@ class _BuildSide(QWidget):
 
 
 class Workspace(QSplitter):
-    def __init__(self, parts: Parts, unit_bar: QWidget, playing: QWidget) -> None:
+    def __init__(self, context: WindowContext, unit_bar: QWidget, playing: QWidget) -> None:
         super().__init__()
-        self._parts, self._playing = parts, playing
+        self._context, self._playing = context, playing
         self.building = False
-        self.build = BuildPanel(parts.desk, parts.canvas)
+        self.build = BuildPanel(context.desk, context.canvas)
         self.build.tabs.setCornerWidget(button("Play", self._play, "primary"))
         self._afar = False
         table, side = QWidget(), QFrame()
@@ -46,7 +46,7 @@ class Workspace(QSplitter):
         for column in (left, self._right):
             column.setContentsMargins(0, 0, 0, 0)
             column.setSpacing(0)
-        left.addWidget(parts.canvas, 1)
+        left.addWidget(context.canvas, 1)
         left.addWidget(unit_bar)
         self._right.addWidget(playing)
         self._build_side = _BuildSide()
@@ -60,18 +60,18 @@ class Workspace(QSplitter):
         self.splitterMoved.connect(self._remember_width)
 
     def set_building(self, building: bool) -> None:
-        parts, self.building = self._parts, building
-        parts.canvas.set_tool(None)
+        context, self.building = self._context, building
+        context.canvas.set_tool(None)
         self._playing.setVisible(not building)
         self._build_side.setVisible(building)
-        parts.canvas.setFocus()
-        parts.commands.refresh()
+        context.canvas.setFocus()
+        context.commands.refresh()
         self._share_out()
 
     def _play(self) -> None:
         self.set_building(False)
-        if self._parts.desk.position.being_built:
-            self._parts.clerk.perform("start-here")
+        if self._context.desk.position.being_built:
+            self._context.prompter.perform("start-here")
 
     def add_smoke(self) -> None:
         self.set_building(True)
@@ -88,8 +88,8 @@ class Workspace(QSplitter):
         )
         for widget in self._enlarged:
             widget.setStyleSheet(sheet if afar else "")
-        self._parts.canvas.set_ink_scale(max(pixels / _NEAR_LETTERING * 0.85, 1.4) if afar else 1.0)
-        self._parts.desk.changed.emit()
+        self._context.canvas.set_ink_scale(max(pixels / _NEAR_LETTERING * 0.85, 1.4) if afar else 1.0)
+        self._context.desk.changed.emit()
         self._share_out()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -102,7 +102,7 @@ class Workspace(QSplitter):
 
     def _share_out(self) -> None:
         least, share = _USUAL_WIDTHS[self._purpose]
-        width = self._parts.settings.get(f"panel/{self._purpose}", max(least, round(self.width() * share)))
+        width = self._context.settings.get(f"panel/{self._purpose}", max(least, round(self.width() * share)))
         if self._afar and not self.building:
             width = round(self.width() * _FAR_PANEL)
         width = min(width, round(self.width() * 0.6))
@@ -110,4 +110,4 @@ class Workspace(QSplitter):
 
     def _remember_width(self) -> None:
         if not self._afar:
-            self._parts.settings.put(f"panel/{self._purpose}", self.sizes()[1])
+            self._context.settings.put(f"panel/{self._purpose}", self.sizes()[1])

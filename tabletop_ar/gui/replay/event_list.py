@@ -7,7 +7,7 @@ from PyQt6.QtGui import QColor, QFont
 from PyQt6.QtWidgets import QHeaderView, QTableView
 
 from tabletop_ar.documents.timeline import Timeline
-from tabletop_ar.gui.theme import colours
+from tabletop_ar.gui.common.theme import colours
 
 _LONGEST_LINE = 160
 _TOP = QModelIndex()

@@ -5,9 +5,9 @@ from PyQt6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QHBoxLayout, QSlider, QStyle, QVBoxLayout, QWidget
 
 from tabletop_ar.documents.timeline import Stride, Timeline
-from tabletop_ar.gui.icons import icon
+from tabletop_ar.gui.common.icons import icon
+from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.gui.onlooker.controls import action, action_button
-from tabletop_ar.gui.theme import colours
 
 _KEYS: dict[Stride, str] = {"turn": "Ctrl+", "phase": "Shift+", "event": ""}
 _EVENT_MS = 700

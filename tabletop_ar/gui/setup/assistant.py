@@ -17,7 +17,7 @@ from tabletop_ar.gui.setup.camera_step import CameraStep
 from tabletop_ar.gui.setup.check_step import CheckStep
 from tabletop_ar.gui.setup.lens_step import LensStep
 from tabletop_ar.gui.setup.picture_view import PictureView
-from tabletop_ar.gui.setup.step import Step
+from tabletop_ar.gui.setup.step import AssistantStep
 from tabletop_ar.gui.setup.table_step import TableStep
 
 _TICK_MS = 50
@@ -41,7 +41,7 @@ class Assistant(QDialog):
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.view = PictureView()
-        self.steps: list[Step] = [
+        self.steps: list[AssistantStep] = [
             kind(desk, self.view) for kind in (CameraStep, TableStep, LensStep, CheckStep)
         ]
         self.step = self.steps[0]

@@ -2,20 +2,20 @@
 
 from PyQt6.QtWidgets import QLineEdit, QWidget
 
-from tabletop_ar.game.edits.camera import set_camera, without_camera_settings
-from tabletop_ar.gui.camera_chooser import choose_camera
+from tabletop_ar.gui.common.messages import plain_label
+from tabletop_ar.gui.common.theme import set_role
 from tabletop_ar.gui.desk import Desk
-from tabletop_ar.gui.messages import plain_label
+from tabletop_ar.gui.setup.camera_chooser import choose_camera
 from tabletop_ar.gui.setup.picture_view import PictureView
 from tabletop_ar.gui.setup.plan_dialog import PlanDialog
-from tabletop_ar.gui.setup.step import Step, pop_up
-from tabletop_ar.gui.theme import set_role
+from tabletop_ar.gui.setup.step import AssistantStep, pop_up
 from tabletop_ar.problems import Problem
+from tabletop_ar.scenario.edits.camera import set_camera, without_camera_settings
 from tabletop_ar.table.lengths import parse_length, show_length
 
 
 def change_camera(parent: QWidget, desk: Desk) -> None:
-    before, lens = desk.source, desk.watch.lens if desk.watch else None
+    before, lens = desk.source, desk.runner.lens if desk.runner else None
     if before:
         desk.use_camera(None)  # the chooser's preview needs a webcam to itself
     source = choose_camera(parent, before) or before
@@ -25,7 +25,7 @@ def change_camera(parent: QWidget, desk: Desk) -> None:
         desk.use_camera(source, lens if source == before else None)
 
 
-class CameraStep(Step):
+class CameraStep(AssistantStep):
     title = "Camera"
 
     def __init__(self, desk: Desk, view: PictureView) -> None:
@@ -54,7 +54,7 @@ class CameraStep(Step):
 
     def tick(self) -> None:
         super().tick()
-        set_role(self.choose_button, "" if self.desk.watch else "primary")
+        set_role(self.choose_button, "" if self.desk.runner else "primary")
         if snapshot := self.desk.camera.snapshot:
             health = snapshot.health
             self.say("\n".join((health.text, *health.warnings)), "warning" if health.failing else "good")

@@ -4,22 +4,22 @@ import math
 
 from PyQt6.QtWidgets import QFrame, QLineEdit, QVBoxLayout, QWidget
 
+from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.desk import Desk
-from tabletop_ar.gui.messages import plain_label
-from tabletop_ar.gui.setup.picture_view import PictureView, Sketch
-from tabletop_ar.gui.setup.step import ROLES, Step
+from tabletop_ar.gui.setup.picture_view import PictureMarks, PictureView
+from tabletop_ar.gui.setup.step import ROLES, AssistantStep
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import parse_length
 from tabletop_ar.vision.check.findings import Finding
 from tabletop_ar.vision.check.report import SetupCheck, check_setup
 from tabletop_ar.vision.check.tape import Tape
-from tabletop_ar.vision.tags import Picture
+from tabletop_ar.vision.readers.stock import Picture
 
 _ENDS = ("from", "to")
 _SIGNS = {"fault": "✕", "warning": "!", "good": "✓"}
 
 
-class CheckStep(Step):
+class CheckStep(AssistantStep):
     title = "Check"
     pause = math.inf
 
@@ -46,9 +46,9 @@ class CheckStep(Step):
         super().enter()
         self._show_tape(False)
         self.view.ask_for(())
-        self.view.show_sketch(Sketch())
+        self.view.show_sketch(PictureMarks())
         self.tape_button.setEnabled(False)
-        self.say("Checking…" if self.desk.watch else "Choose a camera first.", "muted")
+        self.say("Checking…" if self.desk.runner else "Choose a camera first.", "muted")
 
     def look(self) -> None:
         layout, usual, unit = self.desk.position.layout, self.scenario.tag_size, self.desk.length_unit

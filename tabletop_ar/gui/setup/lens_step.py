@@ -5,27 +5,27 @@ from dataclasses import replace
 import numpy as np
 from PyQt6.QtWidgets import QComboBox, QFileDialog, QProgressBar
 
-from tabletop_ar.game.edits.camera import set_camera
+from tabletop_ar.gui.common.jobs import in_background
+from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.desk import Desk
-from tabletop_ar.gui.jobs import in_background
-from tabletop_ar.gui.messages import plain_label
-from tabletop_ar.gui.setup.picture_view import PictureView, Sketch
+from tabletop_ar.gui.setup.picture_view import PictureMarks, PictureView
 from tabletop_ar.gui.setup.print_dialog import PrintDialog
-from tabletop_ar.gui.setup.step import Step, pop_up, shares
+from tabletop_ar.gui.setup.step import AssistantStep, pop_up, shares
 from tabletop_ar.problems import Problem
-from tabletop_ar.vision.board_views import ENOUGH_VIEWS, FEWEST_VIEWS, BoardViews, Offer
-from tabletop_ar.vision.boards import Board, parse_chessboard
-from tabletop_ar.vision.calibration import Calibration, calibrate
-from tabletop_ar.vision.lens import Lens
-from tabletop_ar.vision.lens_profiles import forget_lens, lens_for, remember_lens
-from tabletop_ar.vision.tags import Picture
+from tabletop_ar.scenario.edits.camera import set_camera
+from tabletop_ar.vision.lens.board_views import ENOUGH_VIEWS, FEWEST_VIEWS, BoardViews, Offer
+from tabletop_ar.vision.lens.boards import CalibrationBoard, parse_chessboard
+from tabletop_ar.vision.lens.calibration import Calibration, calibrate
+from tabletop_ar.vision.lens.model import Lens
+from tabletop_ar.vision.lens.profiles import forget_lens, lens_for, remember_lens
+from tabletop_ar.vision.readers.stock import Picture
 
 _OUR_BOARD = "Our ChArUco board"
 # A board in the hand drifts, and views a few pixels apart would fill the quota. A share of the diagonal.
 _LIVE_SPACING = 0.05
 
 
-class LensStep(Step):
+class LensStep(AssistantStep):
     title = "Lens"
 
     def __init__(self, desk: Desk, view: PictureView) -> None:
@@ -86,7 +86,7 @@ class LensStep(Step):
     def _start(self) -> None:
         typed = self.board_box.currentText()
         try:
-            board = Board(None if typed == _OUR_BOARD else parse_chessboard(typed))
+            board = CalibrationBoard(None if typed == _OUR_BOARD else parse_chessboard(typed))
         except Problem as problem:
             self.say(str(problem), "danger")
             return
@@ -117,8 +117,8 @@ class LensStep(Step):
             self.view.show_sketch(_coverage(collected))
 
     def _finish(self) -> None:
-        collected, watch = self.collected, self.desk.watch
-        if not (collected and watch):
+        collected, runner = self.collected, self.desk.runner
+        if not (collected and runner):
             return
         self.collected = None
         self._show_progress()
@@ -127,7 +127,7 @@ class LensStep(Step):
         def job() -> Calibration:
             result = calibrate(collected)
             if result.quality != "poor":
-                remember_lens(watch.source, result)
+                remember_lens(runner.source, result)
             return result
 
         in_background(self, job, self._calibrated, lambda problem: self.say(str(problem), "danger"))
@@ -163,12 +163,12 @@ class LensStep(Step):
             self.desk.use_camera(self.desk.source)
 
 
-def _coverage(collected: BoardViews) -> Sketch:
+def _coverage(collected: BoardViews) -> PictureMarks:
     """The zones that the board has reached, and the outline of each view."""
     covered = collected.covered
     square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
     zones = ((square + zone[::-1]) / covered.shape[::-1] for zone in np.argwhere(covered))
-    return Sketch(
+    return PictureMarks(
         tuple(shares(view.outline, collected.size) for view in collected.views),
         tuple(tuple((u, v) for u, v in zone.tolist()) for zone in zones),
     )

@@ -7,7 +7,7 @@ from PyQt6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
-from tabletop_ar.gui.theme import colours
+from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.table.pose import Point
 
 # Okabe and Ito's sky blue and orange, which read on any mat.
@@ -22,7 +22,7 @@ _ARROWS = {
 
 
 @dataclass(frozen=True)
-class Sketch:
+class PictureMarks:
     """Places are shares of the picture's width and height."""
 
     lines: tuple[tuple[Point, ...], ...] = ()
@@ -41,7 +41,7 @@ class PictureView(QWidget):
         self._names: tuple[str, ...] = ()
         self._full: QImage | None = None
         self._small: QImage | None = None
-        self._sketch = Sketch()
+        self._sketch = PictureMarks()
         self._message = ""
         self._aim: Point | None = None
         self._held: int | None = None
@@ -65,7 +65,7 @@ class PictureView(QWidget):
         self._full, self._small, self._message = None, None, message
         self.update()
 
-    def show_sketch(self, sketch: Sketch) -> None:
+    def show_sketch(self, sketch: PictureMarks) -> None:
         self._sketch = sketch
         self.update()
 

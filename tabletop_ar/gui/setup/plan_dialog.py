@@ -16,13 +16,13 @@ from PyQt6.QtWidgets import (
 )
 
 from tabletop_ar.documents.plan_drawing import plan_drawing
-from tabletop_ar.game.files import standard_anchors
-from tabletop_ar.game.files.values import parse_pair
-from tabletop_ar.gui.jobs import Newest
-from tabletop_ar.gui.messages import plain_label
+from tabletop_ar.gui.common.jobs import Newest
+from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.setup.sketch_view import SketchView
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.fields import Field
+from tabletop_ar.scenario.anchors import standard_anchors
+from tabletop_ar.scenario.keys.values import parse_pair
 from tabletop_ar.table.layout import Family
 from tabletop_ar.table.lengths import LengthUnit, parse_length, show_length
 from tabletop_ar.table.pose import Point

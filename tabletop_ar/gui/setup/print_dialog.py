@@ -25,13 +25,13 @@ from tabletop_ar.documents.sheets.booklet import board_page, scenario_pages
 from tabletop_ar.documents.sheets.paper import PAPERS, RULER, Paper
 from tabletop_ar.documents.sheets.saving import save_pages
 from tabletop_ar.documents.sheets.sketch import Sketch
-from tabletop_ar.game.scenario import Scenario
-from tabletop_ar.gui.jobs import Newest, in_background
-from tabletop_ar.gui.messages import plain_label
-from tabletop_ar.gui.settings import Settings
+from tabletop_ar.gui.common.jobs import Newest, in_background
+from tabletop_ar.gui.common.messages import plain_label
+from tabletop_ar.gui.common.settings import Settings
+from tabletop_ar.gui.common.theme import set_role
 from tabletop_ar.gui.setup.sketch_view import SketchView
-from tabletop_ar.gui.theme import set_role
 from tabletop_ar.problems import Problem
+from tabletop_ar.scenario.model import Scenario
 
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _RULER_HELP = (

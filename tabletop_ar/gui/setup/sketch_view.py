@@ -4,7 +4,7 @@ from PyQt6.QtCore import QPointF, QRectF, QSize, Qt
 from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
-from tabletop_ar.documents.sheets.sketch import DASHES, WHITE, Shape, Sketch, Words
+from tabletop_ar.documents.sheets.sketch import DASHES, WHITE, PageShape, PageText, Sketch
 
 _FONT_PIXELS = 40
 """Text is set at this size and scaled, since Qt has no fractions of a pixel."""
@@ -32,13 +32,13 @@ class SketchView(QWidget):
             painter.scale(scale, -scale)
             painter.fillRect(QRectF(0, 0, width, height), QColor(WHITE))
             for mark in self.sketch.marks:
-                if isinstance(mark, Shape):
+                if isinstance(mark, PageShape):
                     _paint_shape(painter, mark)
                 else:
                     _paint_words(painter, mark)
 
 
-def _paint_shape(painter: QPainter, shape: Shape) -> None:
+def _paint_shape(painter: QPainter, shape: PageShape) -> None:
     outline = QPainterPath()
     outline.setFillRule(Qt.FillRule.WindingFill)
     for points in shape.paths:
@@ -52,7 +52,7 @@ def _paint_shape(painter: QPainter, shape: Shape) -> None:
         painter.strokePath(outline, pen)
 
 
-def _paint_words(painter: QPainter, words: Words) -> None:
+def _paint_words(painter: QPainter, words: PageText) -> None:
     font = QFont("Arial")
     font.setPixelSize(_FONT_PIXELS)
     painter.save()

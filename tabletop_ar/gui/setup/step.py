@@ -11,24 +11,24 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QImage
 from PyQt6.QtWidgets import QDialog, QPushButton, QVBoxLayout, QWidget
 
-from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.gui.canvas.painter import picture_image
+from tabletop_ar.gui.common.jobs import in_background
+from tabletop_ar.gui.common.messages import plain_label, show_problem
+from tabletop_ar.gui.common.theme import set_role
 from tabletop_ar.gui.desk import Desk
-from tabletop_ar.gui.jobs import in_background
-from tabletop_ar.gui.messages import plain_label, show_problem
-from tabletop_ar.gui.setup.picture_view import PictureView, Sketch
-from tabletop_ar.gui.theme import set_role
+from tabletop_ar.gui.setup.picture_view import PictureMarks, PictureView
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.check.findings import Level
-from tabletop_ar.vision.lens import Lens, Size
-from tabletop_ar.vision.lens_profiles import lens_for
-from tabletop_ar.vision.tags import Picture
+from tabletop_ar.vision.lens.model import Lens, Size
+from tabletop_ar.vision.lens.profiles import lens_for
+from tabletop_ar.vision.readers.stock import Picture
 
 Result = TypeVar("Result")
 ROLES: dict[Level, str] = {"good": "good", "warning": "warning", "fault": "danger"}
 
 
-class Step(QWidget):
+class AssistantStep(QWidget):
     title = ""
     pause = 0.1
     """Seconds between one look at the camera and the next, which leaves time for tracking."""
@@ -56,18 +56,18 @@ class Step(QWidget):
     def leave(self) -> None:
         self._visit += 1
         self.view.ask_for(())
-        self.view.show_sketch(Sketch())
+        self.view.show_sketch(PictureMarks())
 
     def look_soon(self) -> None:
         """Even at a photo that has been looked at already."""
         self._due, self._looked_at = 0.0, None
 
     def tick(self) -> None:
-        watch, snapshot = self.desk.watch, self.desk.camera.snapshot
-        if not (watch and snapshot and snapshot.health.size):
+        runner, snapshot = self.desk.runner, self.desk.camera.snapshot
+        if not (runner and snapshot and snapshot.health.size):
             self.view.show_message(snapshot.health.text if snapshot else "No camera has been chosen yet.")
             return
-        subject = (watch, self.scenario)
+        subject = (runner, self.scenario)
         unchanged = snapshot.health.condition != "live" and subject == self._looked_at
         if not (self._busy or unchanged or time.monotonic() < self._due):
             self._looked_at = subject
@@ -80,10 +80,10 @@ class Step(QWidget):
         self, job: Callable[[Picture], tuple[Picture, Result]], then: Callable[[Result], object]
     ) -> None:
         """Off the window's thread, `job` turns the newest picture into one to show and a result."""
-        watch, visit, width = self.desk.watch, self._visit, self.view.width() * self.devicePixelRatioF()
+        runner, visit, width = self.desk.runner, self._visit, self.view.width() * self.devicePixelRatioF()
 
         def work() -> tuple[QImage, QImage, Result] | None:
-            if watch is None or (picture := watch.picture()) is None:
+            if runner is None or (picture := runner.picture()) is None:
                 return None
             shown, result = job(picture)
             return (
@@ -107,8 +107,8 @@ class Step(QWidget):
 
     def lens_finder(self) -> Callable[[Picture], Lens | None]:
         """For a job to call, since it may read a file: the lens that tracking would use."""
-        watch, named = self.desk.watch, self.scenario.camera.lens
-        given, source = (watch.lens, watch.source) if watch else (None, "")
+        runner, named = self.desk.runner, self.scenario.camera.lens
+        given, source = (runner.lens, runner.source) if runner else (None, "")
         return lambda picture: given or lens_for(source, (picture.shape[1], picture.shape[0]), named)
 
     def say(self, text: str, role: str = "") -> None:

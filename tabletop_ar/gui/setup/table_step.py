@@ -2,15 +2,15 @@
 
 from PyQt6.QtWidgets import QRadioButton
 
-from tabletop_ar.game.edits.camera import use_anchors, use_corners
+from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.desk import Desk
-from tabletop_ar.gui.messages import plain_label
-from tabletop_ar.gui.setup.picture_view import BAD, GOOD, PictureView, Sketch
+from tabletop_ar.gui.setup.picture_view import BAD, GOOD, PictureMarks, PictureView
 from tabletop_ar.gui.setup.print_dialog import PrintDialog
-from tabletop_ar.gui.setup.step import ROLES, Step, pop_up, shares
-from tabletop_ar.vision.check.bearing import Bearing, take_bearing
-from tabletop_ar.vision.corners import CORNER_NAMES, in_order
-from tabletop_ar.vision.tags import Picture
+from tabletop_ar.gui.setup.step import ROLES, AssistantStep, pop_up, shares
+from tabletop_ar.scenario.edits.camera import use_anchors, use_corners
+from tabletop_ar.vision.check.table_finder import FoundTable, find_table
+from tabletop_ar.vision.readers.stock import Picture
+from tabletop_ar.vision.registration.corners import CORNER_NAMES, in_order
 
 _CARDS = (
     "Lay each card where it says, lined up with the table's edges: 0 to 3 anticlockwise from your near left "
@@ -22,7 +22,7 @@ _CORNERS = (
 )
 
 
-class TableStep(Step):
+class TableStep(AssistantStep):
     title = "Table"
     pause = 0.7
 
@@ -59,9 +59,9 @@ class TableStep(Step):
             return
         layout, unit, lens = self.desk.position.layout, self.desk.length_unit, self.lens_finder()
 
-        def job(picture: Picture) -> tuple[Picture, Bearing]:
-            bearing = take_bearing(picture, layout, lens(picture), unit)
-            return bearing.picture, bearing
+        def job(picture: Picture) -> tuple[Picture, FoundTable]:
+            found = find_table(picture, layout, lens(picture), unit)
+            return found.picture, found
 
         self.examine(job, self._show)
 
@@ -71,28 +71,28 @@ class TableStep(Step):
             self.by_corners.isChecked() and tuple(self.view.picks or [None]) != self.scenario.camera.corners
         )
 
-    def _show(self, bearing: Bearing) -> None:
+    def _show(self, found: FoundTable) -> None:
         if self._clicking:
             return
-        size, registration = (bearing.picture.shape[1], bearing.picture.shape[0]), bearing.registration
-        seen, labels = {each.tag: each.centre for each in bearing.sightings}, []
+        size, registration = (found.picture.shape[1], found.picture.shape[0]), found.registration
+        seen, labels = {each.tag: each.centre for each in found.sightings}, []
         for anchor in self.scenario.anchors:
             if anchor.tag in seen and (not registration or anchor.tag in registration.anchors):
                 labels.append((shares([seen[anchor.tag]], size)[0], f"{anchor.tag} ✓", GOOD))
             elif registration:
                 place = shares([registration.image_from_table(anchor.at)], size)[0]
                 labels.append((place, f"{anchor.tag} belongs here", BAD))
-        lines = tuple(shares(line, size) for line in bearing.grid(self.scenario.size, self.desk.length_unit))
-        self.view.show_sketch(Sketch(lines, labels=tuple(labels)))
-        text = "\n\n".join(f"{finding.text} {finding.remedy}".strip() for finding in bearing.findings)
-        self.say(text, ROLES[bearing.findings[0].level])
+        lines = tuple(shares(line, size) for line in found.grid(self.scenario.size, self.desk.length_unit))
+        self.view.show_sketch(PictureMarks(lines, labels=tuple(labels)))
+        text = "\n\n".join(f"{finding.text} {finding.remedy}".strip() for finding in found.findings)
+        self.say(text, ROLES[found.findings[0].level])
 
     def _show_cards(self) -> None:
         self.by_cards.setChecked(True)
         self.view.ask_for(())
         self._how.setText(_CARDS)
         self._again.hide()
-        self.say("Looking for the anchors…" if self.desk.watch else "Choose a camera first.", "muted")
+        self.say("Looking for the anchors…" if self.desk.runner else "Choose a camera first.", "muted")
         self.look_soon()
 
     def _use_cards(self) -> None:
@@ -107,7 +107,7 @@ class TableStep(Step):
         self._how.setText(_CORNERS)
         self._again.show()
         self.view.ask_for(CORNER_NAMES, () if clear else self.scenario.camera.corners)
-        self.view.show_sketch(Sketch())
+        self.view.show_sketch(PictureMarks())
         self._picked()
 
     def _picked(self) -> None:

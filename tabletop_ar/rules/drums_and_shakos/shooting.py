@@ -19,7 +19,7 @@ COVER_MODIFIER = -1
 
 
 @dataclass(frozen=True)
-class Working:
+class ShootingTerms:
     shooter: Indices
     target: Indices
     """Their places in the woods."""
@@ -85,7 +85,7 @@ class Shooting:
                 )
             yield Explanation(tuple(steps), cut)
 
-    def _work(self, lines: SightLines) -> Working:
+    def _work(self, lines: SightLines) -> ShootingTerms:
         woods, options = self.woods, self.options
         places = woods.places(lines.lean)
         body = np.where(places == OUTSIDE, NO_WOOD, woods.body)
@@ -116,7 +116,7 @@ class Shooting:
             across |= at_one_edge & (own_near >= lines.rays.last - lines.rays.first - shortened - SLACK)
         else:
             across &= ~at_one_edge
-        return Working(shooter, target, close, at_one_edge, too_deep, obstructed, across)
+        return ShootingTerms(shooter, target, close, at_one_edge, too_deep, obstructed, across)
 
     def _ways_out(self, lines: SightLines, some: Indices) -> tuple[Floats, Floats]:
         along_x, along_y, nudged = lines.rays.along_x[some], lines.rays.along_y[some], bool(lines.lean)

@@ -18,7 +18,7 @@ from tabletop_ar.table.stands import Stands
 
 
 @dataclass(frozen=True)
-class Working:
+class SpottingTerms:
     """How each verdict was reached. Explanations are read from this, so they cannot disagree with it."""
 
     contact: Flags
@@ -99,7 +99,7 @@ class Observation:
             details={"limit": working.limit},
         )
 
-    def work(self, lines: SightLines, searchers: Flags | None = None) -> Working:
+    def work(self, lines: SightLines, searchers: Flags | None = None) -> SpottingTerms:
         lookup, options, observers = self.lookup, self.lookup.options, lines.observers
         contact = lines.range() <= options["contact"] + SLACK
         blocked = self.blocked(lines) & ~contact
@@ -129,7 +129,7 @@ class Observation:
             for index in np.flatnonzero(near_limit).tolist() if self._faces else ():
                 face[index] = self._faces.get((int(observers[index]), int(lines.targets[index])), 0)
             within = np.where(face > 0, face >= options["roll_needs"], within)
-        return Working(
+        return SpottingTerms(
             contact=contact,
             blocked=blocked,
             table=table,

@@ -19,7 +19,7 @@ from tabletop_ar.rules.tables.conditions import (
     parse_change,
     parse_condition,
 )
-from tabletop_ar.rules.tables.sections import Section
+from tabletop_ar.rules.tables.sections import RulesSection
 from tabletop_ar.rules.wording import listed
 from tabletop_ar.table.pieces import BLIND
 
@@ -41,14 +41,14 @@ def read_chart(text: str, file_name: str) -> Chart:
     if "unit" in values or "rules" in values:
         raise Problem(f"{file_name}: this is a scenario, not a rules file. Name a rules file or a system.")
     mistakes: list[str] = []
-    chart = _Reader(Section(values, "", mistakes)).chart()
+    chart = _Reader(RulesSection(values, "", mistakes)).chart()
     if mistakes:
         raise Problem(*(f"{file_name}: {mistake}" for mistake in mistakes))
     return chart
 
 
 class _Reader:
-    def __init__(self, top: Section) -> None:
+    def __init__(self, top: RulesSection) -> None:
         self.top = top
         self.options: dict[str, Field] = {}
         top.value(Field("format", "integer", required=True, least=FORMAT, most=FORMAT))
@@ -65,7 +65,7 @@ class _Reader:
         name = plain_word(top.text("name"))
         if name and not re.fullmatch(r"[\w-]+", name):
             top.note("name", f'"{name}" has punctuation in it. Use letters, digits and hyphens.')
-        sight = top.part("sight") or Section({}, "[sight]", top.mistakes)
+        sight = top.part("sight") or RulesSection({}, "[sight]", top.mistakes)
         self._settings(sight, "", settings.SIGHT)
         columns: tuple[Heading, ...] = (Heading("", Condition()),)
         if top.has("columns"):
@@ -109,7 +109,7 @@ class _Reader:
         top.finish()
         return chart
 
-    def _word(self, part: Section, key: str, written: str, taken: Sequence[str]) -> str:
+    def _word(self, part: RulesSection, key: str, written: str, taken: Sequence[str]) -> str:
         word = plain_word(written)
         if word in (ANY, BLIND, "not", "or", "and", *taken):
             part.note(key, f'"{written}" already has a meaning. Choose another word.')
@@ -117,7 +117,7 @@ class _Reader:
             part.note(key, f'"{written}" has punctuation in it. Use letters, digits and hyphens.')
         return word
 
-    def _status(self, part: Section) -> None:
+    def _status(self, part: RulesSection) -> None:
         name, key = self._word(part, "name", part.text("name"), self.known), part.text("key", "").casefold()
         if key and not (len(key) == 1 and key.isalpha()):
             part.note("key", f'"{key}" is not one letter. Choose one, or leave the key out.')
@@ -126,7 +126,7 @@ class _Reader:
         self.known.append(name)
         self.statuses.append(Status(name, part.text("help", ""), key, part.flag("secret")))
 
-    def _phases(self, sections: dict[str, Section]) -> tuple[str, str]:
+    def _phases(self, sections: dict[str, RulesSection]) -> tuple[str, str]:
         top = self.top
         field = Words("phases", "text", "The phases of a turn, in order", "Play", house=True)
         written = top.value(field) or field.default
@@ -145,23 +145,27 @@ class _Reader:
             self._offer(top, lasts)
         return observation, fire
 
-    def _offer(self, part: Section, option: Field) -> None:
+    def _offer(self, part: RulesSection, option: Field) -> None:
         if option.name in self.options:
             part.note("", f'this would make a second option called "{option.name}". Choose another name.')
         self.options[option.name] = option
 
-    def _settings(self, part: Section, prefix: str, fields: Sequence[Field], if_given: bool = False) -> None:
+    def _settings(
+        self, part: RulesSection, prefix: str, fields: Sequence[Field], if_given: bool = False
+    ) -> None:
         for field in fields:
             value = part.value(field)
             if field.name in part.values or not if_given:
                 name = option_name(prefix, field.name)
                 self._offer(part, replace(field, name=name, default=value, required=False))
 
-    def _condition(self, part: Section, key: str) -> Condition:
+    def _condition(self, part: RulesSection, key: str) -> Condition:
         """One that fits nothing stands in for a mistaken one."""
         return part.read(key, lambda written: parse_condition(written, self.known), Condition(()), True)
 
-    def _headings(self, part: Section, key: str, each: str, width: int | None = None) -> tuple[Heading, ...]:
+    def _headings(
+        self, part: RulesSection, key: str, each: str, width: int | None = None
+    ) -> tuple[Heading, ...]:
         entries = part.parts(key, each, required=True)
         headings = []
         for entry in entries:
@@ -173,7 +177,7 @@ class _Reader:
         return tuple(headings)
 
     def _find_holes(
-        self, part: Section, key: str, each: str, headings: list[Heading], entries: list[Section]
+        self, part: RulesSection, key: str, each: str, headings: list[Heading], entries: list[RulesSection]
     ) -> None:
         named = frozenset().union(*(heading.when.words for heading in headings))
         statuses = [status.name for status in self.statuses if status.name in named]
@@ -195,7 +199,7 @@ class _Reader:
                     "when", f"no unit ever reaches this {each}. Move it higher, or change its condition."
                 )
 
-    def _ranges(self, row: Section, width: int) -> tuple[float, ...]:
+    def _ranges(self, row: RulesSection, width: int) -> tuple[float, ...]:
         written = row.read("ranges", lambda cells: cells if isinstance(cells, list) else [cells], None, True)
         if written is not None and width and len(written) != width:
             row.note(
@@ -217,7 +221,7 @@ class _Reader:
             cell = float(metres[1]) / self.scale
         return float(Field("range", "length", least=0, most=settings.LONGEST).parse(cell))
 
-    def _table(self, part: Section, width: int, is_last: bool) -> Table:
+    def _table(self, part: RulesSection, width: int, is_last: bool) -> Table:
         name = part.text("name")
         self._settings(part, name, settings.TABLE, if_given=True)
         tests = [key for key in _TERRAIN_TESTS if key in part.values]
@@ -236,12 +240,12 @@ class _Reader:
             name, part.text("title", "") or name, COVERS.index(part.value(look)), part.flag("house"), rows
         )
 
-    def _arc(self, part: Section) -> Arc:
+    def _arc(self, part: RulesSection) -> Arc:
         name = part.text("name")
         self._settings(part, name, settings.ARC)
         return Arc(name, self._condition(part, "when"), part.flag("house"))
 
-    def _ruling(self, part: Section, tables: Sequence[Table]) -> Ruling:
+    def _ruling(self, part: RulesSection, tables: Sequence[Table]) -> Ruling:
         note, option, on = part.text("note"), option_name(part.text("option", "")), part.flag("on", True)
         if option:
             self._offer(part, Field(option, "flag", note.rstrip("."), on, house=True))

@@ -10,13 +10,13 @@ from tabletop_ar.rules.fields import Field, Words
 T = TypeVar("T")
 
 
-class Section:
+class RulesSection:
     """One TOML table. Keys that nobody has asked for by `finish` are mistakes."""
 
     def __init__(self, values: Mapping[str, Any], place: str, mistakes: list[str]) -> None:
         self.values, self.place, self.mistakes = values, place, mistakes
         self._asked: list[str] = []
-        self._parts: list[Section] = []
+        self._parts: list[RulesSection] = []
 
     def note(self, key: str, mistake: str) -> None:
         self.mistakes.append(f"{', '.join(part for part in (self.place, key) if part)}: {mistake}")
@@ -59,7 +59,7 @@ class Section:
     def flag(self, key: str, default: bool = False) -> bool:
         return bool(self.value(Field(key, "flag", default=default)))
 
-    def part(self, key: str) -> "Section | None":
+    def part(self, key: str) -> "RulesSection | None":
         values = self.read(key, lambda written: written, None)
         if isinstance(values, dict):
             return self._adopt(values, f"[{key}]")
@@ -67,7 +67,7 @@ class Section:
             self.note(key, f"this is not a section. Write [{key}], then its keys below.")
         return None
 
-    def parts(self, key: str, each: str, required: bool = False) -> list["Section"]:
+    def parts(self, key: str, each: str, required: bool = False) -> list["RulesSection"]:
         entries = self.read(key, lambda written: written, None, required)
         if entries is None:
             return []
@@ -92,6 +92,8 @@ class Section:
         for part in self._parts:
             part.finish()
 
-    def _adopt(self, values: Mapping[str, Any], place: str) -> "Section":
-        self._parts.append(Section(values, f"{self.place}, {place}" if self.place else place, self.mistakes))
+    def _adopt(self, values: Mapping[str, Any], place: str) -> "RulesSection":
+        self._parts.append(
+            RulesSection(values, f"{self.place}, {place}" if self.place else place, self.mistakes)
+        )
         return self._parts[-1]

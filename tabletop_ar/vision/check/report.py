@@ -11,16 +11,16 @@ from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit, show_length
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.vision.check import light
-from tabletop_ar.vision.check.bearing import take_bearing
 from tabletop_ar.vision.check.findings import Finding, from_message
 from tabletop_ar.vision.check.resolution import Resolution, table_in_view
+from tabletop_ar.vision.check.table_finder import find_table
 from tabletop_ar.vision.check.tape import Tape, compare
-from tabletop_ar.vision.codes import SIZE_IN_CELLS
-from tabletop_ar.vision.lens import Lens
+from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.locate import radius_95
-from tabletop_ar.vision.small.blur import measure_blur
+from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
+from tabletop_ar.vision.readers.small.blur import measure_blur
+from tabletop_ar.vision.readers.stock import Picture
 from tabletop_ar.vision.survey import Survey, survey_registered
-from tabletop_ar.vision.tags import Picture
 from tabletop_ar.vision.wording import first_few, show_place
 
 # Rules turn on an inch; past this, close calls become a nuisance.
@@ -58,7 +58,7 @@ class SetupCheck:
             registration = self.survey.registration
             answer["anchors"] = list(registration.anchors)
             answer["camera"] = registration.position.round(2).tolist()
-            answer["unknown_tags"] = [each.tag for each in self.survey.strangers]
+            answer["unknown_tags"] = [each.tag for each in self.survey.unknown_tags]
             answer["pixels_per_tag"] = self.resolution.pixels.round(1).tolist()
         return answer
 
@@ -67,17 +67,17 @@ def check_setup(
     picture: Picture, layout: Layout, lens: Lens | None, usual_tag: float, unit: LengthUnit = "in"
 ) -> SetupCheck:
     """`usual_tag` is the size to judge by while no piece has a tag."""
-    bearing = take_bearing(picture, layout, lens, unit)
-    picture, sightings, registration = bearing.picture, bearing.sightings, bearing.registration
+    found = find_table(picture, layout, lens, unit)
+    picture, sightings, registration = found.picture, found.sightings, found.registration
     grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
     blur, exposure = measure_blur(grey, sightings, layout.family), light.exposure(grey, sightings)
     if registration is None:
         focus = [light.focus(blur, 0)] if sightings else []
-        return SetupCheck((*bearing.findings, *focus, exposure), picture)
-    seen = survey_registered(picture, bearing.mirrored, sightings, layout, registration, lens, unit)
+        return SetupCheck((*found.findings, *focus, exposure), picture)
+    seen = survey_registered(picture, found.mirrored, sightings, layout, registration, lens, unit)
     smallest = min((piece.mount.size for piece in layout.tagged.values() if piece.mount), default=usual_tag)
     resolution = Resolution.of(layout, registration, smallest)
-    findings = [*bearing.findings, table_in_view(layout, registration), resolution.finding(unit)]
+    findings = [*found.findings, table_in_view(layout, registration), resolution.finding(unit)]
     findings += [light.focus(blur, resolution.least / SIZE_IN_CELLS[layout.family])] if sightings else []
     findings.append(exposure)
     if seen.sightings:
@@ -104,10 +104,10 @@ def _tags(seen: Survey, layout: Layout, unit: LengthUnit) -> Iterator[Finding]:
         )
     elif expected:
         yield Finding("Tags", "good", f"All {len(expected)} tagged pieces found.")
-    if seen.strangers:
-        strangers = first_few([f"{each.tag} at {show_place(each.at, unit)}" for each in seen.strangers])
+    if seen.unknown_tags:
+        unknown_tags = first_few([f"{each.tag} at {show_place(each.at, unit)}" for each in seen.unknown_tags])
         remedy = "Give each to a piece, or take it off the table. Until then it is ignored."
-        yield Finding("Tags", "warning", f"Tags that belong to no piece: {strangers}.", remedy)
+        yield Finding("Tags", "warning", f"Tags that belong to no piece: {unknown_tags}.", remedy)
 
 
 def _accuracy(seen: Survey, resolution: Resolution, unit: LengthUnit) -> Finding:

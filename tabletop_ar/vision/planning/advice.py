@@ -12,7 +12,7 @@ _MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Section:
+class AdviceSection:
     heading: str
     lines: tuple[str, ...]
 
@@ -25,25 +25,25 @@ def headline(plan: Plan, unit: LengthUnit = "in") -> str:
     )
 
 
-def advice(plan: Plan, unit: LengthUnit = "in") -> list[Section]:
+def advice(plan: Plan, unit: LengthUnit = "in") -> list[AdviceSection]:
     """The best course first."""
     overhead, tilted = plan.overhead, plan.tilted
     if overhead.fits:
-        sections = [Section("Straight down: this fits", _lines(plan, overhead, unit))]
-        sections += [Section("Or tilted, on a stand", _lines(plan, tilted, unit))] if tilted else []
+        sections = [AdviceSection("Straight down: this fits", _lines(plan, overhead, unit))]
+        sections += [AdviceSection("Or tilted, on a stand", _lines(plan, tilted, unit))] if tilted else []
     else:
         needed, room = (show_length(height, unit, 0) for height in (overhead.mount.height, plan.room.highest))
         largest = f"From there it covers a table of up to {_area(plan.largest_table, unit)}."
         shortfall = f"The lens would have to be {needed} above the table, and there is room for {room}."
-        sections = [Section("Straight down does not fit", (shortfall, largest))]
-        sections += [Section("Tilt it, on a stand", _lines(plan, tilted, unit))] if tilted else []
+        sections = [AdviceSection("Straight down does not fit", (shortfall, largest))]
+        sections += [AdviceSection("Tilt it, on a stand", _lines(plan, tilted, unit))] if tilted else []
         sections.append(_wider(plan))
     notes = (
         plan.model.note,
         "Tag limits were measured on rendered pictures, and makers round their fields of view. "
         "Try one printed page, and leave the mount room to move.",
     )
-    return [*sections, Section("Before you buy or print", tuple(filter(None, notes)))]
+    return [*sections, AdviceSection("Before you buy or print", tuple(filter(None, notes)))]
 
 
 def plan_json(plan: Plan) -> dict[str, Any]:
@@ -107,15 +107,15 @@ def _lines(plan: Plan, option: Option, unit: LengthUnit) -> tuple[str, ...]:
     return tuple(lines)
 
 
-def _wider(plan: Plan) -> Section:
+def _wider(plan: Plan) -> AdviceSection:
     if plan.wider_view is None:
-        return Section(
+        return AdviceSection(
             "No ordinary lens is wide enough", ("Use a smaller or lower table, or a higher room.",)
         )
     lines = [f"A diagonal field of view of {plan.wider_view:g}° or more fits straight down."]
     if plan.wider_models:
         lines.append(f"For example: {'; '.join(other.name for other in plan.wider_models[:_MOST_NAMED])}.")
-    return Section("Or use a wider lens" if plan.tilted else "Use a wider lens", tuple(lines))
+    return AdviceSection("Or use a wider lens" if plan.tilted else "Use a wider lens", tuple(lines))
 
 
 def _area(size: tuple[float, float], unit: LengthUnit) -> str:

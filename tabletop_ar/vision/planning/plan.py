@@ -11,13 +11,13 @@ from tabletop_ar.table.layout import Anchor, Family, Layout
 from tabletop_ar.table.lengths import MM
 from tabletop_ar.table.pieces import Mount, Unit
 from tabletop_ar.table.pose import Point
-from tabletop_ar.vision.anchoring import register
 from tabletop_ar.vision.locate import locate
 from tabletop_ar.vision.planning.models import MODELS, WIDEST, Model
 from tabletop_ar.vision.planning.mounts import Mounting, beside, field_of_view_needed, largest_table, overhead
-from tabletop_ar.vision.registration import Registration
-from tabletop_ar.vision.small.limits import RELIABLE_PIXELS
-from tabletop_ar.vision.tags import SQUARE, TagSighting
+from tabletop_ar.vision.readers.small.limits import RELIABLE_PIXELS
+from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
+from tabletop_ar.vision.registration.anchoring import register
+from tabletop_ar.vision.registration.model import Registration
 
 USUAL_CEILING, USUAL_TABLE_HEIGHT = 96.0, 30.0
 BRACKET = 3.0

@@ -9,7 +9,7 @@ from typing import Literal
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import Frame, Picture
-from tabletop_ar.vision.lens import Size
+from tabletop_ar.vision.lens.model import Size
 from tabletop_ar.vision.sources.source import Source
 
 # The referee is to know within 2 s; this leaves time to draw it.

@@ -4,8 +4,8 @@ import contextlib
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import DamagedFrame
+from tabletop_ar.vision.readers.stock import Picture
 from tabletop_ar.vision.sources.source import Source
-from tabletop_ar.vision.tags import Picture
 
 # A webcam's first frames are dark or soft while it finds its exposure.
 _SETTLING_FRAMES = 20

@@ -7,7 +7,7 @@ from tabletop_ar.vision.frames import DecodedPicture, Frame
 from tabletop_ar.vision.pictures import read_picture
 
 
-class Photo:
+class PhotoSource:
     live = False
     warnings: tuple[str, ...] = ()
 

@@ -37,10 +37,10 @@ def find_source(words: str | Path) -> Source:
     if path.is_char_device() and (number := re.search(r"\d+$", path.resolve().name)):
         text = number.group()
     elif path.is_file():
-        from tabletop_ar.vision.sources.photo import Photo
+        from tabletop_ar.vision.sources.photo import PhotoSource
         from tabletop_ar.vision.sources.video import VideoFile
 
-        return Photo(path) if path.suffix.lower() in PICTURE_SUFFIXES else VideoFile(path)
+        return PhotoSource(path) if path.suffix.lower() in PICTURE_SUFFIXES else VideoFile(path)
     elif path.suffix.lower() in PICTURE_SUFFIXES + VIDEO_SUFFIXES:
         raise Problem(f"{path}: there is no such file. Check its name and folder.")
     from tabletop_ar.vision.sources.webcam import WebcamSource

@@ -9,8 +9,8 @@ from typing import cast
 import cv2
 
 from tabletop_ar.problems import Problem
-from tabletop_ar.vision.cameras import BACKEND, find_camera
 from tabletop_ar.vision.frames import DamagedFrame, DecodedPicture, Frame, JpegPicture, Picture, Pixels
+from tabletop_ar.vision.sources.cameras import BACKEND, find_camera
 
 # Drivers answer with the nearest mode that they have.
 WANTED_SIZE = (3840, 2160)

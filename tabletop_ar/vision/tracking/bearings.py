@@ -6,10 +6,10 @@ from dataclasses import replace
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit
-from tabletop_ar.vision.anchoring import register
-from tabletop_ar.vision.lens import Lens, Size
-from tabletop_ar.vision.registration import Registration
-from tabletop_ar.vision.tags import TagSighting
+from tabletop_ar.vision.lens.model import Lens, Size
+from tabletop_ar.vision.readers.stock import TagSighting
+from tabletop_ar.vision.registration.anchoring import register
+from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.spots import Spot, Spots
 from tabletop_ar.vision.wording import show_place
 

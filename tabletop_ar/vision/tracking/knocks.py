@@ -7,7 +7,7 @@ import numpy as np
 
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.registration import Registration
+from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking import landmarks
 from tabletop_ar.vision.tracking.bearings import Bearings
 from tabletop_ar.vision.tracking.changes import Changes

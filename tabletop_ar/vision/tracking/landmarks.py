@@ -11,8 +11,8 @@ from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Floats
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.locate import tag_height
-from tabletop_ar.vision.registration import Registration
-from tabletop_ar.vision.tags import TagSighting
+from tabletop_ar.vision.readers.stock import TagSighting
+from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.spots import Spot
 
 Match = tuple[Spot, Floats]

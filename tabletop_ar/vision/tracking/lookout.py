@@ -8,9 +8,9 @@ import numpy as np
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Flags, Point
 from tabletop_ar.vision.frames import Frame, Pixels
-from tabletop_ar.vision.lens import Lens
-from tabletop_ar.vision.registration import Registration
-from tabletop_ar.vision.small.light import Grey
+from tabletop_ar.vision.lens.model import Lens
+from tabletop_ar.vision.readers.small.light import Grey
+from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.bearings import Bearings
 from tabletop_ar.vision.tracking.changes import Changes, around
 from tabletop_ar.vision.tracking.knocks import Knocks

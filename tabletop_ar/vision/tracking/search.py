@@ -7,11 +7,11 @@ import numpy as np
 
 from tabletop_ar.table.layout import Family, Layout
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.registration import Registration
-from tabletop_ar.vision.small.blur import measure_blur
-from tabletop_ar.vision.small.light import Blur, Grey
-from tabletop_ar.vision.small.reader import SmallTagReader
-from tabletop_ar.vision.tags import STOCK_PIXELS, WIDEST_SEARCH, TagDetector, TagSighting
+from tabletop_ar.vision.readers.small.blur import measure_blur
+from tabletop_ar.vision.readers.small.light import Blur, Grey
+from tabletop_ar.vision.readers.small.reader import SmallTagReader
+from tabletop_ar.vision.readers.stock import STOCK_PIXELS, WIDEST_SEARCH, TagDetector, TagSighting
+from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.changes import Region
 from tabletop_ar.vision.tracking.spots import Spots
 
@@ -58,7 +58,7 @@ class Search:
         in_sight |= {spot.tag for spot in spots if spot.in_place and spot.side >= STOCK_PIXELS}
         # Small tags in sight are still wanted, or a second copy of one would go unnoticed.
         small = reader.read(
-            grey, layout.tagged.keys() - in_sight, regions, known=[*stock, *known], strangers=True
+            grey, layout.tagged.keys() - in_sight, regions, known=[*stock, *known], unknown_tags=True
         )
         return trusted + [each for each in small if spots.is_news(each)]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tabletop_ar.table.pose import Floats
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.tags import TagSighting
+from tabletop_ar.vision.readers.stock import TagSighting
 from tabletop_ar.vision.tracking.changes import Region, around
 
 # Correlation with the remembered look: a still tag gives over 0.95, and a half-covered one under 0.8.

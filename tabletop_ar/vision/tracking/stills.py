@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from tabletop_ar.vision.frames import DamagedFrame, Frame, Pixels
-from tabletop_ar.vision.small.light import Grey
+from tabletop_ar.vision.readers.small.light import Grey
 from tabletop_ar.vision.tracking.changes import Region
 
 # Four halve the noise, and fit within the time that a piece takes to settle.

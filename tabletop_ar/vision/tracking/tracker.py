@@ -12,9 +12,9 @@ from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.frames import FlippedPicture, Frame, Picture
-from tabletop_ar.vision.lens import Lens, Size
-from tabletop_ar.vision.registration import Registration
-from tabletop_ar.vision.survey import MIRRORED, Stranger
+from tabletop_ar.vision.lens.model import Lens, Size
+from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.survey import MIRRORED, UnknownTag
 from tabletop_ar.vision.tracking.lookout import Lookout
 from tabletop_ar.vision.tracking.remarks import Remarks
 from tabletop_ar.vision.tracking.search import Search
@@ -39,7 +39,7 @@ class Tracker:
         self.frozen = False
         """The camera has moved and its new pose is not known, so nothing is reported as moving."""
         self.warnings: tuple[str, ...] = ()
-        self.strangers: tuple[Stranger, ...] = ()
+        self.unknown_tags: tuple[UnknownTag, ...] = ()
         self.tracks = Tracks(self._stirred_near)
         self._lens_for = lens_for
         self._search: Search | None = None
@@ -80,7 +80,7 @@ class Tracker:
         trusted = None if lookout.knocks.lost else self.registration
         news = self.tracks.update(lookout.spots, layout, trusted, frame.time)
         self._remarks.update(lookout.spots, layout, trusted, self.length_unit)
-        self.strangers = self._remarks.strangers
+        self.unknown_tags = self._remarks.unknown_tags
         self.warnings = (
             *[FROZEN] * self.frozen,
             *lookout.bearings.warnings,

@@ -9,7 +9,7 @@ from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pieces import Piece
 from tabletop_ar.table.pose import Point, Pose, turn_between
 from tabletop_ar.vision.locate import is_hill, locate, moved_terrain
-from tabletop_ar.vision.registration import Registration
+from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.survey import one_of_each
 from tabletop_ar.vision.tracking.spots import Spot, Spots
 

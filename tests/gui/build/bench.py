@@ -3,12 +3,12 @@
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtWidgets import QApplication, QComboBox, QPushButton
 
-from tabletop_ar.game.files import standard_anchors
-from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.game.session import Session
+from tabletop_ar.gui.common.settings import Settings
 from tabletop_ar.gui.referee.window import RefereeWindow
-from tabletop_ar.gui.settings import Settings
 from tabletop_ar.live.opening import Opening
+from tabletop_ar.scenario.anchors import standard_anchors
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier

@@ -4,8 +4,8 @@ import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from tabletop_ar.game.files import read_scenario
 from tabletop_ar.gui.setup.print_dialog import PrintDialog
+from tabletop_ar.scenario.files.reading import read_scenario
 from tests.gui.build.bench import EMPTY, Bench, fill
 
 SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier

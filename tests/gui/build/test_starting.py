@@ -2,12 +2,13 @@ import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFileDialog, QLabel
 
-from tabletop_ar.game.files import read_scenario, standard_anchors
-from tabletop_ar.game.files.saving import save_scenario
-from tabletop_ar.game.recorder import new_record_folder
+from tabletop_ar.game.record.recorder import new_record_folder
 from tabletop_ar.game.session import Session
-from tabletop_ar.gui.build.start_page import StartPage
+from tabletop_ar.gui.start.start_page import StartPage
 from tabletop_ar.live.demo import SAMPLES
+from tabletop_ar.scenario.anchors import standard_anchors
+from tabletop_ar.scenario.files.reading import read_scenario
+from tabletop_ar.scenario.files.saving import save_scenario
 from tests.gui.build.bench import EMPTY, Bench, fill, in_dialog, press
 
 

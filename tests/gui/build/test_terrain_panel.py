@@ -5,7 +5,7 @@ import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QLineEdit
 
-from tabletop_ar.game.edits import forces, terrain
+from tabletop_ar.scenario.edits import forces, terrain
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.vision.pictures import write_picture
 from tests.gui.build.bench import EMPTY, Bench, fill
@@ -108,7 +108,7 @@ def test_tags_are_bound_by_clicking_them_in_the_picture(qtbot, tmp_path):
     game = forces.raise_units(game, Unit(id="", name="Tank", side="German", type="vehicle"), 1, "centre")
     bench = terrain_bench(qtbot, game, str(photo))
     link = bench.desk.camera
-    qtbot.waitUntil(lambda: bool(link.registration and len(link.snapshot.strangers) == 2), timeout=30_000)
+    qtbot.waitUntil(lambda: bool(link.registration and len(link.snapshot.unknown_tags) == 2), timeout=30_000)
 
     bench.click_cell(bench.terrain.table, "Building 1")
     bench.choose("Selected", "Tie to a tag that lies in it")

@@ -12,18 +12,18 @@ import pytest
 from PyQt6.QtCore import QPoint
 from PyQt6.QtWidgets import QApplication, QMessageBox
 
-from tabletop_ar.game.files import read_scenario
-from tabletop_ar.gui.build.new_game import SettingDialog
-from tabletop_ar.gui.camera_chooser import CameraChooser
+from tabletop_ar.gui.build.setting.new_game import SettingDialog
+from tabletop_ar.gui.common.theme import apply_theme, colours
 from tabletop_ar.gui.exports import ExportDialog
-from tabletop_ar.gui.referee.action_form import ActionForm
+from tabletop_ar.gui.referee.dialogs.action_form import ActionForm
+from tabletop_ar.gui.setup.camera_chooser import CameraChooser
 from tabletop_ar.gui.side_window import SideWindow
-from tabletop_ar.gui.theme import apply_theme, colours
 from tabletop_ar.live.demo import SAMPLES
 from tabletop_ar.live.opening import open_game
-from tabletop_ar.vision.codes import tag_cells
+from tabletop_ar.scenario.files.reading import read_scenario
 from tabletop_ar.vision.footage import picture_at
-from tabletop_ar.vision.tags import SQUARE
+from tabletop_ar.vision.readers.codes import tag_cells
+from tabletop_ar.vision.readers.stock import SQUARE
 from tests.gui.referee.user import SHIFT, words_in
 from tests.vision import scenes
 from tests.vision.stream_server import StreamServer
@@ -115,10 +115,10 @@ def test_a_live_stream(user, camera):
 
 
 def test_a_first_game(user, camera, tmp_path):
-    user.lobby.show_start_page()
-    user.lobby.setGeometry(0, 0, 1280, 720)
-    user.face(user.lobby)
-    photograph(user, "first-game-start", user.lobby)
+    user.start_window.show_start_page()
+    user.start_window.setGeometry(0, 0, 1280, 720)
+    user.face(user.start_window)
+    photograph(user, "first-game-start", user.start_window)
     start_a_game(user, camera)
     muster(user)
     lay_the_ambush(user)
@@ -182,7 +182,7 @@ def start_a_game(user, camera):
         user.until(lambda: "1920" in dialog.status.text())
         user.push("Use this", dialog)
 
-    user.through_dialog(lambda: user.push("New game", user.lobby), SettingDialog, describe)
+    user.through_dialog(lambda: user.push("New game", user.start_window), SettingDialog, describe)
     user.until(lambda: user.window)
     user.through_dialog(lambda: user.press("Ctrl+K"), CameraChooser, choose)
     user.until(lambda: user.desk.camera.registration)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from tabletop_ar.game.scenario import Camera, Scenario
 from tabletop_ar.live.opening import open_game, open_new_game
+from tabletop_ar.scenario.model import Camera, Scenario
 from tabletop_ar.table.board import Side
 from tests.gui.referee.user import words_in
 from tests.vision import scenes
@@ -65,10 +65,10 @@ def test_a_frozen_picture_keeps_its_marks_while_the_record_goes_on(user, camera)
 
 def test_resuming_outlines_each_piece_until_it_is_back(user, camera):
     folder = user.desk.session.folder
-    user.until(lambda: user.lobby.settings.camera == camera.address)
+    user.until(lambda: user.start_window.settings.camera == camera.address)
     user.press("Ctrl+W")
     camera.show(picture(14))
-    user.play(open_game(folder, usual_camera=user.lobby.settings.camera))
+    user.play(open_game(folder, usual_camera=user.start_window.settings.camera))
     user.until(lambda: user.window.canvas.focus.back_in_place == {"u101"})
     assert "1 of 2 are back. Still to come: Unit 100." in words_in(user.window.banner)
     camera.show(picture(8))
@@ -80,9 +80,9 @@ def test_video_is_switched_on_and_off(user, camera):
     user.press("Ctrl+Shift+V")
     user.until(lambda: "with video" in user.window.status.record.text())
     user.until(lambda: any(entry.kind == "video" for entry in user.desk.session.history.entries))
-    former = user.desk.watch
+    former = user.desk.runner
     user.from_menu("Camera", "Set the pieces out")
-    user.until(lambda: user.desk.watch not in (former, None) and user.desk.watch.snapshot.video)
+    user.until(lambda: user.desk.runner not in (former, None) and user.desk.runner.snapshot.video)
     user.until(lambda: "with video" in user.window.status.record.text())
     user.press("Ctrl+Shift+V")
     user.until(lambda: "with video" not in user.window.status.record.text())
@@ -90,5 +90,5 @@ def test_video_is_switched_on_and_off(user, camera):
 
 def test_a_streams_password_is_not_remembered(user, camera):
     user.desk.use_camera(camera.address.replace("://", "://referee:secret@") + "?size=full")
-    user.until(lambda: user.lobby.settings.camera.endswith("?size=full"))
-    assert user.lobby.settings.camera == f"{camera.address}?size=full"
+    user.until(lambda: user.start_window.settings.camera.endswith("?size=full"))
+    assert user.start_window.settings.camera == f"{camera.address}?size=full"

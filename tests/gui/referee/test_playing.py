@@ -8,15 +8,15 @@ import pytest
 from PyQt6.QtCore import QPoint
 from PyQt6.QtWidgets import QFileDialog, QMenu, QMessageBox
 
-from tabletop_ar.game.history import History
-from tabletop_ar.game.record_format import LOG
-from tabletop_ar.gui.build.new_game import SettingDialog
-from tabletop_ar.gui.referee.dice_prompt import DicePrompt
-from tabletop_ar.gui.referee.key_sheet import keys_by_menu
-from tabletop_ar.gui.replay_window import ReplayWindow
+from tabletop_ar.game.record.history import History
+from tabletop_ar.game.record.log_format import LOG
+from tabletop_ar.gui.build.setting.new_game import SettingDialog
+from tabletop_ar.gui.referee.dialogs.dice_prompt import DicePrompt
+from tabletop_ar.gui.referee.dialogs.key_sheet import keys_by_menu
+from tabletop_ar.gui.replay.window import ReplayWindow
 from tabletop_ar.gui.side_window import SideWindow
 from tabletop_ar.live.opening import open_game, open_new_game
-from tabletop_ar.overlay.marks import Shading
+from tabletop_ar.overlay.marks.model import Shading
 from tests.game.games import scenario, see, unit
 from tests.gui.referee.user import RIGHT, SHIFT, words_in
 
@@ -196,7 +196,7 @@ def test_blanking_hides_all_but_the_sides_and_takes_every_key(user):
 
 
 def test_blanking_puts_away_the_dice_prompt_and_gives_it_back(user):
-    user.window.clerk.perform("roll", {"count": 2})
+    user.window.prompter.perform("roll", {"count": 2})
     prompt = user.dialog(DicePrompt)
     user.type("3 ", into=prompt.faces)
     user.press(".", on=prompt)
@@ -281,7 +281,7 @@ def test_damage_is_reported_on_resuming(user):
     user.press("Space", "Space", "Space")
     log = user.desk.session.folder / LOG
     user.press("Ctrl+W")
-    assert user.window is None and user.lobby.isVisible()
+    assert user.window is None and user.start_window.isVisible()
     lines = log.read_bytes().splitlines(keepends=True)
     log.write_bytes(b"".join([lines[0], b"rubbish\n", *lines[2:]]))
     user.play(open_game(log))
@@ -291,7 +291,7 @@ def test_damage_is_reported_on_resuming(user):
 def test_a_bad_file_leaves_the_game_open(user, tmp_path):
     window = user.window
     (tmp_path / "bad.toml").write_text("name = ")
-    user.lobby.open_path(tmp_path / "bad.toml")
+    user.start_window.open_path(tmp_path / "bad.toml")
     assert "bad.toml" in user.dialog(QMessageBox).text() and user.window is window
 
 
@@ -333,7 +333,7 @@ def test_choices_are_remembered(user):
     user.drag(start, start - QPoint(60, 0))
     width = user.window.panel.width()
     user.window.remember_layout()
-    user.lobby.settings = type(user.lobby.settings)()
+    user.start_window.settings = type(user.start_window.settings)()
     user.play(open_new_game(scenario(unit("Tank", "Red", (10, 40)))))
     assert (
         user.desk.length_unit == "cm" and not user.desk.pre_measuring and not user.window.canvas.focus.names

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tabletop_ar.gui.referee.action_form import ActionForm
-from tabletop_ar.gui.referee.dice_prompt import DicePrompt
+from tabletop_ar.gui.referee.dialogs.action_form import ActionForm
+from tabletop_ar.gui.referee.dialogs.dice_prompt import DicePrompt
 from tabletop_ar.live.demo import SAMPLES
 from tabletop_ar.live.opening import open_new_game, open_sample
 from tests.game.games import scenario, unit

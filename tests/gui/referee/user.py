@@ -5,7 +5,7 @@ from PyQt6.QtGui import QKeySequence
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QAbstractButton, QApplication, QLabel, QTabWidget, QWidget
 
-from tabletop_ar.gui.lobby import Lobby
+from tabletop_ar.gui.start.window import StartWindow
 
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -15,11 +15,11 @@ PATIENCE_MS = 60_000
 class User:
     def __init__(self, qtbot):
         self._qtbot = qtbot
-        self.lobby = Lobby()
+        self.start_window = StartWindow()
 
     @property
     def window(self):
-        return self.lobby.game
+        return self.start_window.game
 
     @property
     def desk(self):
@@ -33,15 +33,15 @@ class User:
         return [unit.name for unit in self.desk.selected]
 
     def play(self, opening):
-        self.lobby.play(opening)
+        self.start_window.play(opening)
         self.face(self.window)
         self.settle()
 
     def leave(self):
         if self.window:
             self.window.close()
-        self.lobby.close()
-        self.lobby.deleteLater()
+        self.start_window.close()
+        self.start_window.deleteLater()
         self._qtbot.wait(1)
 
     def until(self, test):

@@ -5,15 +5,15 @@ import pytest
 from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtWidgets import QFileDialog, QLabel, QWidget
 
-from tabletop_ar.game.edits.camera import use_corners
-from tabletop_ar.game.scenario import Scenario
 from tabletop_ar.game.session import Session
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.setup import camera_step
 from tabletop_ar.gui.setup.assistant import open_assistant
+from tabletop_ar.scenario.edits.camera import use_corners
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
-from tabletop_ar.vision.lens_files import write_lens
-from tabletop_ar.vision.lens_profiles import remembered_lens
+from tabletop_ar.vision.lens.files import write_lens
+from tabletop_ar.vision.lens.profiles import remembered_lens
 from tabletop_ar.vision.pictures import write_picture
 from tests.vision.scenes import BOARD_POSES, TABLE, board_photograph, camera, layout, photograph, unit, unseen
 from tests.vision.stream_server import StreamServer

@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 
 from tabletop_ar.problems import Problem
-from tabletop_ar.vision import cameras
 from tabletop_ar.vision.frames import JpegPicture
-from tabletop_ar.vision.sources import webcam
+from tabletop_ar.vision.sources import cameras, webcam
 from tabletop_ar.vision.sources.source import find_source
 from tests.cli.running import run
 from tests.vision.stream_server import jpeg

@@ -6,11 +6,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tabletop_ar.game.scenario import Scenario
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.pose import Pose
 from tabletop_ar.vision.frames import DecodedPicture, Frame
-from tabletop_ar.vision.registration import Registration
+from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.tracker import Tracker
 from tests.vision import scenes
 

@@ -150,7 +150,7 @@ def test_a_half_covered_tag_that_decodes_with_wrong_corners_is_not_believed(monk
 
 
 def test_a_square_tag_is_followed_though_glare_spoils_its_look(monkeypatch):
-    monkeypatch.setattr("tabletop_ar.vision.small.reader.SmallTagReader.confirm", lambda *given: [])
+    monkeypatch.setattr("tabletop_ar.vision.readers.small.reader.SmallTagReader.confirm", lambda *given: [])
     rig = Rig().started()
     rig.move(100, 8.3, 7)
     (fix,) = rig.play(0.6)
@@ -207,11 +207,11 @@ def test_a_stranger_is_offered_and_tracked_once_it_is_bound(size):
     rig = Rig(table(size)).started()
     rig.put(newcomer := scenes.unit(300, 20, 12, size=size))
     assert rig.play(0.6) == []
-    (stranger,) = rig.tracker.strangers
-    assert stranger.tag == 300 and math.dist(stranger.at, (20, 12)) < 0.05
+    (unknown_tag,) = rig.tracker.unknown_tags
+    assert unknown_tag.tag == 300 and math.dist(unknown_tag.at, (20, 12)) < 0.05
     rig.layout = replace(rig.layout, units=(*rig.layout.units, replace(newcomer, pose=None)))
     (fix,) = rig.play(0.6)
-    assert near(fix, 20, 12) and rig.tracker.strangers == ()
+    assert near(fix, 20, 12) and rig.tracker.unknown_tags == ()
 
 
 def test_an_edited_offset_moves_the_base_at_once():

@@ -1,0 +1,108 @@
+"""An action's arguments, from what was typed or clicked to what its fields declare."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tabletop_ar.game.state.position import Position
+from tabletop_ar.problems import Problem, suggestion
+from tabletop_ar.rules.contract import Action
+from tabletop_ar.rules.fields import Field, plain_word
+from tabletop_ar.table.board import Board
+from tabletop_ar.table.pieces import Piece, PieceT, Unit
+
+
+class OutOfPlay(Exception):
+    """The argument names a casualty: the action is refused, though nothing was mistyped."""
+
+
+def read_arguments(position: Position, action: Action, given: Mapping[str, object]) -> dict[str, Any]:
+    fields = {plain_word(field.name): field for field in action.fields}
+    values = {plain_word(key): value for key, value in given.items() if value is not None and value != ""}
+    mistakes = [
+        f'{action.name} takes no "{key}". {suggestion(key, fields) if fields else "Leave it out."}'
+        for key in values
+        if key not in fields
+    ]
+    arguments = {}
+    for key, field in fields.items():
+        try:
+            arguments[field.name] = _read(position, field, values[key]) if key in values else field.default
+        except Problem as problem:
+            mistakes.append(f"{action.name}, {field.name}: {problem}")
+        if field.required and key not in values:
+            mistakes.append(f"{action.name} needs {field.name}. Add {field.name}=…")
+    if mistakes:
+        raise Problem(*mistakes)
+    return arguments
+
+
+def written(value: object) -> Any:
+    """An argument as the record keeps it."""
+    if isinstance(value, Piece):
+        return value.id
+    return [written(part) for part in value] if isinstance(value, list | tuple) else value
+
+
+def find_side(board: Board, name: str) -> str:
+    names = [side.name for side in board.sides]
+    found = [side for side in names if side == name] or [s for s in names if s.casefold() == name.casefold()]
+    if not found:
+        raise Problem(f'There is no side "{name}". {suggestion(name, names)}')
+    return found[0]
+
+
+def _read(position: Position, field: Field, value: object) -> Any:
+    match field.kind:
+        case "unit":
+            return _unit(position, value)
+        case "units":
+            return _units(position, value)
+        case "piece":
+            return _find(position.pieces.values(), value)
+        case "side":
+            return find_side(position.board, str(value).strip())
+        case _:
+            return field.parse(value)
+
+
+def _unit(position: Position, value: object) -> Unit:
+    unit = _find(position.scenario.units, value)
+    if unit.id not in position.board.by_id:
+        raise OutOfPlay(f"{unit.name} is a casualty. Restore it first.")
+    return unit
+
+
+def _units(position: Position, value: object) -> tuple[Unit, ...]:
+    if isinstance(value, list | tuple | set | frozenset):
+        found = {unit.id: unit for part in value for unit in _units(position, part)}
+        if not found:
+            raise Problem("No unit is chosen. Name one or more.")
+        return tuple(found.values())
+    name = str(written(value)).strip()
+    if not _matches(position.scenario.units, name):
+        if detachment := [
+            u for u in position.board.units if name and u.detachment.casefold() == name.casefold()
+        ]:
+            return tuple(detachment)
+        if "," in name:
+            return _units(position, [part for part in name.split(",") if part.strip()])
+    return (_unit(position, name),)
+
+
+def _matches(pieces: Iterable[PieceT], name: str) -> list[PieceT]:
+    pieces = list(pieces)
+    return (
+        [piece for piece in pieces if piece.id == name]
+        or [piece for piece in pieces if piece.name == name]
+        or [piece for piece in pieces if piece.name.casefold() == name.casefold()]
+    )
+
+
+def _find(pieces: Iterable[PieceT], value: object) -> PieceT:
+    name = str(written(value)).strip()
+    found = _matches(pieces, name)
+    if not found:
+        raise Problem(f'Nothing is called "{name}". {suggestion(name, (piece.name for piece in pieces))}')
+    if len(found) > 1:
+        raise Problem(f'{len(found)} are called "{name}". Give an id: {", ".join(p.id for p in found)}.')
+    return found[0]

@@ -1,0 +1,1 @@
+"""The record on disk: its entries, how they are written and read, and the history they give."""

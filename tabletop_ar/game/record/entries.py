@@ -1,0 +1,93 @@
+"""One entry of a game's record."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from tabletop_ar.game.state.facts import Facts
+from tabletop_ar.rules.dice import Roll
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    """A side gained or lost sight of an enemy. The names are as they stood at the time."""
+
+    side: str
+    target: str
+    """Its id."""
+    name: str
+    by: tuple[str, ...] = ()
+    """The observers; none if sight was lost."""
+    private: bool = False
+    """Saying it aloud would give a hidden unit away."""
+
+    @property
+    def text(self) -> str:
+        if not self.by:
+            return f"{self.side} loses sight of {self.name}"
+        others = f" and {len(self.by) - 2} more" if len(self.by) > 3 else ""
+        return f"{self.side} spots {self.name}, by {', '.join(self.by[:2] if others else self.by)}{others}"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    number: int
+    time: float
+    """Seconds since 1970."""
+    turn: int
+    phase: str
+    kind: str
+    """An action's name, or start, camera, edit, photo, video or lens."""
+    text: str = ""
+    """The referee's line; empty for what is not worth reading, such as a hand over a tag."""
+    changes: Facts = field(default_factory=dict)
+    told: Mapping[str, str] = field(default_factory=dict)
+    """Each side's line, if it heard anything."""
+    why: tuple[str, ...] = ()
+    rolls: tuple[Roll, ...] = ()
+    news: tuple[News, ...] = ()
+    by_referee: bool = False
+    """It can be undone."""
+    takes_back: int | None = None
+    """For undo and redo, the number of the entry that this one reverses."""
+    details: Mapping[str, Any] = field(default_factory=dict)
+    """An action's arguments, or an attachment's `file` within the record and what else describes it."""
+
+
+def entry_data(entry: Entry) -> dict[str, Any]:
+    optional = {
+        "text": entry.text,
+        "told": entry.told,
+        "why": entry.why,
+        "rolls": [[roll.purpose, roll.sides, roll.faces] for roll in entry.rolls],
+        "news": [[item.side, item.target, item.name, item.by, item.private] for item in entry.news],
+        "by_referee": entry.by_referee,
+        "takes_back": entry.takes_back,
+        "details": entry.details,
+        "changes": entry.changes,
+    }
+    always = {key: getattr(entry, key) for key in ("number", "time", "turn", "phase", "kind")}
+    return always | {key: value for key, value in optional.items() if value}
+
+
+def entry_from(data: dict[str, Any]) -> Entry:
+    """Raises KeyError, TypeError, ValueError or AttributeError if the data is no entry."""
+    return Entry(
+        int(data["number"]),
+        float(data["time"]),
+        int(data["turn"]),
+        str(data["phase"]),
+        str(data["kind"]),
+        str(data.get("text", "")),
+        {name: {**values} for name, values in data.get("changes", {}).items()},
+        {side: str(line) for side, line in data.get("told", {}).items()},
+        tuple(map(str, data.get("why", ()))),
+        tuple(Roll(why, sides, tuple(faces)) for why, sides, faces in data.get("rolls", ())),
+        tuple(
+            News(side, key, name, tuple(map(str, by)), hush)
+            for side, key, name, by, hush in data.get("news", ())
+        ),
+        bool(data.get("by_referee")),
+        int(data["takes_back"]) if "takes_back" in data else None,
+        {**data.get("details", {})},
+    )

@@ -1,0 +1,1 @@
+"""The game at one moment: its stored facts, the position made from them, and its verdicts."""

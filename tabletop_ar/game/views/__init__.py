@@ -1,0 +1,1 @@
+"""The game as one viewer may know it, and the same as JSON."""

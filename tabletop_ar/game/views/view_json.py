@@ -1,0 +1,110 @@
+"""Views and outcomes as the JSON of `analyse`, `replay`, `track` and `act`. See docs/commands.md."""
+
+from typing import Any
+
+from tabletop_ar.game.record.history import History
+from tabletop_ar.game.state.position import Position
+from tabletop_ar.game.views.sightings import Sighting
+from tabletop_ar.game.views.view import View
+from tabletop_ar.rules.outcomes import Explanation, Outcome
+from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.table.pieces import Terrain, Unit
+from tabletop_ar.table.pose import Pose
+
+
+def view_json(view: View, *, streamed: bool = False) -> dict[str, Any]:
+    """If `streamed`, the sightings are an iterator, each made only when it is read."""
+    sightings = (_sighting_json(sighting, why) for sighting, why in view.explained())
+    return {
+        "units": [unit_json(unit) | _standing(view, unit) for unit in view.board.units],
+        "terrain": [terrain_json(piece) for piece in view.board.terrain],
+        "sightings": sightings if streamed else list(sightings),
+        "last_seen": [
+            {"name": marker.name, "side": marker.side, "by": marker.by, "turn": marker.turn}
+            | _pose(marker.pose)
+            for marker in view.last_seen
+        ],
+        "casualties": [{"name": unit.name, "side": unit.side} for unit in view.casualties],
+        "points": [],
+        "warnings": [notice.text for notice in view.notices if notice.warning],
+        "prompts": [notice.text for notice in view.notices if not notice.warning],
+    }
+
+
+def last_position_json(
+    history: History, side: str | None, length_unit: LengthUnit = "in", *, streamed: bool = False
+) -> dict[str, Any]:
+    view = View(history.last, side, length_unit)
+    answer = {
+        "turn": view.turn,
+        "phase": view.phase,
+        "read_aloud": list(view.read_aloud),
+        **view_json(view, streamed=streamed),
+    }
+    if history.damage:
+        # Line numbers would tell a side how much has happened out of its sight.
+        answer["warnings"] += history.damage if side is None else ["The record is damaged in places."]
+    return answer
+
+
+def unit_json(unit: Unit) -> dict[str, Any]:
+    named = {"name": unit.name, "id": unit.id, "side": unit.side, "type": unit.type, "state": unit.state}
+    error = round(unit.error, 3) if unit.pose else None
+    return named | _pose(unit.pose) | {"error": error, "stale": unit.stale}
+
+
+def outcome_json(outcome: Outcome, position: Position) -> dict[str, Any]:
+    return {
+        "accepted": outcome.accepted,
+        "success": outcome.success,
+        "chance": None if outcome.chance is None else round(float(outcome.chance), 6),
+        "why": outcome_lines(outcome),
+        "turn": position.turn,
+        "phase": position.phase,
+        **outcome.details,
+    }
+
+
+def outcome_lines(outcome: Outcome) -> list[str]:
+    steps = [str(step) for step in outcome.steps]
+    repeated = not outcome.text or any(step.startswith(outcome.text) for step in steps)
+    return steps if repeated else [outcome.text, *steps]
+
+
+def _sighting_json(sighting: Sighting, why: Explanation) -> dict[str, Any]:
+    return {
+        "observer": sighting.observer.name,
+        "target": sighting.target.name,
+        "observer_id": sighting.observer.id,
+        "target_id": sighting.target.id,
+        "range": round(sighting.range, 3),
+        "estimated": sighting.estimated,
+        "spotted": sighting.spotted,
+        "cover": sighting.cover,
+        **sighting.details,
+        "close_call": sighting.close_call,
+        "stale": sighting.stale,
+        "why": [str(step) for step in why.steps],
+    }
+
+
+def _standing(view: View, unit: Unit) -> dict[str, Any]:
+    return {
+        "status": sorted(unit.status),
+        "hidden": unit.hidden,
+        "spotted": unit.id in view.spotted,
+        "remarks": view.remarks(unit),
+    }
+
+
+def terrain_json(piece: Terrain) -> dict[str, Any]:
+    centre = piece.centre
+    pose = Pose(*centre, piece.pose.heading) if piece.pose and centre else None
+    named = {"name": piece.name, "kind": piece.kind, "state": piece.state}
+    return named | _pose(pose) | {"outline": piece.footprint.round(3).tolist()}
+
+
+def _pose(pose: Pose | None) -> dict[str, float | None]:
+    if pose is None:
+        return dict.fromkeys(("x", "y", "heading"))
+    return {"x": round(pose.x, 4), "y": round(pose.y, 4), "heading": round(pose.heading % 360, 2)}

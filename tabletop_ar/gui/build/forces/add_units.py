@@ -1,0 +1,104 @@
+"""The card that adds units: how many, of what, for which side."""
+
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QKeyEvent
+from PyQt6.QtWidgets import QFrame, QGridLayout, QLineEdit, QSpinBox
+
+from tabletop_ar.gui.build.controls import choice, restock
+from tabletop_ar.gui.common.messages import plain_label
+from tabletop_ar.gui.common.widgets import button
+from tabletop_ar.gui.desk import Desk
+from tabletop_ar.problems import Problem
+from tabletop_ar.scenario.edits import columns, forces
+from tabletop_ar.scenario.keys.values import parse_base, parse_text
+from tabletop_ar.scenario.keys.vocabulary import ANY_TYPE, Vocabulary
+from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.table.pieces import Unit
+
+_TAGGING: dict[str, forces.Tagging] = {columns.BEHIND: "behind", columns.CENTRE: "centre", "No tag": "none"}
+MOST_AT_ONCE = 99
+
+
+class AddUnits(QFrame):
+    added = pyqtSignal(list, bool)
+    """The new units' ids, and whether they have tags."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self.setProperty("role", "card")
+        self.name = QLineEdit()
+        self.name.setPlaceholderText("e.g. Panther")
+        self.count = QSpinBox()
+        self.count.setRange(1, MOST_AT_ONCE)
+        self.side, self.type = choice("Side"), choice("Type")
+        self.base = choice("Base", editable=True, tip="Choose one, or type a diameter or width × depth")
+        self.detachment = choice("Detachment", editable=True, tip="Units that share one set of orders")
+        self.tagging = choice(
+            "Tag", _TAGGING, tip="Where each unit's tag sits. Numbers are given out for you"
+        )
+        self.add = button("Add", self._add, "primary", "Add these units (Enter)")
+
+        grid = QGridLayout(self)
+        grid.setVerticalSpacing(2)
+        grid.setHorizontalSpacing(6)
+        fields = (
+            *(("Name", self.name), ("How many", self.count), ("Type", self.type), ("Side", self.side)),
+            *(("Detachment", self.detachment), ("Base", self.base), ("Tag", self.tagging), ("", self.add)),
+        )
+        for index, (title, control) in enumerate(fields):
+            line, column = divmod(index, 4)
+            control.setAccessibleName(title or "Add")
+            grid.addWidget(plain_label(title, "muted", wrap=False), 2 * line, column)
+            grid.addWidget(control, 2 * line + 1, column)
+            grid.setColumnStretch(column, (7, 6, 7, 5)[column])
+            if index:
+                self.setTabOrder(fields[index - 1][1], control)
+        desk.changed.connect(self._restock)
+        self._restock()
+        scenario = desk.position.scenario
+        if not scenario.anchors and not scenario.layout.tagged and not scenario.cameras:
+            self.tagging.setCurrentText("No tag")
+
+    def chosen_tagging(self) -> forces.Tagging:
+        return _TAGGING[self.tagging.currentText()]
+
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        if event and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._add()
+        else:
+            super().keyPressEvent(event)
+
+    def _restock(self) -> None:
+        scenario, rules = self._desk.position.scenario, self._desk.position.rules
+        restock(self.side, (side.name for side in scenario.sides))
+        self.type.setEditable(not rules.unit_types)
+        restock(self.type, columns.type_choices(scenario, rules))
+        restock(self.base, columns.base_choices(self._desk.length_unit))
+        restock(self.detachment, sorted({"", *(unit.detachment for unit in scenario.units)}))
+
+    def _add(self) -> None:
+        desk, count, tagging = self._desk, self.count.value(), self.chosen_tagging()
+        kind = Vocabulary(desk.position.rules).type(parse_text(self.type.currentText()) or ANY_TYPE)
+        try:
+            base = parse_base(self.base.currentText(), desk.length_unit)
+        except Problem as problem:
+            desk.failed.emit(Problem(f"Base: {problem}"))
+            return
+        name = parse_text(self.name.text()) or f"{kind.replace('-', ' ').capitalize()} 1"
+        detachment = parse_text(self.detachment.currentText())
+        model = Unit(
+            id="", name=name, side=self.side.currentText(), type=kind, base=base, detachment=detachment
+        )
+        ids: list[str] = []
+
+        def add(scenario: Scenario) -> Scenario:
+            scenario = forces.raise_units(scenario, model, count, tagging)
+            ids[:] = (unit.id for unit in scenario.units[-count:])
+            return scenario
+
+        desk.edit(
+            add, f"Added {count} × {name} to {model.side}.", lambda: self.added.emit(ids, tagging != "none")
+        )
+        self.name.setFocus()
+        self.name.selectAll()

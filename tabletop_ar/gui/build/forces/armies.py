@@ -1,0 +1,107 @@
+"""Bringing units in from rosters, the clipboard and saved armies, and saving armies."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PyQt6.QtCore import QObject, QUrl, pyqtSignal
+from PyQt6.QtGui import QDesktopServices, QGuiApplication
+from PyQt6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from tabletop_ar.folders import data_folder
+from tabletop_ar.gui.build.controls import ask_name, offer, submenu
+from tabletop_ar.gui.build.forces.add_units import AddUnits
+from tabletop_ar.gui.common.messages import confirm
+from tabletop_ar.gui.desk import Desk
+from tabletop_ar.rules.plurals import counted
+from tabletop_ar.scenario.edits import forces
+from tabletop_ar.scenario.files import collection
+from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.table.pieces import Unit
+
+_ROSTERS = "Rosters (*.csv *.tsv *.txt *.xlsx *.xlsm);;All files (*)"
+_MOST_NAMED = 8
+
+
+def ask_shelf_path(parent: QWidget, shelf: collection.Shelf, title: str, suggested: str) -> Path | None:
+    if not (name := ask_name(parent, title, suggested)):
+        return None
+    path = collection.shelf_path(shelf, name)
+    if path.exists() and not confirm(parent, f'You have already saved "{path.stem}". Replace it?', "Replace"):
+        return None
+    return path
+
+
+def offer_folder(menu: QMenu, shelf: collection.Shelf) -> None:
+    folder = QUrl.fromLocalFile(str(data_folder(shelf)))
+    offer(menu, "Show the folder", lambda: QDesktopServices.openUrl(folder))
+
+
+class Armies(QObject):
+    told = pyqtSignal(str)
+
+    def __init__(self, desk: Desk, panel: QWidget, card: AddUnits) -> None:
+        """The card's side and way of tagging stand in for a roster that gives none."""
+        super().__init__(panel)
+        self._desk, self._panel, self._card = desk, panel, card
+
+    def fill(self, menu: QMenu, selected: Sequence[str]) -> None:
+        scenario = self._desk.position.scenario
+        offer(menu, "Import a roster (CSV or xlsx)…", self.import_roster)
+        offer(menu, "Paste rows from a spreadsheet", self.paste)
+        menu.addSeparator()
+        saved = collection.shelved("armies")
+        for path in saved:
+            sides = submenu(menu, f"Add {path.stem} to")
+            for side in scenario.sides:
+                offer(sides, side.name, partial(self.add_army, path, side.name))
+        if saved:
+            offer_folder(menu, "armies")
+            menu.addSeparator()
+        for side in scenario.sides:
+            units = [unit for unit in scenario.units if unit.side == side.name]
+            offer(menu, f"Save {side.name} as an army…", partial(self.save, units, side.name), bool(units))
+        units = [unit for unit in scenario.units if unit.id in selected]
+        offer(menu, "Save the selected units as an army…", partial(self.save, units, ""), bool(units))
+
+    def import_roster(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self._panel, "Import a roster", "", _ROSTERS)
+        if name:
+            self._enlist(
+                partial(collection.read_roster, Path(name), side=self._card.side.currentText()),
+                Path(name).name,
+            )
+
+    def paste(self) -> None:
+        text = clipboard.text() if (clipboard := QGuiApplication.clipboard()) else ""
+        self._enlist(
+            partial(collection.read_roster, text, side=self._card.side.currentText()), "the clipboard"
+        )
+
+    def add_army(self, path: Path, side: str) -> None:
+        self._enlist(partial(collection.read_army, path, side=side), path.stem)
+
+    def save(self, units: Sequence[Unit], suggested: str) -> None:
+        if path := ask_shelf_path(self._panel, "armies", "Save an army", suggested or units[0].detachment):
+            self._desk.run(
+                partial(collection.save_army, path, units, self._desk.position.scenario),
+                lambda _: self.told.emit(f"Saved {counted(len(units), 'unit')} as {path.stem}."),
+            )
+
+    def _enlist(self, read: Callable[[Scenario], Sequence[Unit]], origin: str) -> None:
+        news: list[str] = []
+        tagging = self._card.chosen_tagging()
+
+        def enlist(scenario: Scenario) -> Scenario:
+            units = read(scenario)
+            if not any(unit.mount or unit.pose for unit in units):
+                units = forces.tagged(scenario, units, tagging)
+            news.append(f"Added {counted(len(units), 'unit')} from {origin}.")
+            if clashing := [unit.name for unit in forces.clashes(scenario, units)]:
+                names = ", ".join(clashing[:_MOST_NAMED]) + ", …" * (len(clashing) > _MOST_NAMED)
+                news.append(f"Their tags were in use, so print new ones for: {names}.")
+            if untagged := sum(not unit.mount and not unit.pose for unit in units):
+                news.append(f"With no tag or place yet: {untagged}. Select them, then use the Selected menu.")
+            return forces.enlist(scenario, units)
+
+        self._desk.edit(enlist, f"Added units from {origin}.", lambda: self.told.emit(" ".join(news)))

@@ -1,0 +1,160 @@
+"""Every unit of the game, to add to and change."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PyQt6.QtWidgets import QMenu, QSpinBox, QVBoxLayout, QWidget
+
+from tabletop_ar.gui.build.controls import menu_button, offer, submenu
+from tabletop_ar.gui.build.forces.add_units import MOST_AT_ONCE, AddUnits
+from tabletop_ar.gui.build.forces.armies import Armies
+from tabletop_ar.gui.build.piece_table import PieceTable
+from tabletop_ar.gui.build.saving import print_tags
+from tabletop_ar.gui.build.tools.placing_tools import BindTool, PlaceTool
+from tabletop_ar.gui.canvas.surface import Surface
+from tabletop_ar.gui.common.messages import plain_label
+from tabletop_ar.gui.common.widgets import button, row
+from tabletop_ar.gui.desk import Desk
+from tabletop_ar.scenario.edits import forces, tags
+from tabletop_ar.scenario.edits.columns import Column, unit_columns
+from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.table.pieces import Unit
+
+_WHEN_EMPTY = "No units yet. Add some above, or bring in a roster or a saved army from the Armies menu."
+_AWAITING_TAGS = "A camera finds them by their tags. With none, a click on the table sets them out."
+
+
+class ForcesPanel(QWidget):
+    def __init__(self, desk: Desk, canvas: Surface) -> None:
+        super().__init__()
+        self._desk, self._canvas = desk, canvas
+        self.adding = AddUnits(desk)
+        self.table = PieceTable(desk, self._contents, "unit", _WHEN_EMPTY)
+        self.armies = Armies(desk, self, self.adding)
+        self.copies = QSpinBox()
+        self.copies.setRange(1, MOST_AT_ONCE)
+        self.copies.setValue(4)
+        self.copies.setAccessibleName("How many copies")
+        self.like = button("Add 4 like this", self._add_like, "chip", "Copies with the next names and tags")
+        self.selected = menu_button(
+            "Selected", self._fill_menu, "Tags, places and Blinds of the selected units"
+        )
+        armies = menu_button(
+            "Armies", lambda menu: self.armies.fill(menu, self.table.ids), "Import, save and reuse"
+        )
+        self.note, self._tally = plain_label(role="good"), plain_label(role="muted")
+        self.note.hide()
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 8, 0, 0)
+        layout.addWidget(self.adding)
+        layout.addLayout(row(self.copies, self.like, self.selected, None, armies))
+        for widget in (self.table, self.note, self._tally):
+            layout.addWidget(widget)
+
+        self.copies.valueChanged.connect(lambda count: self.like.setText(f"Add {count} like this"))
+        self.adding.added.connect(self._show_added)
+        self.armies.told.connect(self._tell)
+        self.table.chosen.connect(self._share_selection)
+        self.table.menu_wanted.connect(self._fill_menu)
+        self.table.paste_wanted.connect(self.armies.paste)
+        self.table.shown.connect(self._follow_selection)
+        desk.focused.connect(self._follow_selection)
+        desk.changed.connect(self._show_counts)
+        self._show_counts()
+
+    def _contents(self) -> tuple[Sequence[Unit], list[Column]]:
+        position = self._desk.position
+        return position.scenario.units, unit_columns(
+            position.scenario, position.rules, self._desk.length_unit
+        )
+
+    def _share_selection(self) -> None:
+        self._desk.select(self.table.ids)
+        self._show_counts()
+
+    def _follow_selection(self) -> None:
+        standing = self._desk.position.board.by_id
+        if set(self._desk.selection) != {one for one in self.table.ids if one in standing}:
+            self.table.choose(self._desk.selection)
+            self._show_counts()
+
+    def _show_counts(self) -> None:
+        scenario, ids = self._desk.position.scenario, self.table.ids
+        counts = Counter(unit.side for unit in scenario.units)
+        parts = [f"{side.name} {counts[side.name]}" for side in scenario.sides]
+        if absent := sum(unit.pose is None for unit in scenario.units):
+            parts.append(f"{absent} not on the table yet")
+        self._tally.setText("  ·  ".join(parts))
+        self.like.setEnabled(bool(ids))
+        self.selected.setEnabled(bool(ids))
+
+    def _tell(self, text: str) -> None:
+        self.note.setText(text)
+        self.note.setVisible(bool(text))
+
+    def _show_added(self, ids: list[str], tagged: bool) -> None:
+        self._tell(_AWAITING_TAGS if tagged and not self._desk.runner else "")
+        self.table.choose(ids)
+        self._share_selection()
+        if not (tagged and self._desk.runner):
+            typing = self.focusWidget()
+            self._canvas.set_tool(PlaceTool(self._desk, ids))
+            if tagged and typing:
+                typing.setFocus()  # the next line of the roster may come instead of a click
+
+    def _add_like(self) -> None:
+        model, count = self.table.ids[-1], self.copies.value()
+        text = f"Added {count} like {self.table.describe([model])}."
+        self._desk.edit(lambda scenario: forces.add_like(scenario, model, count), text)
+
+    def _add_blind(self) -> None:
+        def show() -> None:
+            blind = self._desk.position.scenario.units[-1]
+            self._show_added([blind.id], blind.mount is not None)
+
+        ids = self.table.ids
+        text = f"{self.table.describe(ids)}: put in a new Blind."
+        self._desk.edit(lambda scenario: forces.put_in_blind(scenario, ids, None), text, show)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        desk, ids = self._desk, self.table.ids
+        if not ids:
+            self.armies.fill(menu, ids)
+            return
+        units = [unit for unit in desk.position.scenario.units if unit.id in ids]
+        tagged = [unit.mount is not None for unit in units]
+
+        def edit(change: Callable[[Scenario, list[str]], Scenario], text: str) -> Callable[[], None]:
+            return lambda: desk.edit(
+                lambda scenario: change(scenario, ids), f"{self.table.describe(ids)}: {text}."
+            )
+
+        offer(menu, "Place on the table", lambda: self._canvas.set_tool(PlaceTool(desk, ids)))
+        offer(
+            menu,
+            "Click its tag in the picture",
+            lambda: self._canvas.set_tool(BindTool(desk, ids)),
+            bool(desk.runner),
+        )
+        offer(menu, "Give the next free tags", edit(tags.give_tags, "tagged"), not all(tagged))
+        offer(menu, "Print their tags…", lambda: print_tags(self, desk, ids), any(tagged))
+        offer(menu, "Take the tags off", edit(tags.take_tags_off, "tag taken off"), any(tagged))
+        menu.addSeparator()
+        offer(menu, "Hide from the enemy", edit(partial(forces.set_hidden, hidden=True), "hidden"))
+        offer(menu, "Show to the enemy", edit(partial(forces.set_hidden, hidden=False), "no longer hidden"))
+        blinds = submenu(menu, "Put in a Blind")
+        blinds.setEnabled(
+            len({unit.side for unit in units}) == 1 and not any(unit.is_blind for unit in units)
+        )
+        for blind in desk.position.board.units:
+            if blind.is_blind and blind.side == units[0].side:
+                offer(
+                    blinds,
+                    blind.name,
+                    edit(partial(forces.put_in_blind, blind_id=blind.id), f"put in {blind.name}"),
+                )
+        offer(blinds, "A new Blind", self._add_blind)
+        menu.addSeparator()
+        offer(menu, "Remove from the game", self.table.remove_selected)

@@ -1,0 +1,1 @@
+"""Choosing a game's rules, table, sides and options."""

@@ -1,0 +1,1 @@
+"""What the mouse does on the table while a game is built."""

@@ -1,0 +1,147 @@
+"""Tools that say where a piece is: by pointing at its tag in the picture, or at its place."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from PyQt6.QtCore import Qt
+
+from tabletop_ar.gui.build.tools import sketch
+from tabletop_ar.gui.canvas.tool import Pointer, Tool
+from tabletop_ar.gui.desk import Desk
+from tabletop_ar.live.binding import bind_to_unknown_tag
+from tabletop_ar.overlay.marks.model import Mark
+from tabletop_ar.scenario.edits import forces, tags
+from tabletop_ar.scenario.edits.pieces import change, piece_called
+from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.table.pieces import Terrain
+from tabletop_ar.table.pose import Point, Pose
+from tabletop_ar.vision.survey import UnknownTag
+
+_NEAR_A_TAG = 1.0
+"""Inches from a tag's centre within which a click means it."""
+
+
+@dataclass(frozen=True)
+class _Tag:
+    number: int
+    at: Point
+    unknown_tag: UnknownTag | None = None
+
+
+class BindTool(Tool):
+    """Takes the pieces in turn, a click for each."""
+
+    cursor = Qt.CursorShape.PointingHandCursor
+
+    def __init__(self, desk: Desk, ids: Sequence[str]) -> None:
+        super().__init__()
+        self._desk, self._waiting = desk, list(ids)
+        self._hovered: _Tag | None = None
+        desk.camera.reported.connect(self._prompt)
+        self._prompt()
+
+    def put_down(self) -> None:
+        self._desk.camera.reported.disconnect(self._prompt)
+
+    def hover(self, pointer: Pointer) -> None:
+        self._hovered = self._tag_at(pointer)
+        self.changed.emit()
+
+    def release(self, pointer: Pointer) -> None:
+        if not self._waiting or (tag := self._tag_at(pointer)) is None:
+            return
+        piece_id, registration = self._waiting.pop(0), self._desk.camera.registration
+
+        def bind(scenario: Scenario) -> Scenario:
+            if tag.unknown_tag and registration:
+                return bind_to_unknown_tag(scenario, piece_id, tag.unknown_tag, registration)
+            return tags.claim_tag(scenario, piece_id, tag.number)
+
+        self._desk.edit(bind, f"Tag {tag.number} is on {self._name(piece_id)}.")
+        self._prompt()
+        if not self._waiting:
+            self.finished.emit()
+
+    def marks(self) -> list[Mark]:
+        free = [tag for tag in self._tags() if tag.unknown_tag]
+        marks = sketch.handles([tag.at for tag in free], sketch.ACTIVE, 6, "diamond")
+        return marks + sketch.handles([self._hovered.at] if self._hovered else [], sketch.INK, 9, "diamond")
+
+    def _tags(self) -> list[_Tag]:
+        """Free tags; for a unit, other units' too, since an automatic number may be on another model."""
+        snapshot, position = self._desk.camera.snapshot, self._desk.position
+        taken = tags.taken_tags(position.scenario)
+        found = [
+            _Tag(one.tag, one.at, one)
+            for one in (snapshot.unknown_tags if snapshot else ())
+            if one.tag not in taken
+        ]
+        if self._waiting and not isinstance(position.pieces.get(self._waiting[0]), Terrain):
+            for unit in position.board.units:
+                if unit.mount and unit.pose and unit.state == "seen":
+                    x, y = unit.pose.table_from_local(unit.mount.offset)
+                    found.append(_Tag(unit.mount.tag, (float(x), float(y))))
+        return found
+
+    def _tag_at(self, pointer: Pointer) -> _Tag | None:
+        nearest = min(self._tags(), key=lambda tag: math.dist(tag.at, pointer.at), default=None)
+        return (
+            nearest if nearest and math.dist(nearest.at, pointer.at) <= _NEAR_A_TAG + pointer.reach else None
+        )
+
+    def _name(self, piece_id: str) -> str:
+        piece = self._desk.position.pieces.get(piece_id)
+        return piece.name if piece else piece_id
+
+    def _prompt(self) -> None:
+        if self._waiting:
+            name = self._name(self._waiting[0])
+            unseen = f"No free tag is in sight. Put {name} on the table, tag upwards; or press Esc."
+            self.hint = f"Click the tag of {name}. Esc stops." if self._tags() else unseen
+        self.changed.emit()
+
+
+class PlaceTool(Tool):
+    hint = "Click where it stands, or drag the way it faces. For an ambush, press Ctrl+I first. Esc cancels."
+
+    def __init__(self, desk: Desk, ids: Sequence[str]) -> None:
+        super().__init__()
+        self._desk, self._ids = desk, list(ids)
+        self._pose: Pose | None = None
+
+    def hover(self, pointer: Pointer) -> None:
+        """Until it is turned, it faces across the table."""
+        near = pointer.at[1] <= self._desk.position.board.size[1] / 2
+        self._pose = Pose(round(pointer.at[0], 2), round(pointer.at[1], 2), 90 if near else 270)
+        self.changed.emit()
+
+    def press(self, pointer: Pointer) -> None:
+        self.hover(pointer)
+
+    def drag(self, pointer: Pointer) -> None:
+        if pose := self._pose:
+            heading = math.degrees(math.atan2(pointer.at[1] - pose.y, pointer.at[0] - pose.x))
+            self._pose = replace(pose, heading=round(heading) % 360)
+            self.changed.emit()
+
+    def release(self, pointer: Pointer) -> None:
+        if pose := self._pose:
+            pieces = self._desk.position.pieces
+            names = ", ".join(pieces[one].name for one in self._ids if one in pieces)
+            self._desk.edit(lambda scenario: self._placed(scenario, pose), f"Placed {names}.")
+            self.finished.emit()
+
+    def marks(self) -> list[Mark]:
+        if self._pose is None or not set(self._ids) <= self._desk.position.pieces.keys():
+            return []
+        placed = self._placed(self._desk.position.scenario, self._pose)
+        marks = sketch.outline(self._pose.table_from_local([(0, 0), (0, 2)]), closed=False)
+        return marks + [
+            mark for one in self._ids for mark in sketch.outline(piece_called(placed, one).footprint)
+        ]
+
+    def _placed(self, scenario: Scenario, pose: Pose) -> Scenario:
+        if isinstance(piece_called(scenario, self._ids[0]), Terrain):
+            return change(scenario, self._ids[:1], pose=pose, state="placed")
+        return forces.set_out(scenario, self._ids, pose)

@@ -1,0 +1,1 @@
+"""What every window shares: the theme, small widgets, messages and background jobs."""

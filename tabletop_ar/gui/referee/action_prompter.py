@@ -1,0 +1,133 @@
+"""Takes an action from a key or a button to the record, asking on the way for what is missing."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from PyQt6.QtCore import QObject
+
+from tabletop_ar.gui.canvas.canvas import TableCanvas
+from tabletop_ar.gui.common.widgets import stand_aside
+from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.referee.dialogs.action_form import ActionForm
+from tabletop_ar.gui.referee.dialogs.dice_prompt import DicePrompt
+from tabletop_ar.gui.referee.tools.click_tool import PlaceClick, UnitClick
+from tabletop_ar.presenters.forms import needs_no_form, next_to_click, prefilled
+from tabletop_ar.rules.contract import Action
+from tabletop_ar.rules.dice import DiceWanted
+from tabletop_ar.rules.outcomes import Outcome
+from tabletop_ar.table.pieces import Unit
+
+
+class ActionPrompter(QObject):
+    def __init__(self, desk: Desk, canvas: TableCanvas) -> None:
+        super().__init__(canvas)
+        self.asks_for_dice = True
+        self.form: ActionForm | None = None
+        self.prompt: DicePrompt | None = None
+        self._desk, self._canvas = desk, canvas
+        self._last: dict[str, Mapping[str, Any]] = {}
+
+    def action(self, name: str) -> Action:
+        return next(action for action in self._desk.session.actions if action.name == name)
+
+    def perform(
+        self,
+        name: str,
+        arguments: Mapping[str, Any] | None = None,
+        dice: Sequence[int] = (),
+        roll: bool = False,
+    ) -> None:
+        session, roll = self._desk.session, roll or not self.asks_for_dice
+
+        def job() -> tuple[Outcome, DiceWanted | None]:
+            try:
+                return session.act(name, arguments, dice, roll), None
+            except DiceWanted as wanted:
+                return session.preview(name, arguments), wanted
+
+        def answer(result: tuple[Outcome, DiceWanted | None]) -> None:
+            outcome, wanted = result
+            if wanted is None:
+                self._desk.answered.emit(outcome)
+            elif self.prompt is None:  # a key pressed twice must not stack up two throws
+                self.prompt = DicePrompt(self._canvas, self.action(name).label, wanted, outcome, dice)
+                self.prompt.finished.connect(self._forget_prompt)
+                self.prompt.thrown.connect(
+                    lambda faces: self.perform(name, arguments, [*dice, *faces], not faces)
+                )
+                stand_aside(self.prompt)
+                self.prompt.open()
+                self.prompt.activateWindow()
+
+        self._desk.run(job, answer)
+
+    def begin(self, action: Action, given: Mapping[str, Any] | None = None) -> None:
+        """The quick way, from a selection: the rest is clicked on the table if it can be."""
+        values = dict(given or self._prefilled(action))
+        field = next_to_click(action, values)
+        if field is None:
+            if needs_no_form(action, values):
+                self.perform(action.name, values)
+            else:
+                self.open_form(action, values)
+            return
+
+        def go_on(value: object) -> None:
+            self.begin(action, values | {field.name: value})
+
+        if field.kind == "point":
+            self._canvas.set_tool(PlaceClick(self._canvas, f"{action.label}: click the place.", go_on))
+        else:
+            question = f"{action.label}: click the {field.label.lower()}."
+            self._canvas.set_tool(UnitClick(self._canvas, question, go_on, self._desk.set_hover))
+
+    def open_form(self, action: Action, values: Mapping[str, Any] | None = None) -> None:
+        if not action.fields:
+            self.perform(action.name)
+            return
+        if self.form:
+            self.form.close()
+
+        def submit(filled: Mapping[str, Any]) -> None:
+            self._last[action.name] = filled
+            self.perform(action.name, filled)
+
+        self.form = ActionForm(self._desk, self._canvas, action, values or self._prefilled(action))
+        self.form.submitted.connect(submit)
+        self.form.finished.connect(self._forget_form)
+        stand_aside(self.form)
+        self.form.show()
+        self.form.activateWindow()
+
+    def place(self, key: str) -> None:
+        if piece := self._desk.position.pieces.get(key):
+            self._desk.select([key])
+            base = piece if isinstance(piece, Unit) else None
+            self.ask_place(f"Click where {piece.name} is.", "move", lambda at: {"unit": key, "to": at}, base)
+
+    def ask_place(
+        self,
+        question: str,
+        name: str,
+        arguments: Callable[[Any], Mapping[str, Any]],
+        base: Unit | None = None,
+    ) -> None:
+        self._canvas.set_tool(
+            PlaceClick(self._canvas, question, lambda at: self.perform(name, arguments(at)), base)
+        )
+
+    def _prefilled(self, action: Action) -> dict[str, Any]:
+        desk = self._desk
+        return prefilled(action, desk.view.board, desk.selection, desk.pair, self._last.get(action.name, {}))
+
+    def _forget_form(self) -> None:
+        self.form = None
+        self._take_keys_back()
+
+    def _forget_prompt(self) -> None:
+        self.prompt = None
+        self._take_keys_back()
+
+    def _take_keys_back(self) -> None:
+        self._canvas.activateWindow()
+        self._canvas.setFocus()

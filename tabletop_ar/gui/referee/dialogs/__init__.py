@@ -1,0 +1,1 @@
+"""The forms and prompts that open during play."""

@@ -1,0 +1,105 @@
+"""Any action's form, built from its declared fields, with its chance shown before anything is rolled."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PyQt6 import sip
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtWidgets import QDialog, QLayout, QLineEdit, QVBoxLayout
+
+from tabletop_ar.gui.canvas.canvas import TableCanvas
+from tabletop_ar.gui.common.field_form import FieldForm
+from tabletop_ar.gui.common.messages import plain_label
+from tabletop_ar.gui.common.widgets import DIALOG_WIDTH, Forecast, button, row
+from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.referee.tools.click_tool import PlaceClick
+from tabletop_ar.presenters.forms import forecast
+from tabletop_ar.problems import Problem
+from tabletop_ar.rules.contract import Action
+from tabletop_ar.rules.outcomes import Outcome
+from tabletop_ar.table.pose import Point
+
+
+class ActionForm(QDialog):
+    """It is not modal, so that units and places can be picked on the table."""
+
+    submitted = pyqtSignal(object)
+
+    def __init__(self, desk: Desk, canvas: TableCanvas, action: Action, values: Mapping[str, Any]) -> None:
+        super().__init__(canvas.window())
+        self._desk, self._canvas, self._action = desk, canvas, action
+        self.setWindowTitle(action.label)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fields = FieldForm(action.fields, values, desk.view.board, desk.length_unit)
+        self.forecast = Forecast()
+        self.go = button(action.label, self._submit, "primary")
+        self.go.setDefault(True)
+        column = QVBoxLayout(self)
+        column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        column.setContentsMargins(18, 16, 18, 16)
+        column.setSpacing(12)
+        purpose = plain_label(action.help, "muted")
+        purpose.setFixedWidth(DIALOG_WIDTH)
+        for widget in (plain_label(action.label, "title"), purpose, self.fields, self.forecast):
+            column.addWidget(widget)
+        column.addLayout(row(None, button("Cancel", self.reject), self.go))
+        wanted = (field for field in action.fields if field.required and field.name not in values)
+        self.fields.control(next(wanted, action.fields[0]).name).setFocus()
+        self.fields.changed.connect(self._preview)
+        self.fields.point_wanted.connect(self._pick)
+        for line in self.fields.findChildren(QLineEdit):
+            line.textEdited.connect(self._preview)
+        desk.changed.connect(self._preview)
+        self._selection = desk.selection
+        desk.focused.connect(self._take_clicked_unit)
+        self._preview()
+
+    def _take_clicked_unit(self) -> None:
+        former, self._selection = self._selection, self._desk.selection
+        clicked = [key for key in self._selection if key not in former]
+        if len(clicked) == 1 and (name := self.fields.first_blank("unit")):
+            self.fields.set_value(name, clicked[0])
+            self._preview()
+            if blank := self.fields.first_blank("unit", "choice", "side"):
+                self.fields.control(blank).setFocus()
+            if not self.fields.first_blank("unit"):
+                self.activateWindow()
+
+    def _preview(self) -> None:
+        try:
+            values = self.fields.values()
+        except Problem:
+            self.forecast.tell("", [])
+            return
+        self._desk.preview(self._action.name, values, self._show, self._complain)
+
+    def _show(self, outcome: Outcome) -> None:
+        if self._open:
+            self.forecast.tell(*forecast(outcome), refused=not outcome.accepted)
+
+    def _complain(self, problem: Problem) -> None:
+        if self._open:
+            self.forecast.tell(problem.lines[0], list(problem.lines[1:]), refused=True)
+
+    def _submit(self) -> None:
+        try:
+            values = self.fields.values()
+        except Problem as problem:
+            self._complain(problem)
+            return
+        self.accept()
+        self.submitted.emit(values)
+
+    def _pick(self, name: str) -> None:
+        def picked(at: Point) -> None:
+            if self._open:
+                self.fields.set_value(name, at)
+                self._preview()
+                self.activateWindow()
+
+        self._canvas.activateWindow()
+        self._canvas.set_tool(PlaceClick(self._canvas, f"{self._action.label}: click the place.", picked))
+
+    @property
+    def _open(self) -> bool:
+        return not sip.isdeleted(self)

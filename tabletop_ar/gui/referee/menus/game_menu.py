@@ -1,0 +1,98 @@
+"""The Game menu: opening and leaving, building, and what is made from the record."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PyQt6.QtCore import QObject, QUrl, pyqtSignal
+from PyQt6.QtGui import QDesktopServices
+from PyQt6.QtWidgets import QFileDialog, QWidget
+
+from tabletop_ar.game.record.history import History
+from tabletop_ar.game.record.log_format import LOG
+from tabletop_ar.game.record.recent import remember
+from tabletop_ar.game.record.recorder import new_record_folder
+from tabletop_ar.gui.build.saving import save_scenario_as
+from tabletop_ar.gui.build.setting.new_game import ask_new_game
+from tabletop_ar.gui.exports import export_csv, export_report, export_timelapse
+from tabletop_ar.gui.referee.menus.commands import Test, WindowContext
+from tabletop_ar.gui.replay.window import ReplayWindow
+from tabletop_ar.gui.setup.print_dialog import PrintDialog
+from tabletop_ar.table.lengths import LengthUnit
+
+
+class GameMenu(QObject):
+    wants_start_page = pyqtSignal()
+    wants_path = pyqtSignal(object)
+    wants_new_game = pyqtSignal(object)
+
+    def __init__(self, context: WindowContext, switch_building: Callable[[], object], building: Test) -> None:
+        super().__init__(context.window)
+        self._context, self._desk, self._window = context, context.desk, context.window
+        menu, add = context.commands.menu("&Game"), context.commands.add
+        add(menu, "New game…", self._new, "Ctrl+N")
+        add(menu, "Open or resume…", self._open, "Ctrl+O")
+        add(menu, "Start page", self.wants_start_page.emit, "Ctrl+W", tip="This game is kept, to resume")
+        menu.addSeparator()
+        add(
+            menu,
+            "Build",
+            switch_building,
+            "Ctrl+B",
+            on=building,
+            picture="build",
+            tip="Forces, terrain and options",
+        )
+        add(menu, "Save scenario…", lambda: save_scenario_as(self._window, self._desk), "Ctrl+S")
+        add(menu, "Print tags…", self._print, "Ctrl+P")
+        menu.addSeparator()
+        add(menu, "Look back", self.look_back, "Ctrl+L", picture="history", tip="Recording goes on meanwhile")
+        add(menu, "Battle report…", self.report, "Ctrl+R", picture="report").setIconText("Report")
+        add(menu, "Export a time-lapse…", lambda: self._export(export_timelapse))
+        add(menu, "Export a spreadsheet…", lambda: self._export(export_csv))
+        menu.addSeparator()
+        add(menu, "Show the record's folder", self._show_folder)
+        add(menu, "Record elsewhere…", self.record_elsewhere)
+        menu.addSeparator()
+        add(menu, "Quit", self._window.close, "Ctrl+Q")
+
+    def look_back(self, index: int | None = None) -> None:
+        desk = self._desk
+        replay = ReplayWindow(
+            desk.session.history, None, desk.length_unit, at=index, pre_measuring=desk.pre_measuring
+        )
+        self._context.open_beside(replay)
+
+    def report(self) -> None:
+        self._export(export_report)
+
+    def record_elsewhere(self) -> None:
+        if chosen := QFileDialog.getExistingDirectory(self._window, "Go on recording in", str(Path.home())):
+            session = self._desk.session
+            name = session.folder.name if session.folder else new_record_folder(self._desk.view.name).name
+            folder = Path(chosen, name)
+
+            def move() -> None:
+                session.record_in(folder)
+                remember(folder)
+
+            self._desk.run(move, lambda _: self._context.say(f"The whole game is now recorded in {folder}."))
+
+    def _new(self) -> None:
+        if scenario := ask_new_game(self._window, self._desk.length_unit):
+            self.wants_new_game.emit(scenario)
+
+    def _open(self) -> None:
+        kinds = f"Scenarios and recorded games (*.toml {LOG});;All files (*)"
+        if name := QFileDialog.getOpenFileName(self._window, "Open or resume", "", kinds)[0]:
+            self.wants_path.emit(Path(name))
+
+    def _print(self) -> None:
+        PrintDialog(self._desk.position.scenario, self._window).exec()
+
+    def _export(self, begin: Callable[[QWidget, History, LengthUnit], object]) -> None:
+        begin(self._window, self._desk.session.history, self._desk.length_unit)
+
+    def _show_folder(self) -> None:
+        if folder := self._desk.session.folder:
+            self._context.say(str(folder.absolute()))
+            QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder.absolute())))

@@ -1,0 +1,188 @@
+"""The Play and Units menus. Both are built from what the rules in play declare."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PyQt6.QtWidgets import QMenu
+
+from tabletop_ar.gui.common.messages import plain_caption
+from tabletop_ar.gui.referee.menus.commands import WindowContext
+from tabletop_ar.gui.referee.panels.sightings_panel import SightingsPanel
+from tabletop_ar.gui.referee.workspace import Workspace
+from tabletop_ar.gui.setup.print_dialog import PrintDialog
+from tabletop_ar.presenters.forms import is_about_units
+from tabletop_ar.presenters.keys import call_keys, status_keys
+from tabletop_ar.presenters.units import by_hand, with_detachments
+from tabletop_ar.rules.rulebook import Rulebook
+from tabletop_ar.scenario.edits.terrain import clear_smoke
+from tabletop_ar.table.pieces import Unit
+
+_TURN_DEGREES = 15
+_NUMBERED_ACTIONS = 9
+
+
+class PlayMenus:
+    def __init__(
+        self,
+        context: WindowContext,
+        sightings: SightingsPanel,
+        find: Callable[[], object],
+        workspace: Workspace,
+    ) -> None:
+        self._context, self._desk, self._prompter = context, context.desk, context.prompter
+        self._sightings, self._find, self._workspace = sightings, find, workspace
+        self._rules: Rulebook | None = None
+        self._play, self._units = context.commands.menu("&Play"), context.commands.menu("&Units")
+        self._casualties = QMenu("Restore a casualty", context.window)
+        self._casualties.aboutToShow.connect(self._list_casualties)
+        self.orders = QMenu(context.window)
+        """What can be done with the selection: under its button, and on a right click."""
+        self.orders.setToolTipsVisible(True)
+        self._prompter.asks_for_dice = context.settings.get("own_dice", True)
+        self.follow_rules()
+
+    def follow_rules(self) -> None:
+        rules = self._desk.view.rules
+        if rules is not self._rules:
+            self._rules = rules
+            for menu in (self._play, self._units, self.orders):
+                self._context.commands.clear(menu)
+            self._fill_play(rules)
+            self._fill_selecting(rules)
+            self._fill_orders(rules)
+
+    def _fill_play(self, rules: Rulebook) -> None:
+        prompter, history, panel = self._prompter, self._desk.session.history, self._sightings
+        add, menu = partial(self._context.commands.add, self._play), self._play
+        add(
+            "Next phase",
+            partial(prompter.perform, "next-phase"),
+            "Space",
+            when=lambda: not self._workspace.building,
+        )
+        add("Count moves from here", partial(prompter.perform, "start-here"), tip="Deploying is not moving")
+        menu.addSeparator()
+        add(
+            "Undo", partial(prompter.perform, "undo"), "Ctrl+Z", when=lambda: history.undoable, picture="undo"
+        )
+        redo = partial(prompter.perform, "redo")
+        add("Redo", redo, "Ctrl+Shift+Z", "Ctrl+Y", when=lambda: history.redoable, picture="redo")
+        menu.addSeparator()
+        for spotted, key, answer in zip((True, False), call_keys(rules), (panel.yes, panel.no), strict=True):
+            word = "yes" if spotted else "no"
+            add(f"Call it {word}", partial(panel.settle, spotted), key, when=lambda: panel.can_settle)
+            answer.setText(f"Call {word} ({key})")
+        add(
+            "Lift my call",
+            partial(panel.settle, None),
+            when=lambda: panel.explained and panel.explained.overruled,
+        )
+        menu.addSeparator()
+        for number, action in enumerate(rules.actions, 1):
+            keys = [f"Ctrl+{number}"] * (number <= _NUMBERED_ACTIONS)
+            text = plain_caption(action.label) + "…" * bool(action.fields)
+            add(text, partial(prompter.open_form, action), *keys, tip=action.help)
+        menu.addSeparator()
+        add("Add smoke", self._workspace.add_smoke, "Ctrl+U")
+        add("Clear the smoke", partial(self._desk.edit, clear_smoke, "The smoke clears."), when=self._smoky)
+        add("Add a note…", lambda: prompter.open_form(prompter.action("note")), "Ctrl+J")
+        add("Roll dice…", lambda: prompter.open_form(prompter.action("roll")), "Ctrl+D")
+        add("Ask for the players' dice", self._switch_dice, on=lambda: prompter.asks_for_dice)
+
+    def _fill_selecting(self, rules: Rulebook) -> None:
+        desk, add = self._desk, partial(self._context.commands.add, self._units)
+        add("Find by name", self._find, "/", "Ctrl+F")
+        add("Select the detachment", self._select_detachment, "Ctrl+E", when=lambda: desk.selection)
+        add("Select the side", self._select_side, "Ctrl+A", when=lambda: desk.view.board.units)
+        self._units.addSeparator()
+        letters = status_keys(rules)
+        for status in rules.statuses:
+            add(
+                plain_caption(status.name.replace("-", " ").capitalize()),
+                partial(self._with_selection, "status", status=status.name),
+                *letters.get(status.name, ()),
+                when=lambda: desk.selection,
+                on=partial(self._all_have, status.name),
+                tip=status.help,
+            )
+        self._units.addSeparator()
+
+    def _fill_orders(self, rules: Rulebook) -> None:
+        desk, prompter, commands = self._desk, self._prompter, self._context.commands
+        for action in filter(is_about_units, rules.actions):
+            commands.add(
+                self.orders, plain_caption(action.label), partial(prompter.begin, action), tip=action.help
+            )
+        self.orders.addSeparator()
+
+        def add(
+            text: str, run: Callable[[], object], *keys: str, of: Callable[[Unit], object] = bool
+        ) -> None:
+            usable = lambda: any(map(of, desk.selected))  # noqa: E731
+            self.orders.addAction(commands.add(self._units, text, run, *keys, when=usable))
+
+        add("Place by hand", lambda: prompter.place(desk.selection[0]), "Ctrl+M")
+        add("Turn left", partial(self._turn, _TURN_DEGREES), "[", of=by_hand)
+        add("Turn right", partial(self._turn, -_TURN_DEGREES), "]", of=by_hand)
+        add("Aim turret", self._aim_turret, "Ctrl+T")
+        add("Turret ahead", partial(self._with_selection, "turret"), "Ctrl+Shift+T", of=lambda u: u.turret)
+        add("Hide", partial(self._with_selection, "hide"), "Ctrl+I", of=lambda unit: not unit.hidden)
+        add("Reveal", partial(self._with_selection, "reveal"), "Ctrl+Shift+I", of=lambda unit: unit.hidden)
+        add("Deploy Blind", self._deploy, of=lambda unit: unit.is_blind)
+        add("Reprint tag…", self._reprint, of=lambda unit: unit.mount)
+        add("Remove as casualty", partial(self._with_selection, "casualty"), "Del", "Backspace")
+        self._units.addMenu(self._casualties)
+
+    def _with_selection(self, name: str, **more: object) -> None:
+        self._prompter.perform(name, {"unit": self._desk.selection, **more})
+
+    def _smoky(self) -> bool:
+        return any(piece.kind == "smoke" for piece in self._desk.view.board.terrain)
+
+    def _all_have(self, status: str) -> bool:
+        return bool(self._desk.selection) and all(status in unit.status for unit in self._desk.selected)
+
+    def _select_detachment(self) -> None:
+        self._desk.select(unit.id for unit in with_detachments(self._desk.view.board, self._desk.selected))
+
+    def _select_side(self) -> None:
+        """With nothing selected, everyone."""
+        sides = {unit.side for unit in self._desk.selected}
+        self._desk.select(unit.id for unit in self._desk.view.board.units if unit.side in sides or not sides)
+
+    def _turn(self, degrees: float) -> None:
+        session, keys = self._desk.session, [unit.id for unit in self._desk.selected if by_hand(unit)]
+
+        def turn() -> None:
+            # From the session's own heading, so that quick presses add up.
+            for key in keys:
+                if (piece := session.position.pieces.get(key)) and piece.pose:
+                    session.act("move", {"unit": key, "heading": piece.pose.heading + degrees})
+
+        self._desk.run(turn)
+
+    def _aim_turret(self) -> None:
+        units = self._desk.selection
+        self._prompter.ask_place(
+            "Click where the turret points.", "turret", lambda at: {"unit": units, "at": at}
+        )
+
+    def _deploy(self) -> None:
+        for blind in (unit for unit in self._desk.selected if unit.is_blind):
+            self._prompter.perform("deploy", {"blind": blind.id})
+
+    def _reprint(self) -> None:
+        PrintDialog(self._desk.position.scenario, self._context.window, self._desk.selection).exec()
+
+    def _switch_dice(self) -> None:
+        self._prompter.asks_for_dice = not self._prompter.asks_for_dice
+        self._context.settings.put("own_dice", self._prompter.asks_for_dice)
+
+    def _list_casualties(self) -> None:
+        commands, casualties = self._context.commands, self._desk.view.casualties
+        commands.clear(self._casualties)
+        for unit in casualties:
+            restore = partial(self._prompter.perform, "restore", {"unit": unit.id})
+            commands.add(self._casualties, plain_caption(unit.name), restore)
+        if not casualties:
+            commands.add(self._casualties, "There are none", lambda: None).setEnabled(False)

@@ -1,0 +1,60 @@
+"""The Sides menu: what the players may see, and keeping the referee's screen from them."""
+
+from functools import partial
+
+from PyQt6 import sip
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QApplication, QMenu, QToolTip, QWidget
+
+from tabletop_ar.gui.common.messages import plain_caption
+from tabletop_ar.gui.referee.menus.commands import WindowContext
+from tabletop_ar.gui.referee.privacy_screen import PrivacyScreen
+from tabletop_ar.gui.side_window import SideWindow
+
+
+class SidesMenu:
+    def __init__(self, context: WindowContext) -> None:
+        self._context, self._desk = context, context.desk
+        self.windows: dict[str, QWidget] = {}
+        menu, desk = context.commands.menu("&Sides"), context.desk
+        self._list = QMenu("Open a side's window", context.window)
+        self._list.aboutToShow.connect(self._list_sides)
+        menu.addMenu(self._list)
+        desk.pre_measuring = context.settings.get("pre_measuring", True)
+        context.commands.add(
+            menu, "Allow them to pre-measure", self._switch_measuring, on=lambda: desk.pre_measuring
+        )
+        menu.addSeparator()
+        blank = context.commands.add(menu, "Blank my screen", self.blank, ".", "F12", picture="blank")
+        blank.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+        blank.setIconText("Blank")
+        self.cover = PrivacyScreen(context.window, blank)
+
+    def open_window(self, side: str) -> None:
+        if side not in self.windows or sip.isdeleted(self.windows[side]):
+            self.windows[side] = SideWindow(self._desk, side)
+            self._context.open_beside(self.windows[side])
+        self.windows[side].raise_()
+
+    def blank(self) -> None:
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        QToolTip.hideText()
+        players = list(self.windows.values())
+        shown = (
+            window
+            for window in QApplication.topLevelWidgets()
+            if window.isVisible() and not window.inherits("QTipLabel")
+        )
+        self.cover.lower_over([w for w in shown if w is not self._context.window and w not in players])
+
+    def _list_sides(self) -> None:
+        self._context.commands.clear(self._list)
+        for side in self._desk.view.board.sides:
+            self._context.commands.add(
+                self._list, plain_caption(side.name), partial(self.open_window, side.name)
+            )
+
+    def _switch_measuring(self) -> None:
+        self._desk.set_pre_measuring(not self._desk.pre_measuring)
+        self._context.settings.put("pre_measuring", self._desk.pre_measuring)

@@ -1,0 +1,104 @@
+"""Beside the table while playing: the turn, what wants attention, and the three lists."""
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QResizeEvent
+from PyQt6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+
+from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.referee.action_prompter import ActionPrompter
+from tabletop_ar.gui.referee.panels.alert_cards import AlertCards
+from tabletop_ar.gui.referee.panels.sightings_panel import SightingsPanel
+from tabletop_ar.gui.referee.panels.text_lists import LogList, ReadAloud
+from tabletop_ar.gui.referee.panels.turn_card import TurnCard
+from tabletop_ar.gui.referee.scene import Scene
+from tabletop_ar.presenters.alerts import Alert, about_the_demo, alerts, ruling
+from tabletop_ar.rules.outcomes import Outcome
+
+SIGHTINGS, READ_ALOUD, LOG = range(3)
+
+
+class SidePanel(QWidget):
+    def __init__(self, desk: Desk, scene: Scene, prompter: ActionPrompter, demo: bool) -> None:
+        super().__init__()
+        self._desk, self._demo = desk, demo
+        self._ruling: list[Alert] = []
+        self._clock = (desk.view.turn, desk.view.phase)
+        self._attended = (desk.selection, desk.pair)
+        self.turn = TurnCard(lambda: prompter.perform("next-phase"))
+        self.alerts = AlertCards()
+        self.sightings, self.read_aloud, self.log = (
+            SightingsPanel(desk, scene),
+            ReadAloud(desk),
+            LogList(desk),
+        )
+        self.tabs = QTabWidget()
+        self.tabs.setUsesScrollButtons(False)
+        if bar := self.tabs.tabBar():
+            bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabs.addTab(self.sightings, "Sightings")
+        self.tabs.addTab(_padded(self.read_aloud), "Read aloud")
+        self.tabs.addTab(_padded(self.log), "Log")
+        column = QVBoxLayout(self)
+        column.setContentsMargins(12, 10, 12, 10)
+        column.setSpacing(8)
+        column.addWidget(self.turn)
+        column.addWidget(self.alerts)
+        column.addWidget(self.tabs, 1)
+        self.setMinimumWidth(300)
+        desk.changed.connect(self.refresh)
+        desk.focused.connect(self._follow_selection)
+        desk.answered.connect(self._keep_ruling)
+        desk.camera.reported.connect(self._show_alerts)
+        self.sightings.listed.connect(self._count_close_calls)
+        self.tabs.currentChanged.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        view = self._desk.view
+        former, self._clock = self._clock, (view.turn, view.phase)
+        observing = view.rules.base.observation_phase
+        if former != self._clock:
+            self._ruling = []
+            if view.phase == observing:
+                self.tabs.setCurrentIndex(READ_ALOUD)
+            elif self.tabs.currentIndex() == READ_ALOUD:
+                self.tabs.setCurrentIndex(SIGHTINGS)
+        self.turn.show_view(view)
+        self.tabs.setTabVisible(READ_ALOUD, observing is not None)
+        if self.tabs.currentIndex() == READ_ALOUD:
+            self.read_aloud.refresh()
+        elif self.tabs.currentIndex() == LOG:
+            self.log.refresh()
+        self._show_alerts()
+
+    def resizeEvent(self, _event: QResizeEvent | None) -> None:
+        self.alerts.fit()
+
+    def _show_alerts(self) -> None:
+        desk, snapshot = self._desk, self._desk.camera.snapshot
+        demo = [about_the_demo(snapshot, desk.session.history)] if self._demo else []
+        self.alerts.show_alerts(
+            self._ruling + alerts(desk.view, snapshot, desk.session.history.damage) + demo
+        )
+
+    def _keep_ruling(self, outcome: Outcome) -> None:
+        if outcome.accepted:
+            self._ruling = [card] if (card := ruling(outcome)) else []
+            self._show_alerts()
+
+    def _follow_selection(self) -> None:
+        former, self._attended = self._attended, (self._desk.selection, self._desk.pair)
+        if former != self._attended and self._desk.selection:
+            self.tabs.setCurrentIndex(SIGHTINGS)
+
+    def _count_close_calls(self) -> None:
+        close = self.sightings.listing.close_calls
+        self.tabs.setTabText(SIGHTINGS, f"Sightings · {close} close" if close else "Sightings")
+
+
+def _padded(widget: QWidget) -> QWidget:
+    page = QWidget()
+    column = QVBoxLayout(page)
+    column.setContentsMargins(0, 8, 0, 0)
+    column.addWidget(widget)
+    return page

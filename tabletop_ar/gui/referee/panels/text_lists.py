@@ -1,0 +1,98 @@
+"""The two lists of sentences: what to read aloud now, and the log of the game so far."""
+
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QColor, QFont
+from PyQt6.QtWidgets import QAbstractItemView, QListView, QListWidget, QListWidgetItem
+
+from tabletop_ar.game.record.history import Moment
+from tabletop_ar.gui.common.messages import plain_tip
+from tabletop_ar.gui.common.theme import colours
+from tabletop_ar.gui.desk import Desk
+
+# Earlier lines are in Look back, which is made for finding them.
+_MOST_LINES = 80
+_ENTRIES_SEARCHED = 600
+_LONGEST_LINE = 400
+
+
+class _Sentences(QListWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWordWrap(True)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+
+class ReadAloud(_Sentences):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._shown: object = None
+        self.setProperty("role", "large")
+        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+
+    def refresh(self) -> None:
+        view, theme = self._desk.view, colours()
+        if (wanted := (view.read_aloud, view.rules, theme)) == self._shown:
+            return
+        self._shown = wanted
+        self.clear()
+        for line in view.read_aloud:
+            item = QListWidgetItem(line, self)
+            if line.startswith("Tell "):
+                item.setForeground(QColor(theme.warning))
+        if not view.read_aloud:
+            when = view.rules.base.observation_phase
+            nothing = (
+                f"Nothing new. Each {when} phase lists who is newly spotted, and who is lost from sight."
+            )
+            QListWidgetItem(nothing, self).setForeground(QColor(theme.muted))
+
+
+class LogList(_Sentences):
+    """The latest line is at the top."""
+
+    looked_back = pyqtSignal(int)
+    """The index of a double-clicked line's entry."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._history = desk.session.history
+        self._read = 0
+        self._theme = colours()
+        self._moments: list[Moment] = []
+        self.itemDoubleClicked.connect(
+            lambda item: self.looked_back.emit(self._moments[self.row(item)].index)
+        )
+
+    def refresh(self) -> None:
+        history, count = self._history, len(self._history.entries)
+        start = max(self._read, count - _ENTRIES_SEARCHED)
+        fresh = [moment for moment in history.timeline(start=start) if moment.index < count][-_MOST_LINES:]
+        self._read = count
+        for moment in fresh:
+            long = len(moment.text) > _LONGEST_LINE
+            item = QListWidgetItem(f"{moment.text[:_LONGEST_LINE]}…" if long else moment.text)
+            item.setToolTip(plain_tip("\n".join(history.entries[moment.index].why)))
+            self.insertItem(0, item)
+            self._moments.insert(0, moment)
+        while len(self._moments) > _MOST_LINES:
+            self._moments.pop()
+            self.takeItem(_MOST_LINES)
+        recoloured, self._theme = self._theme is not colours(), colours()
+        undoing = any(moment.kind in ("undo", "redo") for moment in fresh)
+        for index in range(self.count() if undoing or recoloured else len(fresh)):
+            self._style(index)
+
+    def _style(self, index: int) -> None:
+        moment, item, theme = self._moments[index], self.item(index), self._theme
+        assert item is not None
+        undone = self._history.entries[moment.index].number in self._history.undone
+        font, heading = QFont(), moment.kind in ("next-phase", "start")
+        font.setStrikeOut(undone)
+        font.setBold(heading)
+        item.setFont(font)
+        item.setForeground(QColor(theme.muted if undone else theme.accent if heading else theme.text))

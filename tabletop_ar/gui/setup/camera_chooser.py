@@ -1,0 +1,200 @@
+"""Choosing a webcam, a stream, a video or a photo, with a preview of what really arrives."""
+
+import contextlib
+from pathlib import Path
+
+from PyQt6.QtCore import Qt, QTimer
+from PyQt6.QtGui import QImage, QPixmap
+from PyQt6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QGridLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from tabletop_ar.gui.common.jobs import Newest
+from tabletop_ar.gui.common.messages import plain_label
+from tabletop_ar.problems import Problem
+from tabletop_ar.vision.frames import DamagedFrame, Frame
+from tabletop_ar.vision.pictures import PICTURE_SUFFIXES
+from tabletop_ar.vision.sources.cameras import NO_CAMERAS, Webcam, list_cameras
+from tabletop_ar.vision.sources.feed import Feed
+from tabletop_ar.vision.sources.source import VIDEO_SUFFIXES, find_source
+from tabletop_ar.vision.sources.trial import advice
+
+_PREVIEW = (560, 315)
+_PREVIEW_MS = 100
+# A camera plugged in meanwhile appears by itself.
+_LIST_MS = 2000
+
+
+def choose_camera(parent: QWidget | None, current: str = "") -> str | None:
+    """A name, an address or a file's path; None if the user thinks better of it."""
+    chooser = CameraChooser(parent, current)
+    chosen = chooser.source if chooser.exec() else None
+    chooser.deleteLater()
+    return chosen
+
+
+class CameraChooser(QDialog):
+    def __init__(self, parent: QWidget | None = None, current: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Choose a camera")
+        self.cameras = QListWidget()
+        self.address = QLineEdit(current)
+        self.address.setPlaceholderText("http://192.168.1.20:8080/video")
+        self.preview = plain_label("", "muted")
+        self.preview.setFixedSize(*_PREVIEW)
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.status, self.notes = plain_label(), plain_label("", "warning")
+        self._use = QPushButton("Use this")
+        self._lay_out()
+
+        self._feed: Feed | None = None
+        self._tried = ""
+        self._shown: Frame | None = None
+        self._decoding, self._listing = Newest(self), Newest(self)
+        self.cameras.itemSelectionChanged.connect(self._pick_selected)
+        self.address.textChanged.connect(self._enable)
+        self._timers = [QTimer(self), QTimer(self)]
+        for timer, interval, job in zip(
+            self._timers, (_PREVIEW_MS, _LIST_MS), (self._refresh, self._list), strict=True
+        ):
+            timer.timeout.connect(job)
+            timer.start(interval)
+        self._list()
+        self._try()
+        self._enable()
+
+    @property
+    def source(self) -> str:
+        return self.address.text().strip()
+
+    def accept(self) -> None:
+        # An address that was typed is tried first, and taken at the second press.
+        if self.source == self._tried and self._feed:
+            super().accept()
+        else:
+            self._try()
+
+    def done(self, result: int) -> None:
+        for timer in self._timers:
+            timer.stop()
+        self._release()
+        super().done(result)
+
+    def _lay_out(self) -> None:
+        browse = QPushButton("Video or photo…")
+        browse.setAutoDefault(False)
+        browse.clicked.connect(self._browse)
+        self._use.setProperty("role", "primary")
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton(self._use, QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.cameras.setMinimumWidth(280)
+        choices = QVBoxLayout()
+        choices.addWidget(plain_label("Webcams", "heading"))
+        choices.addWidget(self.cameras)
+        choices.addWidget(plain_label("Or a phone's stream address", "heading"))
+        choices.addWidget(self.address)
+        row = QHBoxLayout()
+        row.addWidget(browse)
+        row.addStretch()
+        choices.addLayout(row)
+        shown = QVBoxLayout()
+        for widget in (self.preview, self.status, self.notes):
+            shown.addWidget(widget)
+        shown.addStretch()
+        grid = QGridLayout(self)
+        grid.setSpacing(12)
+        grid.addLayout(choices, 0, 0)
+        grid.addLayout(shown, 0, 1)
+        grid.addWidget(buttons, 1, 0, 1, 2)
+        self._use.setDefault(True)
+
+    def _list(self) -> None:
+        self._listing.ask(list_cameras, self._show_cameras)
+
+    def _show_cameras(self, cameras: list[Webcam]) -> None:
+        names = [camera.name for camera in cameras]
+        if not (names or self.source):
+            self.preview.setText(NO_CAMERAS)
+        listed = [item.text() for item in self.cameras.findItems("", Qt.MatchFlag.MatchContains)]
+        if names != listed and self._timers[0].isActive():
+            self.cameras.clear()
+            self.cameras.addItems(names)
+            if self.source in names or (names and not self.source):
+                self.cameras.setCurrentRow(names.index(self.source) if self.source else 0)
+
+    def _browse(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in (*VIDEO_SUFFIXES, *PICTURE_SUFFIXES))
+        kinds = f"Videos and photos ({patterns});;All files (*)"
+        if path := QFileDialog.getOpenFileName(self, "Choose a video or a photo", str(Path.home()), kinds)[0]:
+            self._pick(path)
+
+    def _pick_selected(self) -> None:
+        for item in self.cameras.selectedItems():
+            self._pick(item.text())
+
+    def _pick(self, source: str) -> None:
+        self.address.setText(source)
+        self._try()
+
+    def _enable(self) -> None:
+        self._use.setEnabled(bool(self.source))
+        self._use.setText("Use this" if self.source == self._tried else "Try it")
+
+    def _try(self) -> None:
+        if self.source == self._tried:
+            return
+        self._release()
+        self._tried = self.source
+        if not self.cameras.findItems(self.source, Qt.MatchFlag.MatchExactly):
+            self.cameras.clearSelection()
+        self._enable()
+        for label in (self.preview, self.status, self.notes):
+            label.clear()
+        try:
+            self._feed = Feed(find_source(self.source))
+        except Problem as problem:
+            self.notes.setText(str(problem))
+        else:
+            self._feed.start()
+
+    def _release(self) -> None:
+        """Without waiting: whoever opens the camera next keeps trying until it is free."""
+        if self._feed:
+            self._feed.close(0)
+        self._feed = self._shown = None
+
+    def _refresh(self) -> None:
+        if (feed := self._feed) is None:
+            return
+        health, frame = feed.health, feed.newest
+        self.status.setText("" if health.failing else health.text)
+        self.notes.setText("\n".join([*[health.text] * health.failing, *health.warnings, *advice(health)]))
+        if frame and frame is not self._shown:
+            self._shown, ratio = frame, self.devicePixelRatioF()
+            self._decoding.ask(lambda: _image(frame, ratio), lambda image: self._show(feed, image))
+
+    def _show(self, feed: Feed, image: QImage | None) -> None:
+        if image and feed is self._feed:
+            self.preview.setPixmap(QPixmap.fromImage(image))
+
+
+def _image(frame: Frame, ratio: float) -> QImage | None:
+    width, height = frame.picture.size
+    with contextlib.suppress(DamagedFrame):
+        pixels = frame.picture.colour(int(ratio * min(_PREVIEW[0], _PREVIEW[1] * width / height)))
+        down, across = pixels.shape[:2]
+        image = QImage(pixels.tobytes(), across, down, 3 * across, QImage.Format.Format_BGR888).copy()
+        image.setDevicePixelRatio(ratio)
+        return image
+    return None

@@ -1,0 +1,1 @@
+"""Turning a view into marks: shapes and labels in table inches."""

@@ -1,0 +1,32 @@
+"""A view becomes marks, from the ground up."""
+
+from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.marks import guides
+from tabletop_ar.overlay.marks.context import MarkContext
+from tabletop_ar.overlay.marks.figures import figure_marks
+from tabletop_ar.overlay.marks.model import Mark
+from tabletop_ar.overlay.marks.sight import links_for, sight_marks
+from tabletop_ar.overlay.marks.terrain import grid_marks, table_marks, terrain_marks
+from tabletop_ar.overlay.marks.units import halo_marks, unit_marks
+from tabletop_ar.overlay.palette import PHOTO, Palette
+
+
+def marks_for(view: View, focus: Focus | None = None, palette: Palette = PHOTO) -> list[Mark]:
+    focus, context = focus or Focus(), MarkContext(view, palette)
+    links = links_for(context, focus)
+    involved = frozenset(key for link in links if link.sighting.spotted or link.chosen for key in link.ends)
+    return [
+        *table_marks(context),
+        *(terrain_marks(context, focus) if focus.terrain else ()),
+        *(grid_marks(context) if focus.grid and (focus.ranges or view.board.grid) else ()),
+        *focus.under,
+        *figure_marks(context, focus),
+        *guides.trail_marks(context, focus),
+        *guides.last_seen_marks(context, focus),
+        *halo_marks(context, focus),
+        *sight_marks(context, focus, links),
+        *unit_marks(context, focus, involved if focus.attended or focus.pair else frozenset()),
+        *guides.ghost_marks(context, focus),
+        *guides.outline_marks(context, focus),
+    ]

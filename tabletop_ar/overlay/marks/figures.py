@@ -1,0 +1,84 @@
+"""The shapes that the rules ask for, and range rings."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height
+from tabletop_ar.overlay.marks.model import DASHED, SOLID, Label, Mark, Pen, Shape
+from tabletop_ar.overlay.palette import faded
+from tabletop_ar.table.figures import Area, Caption, Figure, Line, Ring
+from tabletop_ar.table.pose import Flags, Floats
+
+_MOST_WITH_FIGURES = 4
+
+
+def figure_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
+    figures = context.view.figures()
+    chosen = [context.board.by_id[key] for key in focus.attended if key in context.units]
+    if focus.selected and not focus.ghost:
+        chosen = [unit for unit in chosen if unit.id in focus.selected]
+    if focus.ranges and len(chosen) <= _MOST_WITH_FIGURES:
+        for unit in chosen:
+            if not context.is_enemy(unit):
+                figures += context.view.figures(unit)
+            for inches in focus.rings:
+                rim = shapely.Polygon(unit.footprint).buffer(inches, quad_segs=24).exterior
+                ring = at_height(shapely.get_coordinates(rim), context.places[unit.id][2])
+                yield from _outline(context, ring, Ring((0, 0), inches, "guide", context.length(inches)), 0)
+    for figure in dict.fromkeys(figures):
+        yield from _figure(context, figure)
+
+
+def _figure(context: MarkContext, figure: Figure) -> Iterator[Mark]:
+    palette = context.palette
+    match figure:
+        case Caption():
+            lettering = palette.tone(figure.tone)
+            yield Label(context.place(figure.at), figure.label, lettering, palette.paper, 30, size=10)
+        case Line():
+            yield from _outline(context, context.on_ground(figure.points), figure, 0)
+        case Area():
+            level = context.on_ground(np.mean(figure.outline, axis=0))[0, 2] if context.palette.casing else 0
+            yield from _outline(context, at_height(figure.outline, level), figure, 0.16)
+        case Ring():
+            span = min(figure.span, 360)
+            turn = np.radians(figure.heading + np.linspace(-span / 2, span / 2, int(span / 3) + 2))
+            rim = np.column_stack([np.cos(turn), np.sin(turn)]) * figure.radius + figure.centre
+            points = rim if span == 360 else np.vstack([figure.centre, rim])
+            level = context.place(figure.centre)[2]
+            yield from _outline(context, at_height(points, level), figure, 0.1 if span < 360 else 0)
+
+
+def _outline(context: MarkContext, points: Floats, figure: Area | Ring | Line, tint: float) -> Iterator[Mark]:
+    """Cut off at the table's edge, and labelled somewhere that is on it."""
+    palette, (width, depth) = context.palette, context.board.size
+    colour = palette.tone(figure.tone)
+    pen = Pen(colour, 1.3, DASHED if figure.tone == "guide" else SOLID)
+    on_table = np.asarray(((points[:, :2] >= 0) & (points[:, :2] <= (width, depth))).all(axis=1))
+    if isinstance(figure, Line) or on_table.all():
+        yield Shape(points, pen, faded(colour, tint) if tint else None, closed=not isinstance(figure, Line))
+    else:
+        whole, table = shapely.make_valid(shapely.Polygon(points[:, :2])), shapely.box(0, 0, width, depth)
+        for part in shapely.get_parts(whole.intersection(table)) if tint else ():
+            if isinstance(part, shapely.Polygon) and not part.is_empty:
+                yield Shape(at_height(part.exterior.coords, points[0, 2]), fill=faded(colour, tint))
+        for part in shapely.get_parts(shapely.intersection(shapely.linearrings(points[:, :2]), table)):
+            if len(line := shapely.get_coordinates(part)) > 1:
+                yield Shape(at_height(line, points[0, 2]), pen, closed=False)
+    stops = _label_stops(points, on_table, figure)
+    if figure.label and len(stops):
+        first, *others = map(as_place, stops)
+        lettering = palette.lettering(faded(colour, 255 / colour[3]))
+        yield Label(first, figure.label, lettering, palette.paper, 41, size=10, others=tuple(others))
+
+
+def _label_stops(points: Floats, on_table: Flags, figure: Area | Ring | Line) -> Floats:
+    """Along a ring's rim. Otherwise the middle, or if a unit stands there, the middle of an edge."""
+    if isinstance(figure, Ring):
+        rim = points[1:][on_table[1:]]
+        return rim[[int(len(rim) * share) for share in (0.5, 0.3, 0.7, 0.1, 0.9)]] if len(rim) else rim
+    edges = (points + np.roll(points, 1, axis=0)) / 2
+    return np.vstack([points.mean(axis=0), edges[np.argsort(-edges[:, 1])[:4]]])

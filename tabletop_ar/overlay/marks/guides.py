@@ -1,0 +1,109 @@
+"""Aids laid on the table: trails, ghosts, markers and outlines."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from tabletop_ar.game.views.view import LastSeen
+from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height, circle, reach
+from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
+from tabletop_ar.overlay.marks.terrain import drawn_height
+from tabletop_ar.overlay.palette import BLACK, GREEN, ORANGE, WHITE, faded
+from tabletop_ar.table.pieces import Terrain, Unit
+from tabletop_ar.table.pose import Pose
+
+SHORTEST_MOVE = 0.25
+"""Less is a nudge, and its arrow would be hidden by the base."""
+
+
+def trail_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
+    """Without turns every unit would trail from its deployment, so then only those in focus do."""
+    view, attended = context.view, focus.attended
+    every = focus.trails and view.keeping_turns
+    starts = {key: start for key, start in view.situation.turn_start.items() if every or key in attended}
+    for key, start in (starts | dict(focus.moved_from)).items():
+        if key in context.units:
+            yield from move_marks(context, context.board.by_id[key], start, focus.ranges)
+
+
+def move_marks(context: MarkContext, unit: Unit, start: Pose, measured: bool) -> Iterator[Mark]:
+    if unit.pose is None or (inches := math.dist(start.at, unit.pose.at)) < SHORTEST_MOVE:
+        return
+    palette, colour = context.palette, context.palette.bright(context.colours[unit.side])
+    first, last = (
+        np.array(context.place(start.at)),
+        np.array(context.places.get(unit.id) or (*unit.pose.at, 0)),
+    )
+    was = at_height(start.table_from_local(unit.base.outline), first[2])
+    yield Shape(was, Pen(faded(colour, 0.55), 1, (2.0, 2.0)), faded(colour, 0.1))
+    if (length := math.dist(first[:2], last[:2])) > reach(unit) + SHORTEST_MOVE:
+        tip = last + (first - last) * reach(unit) / length
+        pen = Pen(faded(colour, 0.7 if palette.dark else 0.55), 4)
+        yield Shape(np.array([first, tip]), pen, closed=False, arrows="end")
+    if measured:
+        at, *others = (as_place(first + (last - first) * share) for share in (0.4, 0.2, 0.0))
+        lettering = palette.lettering(context.colours[unit.side])
+        yield Label(at, context.length(inches), lettering, palette.paper, 3, size=9.5, others=tuple(others))
+
+
+def ghost_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
+    if focus.ghost is None or (unit := context.board.by_id.get(focus.ghost[0])) is None or unit.pose is None:
+        return
+    real, palette = focus.ghost[1], context.palette
+    here, there = context.place(real.at), context.places[unit.id]
+    yield Shape(at_height(replace(unit, pose=real).footprint, here[2]), palette.pen(palette.ink), solid=True)
+    yield Shape(np.array([here, there]), palette.pen(palette.ink, 1.5, DOTTED), closed=False)
+    text = f"What if: {context.length(math.dist(real.at, unit.pose.at))}" if focus.ranges else "What if"
+    yield Label(there, text, BLACK, ORANGE, 99, reach(unit) + 0.7, bold=True, needed=True)
+
+
+def last_seen_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
+    """The referee sees a marker only for a unit in focus: he has the real one before him."""
+    view, palette = context.view, context.palette
+    for marker in sorted(view.last_seen, key=lambda marker: (marker.name, marker.by)):
+        if view.side is None and marker.unit not in focus.attended:
+            continue
+        if view.side and _still_there(context, marker):
+            continue
+        at, colour = context.place(marker.pose.at), context.colours.get(marker.side, palette.ink)
+        yield Shape(circle(at, 0.7), palette.pen(palette.bright(colour), 1.3, DOTTED), solid=True)
+        yield Symbol(at, "diamond", faded(palette.bright(colour), 0.7), 3.5)
+        who = f"{marker.by} last saw it" if view.side is None else f"{marker.name} · last seen"
+        text = f"{who} turn {marker.turn}" if view.keeping_turns else who
+        yield Label(at, text, faded(palette.lettering(colour), 0.85), palette.paper, 2, 0.8, size=9.5)
+
+
+def outline_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
+    """Where a model should be put: a sprung ambush, or every piece of a game that is being set out again."""
+    palette = context.palette
+    for unit in () if focus.as_recorded else context.view.awaiting_models:
+        if unit.id in context.units:
+            at = context.places[unit.id]
+            yield Shape(
+                circle(at, reach(unit) + 1), palette.pen(ORANGE, 3, DASHED), faded(ORANGE, 0.2), solid=True
+            )
+            yield Shape(at_height(unit.footprint, at[2]), palette.pen(palette.ink, 2.5))
+            text = f"Put {unit.name} here"
+            yield Label(at, text, BLACK, ORANGE, 110, reach(unit) + 1.2, size=13, bold=True, needed=True)
+    if focus.back_in_place is None:
+        return
+    pieces: list[Unit | Terrain] = [*context.board.terrain, *context.board.units]
+    for piece in pieces:
+        if piece.mount and piece.pose and piece.state in ("seen", "held"):
+            z = drawn_height(context, piece) if isinstance(piece, Terrain) else context.places[piece.id][2]
+            back = piece.id in focus.back_in_place
+            colour = palette.bright(GREEN) if back else ORANGE
+            pen = palette.pen(colour, 2.5, SOLID if back else (5.0, 3.0))
+            yield Shape(
+                at_height(piece.footprint, z), pen, faded(colour, 0.3 if isinstance(piece, Unit) else 0.1)
+            )
+            if back:
+                yield Symbol((*piece.pose.at, z), "tick", WHITE, 5, BLACK)
+
+
+def _still_there(context: MarkContext, marker: LastSeen) -> bool:
+    unit = context.board.by_id.get(marker.unit)
+    return bool(unit and unit.pose and math.dist(unit.pose.at, marker.pose.at) < 2 * reach(unit))

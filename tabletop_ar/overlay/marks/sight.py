@@ -1,0 +1,170 @@
+"""Lines of sight: whom the units in focus see, who sees them, and where a blocked line is cut."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from tabletop_ar.game.views.sightings import Sighting
+from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.marks.context import MarkContext, as_place, reach_towards
+from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
+from tabletop_ar.overlay.marks.units import HALO
+from tabletop_ar.overlay.palette import faded
+from tabletop_ar.overlay.unit_card import range_words
+from tabletop_ar.table.pose import Floats
+
+# Finding a cut takes an explanation, and a fan of thirty dead lines would bury the live ones.
+_MOST_BLOCKED = 5
+_MOST_LABELLED = 40
+_MOST_LINES = 600
+_LABEL_STOPS = (0.72, 0.6, 0.82, 0.48, 0.36)
+
+
+@dataclass(frozen=True)
+class Link:
+    """A line to draw. `back` is the verdict the other way, if that too is a yes."""
+
+    sighting: Sighting
+    back: Sighting | None = None
+    chosen: bool = False
+
+    @property
+    def ends(self) -> tuple[str, str]:
+        return (self.sighting.observer.id, self.sighting.target.id)
+
+
+def links_for(context: MarkContext, focus: Focus) -> list[Link]:
+    if not (focus.attended or focus.pair or focus.all_lines):
+        return []
+    sightings, attended = context.view.sightings, [key for key in focus.attended if key in context.units]
+    pair = focus.pair
+    if len(focus.selected) == 1 and focus.hovered and sightings.get(focus.selected[0], focus.hovered):
+        # Pointing at an enemy of the selected unit asks about those two.
+        pair, attended = (focus.selected[0], focus.hovered), [focus.selected[0]]
+    if len(attended) > 1 or focus.all_lines:
+        wanted = set(attended)
+        found = [
+            each
+            for each in islice(sightings.successful(), _MOST_LINES if focus.all_lines else None)
+            if focus.all_lines or each.observer.id in wanted or each.target.id in wanted
+        ][:_MOST_LINES]
+    else:
+        found = []
+    if len(attended) == 1:
+        outward, inward = sightings.by(attended[0]), sightings.of(attended[0])
+        blocked = [each for each in outward if each.cover == "blocked" and not each.spotted]
+        blocked = [
+            each for each in blocked if each.target.id not in sightings.unread
+        ]  # their cuts are withheld
+        found = [
+            each for each in outward + inward if each.spotted or each.close_call or each.overruled
+        ] + found
+        found += sorted(blocked, key=lambda each: each.range)[:_MOST_BLOCKED]
+    links: dict[frozenset[str], Link] = {}
+    for each in sorted(found, key=lambda each: not each.spotted):
+        if (ends := frozenset((each.observer.id, each.target.id))) not in links:
+            links[ends] = _link(context, each)
+    if pair and (chosen := sightings.get(*pair)):
+        links.pop(frozenset(pair), None)
+        links[frozenset(pair)] = _link(context, chosen, chosen=True)
+    return list(links.values())
+
+
+def sight_marks(context: MarkContext, focus: Focus, links: list[Link]) -> Iterator[Mark]:
+    one_chosen, crowded = any(link.chosen for link in links), len(links) > _MOST_LABELLED
+    for link in sorted(links, key=lambda link: (link.chosen, link.sighting.spotted)):
+        strength = 1.0 if link.chosen else 0.45 if one_chosen or crowded else 0.95
+        start, end = _span(context, *link.ends)
+        if link.sighting.spotted:
+            yield _seen(context, link, start, end, strength, thin=crowded and not link.chosen)
+            if link.ends[1] in focus.attended and not link.back:
+                yield _early_arrowhead(context, link, start, end, strength)
+        else:
+            yield from _unseen(context, link, start, end, strength)
+        plain_no = not (link.sighting.spotted or link.sighting.close_call or link.sighting.overruled)
+        if (link.chosen or not (crowded or one_chosen or plain_no)) and (
+            text := _words(context, focus, link)
+        ):
+            # Towards the far end, where a fan of lines has spread out.
+            near, far = (end, start) if link.ends[1] in focus.attended else (start, end)
+            first, *others = (as_place(near + (far - near) * share) for share in _LABEL_STOPS)
+            yield Label(
+                first,
+                text,
+                context.palette.ink,
+                context.palette.paper,
+                priority=95 if link.chosen else 42,
+                size=12 if link.chosen else 10,
+                bold=True,
+                needed=link.chosen,
+                others=tuple(others),
+            )
+
+
+def _link(context: MarkContext, sighting: Sighting, chosen: bool = False) -> Link:
+    back = context.view.sightings.get(sighting.target.id, sighting.observer.id)
+    return Link(sighting, back if back and back.spotted else None, chosen)
+
+
+def _span(context: MarkContext, observer: str, target: str) -> tuple[Floats, Floats]:
+    """From ring to ring, so that arrowheads stay clear of the bases."""
+    start, end = np.array(context.places[observer]), np.array(context.places[target])
+    length = max(float(np.linalg.norm((end - start)[:2])), 1e-6)
+    first, last = (
+        min((reach_towards(context.units[key], context.places[other][:2]) + HALO) / length, 0.4)
+        for key, other in ((observer, target), (target, observer))
+    )
+    return start + (end - start) * first, end - (end - start) * last
+
+
+def _seen(context: MarkContext, link: Link, start: Floats, end: Floats, strength: float, thin: bool) -> Shape:
+    palette, sighting = context.palette, link.sighting
+    close = sighting.close_call or bool(link.back and link.back.close_call)
+    dashes = DOTTED if sighting.stale else DASHED if close else SOLID
+    colour = palette.ink if link.back else palette.bright(context.colours[sighting.observer.side])
+    width = (2.6 if link.back else 1.6) * (0.6 if thin else 1) + link.chosen
+    pen = Pen(faded(colour, strength), width, dashes, palette.casing and faded(palette.casing, strength))
+    return Shape(np.array([start, end]), pen, closed=False, arrows="both" if link.back else "end")
+
+
+def _early_arrowhead(context: MarkContext, link: Link, start: Floats, end: Floats, strength: float) -> Symbol:
+    """Where many lines meet, their own arrowheads hide one another."""
+    along, palette = end - start, context.palette
+    at = as_place(start + along * min(0.9 / max(float(np.linalg.norm(along)), 1e-6), 0.3))
+    colour = faded(palette.bright(context.colours[link.sighting.observer.side]), strength)
+    return Symbol(at, "pointer", colour, 4.2, palette.casing, math.degrees(math.atan2(along[1], along[0])))
+
+
+def _unseen(context: MarkContext, link: Link, start: Floats, end: Floats, strength: float) -> Iterator[Mark]:
+    palette, sighting = context.palette, link.sighting
+    colour = faded(palette.ink, 1.0 if link.chosen else 0.7 * strength)
+    cut = context.view.explain(sighting).cut if sighting.cover == "blocked" else None
+    stop = end
+    if cut:
+        along = end - start
+        share = np.dot(np.subtract(cut, start[:2]), along[:2]) / max(np.dot(along[:2], along[:2]), 1e-9)
+        stop = start + along * np.clip(share, 0, 1)
+        yield Shape(np.array([stop, end]), Pen(faded(colour, 0.55), 1.2, DOTTED), closed=False)
+    dashes = DASHED if sighting.close_call else SOLID if cut else DOTTED
+    yield Shape(np.array([start, stop]), Pen(colour, 1.0 + link.chosen, dashes), closed=False)
+    yield Symbol(as_place(stop), "cross", faded(palette.ink, strength), 4.5 + 2 * link.chosen, palette.paper)
+    if link.back:
+        yield _seen(context, Link(link.back), end, start, strength, thin=False)
+
+
+def _words(context: MarkContext, focus: Focus, link: Link) -> str:
+    sighting, both = link.sighting, [link.sighting, *([link.back] if link.back else [])]
+    words = []
+    if focus.ranges or sighting.estimated:
+        words.append(range_words(context.view, sighting))
+    if link.chosen and not sighting.spotted:
+        words.append("blocked" if sighting.cover == "blocked" else "no")
+    flags = {
+        "close call": any(each.close_call for each in both),
+        "overruled": any(each.overruled for each in both),
+        "stale": sighting.stale,
+    }
+    return " · ".join(words + [flag for flag, holds in flags.items() if holds])

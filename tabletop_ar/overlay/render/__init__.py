@@ -1,0 +1,1 @@
+"""Turning marks into paths and text in pixels, and painting them."""

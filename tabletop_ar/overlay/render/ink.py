@@ -1,0 +1,40 @@
+"""All that a painter has to draw: paths and texts, in screen pixels, in order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tabletop_ar.overlay.marks.model import Colour
+from tabletop_ar.overlay.projection import Box
+from tabletop_ar.table.pose import Floats
+
+TextWidth = Callable[[str, float, bool], float]
+"""The painter's measure of a text, given its size in pixels and whether it is bold."""
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """Filled by the even-odd rule, then stroked with round joins and flat ends."""
+
+    rings: tuple[Floats, ...]
+    """Each is rows of x and y. Shading has holes and islands, and a grid many lines."""
+    closed: bool
+    fill: Colour | None = None
+    stroke: Colour | None = None
+    width: float = 1.0
+    dashes: tuple[float, ...] = ()
+    """In pixels, not in widths."""
+
+
+@dataclass(frozen=True)
+class Text:
+    """One line of plain text in the middle of a box, whose corners are rounded by `size` / 3."""
+
+    text: str
+    box: Box
+    size: float
+    bold: bool
+    colour: Colour
+    background: Colour | None = None
+
+
+Ink = Path | Text

@@ -1,0 +1,96 @@
+"""Units in a few words, and finding them by a few letters."""
+
+from collections.abc import Sequence
+
+from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay.marks.units import age
+from tabletop_ar.rules.plurals import counted
+from tabletop_ar.table.board import Board
+from tabletop_ar.table.pieces import Unit
+
+
+def tally(view: View, side: str) -> str:
+    units = [unit for unit in view.board.units if unit.side == side]
+    counts = {
+        "spotted": sum(unit.id in view.spotted for unit in units),
+        "hidden": sum(unit.hidden for unit in units),
+        "lost": sum(unit.side == side for unit in view.casualties),
+    }
+    more = (f"{count} {word}" for word, count in counts.items() if count)
+    return ", ".join((counted(len(units), "unit"), *more))
+
+
+def title(units: Sequence[Unit]) -> str:
+    if len(units) == 1:
+        return units[0].name
+    shared = {unit.detachment for unit in units}
+    return (
+        f"{len(units)} of {units[0].detachment}"
+        if len(shared) == 1 and all(shared)
+        else f"{len(units)} units"
+    )
+
+
+def describe(view: View, units: Sequence[Unit], now: float) -> str:
+    if len(units) > 1:
+        return ", ".join(unit.name for unit in units)
+    (unit,) = units
+    words = [unit.side, unit.type.replace("-", " "), unit.detachment, "hidden" * unit.hidden]
+    words += [*view.remarks(unit), _whereabouts(view, unit, now)]
+    if unit.holds:
+        words.append(
+            "holds " + ", ".join(view.board.by_id[k].name for k in unit.holds if k in view.board.by_id)
+        )
+    return " · ".join(word for word in words if word)
+
+
+def find(board: Board, typed: str) -> list[Unit]:
+    """A unit, a detachment or a side by its name; else all whose names have every word. Commas add more."""
+    if (found := _find_one(board, typed)) or "," not in typed:
+        return found
+    parts = (unit for part in typed.split(",") for unit in _find_one(board, part))
+    return list({unit.id: unit for unit in parts}.values())
+
+
+def with_detachments(board: Board, units: Sequence[Unit]) -> list[Unit]:
+    groups = {(unit.side, unit.detachment) for unit in units if unit.detachment}
+    return [*units, *(unit for unit in board.units if (unit.side, unit.detachment) in groups)]
+
+
+def by_hand(unit: Unit) -> bool:
+    """The camera knows no better than the referee where it is, so dragging it moves it."""
+    return unit.state == "placed" or unit.stale
+
+
+def pair_of(board: Board, selection: Sequence[str]) -> tuple[str, str] | None:
+    """Selecting a unit and then one enemy asks about those two."""
+    sides = [board.by_id[key].side for key in selection if key in board.by_id]
+    if len(selection) == len(sides) == 2 and board.enemies(*sides):
+        return (selection[0], selection[1])
+    return None
+
+
+def _find_one(board: Board, typed: str) -> list[Unit]:
+    if not (words := typed.casefold().split()):
+        return []
+    for key in ("name", "detachment", "side"):
+        if exact := [unit for unit in board.units if getattr(unit, key).casefold().split() == words]:
+            return exact
+    return [u for u in board.units if all(word in u.name.casefold() for word in words)] or [
+        u
+        for u in board.units
+        if all(word in f"{u.side} {u.detachment} {u.type}".casefold() for word in words)
+    ]
+
+
+def _whereabouts(view: View, unit: Unit, now: float) -> str:
+    match unit.state:
+        case "seen":
+            return f"measured to ±{view.situation.length(unit.error, 2)}"
+        case "held":
+            since = view.held_since.get(unit.id)
+            return "held" if since is None else f"held, unseen for {age(now - since)}"
+        case "placed":
+            return "placed by hand"
+        case _:
+            return "not on the table"

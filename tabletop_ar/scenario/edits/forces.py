@@ -1,0 +1,174 @@
+"""Adding units and arranging them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+from tabletop_ar.problems import Problem
+from tabletop_ar.scenario.edits.pieces import change, named_apart, numbered, piece_called, revise
+from tabletop_ar.scenario.edits.tags import behind, refitted, spare_tags, taken_tags
+from tabletop_ar.scenario.keys.sides import with_forces
+from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.table.layout import FAMILY_SIZES
+from tabletop_ar.table.lengths import MM
+from tabletop_ar.table.pieces import BLIND, Base, Mount, Unit, placed_by_hand
+from tabletop_ar.table.pose import Point, Pose
+
+Tagging = Literal["behind", "centre", "none"]
+
+BASE_PRESETS = (
+    Base(),
+    *(Base(across * MM, across * MM) for across in (15, 20, 25, 32, 40, 60)),
+    Base(1.0, 1.5, round=False),
+    Base(1.25, 1.0, round=False),
+    *(
+        Base(width * MM, depth * MM, round=False)
+        for width, depth in ((20, 20), (25, 25), (25, 50), (30, 30), (32, 25), (40, 20), (40, 40), (50, 32))
+    ),
+)
+_BLIND_BASE = Base(3.0, 2.0, round=False)
+"""A small card."""
+_GAP = 0.5
+"""Inches between the bases of units that are set out in a row."""
+
+
+def raise_units(scenario: Scenario, model: Unit, count: int, tagging: Tagging) -> Scenario:
+    """`count` new units on one model, numbered if there are several, each with the next free tag."""
+    units = tagged(
+        scenario, [model if count == 1 else replace(model, name=numbered(model.name))] * count, tagging
+    )
+    return with_forces(scenario, scenario.sides, [*scenario.units, *named_apart(scenario, units)])
+
+
+def tagged(scenario: Scenario, newcomers: Sequence[Unit], tagging: Tagging) -> list[Unit]:
+    """Each with the next free tag."""
+    size, spare = scenario.tag_size, spare_tags(scenario)
+
+    def mount(base: Base) -> Mount:
+        return Mount(
+            next(spare), size, 0.0, behind(base, size, scenario.family) if tagging == "behind" else (0.0, 0.0)
+        )
+
+    return [unit if tagging == "none" else replace(unit, mount=mount(unit.base)) for unit in newcomers]
+
+
+def add_like(scenario: Scenario, unit_id: str, count: int) -> Scenario:
+    """Copies follow their model in the list. Tagged ones wait for the camera; others stand beside it."""
+    model, spare = piece_called(scenario, unit_id), spare_tags(scenario)
+    if not isinstance(model, Unit):
+        raise Problem(f"{model.name} is not a unit. Select a unit to copy.")
+    blank = replace(placed_by_hand(model, None), holds=(), search=None)
+    copies = named_apart(scenario, [blank] * count)
+    if model.mount:
+        copies = [replace(copy, mount=replace(model.mount, tag=next(spare))) for copy in copies]
+    elif model.pose:
+        copies = _in_a_row([model, *copies], model.pose, scenario.size)[1:]
+    kin = model.name.rstrip("0123456789")
+    after = max(
+        i for i, unit in enumerate(scenario.units) if unit is model or unit.name.rstrip("0123456789") == kin
+    )
+    return replace(scenario, units=(*scenario.units[: after + 1], *copies, *scenario.units[after + 1 :]))
+
+
+def enlist(scenario: Scenario, units: Sequence[Unit]) -> Scenario:
+    """Units from a roster or a saved army. Names and tags are kept where they are free: see `clashes`."""
+    named = named_apart(scenario, units)
+    ids = {old.id: new.id for old, new in zip(units, named, strict=True)}
+    spare = spare_tags(scenario, [unit.mount.tag for unit in units if unit.mount])
+    clashing = {unit.id for unit in clashes(scenario, units)}
+    joined = [
+        replace(
+            new,
+            mount=replace(new.mount, tag=next(spare)) if new.mount and old.id in clashing else new.mount,
+            holds=tuple(ids.get(held, held) for held in new.holds),
+        )
+        for old, new in zip(units, named, strict=True)
+    ]
+    return with_forces(scenario, scenario.sides, [*scenario.units, *joined])
+
+
+def clashes(scenario: Scenario, units: Sequence[Unit]) -> list[Unit]:
+    """The newcomers whose tags cannot be used in this game, and so need new ones printed."""
+    taken, most = taken_tags(scenario), FAMILY_SIZES[scenario.family]
+    return [unit for unit in units if unit.mount and (unit.mount.tag in taken or unit.mount.tag >= most)]
+
+
+def set_base(scenario: Scenario, ids: Collection[str], base: Base) -> Scenario:
+    return revise(scenario, ids, lambda unit: refitted(unit, replace(unit, base=base), scenario.family))
+
+
+def set_side(scenario: Scenario, ids: Collection[str], side: str) -> Scenario:
+    """A Blind takes what it holds along; a unit that changes side alone leaves its Blind."""
+    moving = {*ids, *(held for unit in scenario.units if unit.id in ids for held in unit.holds)}
+    scenario = _released(change(scenario, moving, side=side), moving, keeping=moving)
+    return with_forces(scenario, scenario.sides, scenario.units)
+
+
+def set_type(scenario: Scenario, ids: Collection[str], kind: str) -> Scenario:
+    def retyped(unit: Unit) -> Unit:
+        new = replace(unit, type=kind)
+        return new if new.is_blind else replace(new, holds=())
+
+    return revise(scenario, ids, retyped)
+
+
+def set_hidden(scenario: Scenario, ids: Collection[str], hidden: bool) -> Scenario:
+    """A unit that is no longer hidden leaves its Blind."""
+    return change(scenario if hidden else _released(scenario, ids), ids, hidden=hidden)
+
+
+def set_holds(scenario: Scenario, blind_id: str, ids: Sequence[str]) -> Scenario:
+    """The units leave any other Blind, and are hidden."""
+    return change(change(_released(scenario, ids), [blind_id], holds=tuple(ids)), ids, hidden=True)
+
+
+def put_in_blind(scenario: Scenario, ids: Sequence[str], blind_id: str | None) -> Scenario:
+    """With None, a new Blind is made for them, tagged if they are. It is the scenario's last unit."""
+    if blind_id is None:
+        first = next(unit for unit in scenario.units if unit.id in ids)
+        model = Unit(id="", name="Blind 1", side=first.side, type=BLIND, base=_BLIND_BASE)
+        scenario = raise_units(scenario, model, 1, "centre" if first.mount else "none")
+        blind_id = scenario.units[-1].id
+    held = next(unit.holds for unit in scenario.units if unit.id == blind_id)
+    return set_holds(scenario, blind_id, list(dict.fromkeys([*held, *ids])))
+
+
+def set_key(scenario: Scenario, ids: Collection[str], key: str, value: Any) -> Scenario:
+    """A key that the rules declare. None takes it away."""
+
+    def keyed(unit: Unit) -> Unit:
+        keys = unit.keys | {key: value}
+        return replace(unit, keys={name: given for name, given in keys.items() if given is not None})
+
+    return revise(scenario, ids, keyed)
+
+
+def set_out(scenario: Scenario, ids: Collection[str], pose: Pose) -> Scenario:
+    """Place units by hand: the first at `pose`, and the rest abreast of it."""
+    row = _in_a_row([unit for unit in scenario.units if unit.id in ids], pose, scenario.size)
+    placed = {unit.id: unit for unit in row}
+    return revise(scenario, placed, lambda unit: placed[unit.id])
+
+
+def _released(scenario: Scenario, ids: Collection[str], keeping: Collection[str] = ()) -> Scenario:
+    blinds = [unit.id for unit in scenario.units if unit.holds and unit.id not in keeping]
+    return revise(
+        scenario, blinds, lambda b: replace(b, holds=tuple(held for held in b.holds if held not in ids))
+    )
+
+
+def _in_a_row(units: Sequence[Unit], first: Pose, size: Point) -> list[Unit]:
+    """Towards the roomier side, with a new rank behind wherever the table ends."""
+    way = 1 if first.local_from_table((size[0] / 2, size[1] / 2))[0] >= 0 else -1
+    step = max((unit.base.width for unit in units), default=0) + _GAP
+    rank = max((unit.base.depth for unit in units), default=0) + _GAP
+    row, along, back = [], 0, 0
+    for unit in units:
+        x, y = first.table_from_local((way * along * step, -back * rank))
+        if along and not (0 <= x <= size[0] and 0 <= y <= size[1]):
+            along, back = 0, back + 1
+            x, y = first.table_from_local((0, -back * rank))
+        pose = Pose(round(float(x), 2), round(float(y), 2), first.heading)
+        row.append(placed_by_hand(unit, pose))
+        along += 1
+    return row

@@ -1,0 +1,179 @@
+"""Adding terrain and changing its shape."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from tabletop_ar.scenario.edits.pieces import change, named_apart, piece_called, remove, revise
+from tabletop_ar.scenario.edits.tags import points_of, spare_tags, taken_tags
+from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.table.grid import Grid, Square
+from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, SmokeKind, Terrain, TerrainKind
+from tabletop_ar.table.pose import TABLE_FRAME, Point, Pose
+
+STOCK_SHAPES = ("Oval", "Rectangle", "Irregular", "L shape")
+USUAL_SHAPES: dict[TerrainKind, tuple[str, Point]] = {
+    "hill": ("Oval", (12, 8)),
+    "woods": ("Irregular", (8, 6)),
+    "building": ("Rectangle", (3, 2)),
+    "wall": ("Rectangle", (6, 0.25)),
+    "trench": ("Rectangle", (6, 1)),
+    "river": ("Rectangle", (12, 2)),
+    "ford": ("Rectangle", (2, 2)),
+    "road": ("Rectangle", (12, 1.5)),
+    "smoke": ("Oval", (3, 3)),
+}
+"""A shape, and its width and depth in inches, much as such pieces are sold."""
+LINEAR_KINDS: tuple[TerrainKind, ...] = ("wall", "trench", "river", "road")
+"""Traced along the middle rather than round the rim."""
+
+_CURVE_POINTS = 16
+
+
+def stock_outline(shape: str, size: Point, pose: Pose) -> tuple[Point, ...]:
+    """In table coordinates, filling a box of `size` centred on `pose`."""
+    angles = np.linspace(0, 2 * np.pi, _CURVE_POINTS, endpoint=False)
+    across, up = np.cos(angles), np.sin(angles)
+    wobble = 1 + 0.13 * np.sin(3 * angles + 1) + 0.07 * np.cos(5 * angles)
+    rim = {
+        "Oval": np.column_stack([across, up]),
+        "Rectangle": np.array([[0, 0], [1, 0], [1, 1], [0, 1]]),
+        "Irregular": np.column_stack([across, up]) * wobble[:, None],
+        "L shape": np.array([[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]]),
+    }[shape]
+    return points_of(pose.table_from_local(((rim - rim.min(axis=0)) / np.ptp(rim, axis=0) - 0.5) * size))
+
+
+def strip_outlines(line: Sequence[Point], width: float) -> list[tuple[Point, ...]]:
+    """The rim of a wall or road along a line; one for each stretch if it closes round a field."""
+    whole = _strip_rim(line, width)
+    if not whole or shapely.Polygon(whole).area <= 1.2 * width * shapely.LineString(line).length:
+        return [whole]
+    stretches = (shapely.LineString(ends) for ends in pairwise(line) if ends[0] != ends[1])
+    rims = (stretch.buffer(width / 2, cap_style="square").exterior for stretch in stretches)
+    return [points_of(np.array(rim.coords)[:-1]) for rim in rims]
+
+
+def add_terrain(
+    scenario: Scenario,
+    kind: TerrainKind,
+    outline: Sequence[Point],
+    height: float | None = None,
+    smoke: SmokeKind = Terrain.smoke,
+    name: str = "",
+) -> Scenario:
+    """`outline` is in table coordinates. The new piece is the scenario's last."""
+    piece = Terrain(
+        id="",
+        name=name or f"{kind.capitalize()} 1",
+        kind=kind,
+        outline=points_of(np.array(outline).reshape(-1, 2)),
+        height=DEFAULT_HEIGHTS[kind] if height is None else height,
+        smoke=smoke,
+        pose=TABLE_FRAME,
+        state="placed",
+    )
+    return replace(scenario, terrain=(*scenario.terrain, *named_apart(scenario, [piece])))
+
+
+def add_saved(scenario: Scenario, piece: Terrain, pose: Pose) -> Scenario:
+    """A saved piece, whose outline lies about its middle or its tag. It keeps its tag if that is free."""
+    if piece.mount is None:
+        piece = replace(piece, outline=points_of(pose.table_from_local(piece.outline)))
+    elif piece.mount.tag in taken_tags(scenario):
+        piece = replace(piece, mount=replace(piece.mount, tag=next(spare_tags(scenario))))
+    piece = replace(piece, pose=pose if piece.mount else TABLE_FRAME, state="placed")
+    return replace(scenario, terrain=(*scenario.terrain, *named_apart(scenario, [piece])))
+
+
+def reshape(scenario: Scenario, piece_id: str, outline: Sequence[Point]) -> Scenario:
+    """`outline` is in table coordinates; a tag stays where it is."""
+    pose = piece_called(scenario, piece_id).pose or TABLE_FRAME
+    return change(scenario, [piece_id], outline=points_of(pose.local_from_table(outline)))
+
+
+def carried(points: ArrayLike, start: Pose, end: Pose) -> tuple[Point, ...]:
+    """Where points go when whatever they are on is moved from one pose to another."""
+    return points_of(end.table_from_local(start.local_from_table(points)))
+
+
+def carry(scenario: Scenario, piece_id: str, start: Pose, end: Pose) -> Scenario:
+    """Move and turn a whole piece. A tag that the camera is following stays, and the outline slides on it."""
+    piece = piece_called(scenario, piece_id)
+    if piece.mount and piece.pose and piece.state == "placed":
+        heading = (piece.pose.heading + end.heading - start.heading) % 360
+        return change(
+            scenario, [piece_id], pose=Pose(*carried([piece.pose.at], start, end)[0], round(heading, 1))
+        )
+    return reshape(scenario, piece_id, carried(piece.footprint, start, end))
+
+
+def set_kind(scenario: Scenario, ids: Collection[str], kind: TerrainKind) -> Scenario:
+    """A height that was never changed follows the kind."""
+
+    def changed(piece: Terrain) -> Terrain:
+        usual = piece.height == DEFAULT_HEIGHTS[piece.kind]
+        return replace(piece, kind=kind, height=DEFAULT_HEIGHTS[kind] if usual else piece.height)
+
+    return revise(scenario, ids, changed)
+
+
+def set_height(scenario: Scenario, ids: Collection[str], height: float) -> Scenario:
+    """A tag on a roof rises with it."""
+
+    def raised(piece: Terrain) -> Terrain:
+        mount = piece.mount
+        if mount and piece.kind == "building" and mount.height >= piece.height:
+            mount = replace(mount, height=mount.height - piece.height + height)
+        return replace(piece, height=height, mount=mount)
+
+    return revise(scenario, ids, raised)
+
+
+def clear_smoke(scenario: Scenario) -> Scenario:
+    return remove(scenario, {piece.id for piece in scenario.terrain if piece.kind == "smoke"})
+
+
+def paint_squares(
+    scenario: Scenario,
+    grid: Grid,
+    squares: Sequence[Square],
+    kind: TerrainKind,
+    height: float | None = None,
+    smoke: SmokeKind = Terrain.smoke,
+) -> Scenario:
+    """A piece for each square, which replaces any of that kind painted there before."""
+    scenario = rub_out_squares(scenario, grid, squares, kind)
+    for square in dict.fromkeys(squares):
+        scenario = add_terrain(
+            scenario, kind, grid.outline(square), height, smoke, f"{kind.capitalize()} {square.name}"
+        )
+    return scenario
+
+
+def rub_out_squares(
+    scenario: Scenario, grid: Grid, squares: Collection[Square], kind: TerrainKind | None = None
+) -> Scenario:
+    """Only painted squares go: a piece that was traced or tagged stays."""
+
+    def painted(piece: Terrain) -> bool:
+        if piece.mount or piece.centre is None or len(piece.outline) != 4 or kind not in (None, piece.kind):
+            return False
+        square = grid.square_at(piece.centre)
+        corners = zip(piece.footprint, grid.outline(square), strict=True)
+        return square in squares and all(math.dist(one, other) < 0.01 for one, other in corners)
+
+    return remove(scenario, {piece.id for piece in scenario.terrain if painted(piece)})
+
+
+def _strip_rim(line: Sequence[Point], width: float) -> tuple[Point, ...]:
+    strip = shapely.LineString(line).buffer(width / 2, cap_style="flat", join_style="mitre", mitre_limit=2)
+    parts = [part for part in shapely.get_parts(strip) if not part.is_empty]
+    if not parts:
+        return ()
+    return points_of(np.array(max(parts, key=lambda part: part.area).exterior.coords)[:-1])

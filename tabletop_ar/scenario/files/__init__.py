@@ -1,0 +1,1 @@
+"""Scenario, army and terrain files: reading and saving them."""

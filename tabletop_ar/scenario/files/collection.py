@@ -1,0 +1,139 @@
+"""The user's armies and terrain pieces, kept between games, and rosters brought into a game."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from tabletop_ar.folders import data_folder
+from tabletop_ar.problems import Problem
+from tabletop_ar.rules.registry import load_rules
+from tabletop_ar.scenario import limits
+from tabletop_ar.scenario.checks import mistakes_in
+from tabletop_ar.scenario.files.document import FORMAT, Document
+from tabletop_ar.scenario.files.toml_editor import TomlEditor
+from tabletop_ar.scenario.keys import values, written
+from tabletop_ar.scenario.keys.key_reader import KeyReader, raise_mistakes
+from tabletop_ar.scenario.keys.pieces import terrain_from, unit_from
+from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces
+from tabletop_ar.scenario.keys.vocabulary import Vocabulary
+from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.scenario.rosters.reading import CLIPBOARD, roster_entries
+from tabletop_ar.table.layout import FAMILIES
+from tabletop_ar.table.pieces import Terrain, Unit
+from tabletop_ar.text_files.decoding import read_text, write_text
+
+Shelf = Literal["armies", "terrain"]
+
+_UNFIT_FOR_FILE_NAMES = re.compile(r'[\0-\x1f<>:"/\\|?*]|^[. ]+|[. ]+$')
+_WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
+
+
+def shelved(shelf: Shelf) -> list[Path]:
+    """Each file's stem is the name that it was saved under."""
+    return sorted(data_folder(shelf).glob("*.toml"), key=lambda path: path.stem.casefold())
+
+
+def shelf_path(shelf: Shelf, name: str) -> Path:
+    return data_folder(shelf) / f"{file_stem(name)}.toml"
+
+
+def file_stem(name: str) -> str:
+    """As near to the name as every system allows."""
+    stem = _UNFIT_FOR_FILE_NAMES.sub("-", name.strip()[:60]) or "Unnamed"
+    return f"_{stem}" if _WINDOWS_DEVICE.match(stem) else stem
+
+
+def save_army(path: Path, units: Sequence[Unit], scenario: Scenario) -> None:
+    """What is true of the models in every game: not their places, orders or Blinds."""
+    script = _begun(scenario)
+    for unit in units:
+        bare = replace(unit, pose=None, status=frozenset(), turret=0.0, search=None, elevation=None)
+        unique = sum(other.name == unit.name for other in units) == 1
+        bare = replace(bare, id=unit.name if unique else unit.id, hidden=False, holds=())
+        script.add("unit", written.unit_keys(bare, None))
+    write_text(path, str(script))
+
+
+def save_terrain(path: Path, piece: Terrain, scenario: Scenario) -> None:
+    """Its outline is kept about its tag, or about its middle."""
+    x, y = piece.centre if piece.centre and not piece.mount else (0.0, 0.0)
+    rim = piece.outline if piece.mount else piece.footprint
+    outline = tuple((round(float(px - x), 3), round(float(py - y), 3)) for px, py in rim)
+    bare = replace(piece, id=path.stem, name=path.stem, outline=outline, pose=None, elevation=None)
+    script = _begun(scenario)
+    script.add("terrain", written.terrain_keys(bare, None))
+    write_text(path, str(script))
+
+
+def read_army(path: Path, scenario: Scenario, side: str) -> tuple[Unit, ...]:
+    """For this game and this side."""
+    document = _opened(path, scenario)
+    entries = document.sections("unit", limits.MOST_UNITS)
+    for entry in entries:
+        entry.values["side"] = side
+    document.top.refuse_unasked()
+    return _units(entries, document.mistakes, scenario, str(path))
+
+
+def read_terrain(path: Path, scenario: Scenario) -> Terrain:
+    document = _opened(path, scenario)
+    entry = document.section("terrain")
+    piece = terrain_from(entry, scenario.tag_size, 1)
+    document.top.refuse_unasked()
+    for (_, _, key), text in mistakes_in(replace(_emptied(scenario), terrain=(piece,)), Vocabulary(None)):
+        entry.refuse(key, text)
+    raise_mistakes(document.mistakes)
+    return piece
+
+
+def read_roster(source: Path | str, scenario: Scenario, side: str) -> tuple[Unit, ...]:
+    """From a file or from pasted text. `side` takes the units that name none."""
+    mistakes: list[str] = []
+    entries = list(roster_entries(source, _vocabulary(scenario), mistakes, {"side": side}))
+    return _units(entries, mistakes, scenario, str(source) if isinstance(source, Path) else CLIPBOARD)
+
+
+def _units(
+    entries: Sequence[KeyReader], mistakes: list[str], scenario: Scenario, name: str
+) -> tuple[Unit, ...]:
+    vocabulary = _vocabulary(scenario)
+    units = [unit_from(entry, vocabulary, scenario.tag_size) for entry in entries]
+    alone = with_forces(_emptied(scenario), scenario.sides, units)
+    for index, text in misspelt_sides(alone, scenario.sides):
+        entries[index].refuse("side", text)
+    for (section, index, key), text in mistakes_in(alone, vocabulary):
+        if section == "unit":
+            entries[index].refuse(key, text)
+        else:
+            mistakes.append(f"{name}: {text}")
+    raise_mistakes(mistakes)
+    if not units:
+        raise Problem(f"{name}: there are no units in it. Check that it is the right one.")
+    return alone.units
+
+
+def _begun(scenario: Scenario) -> TomlEditor:
+    script = TomlEditor()
+    script.top.update({"format": written.Key(FORMAT), "family": written.Key(scenario.family)})
+    return script
+
+
+def _opened(path: Path, scenario: Scenario) -> Document:
+    document = Document(read_text(path), str(path))
+    family = document.top.take("family", values.one_of(FAMILIES, "a tag family"), scenario.family)
+    if family != scenario.family and re.search(r"(?mi)^\s*tag\s*=", document.text):
+        raise Problem(
+            f"{path}: its tags are {family}, and this game uses {scenario.family}. "
+            "Change the game's tag family to match."
+        )
+    return document
+
+
+def _emptied(scenario: Scenario) -> Scenario:
+    return replace(scenario, anchors=(), terrain=(), units=())
+
+
+def _vocabulary(scenario: Scenario) -> Vocabulary:
+    return Vocabulary(load_rules(scenario.rules, scenario.options, scenario.rules_text))

@@ -1,0 +1,205 @@
+"""A scenario file and the files that it names become a `Scenario`."""
+
+import os
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from tabletop_ar.problems import Problem
+from tabletop_ar.rules.fields import plain_word
+from tabletop_ar.rules.registry import DEFAULT_SYSTEM, is_rules_file, load_rules
+from tabletop_ar.scenario import limits
+from tabletop_ar.scenario.checks import mistakes_in
+from tabletop_ar.scenario.files.document import Document
+from tabletop_ar.scenario.keys import values
+from tabletop_ar.scenario.keys.key_reader import KeyReader, raise_mistakes
+from tabletop_ar.scenario.keys.pieces import terrain_from, unit_from
+from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces
+from tabletop_ar.scenario.keys.vocabulary import Vocabulary
+from tabletop_ar.scenario.model import Camera, Scenario
+from tabletop_ar.scenario.rosters.reading import roster_entries
+from tabletop_ar.table.board import Side
+from tabletop_ar.table.layout import FAMILIES, Anchor
+from tabletop_ar.table.lengths import parse_length
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.text_files.decoding import file_beside, read_text
+from tabletop_ar.text_files.toml_reader import key_word
+
+_FILE_ENDING = re.compile(
+    r"\.(jpe?g|png|webp|tiff?|hei[cf]|bmp|avi|mp4|m4v|mov|mkv|webm|mjpe?g)$", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class ScenarioFile:
+    """A scenario with what saving it again must know."""
+
+    scenario: Scenario
+    text: str
+    rosters: dict[str, tuple[str, ...]]
+    """The ids of the units that each roster gave, by its name as written."""
+
+
+def read_scenario(path: str | os.PathLike[str]) -> Scenario:
+    """Raises a Problem that lists every mistake, each with its file, line and remedy."""
+    path = Path(path)
+    return parse_scenario(read_text(path), path).scenario
+
+
+def parse_scenario(text: str, path: Path) -> ScenarioFile:
+    """`path` names the file in messages, and the files that it names are looked for beside it."""
+    document = Document(text, str(path))
+    top, folder = document.top, path.absolute().parent
+    scenario, vocabulary = _with_rules(document, folder, top.take("name", values.parse_text, path.stem))
+    scenario = _with_table(scenario, document, vocabulary)
+    cameras = tuple(_camera(entry, folder) for entry in document.sections("camera", limits.MOST_CAMERAS))
+    sides = [_side(entry) for entry in document.sections("side", limits.MOST_SIDES)]
+    anchors = [_anchor(entry, scenario) for entry in document.sections("anchor", limits.MOST_ANCHORS)]
+    terrain = tuple(
+        terrain_from(entry, scenario.tag_size, number)
+        for number, entry in enumerate(document.sections("terrain", limits.MOST_TERRAIN), 1)
+    )
+    units = [
+        unit_from(e, vocabulary, scenario.tag_size) for e in document.sections("unit", limits.MOST_UNITS)
+    ]
+    rosters = _add_rosters(units, document, path.parent, vocabulary, scenario.tag_size)
+    top.refuse_unasked()
+
+    scenario = replace(scenario, cameras=cameras, anchors=tuple(filter(None, anchors)), terrain=terrain)
+    scenario = with_forces(scenario, sides, units)
+    for index, mistake in misspelt_sides(scenario, sides):
+        document.entries["unit", index].refuse("side", mistake)
+    for (section, index, key), mistake in mistakes_in(scenario, vocabulary):
+        # An anchor that could not be read would shift the others' places and make them seem too few.
+        if section != "anchor" or all(anchors):
+            document.entries.get((section, index), top).refuse(key, mistake)
+    raise_mistakes(sorted(document.mistakes, key=_file_and_line))
+    return ScenarioFile(scenario, document.text, rosters)
+
+
+def _with_rules(document: Document, folder: Path, name: str) -> tuple[Scenario, Vocabulary]:
+    top = document.top
+    written = top.take("rules", _parse_rules, (DEFAULT_SYSTEM,))
+    names = tuple(one if is_rules_file(one) else plain_word(one) for one in written)
+    options: dict[str, Any] = top.take("options", values.parse_extra, {})
+    scenario = Scenario(name=name, rules=names)
+    try:
+        for file in filter(is_rules_file, names):
+            scenario = replace(scenario, rules_text=read_text(file_beside(folder, file)))
+    except Problem as problem:
+        top.refuse("rules", str(problem))
+        return scenario, Vocabulary(None)
+    try:
+        rulebook = load_rules(names, options, scenario.rules_text)
+    except Problem as problem:
+        document.mistakes += (_placed(line, document) for line in problem.lines)
+        try:
+            return scenario, Vocabulary(load_rules(names, {}, scenario.rules_text))
+        except Problem:
+            return scenario, Vocabulary(None)
+
+    chosen = {plain_word(system): given for system, given in options.items() if isinstance(given, dict)}
+    for rules in rulebook.systems:
+        given = set(map(plain_word, chosen.get(rules.name, ())))
+        chosen[rules.name] = {key: value for key, value in rules.options.items() if plain_word(key) in given}
+    addons = {rules.name for rules in rulebook.addons}
+    scenario = replace(scenario, rules=tuple(sorted(dict.fromkeys(names), key=addons.__contains__)))
+    return replace(scenario, options={key: one for key, one in chosen.items() if one}), Vocabulary(rulebook)
+
+
+def _parse_rules(value: object) -> tuple[str, ...]:
+    """Commas part the names of systems, but may belong to a file's."""
+    paths = values.parse_paths(value)
+    return tuple(
+        name
+        for one in paths
+        for name in ([one] if one.casefold().endswith(".toml") else values.parse_names(one))
+    )
+
+
+def _placed(line: str, document: Document) -> str:
+    """The registry's mistakes begin with a key, such as options.system.key, or with a rules file's name."""
+    first, *rest = map(key_word, line.partition(":")[0].split("."))
+    if first == "options" and rest:
+        return f"{document.place((f'options.{rest[0]}', 0, rest[-1]))}: {line}"
+    return f"{document.place(('', 0, 'rules'))}: {line}"
+
+
+def _with_table(scenario: Scenario, document: Document, vocabulary: Vocabulary) -> Scenario:
+    table, tags = document.section("table"), document.section("tags")
+    usual_grid = vocabulary.rulebook.base.default_grid if vocabulary.rulebook else None
+    scenario = replace(
+        scenario,
+        size=table.take("size", values.parse_pair, Scenario.size),
+        grid=table.take("grid", parse_length, usual_grid),
+        family=tags.take("family", values.one_of(FAMILIES, "a tag family"), Scenario.family),
+        tag_size=tags.take("size", parse_length, Scenario.tag_size),
+    )
+    table.refuse_unasked()
+    tags.refuse_unasked()
+    return scenario
+
+
+def _camera(entry: KeyReader, folder: Path) -> Camera:
+    source, lens = (entry.take(key, values.parse_path, "") for key in ("source", "lens"))
+    if source and "://" not in source and not source.isdigit():
+        file = file_beside(folder, source)
+        source = os.path.normpath(file) if _FILE_ENDING.search(source) or os.path.isfile(file) else source  # noqa: PTH113
+    camera = Camera(
+        source,
+        lens and os.path.normpath(file_beside(folder, lens)),
+        entry.take("height", parse_length, None),
+        entry.take("corners", values.parse_points, ()),
+    )
+    entry.refuse_unasked()
+    return camera
+
+
+def _side(entry: KeyReader) -> Side:
+    name = entry.need("name", values.parse_text, "", "Give every side a name.")
+    entry.label = f'side "{name[:60]}"'
+    side = Side(
+        name,
+        entry.take("colour", values.parse_colour, ""),
+        entry.take("allies", values.parse_names, ()),
+        entry.take("staff_orders", values.parse_whole, 0),
+    )
+    entry.refuse_unasked()
+    return side
+
+
+def _anchor(entry: KeyReader, scenario: Scenario) -> Anchor | None:
+    tag = entry.need("tag", values.parse_whole, None, "Give the number printed beside the tag.")
+    entry.label = "anchor" if tag is None else f"anchor {tag}"
+    at = entry.need("at", values.parse_pair, None, "Give its centre, such as [2, 2].")
+    size = entry.take("tag_size", parse_length, scenario.tag_size)
+    entry.refuse_unasked()
+    return Anchor(tag, at, size) if tag is not None and at else None
+
+
+def _add_rosters(
+    units: list[Unit], document: Document, folder: Path, vocabulary: Vocabulary, tag_size: float
+) -> dict[str, tuple[str, ...]]:
+    names = document.top.take("rosters", values.parse_paths, ())
+    if len(names) > limits.MOST_ROSTERS:
+        document.top.refuse("rosters", f"the limit is {limits.MOST_ROSTERS}. Put some of them together.")
+        return {}
+    rosters = {}
+    for name in names:
+        first = len(units)
+        try:
+            for entry in roster_entries(file_beside(folder, name), vocabulary, document.mistakes):
+                document.entries["unit", len(units)] = entry
+                units.append(unit_from(entry, vocabulary, tag_size))
+        except Problem as problem:
+            document.mistakes += problem.lines
+        if len(units) > limits.MOST_UNITS:
+            raise Problem(f"{name}: brings the game past the limit of {limits.MOST_UNITS} units. Use fewer.")
+        rosters[name] = tuple(unit.id for unit in units[first:])
+    return rosters
+
+
+def _file_and_line(mistake: str) -> tuple[str, int]:
+    place = re.match(r"(.*?), (?:line|row) (\d+):", mistake)
+    return (place[1], int(place[2])) if place else ("", 0)

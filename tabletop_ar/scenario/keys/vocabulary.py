@@ -1,0 +1,64 @@
+"""The types, statuses and unit keys that a scenario may use."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from tabletop_ar.rules.fields import Field, plain_word
+from tabletop_ar.rules.registry import DEFAULT_SYSTEM, catalogue, load_rules
+from tabletop_ar.rules.rulebook import Rulebook
+from tabletop_ar.table.pieces import BLIND
+from tabletop_ar.text_files.toml_reader import key_word
+
+ANY_TYPE = "unit"
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Statuses and keys of systems that are out of play are kept, so that one army serves every game."""
+
+    rulebook: Rulebook | None
+    """None while the rules themselves are wrong; then any word passes."""
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return self.rulebook.unit_types if self.rulebook else ()
+
+    @property
+    def statuses(self) -> tuple[str, ...]:
+        return tuple(status.name for status in self.rulebook.statuses) if self.rulebook else ()
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return self.rulebook.unit_fields if self.rulebook else ()
+
+    @property
+    def only_type(self) -> str | None:
+        """The type that a unit has without saying, where there is no choice to make."""
+        types = [kind for kind in self.types if kind != BLIND] or [ANY_TYPE]
+        return types[0] if len(types) == 1 else None
+
+    def type(self, word: str) -> str:
+        """As the rules spell it, if they know it."""
+        spellings = {plain_word(kind): kind for kind in (*self.types, BLIND)}
+        return spellings.get(plain_word(word), word)
+
+    def status(self, word: str) -> str | None:
+        plain = plain_word(word)
+        for status in self.statuses:
+            if plain_word(status) == plain:
+                return status
+        elsewhere = (status.name for rules in _every_rulebook() for status in rules.statuses)
+        return plain if self.rulebook is None or plain in elsewhere else None
+
+    def field(self, key: str) -> Field | None:
+        word = key_word(key)
+        for field in self.fields:
+            if key_word(field.name) == word:
+                return field
+        elsewhere = (field for rules in _every_rulebook() for field in rules.unit_fields)
+        return next((field for field in elsewhere if key_word(field.name) == word), None)
+
+
+@cache
+def _every_rulebook() -> tuple[Rulebook, ...]:
+    return tuple(load_rules([one.name] if one.base else [DEFAULT_SYSTEM, one.name]) for one in catalogue())

@@ -1,0 +1,152 @@
+"""The keys that a scenario's sections are saved with, and how their values are spelt."""
+
+import math
+import re
+from typing import Any, NamedTuple
+
+from tabletop_ar.problems import Problem
+from tabletop_ar.scenario.model import Camera
+from tabletop_ar.table.board import Side
+from tabletop_ar.table.layout import Anchor
+from tabletop_ar.table.lengths import MM, is_metric, parse_length
+from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, Piece, Terrain, Unit
+from tabletop_ar.table.pose import TABLE_FRAME, Pose
+
+_ALIKE = 1e-4
+"""Inches, degrees or shares of a picture: the last place that is written."""
+
+
+class Inches(float):
+    """A number that may be written with a unit."""
+
+
+class Key(NamedTuple):
+    value: Any
+    """None where the key has no meaning, such as a tag's size without a tag."""
+    default: Any = None
+
+
+Keys = dict[str, Key]
+
+
+def lengths(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [lengths(item) for item in value]
+    return None if value is None else Inches(value)
+
+
+def alike(one: Any, other: Any) -> bool:
+    if isinstance(one, list | tuple) and isinstance(other, list | tuple):
+        return len(one) == len(other) and all(map(alike, one, other))
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(alike(one[key], other[key]) for key in one)
+    if isinstance(one, int | float) and isinstance(other, int | float):
+        return math.isclose(one, other, abs_tol=_ALIKE)
+    return bool(one == other)
+
+
+def same_values(one: Keys, other: Keys) -> bool:
+    return all(alike(one.get(key, Key(None)).value, other.get(key, Key(None)).value) for key in one | other)
+
+
+def spelt(value: Any, former: Any = None) -> Any:
+    """Plain data for TOML. A length keeps the unit that the former value was written in."""
+    if isinstance(value, list | tuple):
+        formers = former if isinstance(former, list) and former else [former]
+        return [spelt(item, formers[min(index, len(formers) - 1)]) for index, item in enumerate(value)]
+    if isinstance(value, Inches):
+        return _spelt_length(value, former[0] if isinstance(former, list) and former else former)
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else round(value, 6)
+    return value
+
+
+def camera_keys(camera: Camera) -> Keys:
+    return {
+        "source": Key(camera.source or None),
+        "lens": Key(camera.lens or None),
+        "height": Key(lengths(camera.height)),
+        "corners": Key(camera.corners or None),
+    }
+
+
+def side_keys(side: Side) -> Keys:
+    return {
+        "name": Key(side.name),
+        "colour": Key(side.colour.lower() or None),
+        "allies": Key(side.allies, ()),
+        "staff_orders": Key(side.staff_orders, 0),
+    }
+
+
+def anchor_keys(anchor: Anchor, tag_size: float) -> Keys:
+    return {
+        "tag": Key(anchor.tag),
+        "at": Key(lengths(anchor.at)),
+        "tag_size": Key(Inches(anchor.size), tag_size),
+    }
+
+
+def unit_keys(unit: Unit, tag_size: float | None) -> Keys:
+    base = unit.base
+    return {
+        **_identity(unit),
+        "side": Key(unit.side),
+        "type": Key(unit.type),
+        "detachment": Key(unit.detachment or None),
+        "base": Key(lengths(base.width if base.round else (base.width, base.depth)), 1),
+        "height": Key(Inches(unit.height), Unit.height),
+        **_mount_and_place(unit, unit.pose, tag_size),
+        "status": Key(sorted(unit.status), ()),
+        "turret": Key(unit.turret, 0),
+        "search": Key(lengths(unit.search)),
+        "hidden": Key(unit.hidden, False),
+        "holds": Key(unit.holds, ()),
+        **{key: Key(value) for key, value in unit.keys.items()},
+        "extra": Key(unit.extra or None),
+    }
+
+
+def terrain_keys(piece: Terrain, tag_size: float | None) -> Keys:
+    pose = None if piece.pose == TABLE_FRAME and not piece.mount else piece.pose
+    return {
+        **_identity(piece),
+        "kind": Key(piece.kind),
+        "smoke": Key(piece.smoke, Terrain.smoke),
+        "height": Key(Inches(piece.height), DEFAULT_HEIGHTS[piece.kind]),
+        **_mount_and_place(piece, pose, tag_size),
+        "outline": Key(lengths(piece.outline)),
+        "extra": Key(piece.extra or None),
+    }
+
+
+def _identity(piece: Piece) -> Keys:
+    return {"name": Key(piece.name), "id": Key(piece.id, piece.name)}
+
+
+def _mount_and_place(piece: Piece, pose: Pose | None, tag_size: float | None) -> Keys:
+    mount = piece.mount
+    return {
+        "tag": Key(mount and mount.tag),
+        "tag_size": Key(mount and Inches(mount.size), tag_size),
+        "tag_offset": Key(mount and lengths(mount.offset), (0, 0)),
+        "tag_height": Key(mount and Inches(mount.height), 0),
+        "at": Key(pose and lengths(pose.at)),
+        "heading": Key(pose and pose.heading, Pose.heading),
+        "elevation": Key(lengths(piece.elevation)),
+    }
+
+
+def _spelt_length(inches: float, former: Any) -> str | float:
+    if isinstance(former, str) and (unit := re.search(r" ?[^\d\s.,/¼-¾]+$", former)):
+        try:
+            number = inches / parse_length(f"1{unit[0]}")
+        except Problem:
+            number = math.nan
+        for places in range(6):
+            if abs(round(number, places) - number) * abs(inches) <= abs(number) * _ALIKE / 2:
+                return f"{number:.{places}f}{unit[0]}"
+    if is_metric(inches):
+        return f"{round(inches / MM, 1):g}mm"
+    number = round(inches, 4)
+    return int(number) if number.is_integer() else number

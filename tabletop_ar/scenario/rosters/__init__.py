@@ -1,0 +1,1 @@
+"""Rosters: lists of units from spreadsheets and the clipboard."""

@@ -1,0 +1,60 @@
+"""A quick look at whether the table can be found, repeated while the anchors are being laid."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tabletop_ar.problems import Problem
+from tabletop_ar.table.layout import Layout
+from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.table.pose import Floats, Point
+from tabletop_ar.vision.check.findings import Finding, from_message
+from tabletop_ar.vision.lens.model import Lens
+from tabletop_ar.vision.readers.stock import Picture, TagSighting
+from tabletop_ar.vision.registration.anchoring import register
+from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.survey import sight_tags
+from tabletop_ar.vision.wording import first_few
+
+# Six inches, or twenty centimetres.
+_GRID_STEPS: dict[LengthUnit, float] = {"in": 6.0, "cm": 20 / 2.54}
+
+
+@dataclass(frozen=True, eq=False)
+class FoundTable:
+    picture: Picture
+    """The right way round."""
+    mirrored: bool
+    sightings: list[TagSighting]
+    registration: Registration | None
+    findings: tuple[Finding, ...]
+
+    def grid(self, table: Point, unit: LengthUnit) -> list[Floats]:
+        """The table's edges and a grid, as lines of pixels, to be held against the real edges."""
+        if self.registration is None:
+            return []
+        x, y = (np.append(np.arange(0, side, _GRID_STEPS[unit]), side) for side in table)
+        pixels = self.registration.image_from_table(np.dstack(np.meshgrid(x, y)))
+        return [*pixels, *pixels.transpose(1, 0, 2)]
+
+
+def find_table(picture: Picture, layout: Layout, lens: Lens | None, unit: LengthUnit) -> FoundTable:
+    picture, mirrored, sightings = sight_tags(picture, layout)
+    try:
+        registration = register(sightings, layout, (picture.shape[1], picture.shape[0]), lens, unit)
+    except Problem as problem:
+        return FoundTable(
+            picture, mirrored, sightings, None, (from_message("Anchors", "fault", str(problem)),)
+        )
+    findings = [from_message("Anchors", "warning", warning) for warning in registration.warnings]
+    in_view, total = {each.tag for each in sightings}, len(layout.anchors)
+    if hidden := [anchor.tag for anchor in layout.anchors if anchor.tag not in in_view]:
+        text = f"{total - len(hidden)} of {total} found. Not seen: {first_few(hidden)}."
+        remedy = "Uncover them, and see that they lie flat, inside the picture and out of glare."
+        findings.append(Finding("Anchors", "warning", text, remedy))
+    if not findings and registration.anchors:
+        findings.append(Finding("Anchors", "good", f"All {total} found, and in their places."))
+    elif not findings:
+        remedy = "Click them again whenever the camera or the table is set up afresh."
+        findings.append(Finding("Anchors", "good", "The table is measured from its clicked corners.", remedy))
+    return FoundTable(picture, mirrored, sightings, registration, tuple(findings))

@@ -1,0 +1,1 @@
+"""Finding and identifying tags in a picture."""

@@ -1,0 +1,134 @@
+"""Where a camera stands over the table, and how sure that is."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tabletop_ar.table.pose import Floats
+from tabletop_ar.vision.lens.model import Lens, Size
+
+POSE, LENS = slice(0, 6), slice(6, 13)
+PARAMETERS = 13
+"""Rotation (3) and translation (3); the focal length's logarithm, the centre (2), k1, k2, p1 and p2."""
+
+# A ray at or above the horizon is taken to dip this much, so that it lands far away rather than behind.
+_LEAST_DIP = 1e-3
+# In a new pose, a point this many pixels from its place counts half: it has probably been moved.
+_MOVED_PIXELS = 1.0
+_POSE_ROUNDS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Registration:
+    lens: Lens
+    turn: Floats
+    """The table's axes in the camera's, as a rotation vector."""
+    shift: Floats
+    """The table's origin as right, down and ahead of the camera."""
+    covariance: Floats
+    """Of the `PARAMETERS`."""
+    anchors: tuple[int, ...] = ()
+    """The tags that it rests on."""
+    warnings: tuple[str, ...] = ()
+    advice: tuple[str, ...] = ()
+    """What would make it more exact."""
+    print_scale: float = 1.0
+    """The tags' real size against their stated size: printers often shrink a page."""
+
+    @classmethod
+    def exact(cls, lens: Lens, rotation: Floats, position: ArrayLike) -> "Registration":
+        """A camera known without error. The rows of `rotation` are its right, down and ahead."""
+        turn = np.asarray(cv2.Rodrigues(rotation)[0], float).ravel()
+        return cls(lens, turn, -rotation @ np.asarray(position, float), np.zeros((PARAMETERS, PARAMETERS)))
+
+    @property
+    def size(self) -> Size:
+        return self.lens.size
+
+    @cached_property
+    def rotation(self) -> Floats:
+        return np.asarray(cv2.Rodrigues(self.turn)[0], float)
+
+    @cached_property
+    def position(self) -> Floats:
+        """The camera's x, y and height."""
+        return -self.shift @ self.rotation
+
+    @property
+    def tilt(self) -> float:
+        """Degrees from straight down."""
+        return float(np.degrees(np.arccos(np.clip(-self.rotation[2, 2], -1, 1))))
+
+    def image_from_table(self, points: ArrayLike) -> Floats:
+        """Pixels (..., 2) of points (..., 3), or of points (..., 2) on the table's surface."""
+        given = np.asarray(points, float)
+        return self.lens.image_from_camera(given @ self.rotation.T[: given.shape[-1]] + self.shift)
+
+    def table_from_image(self, pixels: ArrayLike, z: ArrayLike = 0.0) -> Floats:
+        """Where the rays through pixels (..., 2) reach the height z, as x and y (..., 2)."""
+        rays = self.lens.camera_from_image(pixels) @ self.rotation
+        reach = (self.position[2] - np.asarray(z, float)) / np.maximum(-rays[..., 2], _LEAST_DIP)
+        return np.asarray(self.position[:2] + rays[..., :2] * reach[..., None])
+
+    def looks_down(self, pixel: ArrayLike) -> bool:
+        """False at and above the horizon, where `table_from_image` only gives somewhere far away."""
+        return bool((self.lens.camera_from_image(pixel) @ self.rotation)[2] < -_LEAST_DIP)
+
+    def derivatives(self, points: Floats) -> tuple[Floats, Floats, Floats]:
+        """For points (N, 3): pixels, their change by parameter (N, 2, 13) and by x, y and z (N, 2, 3)."""
+        matrix = self.lens.matrix
+        pixels, by_all = cv2.projectPoints(
+            np.ascontiguousarray(points, float), self.turn, self.shift, matrix, self.lens.distortion
+        )
+        jacobian = np.asarray(by_all, float).reshape(len(points), 2, -1)
+        by_focus = jacobian[..., 6:7] * matrix[0, 0] + jacobian[..., 7:8] * matrix[1, 1]
+        by_parameter = np.concatenate([jacobian[..., :6], by_focus, jacobian[..., 8:14]], axis=2)
+        return np.asarray(pixels, float).reshape(-1, 2), by_parameter, jacobian[..., 3:6] @ self.rotation
+
+    def pixels_per_inch(self, points: Floats) -> Floats:
+        """At points (N, 3), along the level direction that is most foreshortened."""
+        return np.asarray(np.linalg.svd(self.derivatives(points)[2][..., :2], compute_uv=False)[:, 1])
+
+    def drift(self, points: Floats) -> Floats:
+        """How far the measured places of points (N, 3) move for each parameter, as (N, 2, 13)."""
+        _, by_parameter, by_place = self.derivatives(points)
+        return np.asarray(-np.linalg.solve(by_place[..., :2], by_parameter), float)
+
+    def spread(self, points: Floats) -> Floats:
+        """The covariance (N, 2, 2) that the registration alone gives the places of points (N, 3)."""
+        drift = self.drift(points)
+        return np.asarray(drift @ self.covariance @ drift.transpose(0, 2, 1))
+
+    def stepped(self, step: Floats) -> "Registration":
+        """With the `PARAMETERS` changed by so much."""
+        matrix, distortion = self.lens.matrix.copy(), self.lens.distortion.copy()
+        matrix[:2, :2] *= np.exp(step[6])
+        matrix[:2, 2] += step[7:9]
+        distortion[:4] += step[9:13]
+        lens = Lens(self.size, matrix, distortion)
+        return replace(self, lens=lens, turn=self.turn + step[:3], shift=self.shift + step[3:6])
+
+    def reposed(self, points: ArrayLike, pixels: ArrayLike) -> "Registration":
+        """After a knock: the same lens, posed so that four or more points (N, 3) fall on their pixels.
+
+        A minority of points that have moved is ignored. Judge the result by `image_from_table`.
+        """
+        places, seen = np.asarray(points, float), np.asarray(pixels, float)
+        moved = self
+        for _ in range(_POSE_ROUNDS):
+            expected, by_parameter, _ = moved.derivatives(places)
+            residuals = np.linalg.norm(seen - expected, axis=1)
+            weights = 1 / np.hypot(1, residuals / max(_MOVED_PIXELS, float(np.median(residuals))))
+            jacobian = (by_parameter[..., POSE] * weights[:, None, None]).reshape(-1, 6)
+            step = np.zeros(PARAMETERS)
+            step[POSE] = np.linalg.lstsq(jacobian, ((seen - expected) * weights[:, None]).ravel())[0]
+            moved = moved.stepped(step)
+        # The points were measured through the old pose, so the new one inherits its errors.
+        before, after = (each.drift(places).reshape(-1, PARAMETERS) for each in (self, moved))
+        before[:, LENS] -= after[:, LENS]
+        carried = np.eye(PARAMETERS)
+        carried[POSE] = np.linalg.lstsq(after[:, POSE], before)[0]
+        return replace(moved, covariance=carried @ self.covariance @ carried.T)

@@ -1,0 +1,98 @@
+import math
+import threading
+import time
+from dataclasses import replace
+
+import cv2
+import pytest
+
+from tabletop_ar.game.session import Session
+from tabletop_ar.live.camera_runner import CameraRunner
+from tabletop_ar.problems import Problem
+from tabletop_ar.vision.footage import picture_at
+from tabletop_ar.vision.tracking.tracker import Tracker
+from tests.vision.stream_server import StreamServer
+from tests.vision.tracking.rig import Stage, scenario, table, wait_for
+
+
+def stands_at(session, key, place):
+    piece = session.position.pieces.get(key)
+    return piece and piece.pose and math.dist(piece.pose.at, place) < 0.05
+
+
+@pytest.fixture
+def photo(tmp_path):
+    cv2.imwrite(str(tmp_path / "table.jpg"), Stage(table()).pixels())
+    return tmp_path / "table.jpg"
+
+
+def test_a_move_made_while_the_stream_is_dead_is_recorded_and_filmed(tmp_path):
+    stage, threads = Stage(table()), set(threading.enumerate())
+    with (
+        Session.start(scenario(stage.truth), tmp_path / "game") as session,
+        StreamServer(stage.pixels()) as camera,
+    ):
+        runner = CameraRunner(session, camera.address)
+        runner.view_width = 480
+        runner.start()
+        runner.record_video(True)
+        wait_for(lambda: stands_at(session, "u100", (8, 7)) and runner.view)
+        assert (runner.view.pixels.shape, runner.view.size) == ((270, 480, 3), (960, 540))
+        camera.die()
+        wait_for(lambda: runner.snapshot.health.failing)
+        stage.move(100, 18, 12)
+        stage.cover((13, 12), radius=1, shade=255)
+        camera.show(stage.pixels())
+        camera.recover()
+        wait_for(lambda: stands_at(session, "u100", (18, 12)))
+        time.sleep(0.2)
+        assert runner.snapshot.video and not runner.snapshot.health.failing
+        runner.close()
+    wait_for(lambda: set(threading.enumerate()) <= threads)
+    video = next(entry for entry in session.history.entries if entry.kind == "video")
+    x, y = stage.camera.image_from_table((13, 12)).astype(int)
+    before, after = (
+        picture_at(session.history.attachment(video), at, 99) for at in (0, time.time() - video.time)
+    )
+    assert before[y, x, 0] < 150 and after[y, x, 0] > 230
+
+
+def test_a_photo_keeps_following_edits_to_the_scenario(photo):
+    whole = scenario(table())
+    session = Session.start(replace(whole, units=whole.units[1:]))
+    runner = CameraRunner(session, photo)
+    runner.start()
+    assert [unknown_tag.tag for unknown_tag in wait_for(lambda: runner.snapshot.unknown_tags)] == [100]
+    session.edit(lambda now: replace(now, units=(*now.units, whole.units[0])), "One more.")
+    wait_for(lambda: stands_at(session, "u100", (8, 7)))
+    with pytest.raises(Problem, match="not being recorded"):
+        runner.record_video(True)
+    runner.close()
+
+
+def test_an_unexpected_error_is_said_and_tracking_begins_again(photo, monkeypatch):
+    step, faults = Tracker.step, [ZeroDivisionError()]
+
+    def faulty(*given):
+        if faults:
+            raise faults.pop()
+        return step(*given)
+
+    monkeypatch.setattr(Tracker, "step", faulty)
+    monkeypatch.setattr("tabletop_ar.live.camera_runner._FAULT_SECONDS", 0)
+    runner = CameraRunner(session := Session.start(scenario(table())), photo)
+    runner.start()
+    wait_for(lambda: stands_at(session, "u100", (8, 7)))
+    runner.close()
+    assert "ZeroDivisionError" in runner.snapshot.warnings[0]
+
+
+def test_a_video_that_cannot_be_written_says_so_and_the_game_goes_on(photo, tmp_path):
+    with Session.start(scenario(table()), tmp_path / "game") as session:
+        (session.folder / "video").write_text("in the way")
+        runner = CameraRunner(session, photo)
+        runner.start()
+        runner.record_video(True)
+        wait_for(lambda: stands_at(session, "u100", (8, 7)) and not runner.snapshot.video)
+        runner.close()
+    assert "The video has stopped" in runner.snapshot.warnings[0]

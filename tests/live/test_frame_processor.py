@@ -1,0 +1,89 @@
+import errno
+import math
+
+import cv2
+import pytest
+
+from tabletop_ar.game.record.recorder import Recorder, WriteFailed
+from tabletop_ar.game.session import Session
+from tabletop_ar.live.frame_processor import FrameProcessor
+from tabletop_ar.vision.registration.stored import registration_from
+from tests.vision.tracking.rig import PLACES, Stage, scenario, table
+
+
+@pytest.fixture
+def game(tmp_path):
+    stage = Stage(table())
+    with Session.start(scenario(stage.truth), tmp_path / "game") as session:
+        yield stage, session
+
+
+def play(stage, processor, seconds):
+    for frame in stage.frames(seconds, rate=4):
+        processor.step(frame)
+
+
+def entries(session, kind):
+    return [entry for entry in session.history.entries if entry.kind == kind]
+
+
+def test_each_turn_gets_a_photo_once_the_hands_have_gone(game):
+    stage, session = game
+    processor = FrameProcessor(session)
+    play(stage, processor, 2)
+    assert [entry.turn for entry in entries(session, "photo")] == [1]
+    stage.cover((18, 12), shade=255)
+    play(stage, processor, 0.25)
+    while session.position.turn == 1:
+        session.act("next-phase")
+    for step in range(1, 7):
+        stage.cover((18, 12 + step / 10), shade=255)
+        play(stage, processor, 0.25)
+    assert len(entries(session, "photo")) == 1
+    stage.cover()
+    play(stage, processor, 2)
+    _, second = entries(session, "photo")
+    x, y = registration_from(second.details["camera"]).image_from_table((18, 12)).astype(int)
+    assert second.turn == 2 and (x, y) == pytest.approx((480, 270), abs=2)
+    assert cv2.imread(str(session.history.attachment(second)))[y, x, 0] < 150
+
+
+def test_pieces_being_put_back_are_shown_as_they_arrive_and_do_not_count_as_moving(game):
+    stage, session = game
+    play(stage, FrameProcessor(session), 1)
+    recorded, count = session.position.pieces, len(session.history.entries)
+    stage.move(100, 12, 11)
+    stage.move(101, 18, 19)
+    stage.lift("u102")
+    processor = FrameProcessor(session, resuming=True)
+    play(stage, processor, 2)
+    assert processor.snapshot().back_in_place == {"u103", "u104", "u105"}
+    stage.move(100, PLACES[100][0] + 0.2, PLACES[100][1])
+    play(stage, processor, 1)
+    assert "u100" in processor.snapshot().back_in_place and len(session.history.entries) == count
+
+    processor.resuming = False
+    play(stage, processor, 0.25)
+    stage.cover(PLACES[100])
+    play(stage, processor, 1)
+    stage.cover()
+    play(stage, processor, 1)
+    now = session.position.pieces
+    assert [key for key in now if now[key].pose != recorded[key].pose] == ["u101"]
+    assert (now["u100"].state, now["u102"].state) == ("seen", "held")
+
+
+def test_a_move_made_while_the_disk_is_full_is_recorded_when_there_is_room(game, monkeypatch):
+    stage, session = game
+    processor = FrameProcessor(session)
+    play(stage, processor, 2)
+
+    def refuse(recorder, entry):
+        raise WriteFailed(recorder.folder, OSError(errno.ENOSPC, "No space left on device"))
+
+    stage.move(100, 12, 11)
+    with monkeypatch.context() as patch, pytest.raises(WriteFailed):
+        patch.setattr(Recorder, "append", refuse)
+        play(stage, processor, 1)
+    play(stage, processor, 0.25)
+    assert math.dist(session.position.pieces["u100"].pose.at, (12, 11)) < 0.05
