@@ -1,7 +1,8 @@
 """The whole table at one moment."""
 
 from dataclasses import dataclass
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Point

@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import shapely
+from propcache.api import cached_property
 
 from tabletop_ar.table.pose import Flags, Floats, Indices, Point
 

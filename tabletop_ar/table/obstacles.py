@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import shapely
+from propcache.api import cached_property
 from shapely.geometry.base import BaseGeometry
 
 from tabletop_ar.table.pieces import Terrain

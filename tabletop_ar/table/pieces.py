@@ -1,10 +1,10 @@
 """What stands on the table. Field names are stored in game records: add fields, never rename them."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Literal, TypeVar, get_args
 
 import numpy as np
+from propcache.api import cached_property
 
 from tabletop_ar.table.pose import TABLE_FRAME, Floats, Point, Pose
 

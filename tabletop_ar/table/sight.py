@@ -6,10 +6,10 @@ the bases counts, and only where it is below the top of the terrain. A line that
 
 import copy
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cached_property
 from operator import attrgetter
 
 import numpy as np
+from propcache.api import cached_property
 
 from tabletop_ar.table.obstacles import SKIN, Body
 from tabletop_ar.table.pieces import TERRAIN_KINDS, Terrain, Unit

@@ -3,10 +3,10 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache.api import cached_property
 
 from tabletop_ar.game.state.facts import Facts, changed, pair_from
 from tabletop_ar.game.state.stored import head_from, piece_from

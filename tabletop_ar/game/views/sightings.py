@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache.api import cached_property
 
 from tabletop_ar.game.state.verdict_table import VerdictTable
 from tabletop_ar.rules.outcomes import COVERS

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from tabletop_ar.game.actions.arguments import find_side
 from tabletop_ar.game.state.facts import pair_from

@@ -1,9 +1,10 @@
 """One verdict of a table-driven system, in a referee's words."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
+from propcache.api import cached_property
 
 from tabletop_ar.rules.contract import BaseSystem, Situation
 from tabletop_ar.rules.outcomes import Explanation, Step

@@ -1,8 +1,9 @@
 """One of our TOML files, split into entries that know their lines."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
+
+from propcache.api import cached_property
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.keys.key_reader import KeyReader

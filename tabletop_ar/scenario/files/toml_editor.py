@@ -5,10 +5,10 @@ section before, and gathers sections of one name together.
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import tomlkit
+from propcache.api import cached_property
 from tomlkit.items import Array, InlineTable
 
 from tabletop_ar.scenario.keys.written import Key, Keys, alike, spelt

@@ -1,11 +1,11 @@
 """Where a camera stands over the table, and how sure that is."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
+from propcache.api import cached_property
 
 from tabletop_ar.table.pose import Floats
 from tabletop_ar.vision.lens.model import Lens, Size

@@ -1,9 +1,10 @@
 """What a blurred tag looks like on a square grid of points laid over it."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
+from propcache.api import cached_property
 
 from tabletop_ar.table.layout import Family
 from tabletop_ar.table.pose import Floats

@@ -1,9 +1,9 @@
 """Find tags of known size, lying level, in the picture of a camera whose pose is known."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Flags, Floats
