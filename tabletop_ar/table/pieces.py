@@ -82,6 +82,8 @@ class Unit(Piece):
     """Degrees anticlockwise from the heading."""
     search: Point | None = None
     detachment: str = ""
+    follow: bool = False
+    """It needs no tag: a model stands at its place, and the camera follows that by its look."""
     hidden: bool = False
     holds: tuple[str, ...] = ()
     """For a Blind, the ids of the units that it stands for."""

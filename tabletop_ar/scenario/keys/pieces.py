@@ -36,6 +36,7 @@ def unit_from(entry: KeyReader, vocabulary: Vocabulary, tag_size: float) -> Unit
         turret=entry.take("turret", values.parse_angle, 0.0),
         search=entry.take("search", values.parse_pair, None),
         detachment=entry.take("detachment", values.parse_text, ""),
+        follow=entry.take("follow", values.parse_flag, False),
         hidden=entry.take("hidden", values.parse_flag, False),
         holds=entry.take("holds", values.parse_names, ()),
         keys=_rule_keys(entry, vocabulary),

@@ -97,6 +97,7 @@ def unit_keys(unit: Unit, tag_size: float | None) -> Keys:
         "base": Key(lengths(base.width if base.round else (base.width, base.depth)), 1),
         "height": Key(Inches(unit.height), Unit.height),
         **_mount_and_place(unit, unit.pose, tag_size),
+        "follow": Key(unit.follow, False),
         "status": Key(sorted(unit.status), ()),
         "turret": Key(unit.turret, 0),
         "search": Key(lengths(unit.search)),

@@ -29,8 +29,10 @@ COLUMNS = (
     *("name", "id", "side", "type", "tag", "tag_size", "tag_height", "tag_offset", "x", "y", "at", "heading"),
     *("base", "height", "elevation", "status", "turret", "search", "detachment", "hidden", "holds"),
 )
+LATER_COLUMNS = ("follow",)
+"""Headings merely like these, such as "followers", were the user's own in older rosters, and stay so."""
 
-_BY_LETTERS = {key.replace("_", ""): key for key in COLUMNS} | {
+_BY_LETTERS = {key.replace("_", ""): key for key in (*COLUMNS, *LATER_COLUMNS)} | {
     "unit": "name",
     "unitname": "name",
     "unittype": "type",
@@ -148,7 +150,7 @@ def _entries(
             )
             continue
         values, faults = _values(row, columns)
-        if values.keys() <= {"extra", "hidden"}:
+        if values.keys() <= {"extra", "hidden", "follow"}:
             continue
         entry = KeyReader(
             {**defaults, **values}, _constant(place), mistakes, f'unit "{str(values.get("name", ""))[:60]}"'
