@@ -1,11 +1,21 @@
 """The whole table at one moment."""
 
+import math
 from dataclasses import dataclass
 
 from propcache.api import cached_property
 
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Point
+
+EDGE_MARGIN = 0.25
+"""How far, in inches, a centre may lie past the edge and still be on the table: bases overhang it."""
+
+
+def is_off_table(size: Point, point: Point, error: float = 0.0) -> bool:
+    """Whether a centre is beyond the table's edge by more than `EDGE_MARGIN` plus its stated error."""
+    beyond = (max(-at, at - edge, 0.0) for at, edge in zip(point, size, strict=True))
+    return math.hypot(*beyond) > EDGE_MARGIN + error
 
 
 @dataclass(frozen=True)
@@ -28,15 +38,23 @@ class Board:
 
     @cached_property
     def standing(self) -> tuple[Unit, ...]:
-        """The units that spot and are spotted: those with a position, Blinds aside."""
-        return tuple(unit for unit in self.units if unit.pose and not unit.is_blind)
+        """The units that spot and are spotted: those on the table, Blinds aside."""
+        return tuple(unit for unit in self.units if self.on_table(unit) and not unit.is_blind)
 
     @cached_property
     def by_id(self) -> dict[str, Unit]:
         return {unit.id: unit for unit in self.units}
 
+    def on_table(self, unit: Unit) -> bool:
+        """Whether a unit has a position, and that position is not off the table."""
+        return unit.pose is not None and not self.off_table(unit)
+
+    def off_table(self, unit: Unit) -> bool:
+        """Whether a unit stands beside the table, as a reserve or a casualty does. False with no position."""
+        return unit.pose is not None and is_off_table(self.size, unit.pose.at, unit.error)
+
     def holds(self, point: Point) -> bool:
-        """Whether it is on the table."""
+        """Whether a point lies within the table's edges, with no margin."""
         return 0 <= point[0] <= self.size[0] and 0 <= point[1] <= self.size[1]
 
     def friends(self, side: str) -> frozenset[str]:
