@@ -1,6 +1,6 @@
 """The order in which to hand out tag ids, so that those in play look least alike when blurred.
 
-`python -m tabletop_ar.vision.readers.small.likeness` works the order out and rewrites tag_ids.json.
+`python -m tabletop_ar.vision.readers.id_order` works the order out and rewrites tag_ids.json.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Everything that one picture tells: where the camera is and where each piece stands."""
+"""Read one picture: register the camera, read the tags and locate their pieces."""
 
 import math
 from collections import Counter, defaultdict
@@ -41,6 +41,8 @@ class UnknownTag:
 
 @dataclass(frozen=True, eq=False)
 class Survey:
+    """All that was found in one picture."""
+
     picture: Picture
     """Turned back if it came mirrored. All pixels refer to this one."""
     mirrored: bool
@@ -52,14 +54,14 @@ class Survey:
 
 
 def survey(picture: Picture, layout: Layout, lens: Lens | None = None, unit: LengthUnit = "in") -> Survey:
-    """Raises a Problem if the table cannot be registered."""
+    """Survey a picture. Raises a Problem if the table cannot be registered."""
     picture, mirrored, sightings = sight_tags(picture, layout)
     registration = register(sightings, layout, (picture.shape[1], picture.shape[0]), lens, unit)
     return survey_registered(picture, mirrored, sightings, layout, registration, lens, unit)
 
 
 def sight_tags(picture: Picture, layout: Layout) -> tuple[Picture, bool, list[TagSighting]]:
-    """The picture the right way round, whether it came mirrored, and what the stock detector reads in it."""
+    """Run the stock detector. Returns the picture unmirrored, whether it came mirrored, and the tags."""
     detector = TagDetector(layout.family)
     decimate = math.ceil(max(picture.shape) / WIDEST_SEARCH)
     grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
@@ -81,7 +83,7 @@ def survey_registered(
     lens: Lens | None,
     unit: LengthUnit,
 ) -> Survey:
-    """The rest of a survey, once `sight_tags` and `register` have run."""
+    """Finish a survey, once `sight_tags` and `register` have run."""
     sightings = _with_small_tags(picture, sightings, layout, rough)
     registration = register(sightings, layout, rough.size, lens, unit)  # now with more tags, and truer
     chosen, doubles = one_of_each(sightings, layout, registration, unit)
@@ -98,6 +100,7 @@ def survey_registered(
 
 
 def unknown_tag(sighting: TagSighting, registration: Registration) -> UnknownTag:
+    """Describe a tag that belongs to nothing in the scenario."""
     (u, v), (x, y) = sighting.centre.tolist(), registration.table_from_image(sighting.centre).tolist()
     return UnknownTag(sighting.tag, (u, v), (x, y), apparent_size(sighting, registration), sighting)
 
@@ -119,7 +122,10 @@ def _with_small_tags(
 def one_of_each(
     sightings: Iterable[TagSighting], layout: Layout, registration: Registration, unit: LengthUnit = "in"
 ) -> tuple[dict[int, TagSighting], list[str]]:
-    """Of a tag seen twice, the copy on the table or at its piece's last place; failing that, neither."""
+    """Choose one sighting of each tag, and warn of tags that are seen twice.
+
+    Of two copies, that on the table or at its piece's last place is chosen; failing that, neither.
+    """
     copies, pieces = defaultdict(list), layout.tagged
     for each in sightings:
         copies[each.tag].append(each)
@@ -151,6 +157,7 @@ def one_of_each(
 def wrong_sizes(
     sightings: dict[int, TagSighting], fixes: list[Fix], layout: Layout, registration: Registration
 ) -> list[str]:
+    """Warn of tags that do not look the size that the scenario gives."""
     terrain, odd = moved_terrain(layout.terrain, fixes), []
     for tag, piece in layout.tagged.items():
         if (seen := sightings.get(tag)) and piece.mount:

@@ -14,11 +14,11 @@ import numpy as np
 
 from tabletop_ar.table.layout import FAMILIES, FAMILY_SIZES
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS, family_cells, tag_cells
-from tabletop_ar.vision.readers.small.frames import centres_of, undo
+from tabletop_ar.vision.readers.small.decoding.evidence import TO_NAME, examine
+from tabletop_ar.vision.readers.small.decoding.grid import grid_for
+from tabletop_ar.vision.readers.small.finding.search import search
 from tabletop_ar.vision.readers.small.light import Blur
-from tabletop_ar.vision.readers.small.model import grid_for
-from tabletop_ar.vision.readers.small.search import search
-from tabletop_ar.vision.readers.small.verdict import TO_NAME, examine
+from tabletop_ar.vision.readers.small.warps import centres_of, untransformed
 from tests.vision.readers.small import tables
 
 SIZES = (8, 9.5, 11, 14)
@@ -32,13 +32,13 @@ class Tally:
     def add(self, grey, pixels, true=()):
         layout, grid = tables.parade([], pixels, family=self.family), grid_for(self.family)
         size = pixels / tables.PIXELS_PER_INCH
-        leads = search(grey, (0, 0, *tables.CAMERA.size), size, layout, tables.CAMERA, Blur())
-        if not leads:
+        candidates = search(grey, (0, 0, *tables.CAMERA.size), size, layout, tables.CAMERA, Blur())
+        if not candidates:
             return
-        self.candidates += len(leads.frames)
+        self.candidates += len(candidates.warps)
         places = {each.tag: each.centre for each in true}
-        for readings in examine(grid, leads):
-            centres = centres_of(undo(leads.light.from_image, readings.fits.frames))
+        for readings in examine(grid, candidates):
+            centres = centres_of(untransformed(candidates.light.from_image, readings.fits.warps))
             for tag, centre, evidence in zip(readings.fits.tags, centres, readings.evidence, strict=True):
                 if np.linalg.norm(centre - places.get(tag, np.inf)) > pixels / 2:
                     self.evidence.append(evidence)
@@ -62,7 +62,7 @@ def in_photos(paths, family):
 
 
 def in_drawings(family):
-    """Edges, rims, frames, dice and lettering: what a games room has more of than a landscape does."""
+    """Edges, rims, warps, dice and lettering: what a games room has more of than a landscape does."""
     tally, rng = Tally(family), np.random.default_rng(4)
     for seed, (pixels, (shade, webcam)) in enumerate(product(SIZES, tables.CONDITIONS * 2)):
         light = np.uint8(255 * tables.mat(shade, seed))

@@ -4,7 +4,7 @@ import pytest
 from tabletop_ar.table.layout import FAMILIES, FAMILY_SIZES
 from tabletop_ar.table.tag_ids import free_tags, tag_order
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS, family_cells, tag_cells
-from tabletop_ar.vision.readers.small.likeness import differences, distinct_order
+from tabletop_ar.vision.readers.id_order import differences, distinct_order
 from tabletop_ar.vision.readers.stock import SQUARE, TagDetector
 
 

@@ -35,7 +35,7 @@ class _Family(ctypes.Structure):
 
 
 def tag_cells(family: Family, tag: int) -> Cells:
-    """One tag as it is printed, top row first and True for white, with tag36h11's white margin."""
+    """Return one tag's cells as printed: top row first, True for white, with tag36h11's white margin."""
     cells: Cells = family_cells(family)[tag]
     return cells
 

@@ -31,6 +31,8 @@ _BLEED: dict[Family, float] = {"tag36h11": 0.42, "tagStandard41h12": -0.42}
 
 @dataclass(frozen=True, eq=False)
 class TagSighting:
+    """A tag that was read in a picture: its id and its corners."""
+
     tag: int
     corners: Floats
     """(4, 2) pixels, OpenCV's way: the official picture's bottom-left, bottom-right, top-right, top-left."""
@@ -52,6 +54,8 @@ class TagSighting:
 
 
 class _Detector(pupil_apriltags.Detector):  # type: ignore[misc]
+    """The library's detector, with a destructor that does not crash."""
+
     def __del__(self) -> None:
         """The original frees the family first, and the detector then reads it."""
         if getattr(self, "tag_detector_ptr", None) is None:
@@ -65,7 +69,10 @@ class _Detector(pupil_apriltags.Detector):  # type: ignore[misc]
 
 
 class TagDetector:
-    """Threads that share one take turns; give each its own to run them side by side."""
+    """Reads large, clear tags with the stock detector.
+
+    Threads that share one take turns; give each its own to run them side by side.
+    """
 
     def __init__(self, family: Family = "tag36h11") -> None:
         # The library's own thread pool hands out tasks without a lock, and now and then kills the process.
@@ -76,7 +83,7 @@ class TagDetector:
         self._turn = threading.Lock()
 
     def detect(self, grey: Picture, origin: tuple[int, int] = (0, 0), decimate: int = 1) -> list[TagSighting]:
-        """The tags in a picture, or in a crop whose top-left pixel is `origin`.
+        """Find the tags in a picture, or in a crop whose top-left pixel is `origin`.
 
         `decimate` looks for outlines in every nth pixel: quicker, but only for tags over about 14n pixels.
         """

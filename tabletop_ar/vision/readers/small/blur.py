@@ -6,10 +6,10 @@ import numpy as np
 
 from tabletop_ar.table.layout import Family
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
-from tabletop_ar.vision.readers.small.fitting import fit
-from tabletop_ar.vision.readers.small.frames import cell_pixels, frames_through
+from tabletop_ar.vision.readers.small.decoding.fitting import fit
+from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid
 from tabletop_ar.vision.readers.small.light import Blur, Grey, light_around
-from tabletop_ar.vision.readers.small.model import SampleGrid
+from tabletop_ar.vision.readers.small.warps import cell_pixels, warps_through
 from tabletop_ar.vision.readers.stock import TagSighting
 
 _AMOUNTS = (0.0, 0.5, 1.0)
@@ -23,16 +23,16 @@ _WORST_MISFIT = 0.15
 
 
 def measure_blur(grey: Grey, sightings: Sequence[TagSighting], family: Family) -> Blur:
-    """From the largest of these tags; an ordinary webcam's if there are none."""
+    """Measure the blur on the largest of these tags. With none, assume an ordinary webcam's."""
     if not sightings:
         return Blur()
-    frames = frames_through([s.corners for s in sightings], SIZE_IN_CELLS[family])
-    largest = np.argsort(-cell_pixels(frames))[:_MOST_TAGS]
+    warps = warps_through([s.corners for s in sightings], SIZE_IN_CELLS[family])
+    largest = np.argsort(-cell_pixels(warps))[:_MOST_TAGS]
     tags, grid = np.array([s.tag for s in sightings])[largest], SampleGrid(family, _POINTS)
     best, least = Blur(), _WORST_MISFIT
     for amount in _AMOUNTS:
-        light, placed = light_around(grey, frames[largest], grid.width, Blur(sharpening=amount))
-        fits = fit(grid, light, tags, placed @ frames[largest], steps=7, limits=_SOFTNESS)
+        light, placed = light_around(grey, warps[largest], grid.width, Blur(sharpening=amount))
+        fits = fit(grid, light, tags, placed @ warps[largest], steps=7, limits=_SOFTNESS)
         misfit = float(np.median(fits.misfit))
         if misfit < least:
             best, least = Blur(light.sigma * float(np.median(fits.softness)), amount), misfit

@@ -1,4 +1,7 @@
-"""A picture as the light that fell on the sensor. Only there is blur a plain weighted average."""
+"""Convert a picture to linear light, undoing the camera's sharpening and gamma.
+
+Only in linear light is blur a plain weighted average.
+"""
 
 from dataclasses import dataclass
 
@@ -7,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_ar.table.pose import Floats, Indices
-from tabletop_ar.vision.readers.small.frames import centres_of, corners_of, moves
+from tabletop_ar.vision.readers.small.warps import centres_of, corners_of, moves
 
 Grey = NDArray[np.uint8] | NDArray[np.float32]
 """Levels from 0 to 255; fractions come from averaging frames."""
-Singles = NDArray[np.float32]
+Floats32 = NDArray[np.float32]
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom in pixels; the last two are just outside."""
 
@@ -35,14 +38,16 @@ class Blur:
 
 
 @dataclass(frozen=True)
-class Light:
-    values: Singles
+class LinearLight:
+    """Part of a picture in linear light, with its blur and its place in the whole picture."""
+
+    values: Floats32
     sigma: float
     """Its blur, in its own pixels."""
     from_image: Floats
     """The 3 × 3 transform from the whole picture's pixels to its own."""
 
-    def sample(self, x: Singles, y: Singles) -> Singles:
+    def sample(self, x: Floats32, y: Floats32) -> Floats32:
         """The light at rows of points."""
         found = cv2.remap(self.values, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
         return np.asarray(found, np.float32)
@@ -53,8 +58,8 @@ def shrink_for(cell: float) -> int:
     return max(1, int(cell / _AMPLE_CELL))
 
 
-def light_in(grey: Grey, box: Box, blur: Blur, shrink: int = 1) -> Light:
-    """Part of a picture, made smaller by a whole number."""
+def light_in(grey: Grey, box: Box, blur: Blur, shrink: int = 1) -> LinearLight:
+    """Convert part of a picture to linear light, made smaller by a whole number."""
     left, top, right, bottom = box
     right, bottom = right - (right - left) % shrink, bottom - (bottom - top) % shrink
     values = _linear(grey[top:bottom, left:right], blur)
@@ -63,37 +68,39 @@ def light_in(grey: Grey, box: Box, blur: Blur, shrink: int = 1) -> Light:
         values = np.asarray(cv2.resize(values, size, interpolation=cv2.INTER_AREA), np.float32)
     middle = (shrink - 1) / 2
     from_image = np.array([[1, 0, -left - middle], [0, 1, -top - middle], [0, 0, shrink]]) / shrink
-    return Light(values, float(np.sqrt(blur.sigma**2 + (shrink**2 - 1) / 12)) / shrink, from_image)
+    return LinearLight(values, float(np.sqrt(blur.sigma**2 + (shrink**2 - 1) / 12)) / shrink, from_image)
 
 
-def light_around(grey: Grey, frames: Floats, width: int, blur: Blur, shrink: int = 1) -> tuple[Light, Floats]:
-    """Just the light around tags so many cells wide, and the transform into it for each."""
-    squares, into = squares_around(grey, frames, width, shrink)
+def light_around(
+    grey: Grey, warps: Floats, width: int, blur: Blur, shrink: int = 1
+) -> tuple[LinearLight, Floats]:
+    """Convert only the squares around tags `width` cells wide. Also returns the transform into each."""
+    squares, into = squares_around(grey, warps, width, shrink)
     light = light_in(squares, (0, 0, squares.shape[1], len(squares)), blur, shrink)
     return light, light.from_image @ into
 
 
-def stacks(which: Indices, frames: Floats, width: int) -> list[Indices]:
-    """Those frames, in batches whose squares make a picture no taller than OpenCV can sample."""
+def batches(which: Indices, warps: Floats, width: int) -> list[Indices]:
+    """Split tags into batches whose squares make a picture no taller than OpenCV can sample."""
     if not len(which):
         return []
-    across = np.ptp(corners_of(frames[which], width + 2), axis=1).max()
+    across = np.ptp(corners_of(warps[which], width + 2), axis=1).max()
     at_once = max(1, int(_TALLEST / (2 * across + 10)))
     return np.split(which, range(at_once, len(which), at_once))
 
 
-def squares_around(picture: Grey, frames: Floats, width: int, multiple: int = 1) -> tuple[Grey, Floats]:
-    """A square cut from around each tag, one under another, and the shift into each."""
-    centres = centres_of(frames).round().astype(int)
-    reach = int(np.abs(corners_of(frames, width + 2) - centres[:, None]).max())
+def squares_around(picture: Grey, warps: Floats, width: int, multiple: int = 1) -> tuple[Grey, Floats]:
+    """Cut a square from around each tag and stack them. Also returns the shift into each."""
+    centres = centres_of(warps).round().astype(int)
+    reach = int(np.abs(corners_of(warps, width + 2) - centres[:, None]).max())
     half = (reach // multiple + 4) * multiple
     steps = np.arange(-half, half)
     x, y = (np.clip(centres[:, axis, None] + steps, 0, picture.shape[1 - axis] - 1) for axis in (0, 1))
-    into = moves(half - centres[:, 0], half - centres[:, 1] + np.arange(len(frames)) * 2 * half)
+    into = moves(half - centres[:, 0], half - centres[:, 1] + np.arange(len(warps)) * 2 * half)
     return picture[y[:, :, None], x[:, None, :]].reshape(-1, 2 * half), into
 
 
-def _linear(grey: Grey, blur: Blur) -> Singles:
+def _linear(grey: Grey, blur: Blur) -> Floats32:
     """Undo the camera's sharpening and then its gamma."""
     levels = np.multiply(grey, 1 / 255, dtype=np.float32)
     if amount := blur.sharpening:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tabletop_ar.vision.readers.small.sizes import REACH, apparent_sizes, search_sizes
+from tabletop_ar.vision.readers.small.finding.sizes import REACH, apparent_sizes, search_sizes
 from tests.vision import scenes
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from tabletop_ar.table.layout import Family
 from tabletop_ar.table.pose import Flags, Floats
-from tabletop_ar.vision.readers.small.light import Singles
-from tabletop_ar.vision.readers.small.model import SampleGrid
+from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid
+from tabletop_ar.vision.readers.small.light import Floats32
 
 PIXELS_PER_CELL = 1.25
 """Of the straightened picture."""
@@ -27,6 +27,8 @@ _STRONG = 1.4
 
 @dataclass(frozen=True)
 class Candidates:
+    """Peaks of likeness to the average tag."""
+
     places: Floats
     """In the straightened picture's pixels, the likeliest first."""
     turns: Floats
@@ -34,7 +36,7 @@ class Candidates:
     strong: Flags
 
 
-def find_candidates(straight: Singles, family: Family, blur: float) -> Candidates:
+def find_candidates(straight: Floats32, family: Family, blur: float) -> Candidates:
     """Correlate with the family's average tag at every angle. `blur` is in cells."""
     level, cosine, sine = (cv2.filter2D(straight, -1, k) for k in _filters(family, round(blur, 1)))
     response = level + cv2.magnitude(cosine, sine)
@@ -43,8 +45,8 @@ def find_candidates(straight: Singles, family: Family, blur: float) -> Candidate
     spread = cv2.sqrBoxFilter(straight, -1, window) - (1 - _FLOOR**2) * mean * mean
     peaks = response >= cv2.dilate(response, np.ones((3, 3), np.uint8))
     y, x = np.add(np.nonzero(peaks[1:-1, 1:-1]), 1)
-    across, rise_across = _summit(response[y, x - 1], response[y, x], response[y, x + 1])
-    down, rise_down = _summit(response[y - 1, x], response[y, x], response[y + 1, x])
+    across, rise_across = _parabola_peak(response[y, x - 1], response[y, x], response[y, x + 1])
+    down, rise_down = _parabola_peak(response[y - 1, x], response[y, x], response[y + 1, x])
     score = (response[y, x] + rise_across + rise_down) / np.sqrt(np.maximum(spread[y, x], 1e-8)) / window[0]
     least = np.interp(blur, _BLURS, _LEAST_SCORES)
     best = np.argsort(-score)[: np.count_nonzero(score > least)]
@@ -52,14 +54,14 @@ def find_candidates(straight: Singles, family: Family, blur: float) -> Candidate
     return Candidates(np.column_stack([x + across, y + down])[best], turns, score[best] > _STRONG * least)
 
 
-def _summit(before: Singles, at: Singles, after: Singles) -> tuple[Singles, Singles]:
+def _parabola_peak(before: Floats32, at: Floats32, after: Floats32) -> tuple[Floats32, Floats32]:
     """Where a parabola through a peak and its two neighbours is highest, and how far above the peak."""
     offset = (after - before) / np.maximum(2 * (2 * at - before - after), 1e-9)
     return np.asarray(offset, np.float32), np.asarray(offset * (after - before) / 4, np.float32)
 
 
 @cache
-def _filters(family: Family, blur: float) -> tuple[Singles, Singles, Singles]:
+def _filters(family: Family, blur: float) -> tuple[Floats32, Floats32, Floats32]:
     """The average tag, as the part that turning leaves alone and the two that repeat every quarter turn.
 
     Three correlations then give the best angle outright. The ground's own shade is taken out of the

@@ -5,9 +5,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from tabletop_ar.table.pose import Flags, Floats, Indices
-from tabletop_ar.vision.readers.small.frames import moves
-from tabletop_ar.vision.readers.small.light import Light, Singles
-from tabletop_ar.vision.readers.small.model import SampleGrid, blur_in_cells
+from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid, blur_in_cells
+from tabletop_ar.vision.readers.small.light import Floats32, LinearLight
+from tabletop_ar.vision.readers.small.warps import moves
 
 SOFTNESS = (0.65, 1.7)
 """How far one tag's blur may differ from the camera's: lenses are softer at the corners, and focus drifts."""
@@ -18,10 +18,10 @@ _MOVING = len(_LONGEST_STEP)
 
 @dataclass(frozen=True)
 class Fits:
-    """Each array has an entry for each tag tried."""
+    """The results of fitting. Each array has an entry for each tag tried."""
 
     tags: Indices
-    frames: Floats
+    warps: Floats
     softness: Floats
     """Its blur over the camera's."""
     gain: Floats
@@ -30,7 +30,7 @@ class Fits:
     """The same as a share of white."""
     misfit: Floats
     """The root mean square of what is left unexplained, as a share of white less black."""
-    left_over: Singles
+    residuals: Floats32
     """The same at each row and column of the grid."""
     unexplained: Floats
     """The misfit over the root mean square of the blurred tag itself."""
@@ -47,38 +47,40 @@ class Fits:
 
 def fit(
     grid: SampleGrid,
-    light: Light,
+    light: LinearLight,
     tags: Indices,
-    frames: Floats,
+    warps: Floats,
     steps: int,
     softness: Floats | None = None,
     limits: tuple[float, float] = SOFTNESS,
 ) -> Fits:
-    """Gauss-Newton from frames that are right to within about half a cell."""
+    """Fit each tag by Gauss-Newton, from a warp that is right to within about half a cell."""
     softness = np.ones(len(tags)) if softness is None else softness
     for _ in range(steps):
-        terms = terms_of(grid, light, tags, frames, softness)
-        seen = grid.sample(light, frames)
+        terms = design_matrix(grid, light, tags, warps, softness)
+        seen = grid.sample(light, warps)
         weights = _solve(terms, seen)
         gain = np.maximum(weights[:, _MOVING], 1e-6)
         step = np.clip(weights[:, :_MOVING] / gain[:, None], -_LONGEST_STEP, _LONGEST_STEP)
-        frames = frames @ moves(*step[:, :4].T)
+        warps = warps @ moves(*step[:, :4].T)
         softened = np.clip(softness * np.exp(step[:, 4]), *limits)
         step[:, 4], softness = np.log(softened / softness), softened
     # Judge the step that was taken, not the one that was wished for.
     weights[:, :_MOVING] = step * gain[:, None]
     expected = (weights.astype(np.float32)[:, None] @ terms)[:, 0]
-    left_over = (seen - expected) / gain[:, None].astype(np.float32)
+    residuals = (seen - expected) / gain[:, None].astype(np.float32)
     white = np.maximum(weights[:, _MOVING + 1] + gain / 2, 1e-6)
-    misfit = np.sqrt((left_over**2).mean(axis=1, dtype=float))
+    misfit = np.sqrt((residuals**2).mean(axis=1, dtype=float))
     unexplained = misfit / terms[:, _MOVING].std(axis=1)
-    squares = np.asarray(left_over, np.float32).reshape(-1, grid.points, grid.points)
-    return Fits(tags, frames, softness, gain, gain / white, misfit, squares, unexplained)
+    squares = np.asarray(residuals, np.float32).reshape(-1, grid.points, grid.points)
+    return Fits(tags, warps, softness, gain, gain / white, misfit, squares, unexplained)
 
 
-def terms_of(grid: SampleGrid, light: Light, tags: Indices, frames: Floats, softness: Floats) -> Singles:
-    """For each tag, pictures whose weighted sum should be what the camera saw."""
-    blur = blur_in_cells(frames, light.sigma) * softness[:, None, None] ** 2
+def design_matrix(
+    grid: SampleGrid, light: LinearLight, tags: Indices, warps: Floats, softness: Floats
+) -> Floats32:
+    """Build, for each tag, the pictures whose weighted sum should be what the camera saw."""
+    blur = blur_in_cells(warps, light.sigma) * softness[:, None, None] ** 2
     across, across_1, across_2, sides = grid.spread(np.sqrt(blur[:, 0, 0]))
     down, down_1, down_2, ends = grid.spread(np.sqrt(blur[:, 1, 1]))
     rows, rows_1, rows_2 = (grid.shades[tags] @ a.transpose(0, 2, 1) for a in (across, across_1, across_2))
@@ -102,7 +104,7 @@ def terms_of(grid: SampleGrid, light: Light, tags: Indices, frames: Floats, soft
     )
 
 
-def _solve(terms: Singles, seen: Singles) -> Floats:
+def _solve(terms: Floats32, seen: Floats32) -> Floats:
     normal = (terms @ terms.transpose(0, 2, 1)).astype(float)
     # A sharp tag shows nothing of the ground beside it, which would leave those terms undetermined.
     normal += 1e-3 * np.eye(terms.shape[1])

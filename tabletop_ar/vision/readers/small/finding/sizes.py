@@ -1,4 +1,4 @@
-"""How large each tag may look. Raised on a hill or a roof, it looks like a larger tag on the table."""
+"""Work out the tag sizes to search for. A raised tag looks like a larger tag on the table."""
 
 from collections.abc import Iterable
 

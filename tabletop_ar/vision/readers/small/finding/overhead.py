@@ -1,4 +1,7 @@
-"""The table seen from straight above. A level tag is a square there at any height, only a little larger."""
+"""Straighten a picture to the view from directly above, where every level tag is a square.
+
+A raised tag is still a square there, only a little larger.
+"""
 
 from dataclasses import dataclass
 
@@ -6,8 +9,8 @@ import cv2
 import numpy as np
 
 from tabletop_ar.table.pose import Floats, Point
-from tabletop_ar.vision.readers.small.frames import CORNERS, frames_through, moves
-from tabletop_ar.vision.readers.small.light import Box, Light, Singles
+from tabletop_ar.vision.readers.small.light import Box, Floats32, LinearLight
+from tabletop_ar.vision.readers.small.warps import CORNERS, moves, warps_through
 from tabletop_ar.vision.registration.model import Registration
 
 _NODE_SPACING = 16
@@ -28,6 +31,7 @@ class OverheadView:
     def covering(
         cls, registration: Registration, low: Floats, high: Floats, inches_per_pixel: float
     ) -> "OverheadView":
+        """Make the view of the rectangle of table between two corners."""
         columns, rows = np.ceil((high - low) / inches_per_pixel / _NODE_SPACING).astype(int) + 1
         # Where cv2.resize takes a small picture's pixels to lie in the large one.
         x, y = np.meshgrid(*((np.arange(n) + 0.5) * _NODE_SPACING - 0.5 for n in (columns, rows)))
@@ -47,7 +51,8 @@ class OverheadView:
         right, bottom = np.clip(self.nodes.max(axis=(0, 1)), 0, size).astype(int)
         return (int(left), int(top), int(right), int(bottom))
 
-    def picture(self, light: Light) -> Singles:
+    def picture(self, light: LinearLight) -> Floats32:
+        """Resample the camera's light into this view."""
         nodes = (self.nodes * light.from_image[0, 0] + light.from_image[:2, 2]).astype(np.float32)
         where = cv2.resize(nodes, None, fx=_NODE_SPACING, fy=_NODE_SPACING, interpolation=cv2.INTER_LINEAR)
         straight = cv2.remap(light.values, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
@@ -56,11 +61,11 @@ class OverheadView:
     def image_from_plan(self, places: Floats) -> Floats:
         return _project(self.registration, self.top_left, self.inches_per_pixel, places)
 
-    def frames(self, places: Floats, turns: Floats, cell: float) -> Floats:
-        """In the camera's picture, of tags at these places whose cells are so many of our pixels wide."""
+    def warps(self, places: Floats, turns: Floats, cell: float) -> Floats:
+        """Make the warps of tags at these places, with cells `cell` of this view's pixels wide."""
         span = 8
         corners = self.image_from_plan(places[:, None] + CORNERS * span * cell)
-        return frames_through(corners, span) @ moves(turn=turns)
+        return warps_through(corners, span) @ moves(turn=turns)
 
 
 def _project(registration: Registration, top_left: Point, inches_per_pixel: float, places: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""How alike two tags look when blurred, and so which ids to hand out first."""
+"""Order the tag ids so that those handed out first look least alike when blurred."""
 
 import json
 
@@ -38,7 +38,10 @@ def differences(family: Family) -> Floats:
 
 
 def distinct_order(family: Family) -> list[int]:
-    """Each next id is far from those already chosen (no misreads) and from every other (no misses)."""
+    """Order the ids, most distinct first.
+
+    Each next id is far from those already chosen (no misreads) and from every other (no misses).
+    """
     apart = differences(family)
     from_any, from_chosen = apart.min(axis=1), apart.diagonal().copy()
     waiting = np.arange(len(apart)) >= ANCHOR_IDS

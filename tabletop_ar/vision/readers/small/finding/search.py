@@ -7,9 +7,9 @@ import numpy as np
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Flags, Floats, Point
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
-from tabletop_ar.vision.readers.small.candidates import PIXELS_PER_CELL, find_candidates
-from tabletop_ar.vision.readers.small.light import Blur, Box, Grey, Light, light_in, shrink_for
-from tabletop_ar.vision.readers.small.straighten import OverheadView
+from tabletop_ar.vision.readers.small.finding.candidates import PIXELS_PER_CELL, find_candidates
+from tabletop_ar.vision.readers.small.finding.overhead import OverheadView
+from tabletop_ar.vision.readers.small.light import Blur, Box, Grey, LinearLight, light_in, shrink_for
 from tabletop_ar.vision.registration.model import Registration
 
 OVERHANG = 2.5
@@ -23,21 +23,23 @@ _SPARE_CELLS = 8
 
 
 @dataclass(frozen=True)
-class Leads:
-    light: Light
-    frames: Floats
+class CandidateWarps:
+    """The places that a search found, and the light that they lie in."""
+
+    light: LinearLight
+    warps: Floats
     """In that light, the likeliest first."""
     strong: Flags
     """Worth following up even if they begin by matching badly."""
 
-    def __getitem__(self, which: Flags) -> "Leads":
-        return Leads(self.light, self.frames[which], self.strong[which])
+    def __getitem__(self, which: Flags) -> "CandidateWarps":
+        return CandidateWarps(self.light, self.warps[which], self.strong[which])
 
 
 def search(
     grey: Grey, region: Box, size: float, layout: Layout, registration: Registration, blur: Blur
-) -> Leads | None:
-    """`size` is the inches of table that a tag hides."""
+) -> CandidateWarps | None:
+    """Find candidates in a region for tags that hide `size` inches of table. None if there are none."""
     low, high = _table_in(region, layout.size, registration)
     if (low >= high).any():
         return None
@@ -58,8 +60,8 @@ def search(
     best = np.flatnonzero(((pixels >= region[:2]) & (pixels < region[2:])).all(axis=1))[:MOST_CANDIDATES]
     if not len(best):
         return None
-    frames = light.from_image @ plan.frames(found.places[best], found.turns[best], PIXELS_PER_CELL)
-    return Leads(light, frames, found.strong[best] & (np.arange(len(best)) < _MOST_STRONG))
+    warps = light.from_image @ plan.warps(found.places[best], found.turns[best], PIXELS_PER_CELL)
+    return CandidateWarps(light, warps, found.strong[best] & (np.arange(len(best)) < _MOST_STRONG))
 
 
 def _table_in(region: Box, table: Point, registration: Registration) -> tuple[Floats, Floats]:

@@ -1,0 +1,1 @@
+"""Find the places in a picture where a small tag might be."""
