@@ -1,3 +1,5 @@
+"""The `calibrate` command: a lens profile from photos of a board."""
+
 import json
 import os
 import sys
@@ -42,21 +44,15 @@ def command(
         raise Problem(f"--out: {out} is another kind of file, and would be lost. End the name with .yml.")
     if not 0.01 < (side := parse_length(square)) < 100:
         raise Problem(f'--square: "{square}" is not the side of a square. Give one such as 25mm.')
-    collected = BoardViews(CalibrationBoard(parse_chessboard(chessboard) if chessboard else None, side))
-    kept, left_out = [], {}
-    console = Console(stderr=True)
-    for path in track(
-        pictures_among(photos),
-        "Finding the board",
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-    ):
-        collected, offer = collected.offered(read_picture(path))
-        if offer.refusal:
-            left_out[str(path)] = offer.refusal
-        else:
-            kept.append(path)
+    board = CalibrationBoard(parse_chessboard(chessboard) if chessboard else None, side)
+    paths, console = pictures_among(photos), Console(stderr=True)
+    counted = track(
+        paths, "Finding the board", console=console, transient=True, disable=not console.is_terminal
+    )
+    collected, offers = BoardViews.from_photos(board, map(read_picture, counted))
+    refusals = [(path, offer.refusal) for path, offer in zip(paths, offers, strict=True)]
+    kept = [path for path, refusal in refusals if not refusal]
+    left_out = {str(path): refusal for path, refusal in refusals if refusal}
     try:
         result = calibrate(collected)
     except Problem as problem:

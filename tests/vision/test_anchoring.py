@@ -226,3 +226,11 @@ def test_among_four_anchors_a_small_mistake_widens_the_error_to_cover_it(shift):
     corners = tuple(a for a in moved({0: shift}) if a.tag < 4)
     _, misses, stated = measure(OVERHEAD, anchors=corners)
     assert (misses < stated).mean() >= 0.95
+
+
+@pytest.mark.parametrize("through", [OVERHEAD, TRIPOD], ids=["overhead", "tripod"])
+def test_the_anchors_correct_a_profile_whose_pixels_are_not_quite_square(through):
+    owners = replace(through.lens, matrix=through.lens.matrix * [[1, 1, 1], [1, 1.007, 1], [1, 1, 1]])
+    found, misses, _ = measure(through, owners)
+    assert misses.max() < 0.05
+    assert found.warnings == ()

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -118,3 +119,43 @@ def test_the_command(tmp_path, photos):
     assert answer["left_out"] == {str(tmp_path / "6.jpg"): "it repeats an earlier view"}
     assert read_lens(tmp_path / "lens.yml").focal_length == pytest.approx(560, rel=0.01)
     assert remembered_lens("Mine", (800, 600))
+
+
+def calibrated(tmp_path, board, chessboard):
+    photos = Path(__file__).parents[1] / "fixtures" / "faults" / board
+    words = ["calibrate", photos, "--chessboard", chessboard, "--out", tmp_path / "lens.yml", "--json"]
+    return run(*words).json, read_lens(tmp_path / "lens.yml")
+
+
+def test_a_stretched_print_is_named_and_does_not_bend_the_lens(tmp_path):
+    answer, lens = calibrated(tmp_path, "stretched-board", "7x7")
+    np.testing.assert_allclose(np.diag(lens.matrix)[:2], 1270, rtol=0.01)
+    assert any("printed squares are 3% out of square" in line for line in answer["advice"])
+
+
+def test_a_lens_that_is_always_soft_calibrates_from_every_photo(tmp_path):
+    answer, lens = calibrated(tmp_path, "soft-board", "9x6")
+    assert lens.focal_length == pytest.approx(1000, rel=0.005)
+    assert (answer["nframes"], answer["left_out"]) == (10, {})
+
+
+def test_photos_are_judged_against_the_whole_set_and_not_the_first(photos):
+    odd = [photos[1][:500], board_photograph(LENS, distance=7, blur=2.6)]
+    collected, offers = BoardViews.from_photos(CalibrationBoard(), [*odd, *photos[:4]])
+    assert [offer.refusal for offer in offers[:2]] == [
+        "it is 800 × 500, and the others are 800 × 600",
+        "it is blurred",
+    ]
+    assert len(collected.views) == 4
+
+
+def test_a_bowed_board_gives_the_lens_within_its_stated_error(collected):
+    random, views = np.random.default_rng(4), []
+    for view in collected.views:
+        flat = np.pad(view.points, ((0, 0), (0, 1)))
+        _, turn, shift = cv2.solvePnP(flat, view.pixels, LENS.matrix, LENS.distortion)
+        flat[:, 2] = 0.1 * (flat[:, 0] / 3.5 - 1) ** 2
+        pixels = cv2.projectPoints(flat, turn, shift, LENS.matrix, LENS.distortion)[0].reshape(-1, 2)
+        views.append(replace(view, pixels=pixels + random.normal(0, 0.1, pixels.shape)))
+    result = calibrate(replace(collected, views=tuple(views)))
+    assert abs(result.lens.focal_length / 560 - 1) < 3 * result.focal_error < 0.015

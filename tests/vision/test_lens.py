@@ -172,3 +172,70 @@ def test_a_turned_lens_sees_what_the_turned_picture_shows():
     lens = Lens(LENS.size, MATRIX, np.array([*DISTORTION, 0.01, 0, 0, 0.002, -0.001, 0.003, 0.004]))
     u, v = lens.image_from_camera(np.array([0.5, -0.3, 1]))
     np.testing.assert_allclose(lens.turned().image_from_camera(np.array([0.3, 0.5, 1])), [719 - v, u])
+
+
+COMMENTED_JSON = """{
+    "calibration_time": "see //server/share, or /* elsewhere",
+    "image_width": 1280,
+    "image_height": 720,
+    // flags: +fix_k4
+    "camera_matrix": {
+        "type_id": "opencv-matrix", /* rows,
+        then columns */ "rows": 3, "cols": 3,
+        "data": [800., 0., 650., 0., 802., 355., 0., 0., 1.]
+    },
+    "distortion_coefficients": {"data": [-0.2, 0.05, 1.e-3, -0.002, 0.01]},
+}
+"""
+ROS_TOPIC = """header:
+  seq: 41
+height: 720
+width: 1280
+distortion_model: "plumb_bob"
+D: [-0.2, 0.05, 0.001, -0.002, 0.01]
+K: [800.0, 0.0, 650.0, 0.0, 802.0, 355.0, 0.0, 0.0, 1.0]
+roi:
+  height: 0
+  width: 0
+---
+"""
+KALIBR = """cam0:
+  camera_model: pinhole
+  intrinsics: [800, 802, 650, 355]
+  distortion_model: radtan
+  distortion_coeffs: [-0.2, 0.05, 0.001, -0.002]
+  resolution: [1280, 720]
+"""
+
+
+def read_text_as_lens(tmp_path, text):
+    (tmp_path / "lens").write_text(text)
+    return read_lens(tmp_path / "lens")
+
+
+@pytest.mark.parametrize(
+    "text", [COMMENTED_JSON, ROS_TOPIC, ROS_TOPIC * 2 + "header:\n  seq: [", "---\n" + ROS]
+)
+def test_comments_and_further_documents_are_passed_over(tmp_path, text):
+    assert_is_our_lens(read_text_as_lens(tmp_path, text))
+
+
+def test_kalibrs_chain_of_one_camera_is_read(tmp_path):
+    lens = read_text_as_lens(tmp_path, KALIBR)
+    assert lens.size == (1280, 720)
+    np.testing.assert_allclose(lens.matrix, MATRIX)
+    np.testing.assert_allclose(lens.distortion, [*DISTORTION[:4], 0])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (KALIBR.replace("radtan", "equidistant"), "fisheye"),
+        (KALIBR.replace("pinhole", "omni"), '"omni" model'),
+        (KALIBR + KALIBR.replace("cam0", "cam1"), "2 cameras"),
+        (COMMENTED_JSON.replace('"data": [800.', '"data": [oops'), "line 9"),
+    ],
+)
+def test_a_profile_that_would_be_misread_is_refused(tmp_path, text, words):
+    with pytest.raises(Problem, match=words):
+        read_text_as_lens(tmp_path, text)

@@ -1,7 +1,9 @@
 """Collect views of a calibration board, keeping only those that are sharp and new."""
 
 import math
-from dataclasses import dataclass, replace
+import statistics
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -18,6 +20,8 @@ ENOUGH_COVERAGE = 0.8
 _SAME_PLACE = 0.01
 # A focused webcam blurs an edge by 0.7 to 1.3 px. The share is of the long side, for larger pictures.
 _BLURRED_PIXELS, _BLURRED_SHARE = 2.0, 0.0011
+# A lens that is always soft still calibrates well, so a view must also be this much softer than the rest.
+_SOFTER_THAN_USUAL = 1.5
 # A board leaning 25° from square on is this much shorter one way.
 _LEANING = 0.9
 _LEANING_VIEWS = 4
@@ -39,26 +43,54 @@ class Offer:
 
 
 @dataclass(frozen=True)
+class _Look:
+    """What one picture shows of the board."""
+
+    size: Size
+    view: BoardView | None
+    blur: float
+
+
+@dataclass(frozen=True)
 class BoardViews:
+    """The views kept so far, and what they still lack."""
+
     board: CalibrationBoard
     size: Size = (0, 0)
     views: tuple[BoardView, ...] = ()
     spacing: float = _SAME_PLACE
+    blurs: tuple[float, ...] = field(default=(), compare=False)
+    """Of every picture in which the board was found, kept or not."""
+
+    @classmethod
+    def from_photos(
+        cls, board: CalibrationBoard, photos: Iterable[Picture]
+    ) -> tuple["BoardViews", list[Offer]]:
+        """Collect from a whole set, judging each photo's size and blur against all the others."""
+        looks = [_look_for(board, photo, thorough=True) for photo in photos]
+        found = [look for look in looks if look.view]
+        size = statistics.mode(look.size for look in found) if found else (0, 0)
+        collected, offers = cls(board, size, blurs=tuple(look.blur for look in found)), []
+        for look in looks:
+            collected, offer = collected._with(look)
+            offers.append(offer)
+        return collected, offers
 
     def offered(self, picture: Picture) -> tuple["BoardViews", Offer]:
-        size = (picture.shape[1], picture.shape[0])
-        if self.views and size != self.size:
+        """Add one live picture's view if it is worth keeping."""
+        look = _look_for(self.board, picture)
+        collected, offer = self._with(look)
+        return replace(collected, blurs=(*self.blurs, look.blur)) if look.view else collected, offer
+
+    def _with(self, look: _Look) -> tuple["BoardViews", Offer]:
+        size, view = look.size, look.view
+        if any(self.size) and size != self.size:
             ours = f"{self.size[0]} × {self.size[1]}"
             return self, Offer(f"it is {size[0]} × {size[1]}, and the others are {ours}")
-        grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
-        view = self.board.find(grey)
-        if view is None and not self.board.chessboard:
-            # A mirrored picture is turned back before it is measured, so its lens must be too.
-            grey = np.ascontiguousarray(grey[:, ::-1])
-            view = self.board.find(grey)
         if view is None:
             return self, Offer(f"no sharp {self.board.name} was found")
-        if _edge_blur(grey, view, self.board) > max(_BLURRED_PIXELS, _BLURRED_SHARE * max(size)):
+        usual = statistics.median_low(self.blurs or (look.blur,))
+        if look.blur > max(_BLURRED_PIXELS, _BLURRED_SHARE * max(size), _SOFTER_THAN_USUAL * usual):
             return self, Offer("it is blurred", blurred=True)
         if any(_apart(view, kept, self.board) < self.spacing * math.hypot(*size) for kept in self.views):
             return self, Offer("it repeats an earlier view")
@@ -91,6 +123,16 @@ class BoardViews:
         if len(self.views) < ENOUGH_VIEWS:
             return "Show the board in a few more places, nearer and farther."
         return ""
+
+
+def _look_for(board: CalibrationBoard, picture: Picture, thorough: bool = False) -> _Look:
+    grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
+    view = board.find(grey, thorough)
+    if view is None and not board.chessboard:
+        # A mirrored picture is turned back before it is measured, so its lens must be too.
+        grey = np.ascontiguousarray(grey[:, ::-1])
+        view = board.find(grey, thorough)
+    return _Look((grey.shape[1], grey.shape[0]), view, _edge_blur(grey, view, board) if view else math.inf)
 
 
 def _apart(one: BoardView, other: BoardView, board: CalibrationBoard) -> float:

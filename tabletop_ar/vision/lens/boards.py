@@ -41,7 +41,7 @@ class BoardView:
 
 @dataclass(frozen=True)
 class CalibrationBoard:
-    """Our ChArUco board, unless `chessboard` gives a plain one's inner corners across and down."""
+    """A printed board: our ChArUco, unless `chessboard` gives a plain one's inner corners across and down."""
 
     chessboard: tuple[int, int] | None = None
     square: float = CHARUCO_SQUARE
@@ -57,10 +57,13 @@ class CalibrationBoard:
         """How much of a square, from its edge, is free of other edges: ChArUco's markers come close."""
         return 0.3 if self.chessboard else 0.11
 
-    def find(self, grey: Picture) -> BoardView | None:
+    def find(self, grey: Picture, thorough: bool = False) -> BoardView | None:
+        """Find the board's corners. A `thorough` search tries again at full size, which can take seconds."""
         shrink = min(1.0, _WIDEST_SEARCH / max(grey.shape))
         small = cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-        found = self._corners(np.asarray(small, np.uint8))
+        found = self._corners(np.asarray(small, np.uint8), cv2.CALIB_CB_FAST_CHECK)
+        if found is None and thorough and (self.chessboard or shrink < 1):
+            found, shrink = self._corners(grey, 0), 1.0
         if found is None:
             return None
         ids, rough = found
@@ -70,13 +73,16 @@ class CalibrationBoard:
             return None  # all but in a line
         return BoardView(ids, points, self._refined(grey, (rough + 0.5) / shrink - 0.5))
 
-    def _corners(self, grey: Picture) -> tuple[Indices, Floats] | None:
+    def _corners(self, grey: Picture, more_flags: int) -> tuple[Indices, Floats] | None:
         if min(grey.shape) < 32:
             return None
         if self.chessboard:
-            flags = cv2.CALIB_CB_ADAPTIVE_THRESH | cv2.CALIB_CB_NORMALIZE_IMAGE | cv2.CALIB_CB_FAST_CHECK
+            flags = cv2.CALIB_CB_ADAPTIVE_THRESH | cv2.CALIB_CB_NORMALIZE_IMAGE | more_flags
             found, corners = cv2.findChessboardCorners(grey, self.chessboard, flags=flags)
-            return (np.arange(len(corners)), np.asarray(corners, float).reshape(-1, 2)) if found else None
+            if not found:
+                return None
+            rows = np.asarray(corners, float).reshape(*self.chessboard[::-1], 2)
+            return np.arange(len(corners)), _same_way_round(rows, grey).reshape(-1, 2)
         corners, ids, _, _ = _charuco_detector().detectBoard(grey)
         if ids is None or len(ids) < _FEWEST_CORNERS:
             return None
@@ -92,7 +98,28 @@ class CalibrationBoard:
         )
 
 
+def _same_way_round(rows: Floats, grey: Picture) -> Floats:
+    """Order a square board's corners (rows, columns, 2) so that its rows run the same way on the print.
+
+    OpenCV starts from any corner, and a stretched print could then not be measured. With an even number of
+    squares, their colours tell a quarter turn. Otherwise the board is taken to be held about upright.
+    """
+    if len(rows) != rows.shape[1]:
+        return rows
+    along, down = rows[0, -1] - rows[0, 0], rows[-1, 0] - rows[0, 0]
+    if np.linalg.det([along, down]) < 0:
+        rows = rows[::-1]
+    if len(rows) % 2:
+        u, v = np.moveaxis((rows[:-1, :-1] + rows[1:, 1:]) / 2, 2, 0).astype(int)
+        squares = grey[v, u].astype(float)
+        turned = squares[::2, ::2].mean() > squares[::2, 1::2].mean()
+    else:
+        turned = abs(along[1]) > abs(along[0])
+    return np.rot90(rows) if turned else rows
+
+
 def parse_chessboard(text: str) -> tuple[int, int]:
+    """Read a count of inner corners such as "9x6"."""
     match = re.fullmatch(r"\s*(\d{1,2})\s*[x×X*,]\s*(\d{1,2})\s*", text)
     if not match or min(int(match[1]), int(match[2])) < 3:
         raise Problem(

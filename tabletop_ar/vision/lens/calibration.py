@@ -3,19 +3,17 @@
 import math
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from tabletop_ar.problems import Problem
-from tabletop_ar.table.pose import Floats
+from tabletop_ar.vision.lens.board_fit import BoardFit, fit_board
 from tabletop_ar.vision.lens.board_views import FEWEST_VIEWS, BoardViews
 from tabletop_ar.vision.lens.boards import BoardView
 from tabletop_ar.vision.lens.model import Lens, Size
 
-# Pixels are square. Left free, k3 runs wild outside the part of the picture that the board covered.
-_USUAL = cv2.CALIB_FIX_ASPECT_RATIO | cv2.CALIB_FIX_K3
 # From the freest model to the plainest. A freer one must cut the misfit to `_WORTH_IT` of the next's.
-_MODELS = (cv2.CALIB_FIX_ASPECT_RATIO, _USUAL, _USUAL | cv2.CALIB_FIX_K2)
+# Left free for no gain, k3 runs wild outside the part of the picture that the board covered.
+_RADIAL_TERMS = (3, 2, 1)
 _WORTH_IT = 0.97
 # A view this many times worse than the median was bent, moving or misread.
 _STRAY_VIEW = 3.0
@@ -23,15 +21,19 @@ _STRAY_VIEW = 3.0
 _GOOD_FOCUS, _USELESS_FOCUS = 0.005, 0.05
 # Misfits in pixels for each 1,000 of the picture's long side.
 _GOOD_MISFIT, _POOR_MISFIT = 0.5, 1.5
+# A print this far out of square is worth a remark: the same printer makes the tags.
+_STRETCHED = 0.01
 _LEAST_LEAN = 8.0
 """Degrees between the views' planes; with less, a near board and a long lens look alike."""
 
 
 @dataclass(frozen=True)
 class Calibration:
+    """A measured lens, how far to trust it, and what would improve it."""
+
     lens: Lens
     misfit: float
-    """The root mean square miss of a corner, in pixels."""
+    """The root mean square residual of a corner, in pixels."""
     focal_error: float
     """The focal length's standard error, as a share of it."""
     views: int
@@ -66,16 +68,8 @@ class Calibration:
         }
 
 
-@dataclass(frozen=True)
-class _Fit:
-    lens: Lens
-    misfit: float
-    focal_error: float
-    by_view: Floats
-    lean: float
-
-
 def calibrate(collected: BoardViews) -> Calibration:
+    """Fit a lens to the collected views. Raises a Problem if they are too few or too alike to fix one."""
     views, size = collected.views, collected.size
     if len(views) < FEWEST_VIEWS:
         raise Problem(
@@ -98,34 +92,28 @@ def calibrate(collected: BoardViews) -> Calibration:
         advice.append("Glue the board to something flat, hold it still, and switch autofocus off.")
     elif fit.focal_error > _GOOD_FOCUS and not advice:
         advice.append("Add views with the board nearer and leaning more.")
+    if fit.stretch > _STRETCHED:
+        advice.append(
+            f"The printed squares are {fit.stretch:.0%} out of square, which was allowed for. "
+            "Print the board again at actual size, with no fitting to the page."
+        )
+    if (oblong := abs(math.log(fit.lens.matrix[1, 1] / fit.lens.matrix[0, 0]))) > _STRETCHED:
+        advice.append(
+            f"The pixels seem {oblong:.0%} out of square, which few cameras' are. "
+            "Check the printed squares with a ruler, both ways, and that the photos were not resized."
+        )
     return Calibration(
         fit.lens, fit.misfit, fit.focal_error, len(views), strays, used.coverage, tuple(advice)
     )
 
 
-def _best_fit(views: tuple[BoardView, ...], size: Size) -> _Fit:
+def _best_fit(views: tuple[BoardView, ...], size: Size) -> BoardFit:
     """The plainest model that fits, among those that stay sane out to the picture's corners."""
-    fits = [_fit(views, size, flags) for flags in _MODELS]
+    fits = [fit for terms in _RADIAL_TERMS if (fit := fit_board(views, size, terms))]
+    if not fits:
+        raise _flat_views()
     sane = [fit for fit in fits if _reaches_the_corners(fit.lens)] or fits[-1:]
     return next(fit for fit in reversed(sane) if fit.misfit * _WORTH_IT <= sane[0].misfit)
-
-
-def _fit(views: tuple[BoardView, ...], size: Size, flags: int) -> _Fit:
-    points = [np.pad(view.points, ((0, 0), (0, 1))).astype(np.float32) for view in views]
-    pixels = [view.pixels.astype(np.float32) for view in views]
-    try:
-        misfit, matrix, distortion, turns, _, errors, _, by_view = cv2.calibrateCameraExtended(
-            points, pixels, size, np.eye(3), np.zeros(5), flags=flags
-        )
-    except cv2.error:
-        raise _flat_views() from None
-    if not (np.isfinite(matrix).all() and math.isfinite(misfit)):
-        raise _flat_views()
-    lens = Lens(size, np.asarray(matrix, float), np.asarray(distortion, float).ravel())
-    normals = np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns], float)
-    lean = math.degrees(math.acos(min(1.0, float(np.abs(normals @ normals.T).min()))))
-    focal_error = float(np.ravel(errors)[:2].max()) / abs(lens.focal_length)
-    return _Fit(lens, float(misfit), focal_error, np.asarray(by_view, float).ravel(), lean)
 
 
 def _reaches_the_corners(lens: Lens) -> bool:

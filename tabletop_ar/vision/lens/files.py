@@ -1,4 +1,4 @@
-"""Lens profiles on disk: OpenCV's YAML, XML and JSON, ROS's YAML and PhotonVision's JSON."""
+"""Read and write lens profiles: OpenCV's YAML, XML and JSON, ROS's and Kalibr's YAML, PhotonVision's JSON."""
 
 import json
 import re
@@ -17,9 +17,26 @@ FORMAT = 1
 MOST_MEGABYTES = 50
 """PhotonVision keeps its calibration pictures in the file."""
 _MOST_YAML_BYTES = 400_000
-_MATRIX_KEYS = ("camera_matrix", "cameramatrix", "cameraintrinsics", "k", "mtx")
-_DISTORTION_KEYS = ("distortion_coefficients", "distcoeffs", "dist_coeffs", "dist_coeff", "d", "dist")
-_REMEDY = "Choose a profile from OpenCV, ROS or PhotonVision, or make one with `tabletop-ar calibrate`."
+_MATRIX_KEYS = ("camera_matrix", "cameramatrix", "cameraintrinsics", "k", "mtx", "intrinsics")
+_DISTORTION_KEYS = (
+    "distortion_coefficients",
+    "distortion_coeffs",
+    "distcoeffs",
+    "dist_coeffs",
+    "dist_coeff",
+    "d",
+    "dist",
+)
+_SIZE_KEYS = ("image_size", "imagesize", "cameraresolution", "resolution")
+_OUR_MODELS = ("", "plumb_bob", "rational_polynomial", "radtan", "radial-tangential", "none", "pinhole")
+_FISHEYE_MODELS = ("equidistant", "equi", "fisheye")
+# Strings are matched too, so that a // inside one is left alone.
+_JSON_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*+|/\*.*?(?:\*/|\Z)', re.DOTALL)
+# OpenCV writes 1. for 1.0, and other programs a comma before a closing bracket.
+_LOOSE_JSON = re.compile(r'("(?:[^"\\]|\\.)*+"?)|(?<=\d)\.(?!\d)|,(?=\s*+[\]}])', re.DOTALL)
+_REMEDY = (
+    "Choose a profile from OpenCV, ROS, Kalibr or PhotonVision, or make one with `tabletop-ar calibrate`."
+)
 
 
 class _Fault(Exception):
@@ -27,6 +44,7 @@ class _Fault(Exception):
 
 
 def read_lens(path: str | Path) -> Lens:
+    """Read a profile in any supported format, which is told from its content."""
     path = Path(path)
     try:
         if path.stat().st_size > MOST_MEGABYTES * 1e6:
@@ -41,7 +59,7 @@ def read_lens(path: str | Path) -> Lens:
 
 
 def write_lens(path: str | Path, lens: Lens, notes: Mapping[str, float] | None = None) -> None:
-    """In OpenCV's YAML. `notes` are further keys, such as the calibration's quality."""
+    """Write a profile in OpenCV's YAML. `notes` are further keys, such as the calibration's quality."""
     keys = {"tabletop_ar_format": FORMAT, "image_width": lens.size[0], "image_height": lens.size[1]}
     lines = ["%YAML:1.0", "---", *(f"{key}: {value}" for key, value in {**keys, **(notes or {})}.items())]
     for key, grid in (("camera_matrix", lens.matrix), ("distortion_coefficients", lens.distortion[:, None])):
@@ -56,17 +74,36 @@ def _parse(raw: bytes) -> dict[str, Any]:
     wide = raw[:2] in (b"\xff\xfe", b"\xfe\xff")
     text = raw.decode("utf-16" if wide else "utf-8-sig", errors="replace").strip()
     try:
-        found = {"{": _from_json, "<": _from_xml}.get(text[:1], _from_yaml)(text)
+        found = {"{": _from_json, "/": _from_json, "<": _from_xml}.get(text[:1], _from_yaml)(text)
     except (RecursionError, ValueError, OverflowError):
         found = None
     if not isinstance(found, dict):
         raise _Fault("is not a lens profile")
-    return {str(key).casefold(): value for key, value in found.items()}
+    return _camera_in({str(key).casefold(): value for key, value in found.items()})
+
+
+def _camera_in(keys: dict[str, Any]) -> dict[str, Any]:
+    """The keys that describe the camera, which Kalibr and others put one level down, under its name."""
+    if any(key in keys for key in _MATRIX_KEYS):
+        return keys
+    sections = {
+        name: {str(key).casefold(): value for key, value in section.items()}
+        for name, section in keys.items()
+        if isinstance(section, dict)
+    }
+    cameras = [name for name, section in sections.items() if any(key in section for key in _MATRIX_KEYS)]
+    if len(cameras) > 1:
+        raise _Fault(
+            f"describes {len(cameras)} cameras; keep only this camera's section, such as {cameras[0]}"
+        )
+    return keys | sections[cameras[0]] if cameras else keys
 
 
 def _from_json(text: str) -> Any:
+    # A comment keeps its line ends, so that a mistake's line number stays right.
+    bare = _JSON_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
     try:
-        return json.loads(text)
+        return json.loads(_LOOSE_JSON.sub(lambda found: found[1] or "", bare))
     except json.JSONDecodeError as error:
         raise _Fault(f"line {error.lineno} is not valid JSON") from None
 
@@ -83,14 +120,14 @@ def _from_xml(text: str) -> Any:
 
 
 def _from_yaml(text: str) -> Any:
-    """Not by OpenCV, which cannot read ROS's files and gives no line for a mistake."""
+    """The first document; a ROS topic dump has many. OpenCV cannot read those, and gives no line numbers."""
     import yaml
 
     if len(text) > _MOST_YAML_BYTES:
         raise _Fault("is too long to be a lens profile")
     try:
         # The base loader builds only text, lists and tables, and ignores OpenCV's own tags.
-        return yaml.load(re.sub(r"\A%YAML.*", "", text), yaml.BaseLoader)
+        return next(filter(None, yaml.load_all(re.sub(r"\A%YAML.*", "", text), yaml.BaseLoader)), None)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise _Fault(f"line {mark.line + 1} is not valid YAML" if mark else "is not a lens profile") from None
@@ -99,10 +136,16 @@ def _from_yaml(text: str) -> Any:
 def _lens(keys: dict[str, Any]) -> Lens:
     if "tabletop_ar_format" in keys and _numbers(keys, "tabletop_ar_format").max() > FORMAT:
         raise _Fault("was written by a newer tabletop-ar; upgrade to read it")
-    model = keys.get("distortion_model", "")
-    if model in ("equidistant", "fisheye") or keys.get("fisheye_model") in (1, "1"):
+    models = [str(keys.get(key, "")).casefold() for key in ("distortion_model", "camera_model")]
+    if any(model in _FISHEYE_MODELS for model in models) or keys.get("fisheye_model") in (1, "1"):
         raise _Fault("uses the fisheye model, which is not supported")
-    matrix, distortion = _numbers(keys, *_MATRIX_KEYS), _numbers(keys, *_DISTORTION_KEYS)
+    if other := next((model for model in models if model not in _OUR_MODELS), None):
+        raise _Fault(f'uses the "{other[:40]}" model, which is not supported')
+    matrix = _numbers(keys, *_MATRIX_KEYS)
+    undistorted = models[0] == "none" or any(keys.get(key) == [] for key in _DISTORTION_KEYS)
+    distortion = np.zeros(5) if undistorted else _numbers(keys, *_DISTORTION_KEYS)
+    if len(matrix) == 4 and "intrinsics" in keys:
+        matrix = np.array([matrix[0], 0, matrix[2], 0, matrix[1], matrix[3], 0, 0, 1])
     if len(matrix) != 9:
         raise _Fault(f"camera_matrix has {len(matrix)} numbers, not 9")
     if len(distortion) not in (4, 5, 8, 12, 14) or distortion[12:].any():
@@ -119,7 +162,7 @@ def _lens(keys: dict[str, Any]) -> Lens:
 def _size(keys: dict[str, Any]) -> Size:
     if isinstance(keys.get("resolution"), dict):
         keys = keys["resolution"]
-    if pair := next((key for key in ("image_size", "imagesize", "cameraresolution") if key in keys), None):
+    if pair := next((key for key in _SIZE_KEYS if key in keys), None):
         sides = _numbers(keys, pair)
     else:
         sides = np.append(_numbers(keys, "image_width", "width"), _numbers(keys, "image_height", "height"))

@@ -27,8 +27,10 @@ _PRINT_SCALE, _SWELL = 0.03, 0.3
 # Webcams and phones see 55° to 100° across; 72° is the middle.
 _USUAL_FOCAL_LENGTH = 0.69
 # For the lens's parameters; the centre's are shares of the picture's long side.
-_ANY_LENS = np.array([0.3, 0.012, 0.012, 0.15, 0.09, 0.0015, 0.0015])
-_PROFILED_LENS = np.array([0.007, 0.004, 0.004, 0.008, 0.005, 0.0005, 0.0005])
+_ANY_LENS = np.array([0.3, 0.012, 0.012, 0.15, 0.09, 0.0015, 0.0015, 1e-4])
+_PROFILED_LENS = np.array([0.007, 0.004, 0.004, 0.008, 0.005, 0.0005, 0.0005, 0.007])
+# Owners' own profiles are often out by this much. Fewer anchors would hide a bad one instead of mending it.
+_CORRECTED_LENS, _ENOUGH_TO_CORRECT = np.array([0.012, 0.008, 0.008, 0.015, 0.015, 0.0012, 0.0012, 0.007]), 6
 STRAINED = 16.0
 """Chi-squared with two degrees of freedom passes this once in 3,000 times: the price of disbelieving."""
 # Anchors laid within 1/16 in stay under this. Among four, one that is 0.2 in out shows little more.
@@ -91,13 +93,14 @@ class CameraFit:
 
 
 def fit_camera(marks: Marks, size: Size, lens: Lens | None, height: float | None) -> CameraFit | None:
-    """None if no camera above the table sees the marks so."""
+    """Fit the camera's pose and lens to the marks' corners. Returns None if no pose above the table fits."""
     prior = lens or Lens.ideal(size, _USUAL_FOCAL_LENGTH * max(size))
     start = _first_guess(marks, prior)
     if start is None:
         return None
     count = len(marks.places)
-    lens_spread = (_PROFILED_LENS if lens else _ANY_LENS) * [1, max(size), max(size), 1, 1, 1, 1]
+    profiled = _CORRECTED_LENS if count >= _ENOUGH_TO_CORRECT else _PROFILED_LENS
+    lens_spread = (profiled if lens else _ANY_LENS) * [1, max(size), max(size), 1, 1, 1, 1, 1]
     model = _Model(marks, start, lens_spread, height)
     values, residuals, jacobian = _least_squares(model.residuals, model.first_values())
     camera = start.stepped(values)

@@ -10,9 +10,9 @@ from propcache.api import cached_property
 from tabletop_ar.table.pose import Floats
 from tabletop_ar.vision.lens.model import Lens, Size
 
-POSE, LENS = slice(0, 6), slice(6, 13)
-PARAMETERS = 13
-"""Rotation (3) and translation (3); the focal length's logarithm, the centre (2), k1, k2, p1 and p2."""
+POSE, LENS = slice(0, 6), slice(6, 14)
+PARAMETERS = 14
+"""Rotation (3), translation (3), log focal length, the centre (2), k1, k2, p1, p2 and log fy / fx."""
 
 # A ray at or above the horizon is taken to dip this much, so that it lands far away rather than behind.
 _LEAST_DIP = 1e-3
@@ -78,14 +78,15 @@ class Registration:
         return bool((self.lens.camera_from_image(pixel) @ self.rotation)[2] < -_LEAST_DIP)
 
     def derivatives(self, points: Floats) -> tuple[Floats, Floats, Floats]:
-        """For points (N, 3): pixels, their change by parameter (N, 2, 13) and by x, y and z (N, 2, 3)."""
+        """For points (N, 3): pixels, their change by parameter (N, 2, 14) and by x, y and z (N, 2, 3)."""
         matrix = self.lens.matrix
         pixels, by_all = cv2.projectPoints(
             np.ascontiguousarray(points, float), self.turn, self.shift, matrix, self.lens.distortion
         )
         jacobian = np.asarray(by_all, float).reshape(len(points), 2, -1)
-        by_focus = jacobian[..., 6:7] * matrix[0, 0] + jacobian[..., 7:8] * matrix[1, 1]
-        by_parameter = np.concatenate([jacobian[..., :6], by_focus, jacobian[..., 8:14]], axis=2)
+        by_fx, by_fy = jacobian[..., 6:7] * matrix[0, 0], jacobian[..., 7:8] * matrix[1, 1]
+        columns = [jacobian[..., :6], by_fx + by_fy, jacobian[..., 8:14], (by_fy - by_fx) / 2]
+        by_parameter = np.concatenate(columns, axis=2)
         return np.asarray(pixels, float).reshape(-1, 2), by_parameter, jacobian[..., 3:6] @ self.rotation
 
     def pixels_per_inch(self, points: Floats) -> Floats:
@@ -93,7 +94,7 @@ class Registration:
         return np.asarray(np.linalg.svd(self.derivatives(points)[2][..., :2], compute_uv=False)[:, 1])
 
     def drift(self, points: Floats) -> Floats:
-        """How far the measured places of points (N, 3) move for each parameter, as (N, 2, 13)."""
+        """How far the measured places of points (N, 3) move for each parameter, as (N, 2, 14)."""
         _, by_parameter, by_place = self.derivatives(points)
         return np.asarray(-np.linalg.solve(by_place[..., :2], by_parameter), float)
 
@@ -105,7 +106,7 @@ class Registration:
     def stepped(self, step: Floats) -> "Registration":
         """With the `PARAMETERS` changed by so much."""
         matrix, distortion = self.lens.matrix.copy(), self.lens.distortion.copy()
-        matrix[:2, :2] *= np.exp(step[6])
+        matrix[:2, :2] *= np.exp(step[6] + np.array([-0.5, 0.5]) * step[13])
         matrix[:2, 2] += step[7:9]
         distortion[:4] += step[9:13]
         lens = Lens(self.size, matrix, distortion)
