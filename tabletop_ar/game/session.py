@@ -1,12 +1,13 @@
 """The one writer of a game: it rules on a command, records it, applies it and then publishes."""
 
+import contextlib
 import json
 import random
 import secrets
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -18,7 +19,8 @@ from tabletop_ar.game.actions.referee import HANDLERS
 from tabletop_ar.game.actions.set_up import set_up
 from tabletop_ar.game.actions.undo import REDO, UNDO, take_back
 from tabletop_ar.game.draft import Draft
-from tabletop_ar.game.record.entries import Entry
+from tabletop_ar.game.record.actor import CAMERA, REFEREE, Actor
+from tabletop_ar.game.record.entries import CAMERA_KINDS, Entry
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.record.recorder import Recorder, WriteFailed
 from tabletop_ar.game.state.position import Position
@@ -100,6 +102,7 @@ class Session:
         arguments: Mapping[str, object] | None = None,
         dice: Sequence[int] = (),
         roll: bool = True,
+        actor: Actor = REFEREE,
     ) -> Outcome:
         """Take an action. Dice beyond those given are rolled, or without `roll` raise `DiceWanted`."""
         with self._lock:
@@ -127,7 +130,9 @@ class Session:
                 return outcome
             if hand.unused:
                 draft.steps.append(Step("roll", f"Dice not needed: {', '.join(map(str, hand.unused))}."))
-            self._commit(draft, action.name, by_referee=True, rolls=tuple(hand.rolls), details=details)
+            self._commit(
+                draft, action.name, by_referee=True, rolls=tuple(hand.rolls), details=details, actor=actor
+            )
             self._throws[throw] += bool(hand.rolls)
             return _answer(draft, outcome)
 
@@ -174,7 +179,8 @@ class Session:
         with self._lock:
             if self._recorder:
                 name = f"photos/turn-{self.position.turn:03d}-{self._next_number}.jpg"
-                self._write(lambda recorder: recorder.store(name, jpeg))
+                with self._writing():
+                    name = self._recorder.store(name, jpeg)
                 self.attach("photo", {"file": name, **(details or {})})
 
     def attach(self, kind: str, details: Mapping[str, Any]) -> None:
@@ -183,12 +189,24 @@ class Session:
             self._commit(self._draft(), kind, details=json.loads(json.dumps(details)))
 
     def record_in(self, folder: Path) -> None:
-        """Write the whole log to a new folder and go on there. Photos and video stay where they are."""
+        """Copy the whole record to a new folder, and go on there."""
         with self._lock:
-            recorder, former = Recorder.create(folder, self.history.entries), self._recorder
+            recorder, former = Recorder.create(folder, self.history.entries, self.folder), self._recorder
             self._recorder, self.history.folder, self.failure = recorder, folder, ""
             if former:
                 former.close()
+
+    @property
+    def in_conflict(self) -> bool:
+        """Whether `failure` is that something else has changed the log."""
+        return bool(self._recorder and self._recorder.conflict)
+
+    def check_record(self) -> None:
+        """Look whether something else has changed the log, and set or clear `failure` accordingly."""
+        with self._lock:
+            if self._recorder and not self._closed and (self.in_conflict or not self.failure):
+                with contextlib.suppress(OSError, WriteFailed), self._writing():
+                    self._recorder.check()
 
     def close(self) -> None:
         with self._lock:
@@ -239,6 +257,7 @@ class Session:
         if draft.changes and knowledge.follows_verdicts(draft.position):
             fixed = draft.position.keeping_turns and draft.position.rules.base.observation_phase is not None
             knowledge.learn(draft, keep=fixed and kind in _LOSE_NO_SIGHT)
+        more.setdefault("actor", CAMERA if kind in CAMERA_KINDS else REFEREE)
         position = draft.position
         if draft.changes and kind not in ("camera", "start"):
             _tell_of_what_shows(draft)
@@ -255,16 +274,18 @@ class Session:
             news=tuple(draft.news),
             **more,
         )
-        self._write(lambda recorder: recorder.append(entry))
+        if self._recorder:
+            with self._writing():
+                self._recorder.append(entry)
         self.history.append(entry)
         self.position = position
         for listener in tuple(self._listeners):
             listener(position, entry)
 
-    def _write(self, write: Callable[[Recorder], None]) -> None:
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
         try:
-            if self._recorder:
-                write(self._recorder)
+            yield
         except WriteFailed as failure:
             self.failure = str(failure)
             raise

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tabletop_ar.game.record.log_format import is_record
+from tabletop_ar.game.record.folder import is_record, new_record_folder
 from tabletop_ar.game.record.recent import remember
-from tabletop_ar.game.record.recorder import new_record_folder
 from tabletop_ar.game.session import Session
 from tabletop_ar.live.camera_runner import CameraRunner
 from tabletop_ar.live.demo import SAMPLES, demo_runner

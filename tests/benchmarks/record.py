@@ -10,8 +10,9 @@ from pathlib import Path
 
 import psutil
 
+from tabletop_ar.game.record.folder import LOG
 from tabletop_ar.game.record.history import History
-from tabletop_ar.game.record.log_format import LOG, line_of
+from tabletop_ar.game.record.log_format import line_of
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.views.view import View
 from tests.game.games import scenario, see, unit

@@ -14,8 +14,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tabletop_ar.game.record.folder import new_record_folder
 from tabletop_ar.game.record.history import History
-from tabletop_ar.game.record.recorder import WriteFailed, new_record_folder
+from tabletop_ar.game.record.recorder import WriteFailed
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.views.view import View
@@ -100,6 +101,8 @@ def test_a_last_entry_torn_at_any_byte_is_dropped_and_the_game_goes_on(folder):
     log = folder / "game.jsonl"
     whole = log.read_bytes()
     last_line = whole.rindex(b"\n", 0, -1) + 1
+    # A crash in the middle of the sixth entry comes before that entry is counted.
+    (folder / "progress.json").write_text('{"format": 1, "entries": 5, "turn": 1}')
     for length in range(last_line, len(whole) - 1):
         log.write_bytes(whole[:length])
         history = History.open(folder)

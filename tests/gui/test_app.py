@@ -13,8 +13,8 @@ from PyQt6.QtWidgets import QMessageBox
 
 from tabletop_ar import system_libraries
 from tabletop_ar.folders import data_folder
+from tabletop_ar.game.record.folder import is_record
 from tabletop_ar.game.record.history import History
-from tabletop_ar.game.record.log_format import is_record
 from tabletop_ar.gui.common.settings import Settings
 from tabletop_ar.gui.crash import errors_reported
 from tabletop_ar.live.demo import SAMPLES

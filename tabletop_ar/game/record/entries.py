@@ -4,8 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from tabletop_ar.game.record.actor import CAMERA, REFEREE, Actor
 from tabletop_ar.game.state.facts import Facts
 from tabletop_ar.rules.dice import Roll
+
+CAMERA_KINDS = ("camera", "photo", "video", "lens")
+"""The kinds of entry that the cameras make."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +35,8 @@ class News:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """One change to the game: what changed, who changed it, and what each side was told."""
+
     number: int
     time: float
     """Seconds since 1970."""
@@ -52,9 +58,12 @@ class Entry:
     """For undo and redo, the number of the entry that this one reverses."""
     details: Mapping[str, Any] = field(default_factory=dict)
     """An action's arguments, or an attachment's `file` within the record and what else describes it."""
+    actor: Actor = REFEREE
 
 
 def entry_data(entry: Entry) -> dict[str, Any]:
+    """An entry as JSON data, with its empty fields left out."""
+    actor = entry.actor
     optional = {
         "text": entry.text,
         "told": entry.told,
@@ -63,6 +72,7 @@ def entry_data(entry: Entry) -> dict[str, Any]:
         "news": [[item.side, item.target, item.name, item.by, item.private] for item in entry.news],
         "by_referee": entry.by_referee,
         "takes_back": entry.takes_back,
+        "actor": [actor.role, actor.side, actor.name] if actor.role == "player" else actor.role,
         "details": entry.details,
         "changes": entry.changes,
     }
@@ -71,7 +81,7 @@ def entry_data(entry: Entry) -> dict[str, Any]:
 
 
 def entry_from(data: dict[str, Any]) -> Entry:
-    """Raises KeyError, TypeError, ValueError or AttributeError if the data is no entry."""
+    """Read an entry from JSON data. Raises KeyError, TypeError, ValueError or AttributeError otherwise."""
     return Entry(
         int(data["number"]),
         float(data["time"]),
@@ -90,4 +100,15 @@ def entry_from(data: dict[str, Any]) -> Entry:
         bool(data.get("by_referee")),
         int(data["takes_back"]) if "takes_back" in data else None,
         {**data.get("details", {})},
+        _actor_from(data),
     )
+
+
+def _actor_from(data: dict[str, Any]) -> Actor:
+    """Records from before entries had actors hold only the referee's changes and the camera's."""
+    match data.get("actor", "camera" if data["kind"] in CAMERA_KINDS else "referee"):
+        case ["player", side, name]:
+            return Actor.player(str(side), str(name))
+        case "camera":
+            return CAMERA
+    return REFEREE

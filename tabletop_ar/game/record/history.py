@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from tabletop_ar.game.record.entries import Entry
-from tabletop_ar.game.record.log_format import Log, read_log, record_folder
+from tabletop_ar.game.record.folder import record_folder
+from tabletop_ar.game.record.log_format import Log, read_log
 from tabletop_ar.game.state.facts import Changes, Facts, changed, values_before
 from tabletop_ar.game.state.position import Position, PositionCache
 from tabletop_ar.problems import Problem
@@ -29,11 +30,17 @@ class Moment:
 
 
 class History:
-    """Entries are only ever added, so another thread may look back while the game goes on."""
+    """A game's entries in order, with the position after each and the stacks for undo and redo.
+
+    Entries are only ever added, so another thread may look back while the game goes on.
+    """
 
     def __init__(self, folder: Path | None = None, log: Log | None = None) -> None:
         self.folder = folder
-        self.damage = log.damage if log else ()
+        self.damage = tuple(log.damage) if log else ()
+        """Warnings of what the record lacked when it was opened."""
+        self.copies = tuple(log.copies) if log else ()
+        """Other versions of the log, beside it, that hold entries which this one lacks."""
         self.entries: list[Entry] = []
         self.undone: set[int] = set()
         """The numbers of the referee's actions that stand undone."""
@@ -51,10 +58,11 @@ class History:
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        """For looking only: it takes no lock, so the game may still be in play."""
+        """Read a record without writing to it. It takes no lock, so the game may still be in play."""
         return cls(record_folder(path), read_log(path))
 
     def append(self, entry: Entry) -> None:
+        """Add the next entry and apply its changes."""
         for name, values in entry.changes.items():
             section = self._facts.setdefault(name, {})
             for key, value in values.items():
@@ -74,6 +82,7 @@ class History:
         return self.position_at(len(self.entries) - 1)
 
     def position_at(self, index: int) -> Position:
+        """The game as it stood after the entry with this index."""
         position = Position(self._facts_at(index), self._cache)
         try:
             position.situation, position.calls  # noqa: B018 - decoded now, to name the record if it is unsound
@@ -85,6 +94,7 @@ class History:
         return position
 
     def values_before(self, index: int) -> Changes:
+        """The changes that would reverse an entry."""
         return values_before(self._facts_at(index - 1), self.entries[index].changes)
 
     def action_behind(self, entry: Entry) -> int:

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from tabletop_ar.folders import data_folder
-from tabletop_ar.game.record.log_format import LOG, is_record, record_folder
+from tabletop_ar.game.record.folder import LOG, is_record, record_folder
 from tabletop_ar.problems import Problem
 from tabletop_ar.text_files.decoding import read_text, write_text
 
@@ -18,6 +18,8 @@ MOST_RECENT = 30
 
 @dataclass(frozen=True)
 class Recent:
+    """A game or scenario that was opened lately."""
+
     path: Path
     name: str
     recorded: bool
@@ -26,7 +28,7 @@ class Recent:
 
 
 def remember(path: Path) -> None:
-    """A list that cannot be written is not worth stopping a game for."""
+    """Put a game or scenario first in the list. A failure is ignored: it is not worth stopping a game."""
     with contextlib.suppress(Problem):
         if (paths := _remembered()) is not None:
             latest = list(dict.fromkeys([str(record_folder(path).absolute()), *paths]))[:MOST_RECENT]
@@ -34,7 +36,7 @@ def remember(path: Path) -> None:
 
 
 def recent() -> list[Recent]:
-    """Those that still exist, the latest first. Games in the data folder are always among them."""
+    """List the recent games and scenarios that still exist, latest first, with all in the data folder."""
     paths = dict.fromkeys([*map(Path, _remembered() or ()), *data_folder("games").absolute().iterdir()])
     found = []
     for path in paths:

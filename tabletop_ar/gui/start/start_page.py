@@ -21,7 +21,7 @@ from PyQt6.QtWidgets import (
 )
 
 from tabletop_ar.folders import data_folder
-from tabletop_ar.game.record.log_format import LOG
+from tabletop_ar.game.record.folder import LOG
 from tabletop_ar.game.record.recent import Recent, recent
 from tabletop_ar.gui.build.setting.new_game import ask_new_game
 from tabletop_ar.gui.common.icons import icon

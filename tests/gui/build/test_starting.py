@@ -2,7 +2,7 @@ import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFileDialog, QLabel
 
-from tabletop_ar.game.record.recorder import new_record_folder
+from tabletop_ar.game.record.folder import new_record_folder
 from tabletop_ar.game.session import Session
 from tabletop_ar.gui.start.start_page import StartPage
 from tabletop_ar.live.demo import SAMPLES

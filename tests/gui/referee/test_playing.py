@@ -8,8 +8,8 @@ import pytest
 from PyQt6.QtCore import QPoint
 from PyQt6.QtWidgets import QFileDialog, QMenu, QMessageBox
 
+from tabletop_ar.game.record.folder import LOG
 from tabletop_ar.game.record.history import History
-from tabletop_ar.game.record.log_format import LOG
 from tabletop_ar.gui.build.setting.new_game import SettingDialog
 from tabletop_ar.gui.referee.dialogs.dice_prompt import DicePrompt
 from tabletop_ar.gui.referee.dialogs.key_sheet import keys_by_menu

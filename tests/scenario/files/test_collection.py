@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from tabletop_ar.folders import data_folder
+from tabletop_ar.game.record.folder import new_record_folder
 from tabletop_ar.game.record.recent import recent, remember
-from tabletop_ar.game.record.recorder import new_record_folder
 from tabletop_ar.game.session import Session
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.edits import terrain

@@ -7,10 +7,9 @@ from PyQt6.QtCore import QObject, QUrl, pyqtSignal
 from PyQt6.QtGui import QDesktopServices
 from PyQt6.QtWidgets import QFileDialog, QWidget
 
+from tabletop_ar.game.record.folder import LOG, new_record_folder
 from tabletop_ar.game.record.history import History
-from tabletop_ar.game.record.log_format import LOG
 from tabletop_ar.game.record.recent import remember
-from tabletop_ar.game.record.recorder import new_record_folder
 from tabletop_ar.gui.build.saving import save_scenario_as
 from tabletop_ar.gui.build.setting.new_game import ask_new_game
 from tabletop_ar.gui.exports import export_csv, export_report, export_timelapse
