@@ -3,8 +3,8 @@
 from bisect import bisect_left, bisect_right
 from typing import Literal
 
-from tabletop_ar.game.actions.arguments import find_side
 from tabletop_ar.game.record.history import History, Moment
+from tabletop_ar.game.viewer import find_side
 
 Stride = Literal["event", "phase", "turn"]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tabletop_ar.game.state.position import Position
+from tabletop_ar.game.viewer import find_side
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.fields import Field, plain_word
-from tabletop_ar.table.board import Board
 from tabletop_ar.table.pieces import Piece, PieceT, Unit
 
 
@@ -41,14 +41,6 @@ def written(value: object) -> Any:
     if isinstance(value, Piece):
         return value.id
     return [written(part) for part in value] if isinstance(value, list | tuple) else value
-
-
-def find_side(board: Board, name: str) -> str:
-    names = [side.name for side in board.sides]
-    found = [side for side in names if side == name] or [s for s in names if s.casefold() == name.casefold()]
-    if not found:
-        raise Problem(f'There is no side "{name}". {suggestion(name, names)}')
-    return found[0]
 
 
 def _read(position: Position, field: Field, value: object) -> Any:

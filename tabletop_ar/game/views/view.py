@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from propcache.api import cached_property
 
-from tabletop_ar.game.actions.arguments import find_side
 from tabletop_ar.game.state.facts import pair_from
 from tabletop_ar.game.state.position import Position
+from tabletop_ar.game.viewer import Viewer, Who
 from tabletop_ar.game.views.notices import awaiting_models, referees_notices
 from tabletop_ar.game.views.side_knowledge import as_the_enemy_sees, situation_known_to
 from tabletop_ar.game.views.sightings import Sighting, Sightings
@@ -36,8 +36,9 @@ class LastSeen:
 class View:
     """With `side`, every answer comes from that side's own situation. Each is worked out when first read."""
 
-    def __init__(self, position: Position, side: str | None = None, length_unit: LengthUnit = "in") -> None:
-        self.side = None if side is None else find_side(position.board, side)
+    def __init__(self, position: Position, who: Who = None, length_unit: LengthUnit = "in") -> None:
+        self.viewer = Viewer.of(who).in_game(position.board, pre_measuring=True)
+        self.side = self.viewer.side
         known = position.situation if self.side is None else situation_known_to(position, self.side)
         self.situation = replace(known, length_unit=length_unit)
         self.board, self.turn, self.phase = known.board, known.turn, known.phase

@@ -21,8 +21,8 @@ from tabletop_ar.documents.album import Album
 from tabletop_ar.documents.exports import REPORT, SPREADSHEET, TIME_LAPSE, Export
 from tabletop_ar.documents.looking_back import AFRESH, Backdrop, Look, look_back
 from tabletop_ar.documents.timeline import Timeline
-from tabletop_ar.game.actions.arguments import find_side
 from tabletop_ar.game.record.history import History
+from tabletop_ar.game.viewer import find_side
 from tabletop_ar.gui.app import run
 from tabletop_ar.gui.common.jobs import Newest
 from tabletop_ar.gui.common.messages import plain_label
