@@ -1,4 +1,4 @@
-"""Bad input, told in words that a referee can act on."""
+"""`Problem`, the one error for bad input, and "did you mean" suggestions for its messages."""
 
 import difflib
 from collections.abc import Iterable

@@ -22,6 +22,7 @@ _VERSION = "{}.{}".format(*sys.version_info)
 
 
 def main(arguments: list[str]) -> int:
+    """Set up the environment if need be, run the command in it, and return its exit status."""
     if _VERSION not in SUPPORTED:
         return subprocess.call([*_supported_python(), "-m", "tabletop_ar.start", *arguments])
     if not (CHECKOUT / "pyproject.toml").is_file():

@@ -1,4 +1,4 @@
-"""The Linux libraries that Qt's wheel leaves out. Without one, Qt aborts rather than raising."""
+"""Check for the Linux libraries that Qt's wheel leaves out. Without one, Qt aborts rather than raising."""
 
 # The start-up script imports this before anything is installed, so it uses the standard library alone.
 import ctypes
@@ -24,7 +24,7 @@ _FOR_X11 = {
 
 
 def missing_packages(x11: bool = True) -> list[str]:
-    """By their Debian names. `x11` adds those needed only for a window on an X screen."""
+    """The Debian packages that Qt lacks. `x11` adds those needed only for a window on an X screen."""
     if sys.platform != "linux":
         return []
     libraries = _FOR_QT | _FOR_X11 if x11 else _FOR_QT
@@ -32,12 +32,14 @@ def missing_packages(x11: bool = True) -> list[str]:
 
 
 def missing_fonts() -> list[str]:
+    """A font package to install, if this Linux machine has no fonts."""
     if sys.platform != "linux" or any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
         return []
     return ["fonts-dejavu-core"]
 
 
 def instruction(packages: list[str]) -> str:
+    """Tell the user how to install these packages."""
     return (
         "The window needs system libraries that are not installed. On Debian or Ubuntu, run:\n"
         f"    sudo apt-get install {' '.join(packages)}\n"

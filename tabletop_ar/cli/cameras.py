@@ -1,3 +1,5 @@
+"""The `cameras` command: list this computer's webcams."""
+
 import json
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""The `check` command: judge a camera's set-up from one picture."""
+
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -7,7 +7,7 @@ from typing import Any
 
 
 def print_json(answer: Mapping[str, Any]) -> None:
-    """As `json.dumps` would, but a value that is an iterator is written as a list, an item at a time."""
+    """Print a dict as JSON, writing any value that is an iterator as a list, an item at a time."""
     write = sys.stdout.write
     write("{")
     for place, (key, value) in enumerate(answer.items()):

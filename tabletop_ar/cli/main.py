@@ -41,6 +41,7 @@ def start(context: typer.Context) -> None:
 
 
 def main() -> None:
+    """Run the command line, turning bad input into a message and a non-zero status."""
     # NumPy's own threads only spin on matrices as small as ours, and double the cost of tracking.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):

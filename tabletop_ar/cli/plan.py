@@ -1,3 +1,5 @@
+"""The `plan` command: where to mount a camera, and what size of tag it needs."""
+
 import json
 import textwrap
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A position as tables in the terminal."""
+"""Print a position's units and sightings as tables in the terminal."""
 
 from itertools import chain, islice
 

@@ -1,3 +1,5 @@
+"""The `print` command: a PDF of tags, anchor cards and the calibration board."""
+
 from pathlib import Path
 from typing import Annotated
 

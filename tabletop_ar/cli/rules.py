@@ -1,3 +1,5 @@
+"""The `rules` command: list, describe, check or copy rule systems."""
+
 from pathlib import Path
 from typing import Annotated
 

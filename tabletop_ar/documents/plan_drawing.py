@@ -13,7 +13,7 @@ from tabletop_ar.documents.sheets.sketch import (
 )
 from tabletop_ar.table.lengths import MM, LengthUnit, show_length
 from tabletop_ar.table.pose import Point, Pose
-from tabletop_ar.vision.planning.plan import Option, Plan
+from tabletop_ar.vision.planning.plan import MountOption, Plan
 
 _PANEL = (100.0, 110.0)
 _CAPTIONS = 22.0
@@ -36,12 +36,12 @@ def plan_drawing(plan: Plan, unit: LengthUnit = "in") -> Sketch:
     return Sketch((_PANEL[0] * len(options), _CAPTIONS + 8 + tallest * scale), tuple(marks))
 
 
-def _length_shown(plan: Plan, option: Option) -> float:
+def _length_shown(plan: Plan, option: MountOption) -> float:
     """The table's side that runs across the drawing."""
     return plan.room.table[0 if option.mount.place == "end" else 1]
 
 
-def _panel(plan: Plan, option: Option, scale: float, unit: LengthUnit) -> list[Mark]:
+def _panel(plan: Plan, option: MountOption, scale: float, unit: LengthUnit) -> list[Mark]:
     room, mount, length = plan.room, option.mount, _length_shown(plan, option)
     left = (_PANEL[0] - (length - mount.back) * scale) / 2
     right, top = left + length * scale, _CAPTIONS + room.table_height * scale

@@ -7,14 +7,14 @@ import pytest
 
 from tabletop_ar.scenario.anchors import standard_anchors
 from tabletop_ar.table.lengths import MM
-from tabletop_ar.vision.planning.models import MODELS, Model, choose_model
+from tabletop_ar.vision.planning.models import MODELS, CameraModel, choose_model
 from tabletop_ar.vision.planning.mounts import beside, overhead
 from tabletop_ar.vision.planning.plan import Room, plan
 from tabletop_ar.vision.readers.small.limits import RELIABLE_PIXELS
 from tests.cli.running import run
 
 # 2000 × 1500 pixels and a focal length of 1250: it sees 1.6 by 1.2 times its height.
-SIMPLE = Model("Simple", (2000, 1500), 90)
+SIMPLE = CameraModel("Simple", (2000, 1500), 90)
 
 
 def sees_it_all(mounting, table, lens):

@@ -25,7 +25,7 @@ _COLUMN_LETTERS = 54
 
 
 def open_assistant(parent: QWidget, desk: Desk) -> "Assistant":
-    """Returns at once, and the game goes on behind it. There is only ever one for a game."""
+    """Show a game's set-up assistant, of which there is only one. The game goes on behind it."""
     assistant = next((each for each in parent.findChildren(Assistant) if each.isVisible()), None)
     assistant = assistant or Assistant(parent, desk)
     assistant.show()
@@ -35,6 +35,8 @@ def open_assistant(parent: QWidget, desk: Desk) -> "Assistant":
 
 
 class Assistant(QDialog):
+    """The dialog that holds the set-up pages and moves between them."""
+
     def __init__(self, parent: QWidget | None, desk: Desk) -> None:
         super().__init__(parent)
         self.setWindowTitle("Set up the camera")

@@ -1,4 +1,4 @@
-"""Choosing the camera, and saying roughly how high it is."""
+"""The set-up assistant's first page: choose the camera, and give its rough height."""
 
 from PyQt6.QtWidgets import QLineEdit, QWidget
 
@@ -15,6 +15,7 @@ from tabletop_ar.table.lengths import parse_length, show_length
 
 
 def change_camera(parent: QWidget, desk: Desk) -> None:
+    """Ask which camera to use, and switch the game to it."""
     before, lens = desk.source, desk.runner.lens if desk.runner else None
     if before:
         desk.use_camera(None)  # the chooser's preview needs a webcam to itself
@@ -26,6 +27,8 @@ def change_camera(parent: QWidget, desk: Desk) -> None:
 
 
 class CameraStep(AssistantStep):
+    """The page for choosing the camera."""
+
     title = "Camera"
 
     def __init__(self, desk: Desk, view: PictureView) -> None:

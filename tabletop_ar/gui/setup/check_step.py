@@ -1,4 +1,4 @@
-"""The check's findings and heat map, and one length against the tape."""
+"""The set-up assistant's last page: the check's findings and heat map, and a comparison with the tape."""
 
 import math
 
@@ -20,6 +20,8 @@ _SIGNS = {"fault": "✕", "warning": "!", "good": "✓"}
 
 
 class CheckStep(AssistantStep):
+    """The page that checks the set-up."""
+
     title = "Check"
     pause = math.inf
 

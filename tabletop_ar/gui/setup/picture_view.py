@@ -1,4 +1,4 @@
-"""The camera's picture with a sketch over it, on which points are picked through a magnifier."""
+"""A widget that shows the camera's picture with marks over it, and picks points through a magnifier."""
 
 import math
 from dataclasses import dataclass
@@ -23,7 +23,10 @@ _ARROWS = {
 
 @dataclass(frozen=True)
 class PictureMarks:
-    """Places are shares of the picture's width and height."""
+    """Lines, areas and labels to draw over the picture.
+
+    Places are shares of the picture's width and height.
+    """
 
     lines: tuple[tuple[Point, ...], ...] = ()
     patches: tuple[tuple[Point, ...], ...] = ()
@@ -32,6 +35,8 @@ class PictureMarks:
 
 
 class PictureView(QWidget):
+    """Shows a camera's picture, and lets the user pick points on it."""
+
     picked = pyqtSignal()
     """A point was put down or moved."""
 
@@ -57,7 +62,7 @@ class PictureView(QWidget):
         return self._full is not None
 
     def show_picture(self, full: QImage, small: QImage) -> None:
-        """`small` is the same picture at about the widget's size, since shrinking it here would be slow."""
+        """Show a picture. `small` is a copy at about the widget's size: shrinking here would be slow."""
         self._full, self._small = full, small
         self.update()
 

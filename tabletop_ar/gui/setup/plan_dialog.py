@@ -1,4 +1,4 @@
-"""Where the camera must go and how small a tag can be, worked out as the referee types."""
+"""The dialog that plans where the camera goes and how small a tag can be, as the referee types."""
 
 import html
 
@@ -34,6 +34,8 @@ _OTHER = "Another camera"
 
 
 class PlanDialog(QDialog):
+    """Takes a table, a room and a camera, and shows advice with a drawing."""
+
     def __init__(
         self,
         size: Point = (72.0, 48.0),

@@ -1,4 +1,4 @@
-"""A page or a drawing, shown whole on white."""
+"""A widget that previews a printable page or drawing, whole and on white."""
 
 from PyQt6.QtCore import QPointF, QRectF, QSize, Qt
 from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
@@ -11,6 +11,8 @@ _FONT_PIXELS = 40
 
 
 class SketchView(QWidget):
+    """Paints a `Sketch` scaled to fit."""
+
     def __init__(self, least: QSize) -> None:
         super().__init__()
         self.sketch: Sketch | None = None

@@ -29,6 +29,8 @@ ROLES: dict[Level, str] = {"good": "good", "warning": "warning", "fault": "dange
 
 
 class AssistantStep(QWidget):
+    """The base class of the assistant's pages."""
+
     title = ""
     pause = 0.1
     """Seconds between one look at the camera and the next, which leaves time for tracking."""
@@ -59,7 +61,7 @@ class AssistantStep(QWidget):
         self.view.show_sketch(PictureMarks())
 
     def look_soon(self) -> None:
-        """Even at a photo that has been looked at already."""
+        """Ask for `look` to be called again, even on a photo that has not changed."""
         self._due, self._looked_at = 0.0, None
 
     def tick(self) -> None:
@@ -74,6 +76,7 @@ class AssistantStep(QWidget):
             self.look()
 
     def look(self) -> None:
+        """Examine the newest picture. Pages override this."""
         self.examine(lambda picture: (picture, None), lambda _: None)
 
     def examine(
@@ -106,7 +109,7 @@ class AssistantStep(QWidget):
         in_background(self, work, show, lambda problem: self.say(str(problem), "danger"), rest)
 
     def lens_finder(self) -> Callable[[Picture], Lens | None]:
-        """For a job to call, since it may read a file: the lens that tracking would use."""
+        """A function that gives the lens in use. It may read a file, so call it from a job."""
         runner, named = self.desk.runner, self.scenario.camera.lens
         given, source = (runner.lens, runner.source) if runner else (None, "")
         return lambda picture: given or lens_for(source, (picture.shape[1], picture.shape[0]), named)
@@ -132,5 +135,5 @@ def pop_up(dialog: QDialog) -> None:
 
 
 def shares(pixels: ArrayLike, size: Size) -> tuple[Point, ...]:
-    """OpenCV's pixels (N, 2) as the view takes them."""
+    """Convert pixels (N, 2) to shares of the picture's width and height."""
     return tuple((u, v) for u, v in ((np.asarray(pixels, float) + 0.5) / size).tolist())

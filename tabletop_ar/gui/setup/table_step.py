@@ -1,4 +1,4 @@
-"""Finding the table in the picture: by anchor cards, or by clicking its corners."""
+"""The set-up assistant's page for finding the table: by anchor cards, or by clicking its corners."""
 
 from PyQt6.QtWidgets import QRadioButton
 
@@ -23,6 +23,8 @@ _CORNERS = (
 
 
 class TableStep(AssistantStep):
+    """The page that finds the table."""
+
     title = "Table"
     pause = 0.7
 

@@ -1,1 +1,1 @@
-"""Is this set-up good enough to play on, and if not, what would help?"""
+"""Checking whether a camera's set-up is good enough to play on, and saying what would help."""

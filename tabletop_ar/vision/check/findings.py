@@ -1,4 +1,4 @@
-"""What a check has to say."""
+"""One result of a set-up check: good, a warning or a fault, with its remedy."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -8,6 +8,8 @@ Level = Literal["good", "warning", "fault"]
 
 @dataclass(frozen=True)
 class Finding:
+    """What a check found on one topic, such as focus."""
+
     topic: str
     level: Level
     """A fault stops play; a warning does not."""
@@ -17,6 +19,6 @@ class Finding:
 
 
 def from_message(topic: str, level: Level, message: str) -> Finding:
-    """Our messages give the cause first, and the remedy in their last sentence."""
+    """Split a message into a finding. Our messages give the cause first and the remedy last."""
     cause, _, remedy = message.rpartition(". ")
     return Finding(topic, level, f"{cause}.", remedy)

@@ -1,4 +1,4 @@
-"""Focus, exposure and glare, judged on the tags, whose ink and paper we know."""
+"""Check focus, exposure and glare, using the tags, whose ink and paper are known."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,10 @@ _POINTS_IN_A_CELL = 4
 
 
 def focus(blur: Blur, smallest_cell: float) -> Finding:
-    """`smallest_cell` is the width in pixels of a cell of the smallest tag."""
+    """Judge whether the picture is sharp enough.
+
+    `smallest_cell` is the width in pixels of a cell of the smallest tag.
+    """
     if blur.sigma < max(_SOFT, _HARMLESS_BLUR * smallest_cell):
         return Finding("Focus", "good", f"Sharp enough: edges blur by {blur.sigma:.1f} px.")
     return Finding(
@@ -41,6 +44,7 @@ def focus(blur: Blur, smallest_cell: float) -> Finding:
 
 
 def exposure(grey: Picture, sightings: Sequence[TagSighting]) -> Finding:
+    """Judge brightness by the tags' paper, or with no tags by the whole picture."""
     if sightings:
         largest = sorted(sightings, key=lambda each: -each.side)[:8]
         level = float(np.median([np.percentile(grey[_around(each)], 92) for each in largest]))
@@ -66,6 +70,7 @@ def glare(
     registration: Registration,
     unit: LengthUnit,
 ) -> Finding:
+    """Judge whether reflections wash out any tag's ink."""
     inks = np.array([_ink(grey, each, family, blur) for each in sightings])
     if not (washed := int((inks > _GLARE).sum())):
         return Finding("Glare", "good", f"None on the {len(sightings)} tags in view.")

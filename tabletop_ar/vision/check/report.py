@@ -1,4 +1,4 @@
-"""Check one picture of the table, from the anchors to the tape."""
+"""Run every set-up check on one picture of the table, and gather the findings."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
@@ -29,6 +29,8 @@ _LOOSE = 0.15
 
 @dataclass(frozen=True, eq=False)
 class SetupCheck:
+    """The findings of a set-up check, with the picture to show beside them."""
+
     findings: tuple[Finding, ...]
     picture: Picture
     """With the heat map over it, if the table could be registered."""
@@ -47,6 +49,7 @@ class SetupCheck:
         return "Ready to play, though the warnings are worth a look." if warned else "Ready to play."
 
     def with_tape(self, tape: Tape, layout: Layout, unit: LengthUnit = "in") -> "SetupCheck":
+        """The same check, with a finding on a length that was measured by tape."""
         if self.survey is None:
             return self
         others = (finding for finding in self.findings if finding.topic != "Tape")
@@ -66,7 +69,7 @@ class SetupCheck:
 def check_setup(
     picture: Picture, layout: Layout, lens: Lens | None, usual_tag: float, unit: LengthUnit = "in"
 ) -> SetupCheck:
-    """`usual_tag` is the size to judge by while no piece has a tag."""
+    """Check one picture. `usual_tag` is the size to judge by while no piece has a tag."""
     found = find_table(picture, layout, lens, unit)
     picture, sightings, registration = found.picture, found.sightings, found.registration
     grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)

@@ -24,6 +24,8 @@ _COLOURS = np.array([(0, 94, 213), (66, 228, 240), (233, 180, 86), (178, 114, 0)
 
 @dataclass(frozen=True, eq=False)
 class Resolution:
+    """The size in pixels that a tag would have in each part of the table."""
+
     family: Family
     tag_size: float
     places: Floats
@@ -42,7 +44,7 @@ class Resolution:
 
     @property
     def least(self) -> float:
-        """Where the table is in view."""
+        """The fewest pixels across a tag, where the table is in view."""
         return float(self.pixels[self.pixels > 0].min()) if self.pixels.any() else 0.0
 
     def finding(self, unit: LengthUnit) -> Finding:
@@ -99,6 +101,7 @@ class Resolution:
 
 
 def table_in_view(layout: Layout, registration: Registration) -> Finding:
+    """Judge whether the whole table is in the picture."""
     x, y = (np.linspace(0.01, 0.99, 50) * side for side in layout.size)
     seen = _in_picture(np.dstack(np.meshgrid(x, y)).reshape(-1, 2), registration).reshape(50, 50)
     if seen.all():
@@ -114,7 +117,7 @@ def table_in_view(layout: Layout, registration: Registration) -> Finding:
 
 
 def _in_picture(places: Floats, registration: Registration) -> Floats:
-    """1 or 0. A lens's polynomial folds far points back into the picture, so they must also map back."""
+    """1 for places in view, else 0. Distortion folds far points back in, so they must also map back."""
     pixels = registration.image_from_table(places)
     inside = ((pixels >= 0) & (pixels < registration.size)).all(axis=1)
     returns = np.linalg.norm(registration.table_from_image(pixels) - places, axis=1) < 0.1

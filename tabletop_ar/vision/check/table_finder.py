@@ -22,6 +22,8 @@ _GRID_STEPS: dict[LengthUnit, float] = {"in": 6.0, "cm": 20 / 2.54}
 
 @dataclass(frozen=True, eq=False)
 class FoundTable:
+    """The result of looking for the table in a picture: the registration, if any, and findings."""
+
     picture: Picture
     """The right way round."""
     mirrored: bool
@@ -39,6 +41,7 @@ class FoundTable:
 
 
 def find_table(picture: Picture, layout: Layout, lens: Lens | None, unit: LengthUnit) -> FoundTable:
+    """Read the anchors and register the table. A failure becomes a finding, not an error."""
     picture, mirrored, sightings = sight_tags(picture, layout)
     try:
         registration = register(sightings, layout, (picture.shape[1], picture.shape[0]), lens, unit)

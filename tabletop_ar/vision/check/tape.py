@@ -1,4 +1,4 @@
-"""Hold the camera's inches against one length measured by tape."""
+"""Compare a length as the camera measures it with the same length measured by tape."""
 
 import math
 import re
@@ -22,18 +22,21 @@ _TELLING = 24.0
 
 @dataclass(frozen=True)
 class Tape:
+    """A length measured by tape, and its two ends."""
+
     length: float
     ends: tuple[str | Point, str | Point]
     """Each a tag's centre, by its number or its piece's name, or a pixel that shows the table's surface."""
 
 
 def tape_end(text: str) -> str | Point:
-    """As typed: "960,540" is a pixel."""
+    """Read one end as it was typed: "960,540" is a pixel, and anything else a tag or a name."""
     pixel = re.fullmatch(r"\s*(\d{1,6}(?:\.\d+)?)\s*,\s*(\d{1,6}(?:\.\d+)?)\s*", text)
     return (float(pixel[1]), float(pixel[2])) if pixel else text
 
 
 def compare(tape: Tape, seen: Survey, layout: Layout, unit: LengthUnit) -> Finding:
+    """Judge whether camera and tape agree, within the registration's stated error."""
     ends = np.array([_place(end, seen, layout) for end in tape.ends])
     camera, registration = math.dist(*ends), seen.registration
     # The two ends share most of the registration's error, so only the difference counts.

@@ -53,13 +53,13 @@ def fit_board(views: Sequence[BoardView], size: Size, radial_terms: int) -> Boar
     values, noise = start
     free = np.delete(np.arange(len(values)), _RADIAL[radial_terms:])
     # Zero where a value has no prior. Scaled so that every residual is in pixels.
-    pull = np.zeros(len(values))
-    pull[_ASPECT], pull[_SHAPE] = noise / _ASPECT_SPREAD, np.divide(noise, _SHAPE_SPREAD)
+    prior_weights = np.zeros(len(values))
+    prior_weights[_ASPECT], prior_weights[_SHAPE] = noise / _ASPECT_SPREAD, np.divide(noise, _SHAPE_SPREAD)
 
     def evaluate(trial: Floats) -> tuple[Floats, Floats]:
         values[free] = trial
         residuals, jacobian = _reproject(views, values)
-        priors = np.diag(pull)[pull > 0]
+        priors = np.diag(prior_weights)[prior_weights > 0]
         return np.append(residuals, priors @ values), np.vstack([jacobian, priors])[:, free]
 
     found = least_squares(

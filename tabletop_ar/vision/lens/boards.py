@@ -34,7 +34,7 @@ class BoardView:
 
     @property
     def outline(self) -> Floats:
-        """A closed line of pixels around them."""
+        """A closed line of pixels around the corners."""
         hull = np.asarray(cv2.convexHull(self.pixels.astype(np.float32)), float).reshape(-1, 2)
         return np.vstack([hull, hull[:1]])
 

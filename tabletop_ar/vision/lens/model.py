@@ -21,6 +21,8 @@ _UNTIL_EXACT = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 50, 1e-6)
 
 @dataclass(frozen=True, eq=False)
 class Lens:
+    """A camera's intrinsics for one picture size: its matrix and its distortion."""
+
     size: Size
     matrix: Floats
     distortion: Floats
@@ -30,7 +32,7 @@ class Lens:
 
     @classmethod
     def ideal(cls, size: Size, focal_length: float) -> "Lens":
-        """Centred and free of distortion."""
+        """A lens that is centred and free of distortion."""
         across, down = (size[0] - 1) / 2, (size[1] - 1) / 2
         return cls(
             size, np.array([[focal_length, 0, across], [0, focal_length, down], [0, 0, 1.0]]), np.zeros(5)
@@ -43,7 +45,7 @@ class Lens:
 
     @property
     def field_of_view(self) -> float:
-        """Degrees across the picture's width, distortion aside."""
+        """The view in degrees across the picture's width, distortion aside."""
         return math.degrees(2 * math.atan(self.size[0] / 2 / self.matrix[0, 0]))
 
     def for_size(self, size: Size) -> "Lens":
@@ -64,7 +66,7 @@ class Lens:
         return replace(self, size=size, matrix=matrix)
 
     def turned(self) -> "Lens":
-        """For its pictures turned a quarter clockwise."""
+        """The same lens for pictures turned a quarter clockwise."""
         (across, _, u), (_, down, v) = self.matrix[:2]
         matrix = np.array([[down, 0, self.size[1] - 1 - v], [0, across, u], [0, 0, 1]])
         terms = np.pad(self.distortion, (0, 12))

@@ -13,7 +13,7 @@ from tabletop_ar.vision.lens.model import Lens, Size
 
 
 def remember_lens(camera: str, calibration: Calibration) -> Path:
-    """`camera` is the name or address that a scenario gives as its source."""
+    """Save a camera's profile. `camera` is the name or address that a scenario gives as its source."""
     path = _path(camera, "{}x{}".format(*calibration.lens.size))
     write_lens(path, calibration.lens, calibration.notes)
     return path

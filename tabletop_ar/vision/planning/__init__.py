@@ -1,1 +1,1 @@
-"""Before buying or printing: where a camera must go, and what it will then be able to read."""
+"""Planning a set-up before buying or printing: where a camera must go, and what it will read."""

@@ -1,10 +1,10 @@
-"""A plan in words, and as JSON."""
+"""Describe a camera-mounting plan in words, and as JSON."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from tabletop_ar.table.lengths import MM, LengthUnit, show_length
-from tabletop_ar.vision.planning.plan import Option, Plan
+from tabletop_ar.vision.planning.plan import MountOption, Plan
 
 # Tags have been read in rendered pictures up to this tilt; beyond it the figures are only geometry.
 _TRIED_TILT = 35.0
@@ -18,6 +18,7 @@ class AdviceSection:
 
 
 def headline(plan: Plan, unit: LengthUnit = "in") -> str:
+    """One line that names the camera, the table and the room."""
     model, room = plan.model, plan.room
     return (
         f"{model.name} ({model.pixels[0]} × {model.pixels[1]}, {model.field_of_view:g}° diagonal) over a "
@@ -26,7 +27,7 @@ def headline(plan: Plan, unit: LengthUnit = "in") -> str:
 
 
 def advice(plan: Plan, unit: LengthUnit = "in") -> list[AdviceSection]:
-    """The best course first."""
+    """The plan as sections of advice, the best way of mounting first."""
     overhead, tilted = plan.overhead, plan.tilted
     if overhead.fits:
         sections = [AdviceSection("Straight down: this fits", _lines(plan, overhead, unit))]
@@ -47,7 +48,7 @@ def advice(plan: Plan, unit: LengthUnit = "in") -> list[AdviceSection]:
 
 
 def plan_json(plan: Plan) -> dict[str, Any]:
-    """Lengths are in inches. The keys at the top level describe the best option, if there is one."""
+    """The plan as JSON, in inches. The keys at the top describe the best option, if there is one."""
     model, room = plan.model, plan.room
     return {
         "camera": {"name": model.name, "pixels": model.pixels, "field_of_view": model.field_of_view},
@@ -64,7 +65,7 @@ def plan_json(plan: Plan) -> dict[str, Any]:
     }
 
 
-def _option_json(option: Option) -> dict[str, Any]:
+def _option_json(option: MountOption) -> dict[str, Any]:
     mount = option.mount
     typical, worst = (round(error, 3) for error in option.error) if option.error else (None, None)
     return {
@@ -82,7 +83,7 @@ def _option_json(option: Option) -> dict[str, Any]:
     }
 
 
-def _lines(plan: Plan, option: Option, unit: LengthUnit) -> tuple[str, ...]:
+def _lines(plan: Plan, option: MountOption, unit: LengthUnit) -> tuple[str, ...]:
     mount = option.mount
     above, floor = (show_length(mount.height + extra, unit, 0) for extra in (0, plan.room.table_height))
     where = "over its middle"

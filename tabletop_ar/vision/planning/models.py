@@ -41,7 +41,9 @@ _EQUIVALENT_WIDTH = 34.6
 
 
 @dataclass(frozen=True)
-class Model:
+class CameraModel:
+    """A make of camera: its picture size and field of view."""
+
     name: str
     pixels: Size
     field_of_view: float
@@ -54,23 +56,23 @@ class Model:
         return Lens.ideal(self.pixels, focal_length)
 
 
-def _phone(name: str, equivalent: float) -> Model:
+def _phone(name: str, equivalent: float) -> CameraModel:
     half_diagonal = _EQUIVALENT_WIDTH / 2 * math.hypot(*FULL_HD) / FULL_HD[0]
     note = "This is for a 1080p stream with stabilisation off. If your app sends 4K, plan with that instead."
-    return Model(name, FULL_HD, round(2 * math.degrees(math.atan(half_diagonal / equivalent)), 1), note)
+    return CameraModel(name, FULL_HD, round(2 * math.degrees(math.atan(half_diagonal / equivalent)), 1), note)
 
 
 _WIDEST_SETTING = "Set it to its widest view in the maker's app."
 MODELS = (
-    Model("Logitech C920", FULL_HD, 78),
-    Model("Logitech C922", FULL_HD, 78),
-    Model("Logitech C930e", FULL_HD, 90),
-    Model("Logitech Brio 4K", ULTRA_HD, 90, _WIDEST_SETTING),
-    Model("Logitech C615", FULL_HD, 74),
-    Model("Logitech C310", HD, 60),
-    Model("Logitech C270", HD, 55),
-    Model("Anker PowerConf C200", QUAD_HD, 95, _WIDEST_SETTING),
-    Model("Raspberry Pi Camera 3", (2304, 1296), 75),
+    CameraModel("Logitech C920", FULL_HD, 78),
+    CameraModel("Logitech C922", FULL_HD, 78),
+    CameraModel("Logitech C930e", FULL_HD, 90),
+    CameraModel("Logitech Brio 4K", ULTRA_HD, 90, _WIDEST_SETTING),
+    CameraModel("Logitech C615", FULL_HD, 74),
+    CameraModel("Logitech C310", HD, 60),
+    CameraModel("Logitech C270", HD, 55),
+    CameraModel("Anker PowerConf C200", QUAD_HD, 95, _WIDEST_SETTING),
+    CameraModel("Raspberry Pi Camera 3", (2304, 1296), 75),
     _phone("iPhone main camera (26 mm)", 26),
     _phone("iPhone Pro main camera (24 mm)", 24),
     _phone("Samsung Galaxy S main camera (23 mm)", 23),
@@ -79,8 +81,8 @@ MODELS = (
 )
 
 
-def choose_model(name: str = "", pixels: str = "", field_of_view: float | None = None) -> Model:
-    """By name, by pixels and field of view, or by name with either changed. With nothing, the first."""
+def choose_model(name: str = "", pixels: str = "", field_of_view: float | None = None) -> CameraModel:
+    """Choose a camera by name, by pixels and field of view, or both. With nothing, the first listed."""
     if field_of_view is not None and not NARROWEST <= field_of_view <= WIDEST:
         raise Problem(
             f"A field of view of {field_of_view:g}° cannot be planned for. "
@@ -91,13 +93,13 @@ def choose_model(name: str = "", pixels: str = "", field_of_view: float | None =
     elif field_of_view is None:
         raise Problem("Pixels alone do not describe a camera. Give its field of view too, or its name.")
     else:
-        model = Model("Your camera", FULL_HD, field_of_view)
+        model = CameraModel("Your camera", FULL_HD, field_of_view)
     size = _parse_pixels(pixels) if pixels else model.pixels
     note = "" if pixels and "1080p" in model.note else model.note
     return replace(model, pixels=size, field_of_view=field_of_view or model.field_of_view, note=note)
 
 
-def _named(name: str) -> Model:
+def _named(name: str) -> CameraModel:
     """The best match, so that "HD Pro Webcam C920" and "iPhone 15 Pro" both find theirs."""
     typed = _words(name)
     scores = [

@@ -1,4 +1,4 @@
-"""Places from which a lens takes in the whole table. The table's longer side is taken to run along x."""
+"""Find where a camera can be mounted to see the whole table, whose longer side runs along x."""
 
 import math
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ _LOWEST_STAND = 12.0
 
 @dataclass(frozen=True)
 class Mounting:
+    """A place and tilt for the camera."""
+
     place: Literal["overhead", "side", "end"]
     """Over the middle, or beside the middle of a long or a short edge."""
     height: float
@@ -65,6 +67,7 @@ def field_of_view_needed(table: Point, lens: Lens, highest: float) -> float | No
 
 
 def largest_table(lens: Lens, highest: float) -> Point:
+    """The largest table that a lens covers, looking straight down from `highest`."""
     long, short = (side / lens.focal_length for side in lens.size)
     wide, deep = (
         max(min(side * highest - 2 * _SPARE, side * (highest - _HILL)), 0) for side in (long, short)

@@ -1,4 +1,4 @@
-"""What each way of mounting a camera gives: the smallest tag, and the accuracy."""
+"""Work out what each way of mounting a camera gives: the smallest tag, and the accuracy."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from tabletop_ar.table.lengths import MM
 from tabletop_ar.table.pieces import Mount, Unit
 from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.locate import locate
-from tabletop_ar.vision.planning.models import MODELS, WIDEST, Model
+from tabletop_ar.vision.planning.models import MODELS, WIDEST, CameraModel
 from tabletop_ar.vision.planning.mounts import Mounting, beside, field_of_view_needed, largest_table, overhead
 from tabletop_ar.vision.readers.small.limits import RELIABLE_PIXELS
 from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
@@ -31,6 +31,8 @@ _SMALLEST_TABLE, _LARGEST_TABLE, _HIGHEST_CEILING = 12.0, 480.0, 600.0
 
 @dataclass(frozen=True)
 class Room:
+    """The table's size, and the heights of table and ceiling above the floor."""
+
     table: Point
     """The longer side first."""
     ceiling: float = USUAL_CEILING
@@ -51,12 +53,14 @@ class Room:
 
     @property
     def highest(self) -> float:
-        """For the lens, above the table."""
+        """The greatest height of the lens above the table."""
         return self.ceiling - self.table_height - BRACKET
 
 
 @dataclass(frozen=True)
-class Option:
+class MountOption:
+    """One way of mounting the camera, with the tag sizes and accuracy that it gives."""
+
     mount: Mounting
     fits: bool
     pixels_per_inch: float
@@ -72,27 +76,30 @@ class Option:
 
 @dataclass(frozen=True)
 class Plan:
+    """The ways of mounting one camera in one room, and the alternatives if it does not fit."""
+
     room: Room
-    model: Model
+    model: CameraModel
     family: Family
-    overhead: Option
-    tilted: Option | None
+    overhead: MountOption
+    tilted: MountOption | None
     wider_view: float | None
     """The diagonal field of view that would fit straight down, when this camera does not."""
-    wider_models: tuple[Model, ...]
+    wider_models: tuple[CameraModel, ...]
     largest_table: Point
 
     @property
-    def best(self) -> Option | None:
+    def best(self) -> MountOption | None:
         return self.overhead if self.overhead.fits else self.tilted
 
 
 def plan(
-    room: Room, model: Model, anchors: Callable[[Point], Sequence[Anchor]], family: Family = "tag36h11"
+    room: Room, model: CameraModel, anchors: Callable[[Point], Sequence[Anchor]], family: Family = "tag36h11"
 ) -> Plan:
+    """Plan a camera's mounting, overhead and tilted. `anchors` lays out the anchors for a table's size."""
     table, lens = room.table, model.lens
 
-    def option(mount: Mounting) -> Option:
+    def option(mount: Mounting) -> MountOption:
         return _option(mount, room, mount.registration(table, lens), anchors(table), family)
 
     above, tilted = option(overhead(table, lens)), beside(table, lens, room.highest)
@@ -112,7 +119,7 @@ def plan(
 
 def _option(
     mount: Mounting, room: Room, camera: Registration, anchors: Sequence[Anchor], family: Family
-) -> Option:
+) -> MountOption:
     places = np.array([(x, y, 0.0) for x in np.linspace(0, 1, 5) for y in np.linspace(0, 1, 3)])
     places[:, :2] *= room.table
     scale = float(camera.pixels_per_inch(places).min())
@@ -127,7 +134,7 @@ def _option(
     )
     error = _stated_error(camera, layout, [(x, y) for x, y, _ in places.tolist()], advised)
     fits, enlarged = mount.height <= room.highest, anchor_size > anchors[0].size + MM / 2
-    return Option(mount, fits, scale, _whole_mm(smallest), advised, anchor_size, enlarged, error)
+    return MountOption(mount, fits, scale, _whole_mm(smallest), advised, anchor_size, enlarged, error)
 
 
 def _stated_error(

@@ -14,16 +14,16 @@ from tabletop_ar.table.lengths import MM, LengthUnit, show_length
 from tabletop_ar.table.pose import Floats
 from tabletop_ar.vision.lens.model import Lens, Size
 from tabletop_ar.vision.readers.stock import TagSighting
-from tabletop_ar.vision.registration.camera_fit import PLACEMENT, STRAINED, CameraFit, Marks, fit_camera
-from tabletop_ar.vision.registration.misplaced_anchors import FEWEST_ANCHORS, Trial, without_strays
+from tabletop_ar.vision.registration.camera_fit import OUTLIER_SCORE, PLACEMENT, CameraFit, Marks, fit_camera
+from tabletop_ar.vision.registration.misplaced_anchors import FEWEST_ANCHORS, SubsetFit, fit_without_misplaced
 from tabletop_ar.vision.registration.model import Registration
-from tabletop_ar.vision.registration.size_references import gauges_among, print_scale
+from tabletop_ar.vision.registration.size_references import print_scale, size_references_among
 from tabletop_ar.vision.wording import first_few, show_place
 
 _ENOUGH_FOR_A_LENS = 8
 # Anchors whose spread across their line is under this share of their spread along it fix no plane.
 _IN_A_LINE = 0.03
-# Misfit per degree of freedom past which no widening of the error is to be trusted.
+# Chi-squared per degree of freedom past which no widening of the error is to be trusted.
 _HOPELESS = 20.0
 # A page shrunk to fit comes out at 94% or more; past that, suspect the table's size.
 _MISPRINTED = 0.08
@@ -46,7 +46,9 @@ def register(
     lens: Lens | None = None,
     unit: LengthUnit = "in",
 ) -> Registration:
-    """From four or more anchors among the sightings, or else from the layout's clicked corners.
+    """Find where the camera stands over the table. Raises a Problem if it cannot be found.
+
+    From four or more anchors among the sightings, or else from the layout's clicked corners.
 
     Give the pieces' sightings too: their tags' sizes help. `unit` is for the wording of warnings.
     """
@@ -57,27 +59,30 @@ def register(
     seen = [each for each in seen if copies[each.tag] == 1]
     if len(seen) >= FEWEST_ANCHORS:
         marks = _marks(seen, [anchors[each.tag] for each in seen])
-        account = _from_anchors(marks, [each.tag for each in seen], layout, picture_size, lens, unit)
+        accepted = _from_anchors(marks, [each.tag for each in seen], layout, picture_size, lens, unit)
     elif layout.corners:
-        account = _from_corners(layout, picture_size, lens)
+        accepted = _from_corners(layout, picture_size, lens)
     else:
         raise Problem(_too_few(layout, copies))
-    found, gauges = account.fit.widened, gauges_among(sightings, layout, account.fit.registration)
-    if gauges and not account.lens and len(account.tags) < _ENOUGH_FOR_A_LENS:
-        better = fit_camera(account.marks.beside(gauges), picture_size, None, account.height)
-        found = better.widened if better and better.sound and account.fit.sound else found
+    found, references = (
+        accepted.fit.widened,
+        size_references_among(sightings, layout, accepted.fit.registration),
+    )
+    if references and not accepted.lens and len(accepted.tags) < _ENOUGH_FOR_A_LENS:
+        better = fit_camera(accepted.marks.beside(references), picture_size, None, accepted.height)
+        found = better.widened if better and better.sound and accepted.fit.sound else found
     return replace(
         found,
-        print_scale=print_scale(gauges or account.marks, found) if gauges or account.tags else 1.0,
-        anchors=account.tags,
-        warnings=account.warnings,
-        advice=() if account.lens else _advice(len(account.tags), layout.camera_height),
+        print_scale=print_scale(references or accepted.marks, found) if references or accepted.tags else 1.0,
+        anchors=accepted.tags,
+        warnings=accepted.warnings,
+        advice=() if accepted.lens else _advice(len(accepted.tags), layout.camera_height),
     )
 
 
 @dataclass(frozen=True)
-class _Account:
-    """A fit, with those of the marks, lens and height that it believes."""
+class _AcceptedFit:
+    """The fit that was chosen, with the marks, lens and height that it kept."""
 
     fit: CameraFit
     marks: Marks
@@ -99,15 +104,16 @@ def _marks(seen: list[TagSighting], anchors: list[Anchor]) -> Marks:
 
 def _from_anchors(
     marks: Marks, tags: list[int], layout: Layout, size: Size, lens: Lens | None, unit: LengthUnit
-) -> _Account:
+) -> _AcceptedFit:
+    """Fit the camera to the anchors, with a warning for each thing that they contradict."""
     if _in_a_line(marks.places[:, :2]):
         raise Problem(
             f"Anchors {first_few(tags)} lie in a line, which cannot fix the table. "
             "Put one near each corner, in view of the camera, and give each its place in the scenario."
         )
-    best, lens, height, warnings = _believed(marks, size, lens, layout.camera_height, unit)
+    best, lens, height, warnings = _best_explanation(marks, size, lens, layout.camera_height, unit)
     fit, kept = best.fit, best.kept
-    if fit is None or fit.misfit > _HOPELESS * fit.freedom:
+    if fit is None or fit.chi_squared > _HOPELESS * fit.degrees_of_freedom:
         raise Problem(
             f"Anchors {first_few(tags)} are not where the scenario says: no camera could see them so. Check "
             "that none are swapped, and that each `at` is from the near left corner, x to the right, y away."
@@ -130,28 +136,28 @@ def _from_anchors(
             f"Anchor {tags[index]} should be at {show_place(marks.places[index, :2], unit)} but lies at "
             f"{show_place(lies, unit)}, so it was left out. Move it, or correct its place in the scenario."
         )
-    return _Account(fit, marks.only(kept), lens, height, tuple(tags[i] for i in kept), tuple(warnings))
+    return _AcceptedFit(fit, marks.only(kept), lens, height, tuple(tags[i] for i in kept), tuple(warnings))
 
 
-def _believed(
+def _best_explanation(
     marks: Marks, size: Size, lens: Lens | None, height: float | None, unit: LengthUnit
-) -> tuple[Trial, Lens | None, float | None, list[str]]:
+) -> tuple[SubsetFit, Lens | None, float | None, list[str]]:
     """The best fit, the lens and height that it used, and a warning for each that the anchors contradict."""
-    best, warnings = without_strays(marks, size, lens, None if lens else height), []
+    best, warnings = fit_without_misplaced(marks, size, lens, None if lens else height), []
     if lens and lens.either_way_up:
         upturned = lens.turned().turned()
-        if (rival := without_strays(marks, size, upturned, None)).cost < best.cost:
+        if (rival := fit_without_misplaced(marks, size, upturned, None)).cost < best.cost:
             best, lens = rival, upturned
 
-    def bettered(height: float | None) -> Trial | None:
-        """With no lens profile. It must be far better, since a stray anchor is the likelier mistake."""
-        other = None if best.conclusive else without_strays(marks, size, None, height)
-        return other if other and other.cost + 2 * STRAINED < best.cost else None
+    def without_profile(height: float | None) -> SubsetFit | None:
+        """A fit with no lens profile, if it is far better: a misplaced anchor is the likelier mistake."""
+        other = None if best.conclusive else fit_without_misplaced(marks, size, None, height)
+        return other if other and other.cost + 2 * OUTLIER_SCORE < best.cost else None
 
-    if lens and (other := bettered(height)):
+    if lens and (other := without_profile(height)):
         best, lens = other, None
         warnings.append(_WRONG_LENS)
-    if height and not lens and (other := bettered(None)) and other.fit:
+    if height and not lens and (other := without_profile(None)) and other.fit:
         remedy = "so it was ignored. Measure from the table's surface to the lens."
         warnings.append(f"{_two_heights(height, other.fit, unit)}, {remedy}")
         best, height = other, None
@@ -167,7 +173,8 @@ def _two_heights(given: float, fit: CameraFit, unit: LengthUnit) -> str:
     return f"The camera's height is given as {said} but looks like {seems}"
 
 
-def _from_corners(layout: Layout, size: Size, lens: Lens | None) -> _Account:
+def _from_corners(layout: Layout, size: Size, lens: Lens | None) -> _AcceptedFit:
+    """Fit the camera to the table's four clicked corners."""
     lens = None if lens and lens.either_way_up else lens  # four points cannot tell which way
     (width, depth), height = layout.size, None if lens else layout.camera_height
     pixels = np.array(layout.corners, float) * size - 0.5
@@ -177,11 +184,11 @@ def _from_corners(layout: Layout, size: Size, lens: Lens | None) -> _Account:
         noise = np.full(4, 2 * _CLICK * max(size) / 1000)
         marks = Marks(places, np.zeros(4), np.repeat(pixels[:, None], 4, 1), noise, np.full(4, PLACEMENT))
         fit = fit_camera(marks, size, lens, height)
-        if fit and fit.misfit < _HOPELESS * fit.freedom:
+        if fit and fit.chi_squared < _HOPELESS * fit.degrees_of_freedom:
             doubt = (
                 "The clicked corners do not quite fit the table's size or the camera's height. Check each."
             )
-            return _Account(fit, marks, lens, height, (), () if fit.sound else (doubt,))
+            return _AcceptedFit(fit, marks, lens, height, (), () if fit.sound else (doubt,))
     raise Problem(
         "The clicked corners do not make a table of the scenario's shape. Check the table's size, "
         "then click them again: near left, near right, far right, far left."
@@ -194,6 +201,7 @@ def _in_a_line(points: Floats) -> bool:
 
 
 def _too_few(layout: Layout, copies: Counter[int]) -> str:
+    """Say why fewer than four anchors can be used, and what to do."""
     if len(layout.anchors) < FEWEST_ANCHORS:
         return (
             f"The scenario has {len(layout.anchors) or 'no'} anchor{'s' * (len(layout.anchors) != 1)}, and "
@@ -216,6 +224,7 @@ def _too_few(layout: Layout, copies: Counter[int]) -> str:
 
 
 def _advice(anchors: int, height: float | None) -> tuple[str, ...]:
+    """Say what would tighten a registration that has no lens profile."""
     advice = []
     if anchors < _ENOUGH_FOR_A_LENS - 1:  # one anchor under a rule book is no cause for a lecture
         advice.append(

@@ -1,4 +1,4 @@
-"""The table's corners, as clicked in a picture."""
+"""Put the table's corners, as clicked in a picture, in a standard order."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ CORNER_NAMES = ("near left", "near right", "far right", "far left")
 
 
 def in_order(clicked: Sequence[Point]) -> tuple[Point, ...]:
-    """From the first click, anticlockwise as seen from above, whichever way round the rest were clicked."""
+    """Sort the clicks anticlockwise as seen from above, starting from the first."""
     across, down = (sum(axis) / len(clicked) for axis in zip(*clicked, strict=True))
 
     def bearing(point: Point) -> float:

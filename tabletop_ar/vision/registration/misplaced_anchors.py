@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tabletop_ar.vision.lens.model import Lens, Size
-from tabletop_ar.vision.registration.camera_fit import ANYWHERE, STRAINED, CameraFit, Marks, fit_camera
+from tabletop_ar.vision.registration.camera_fit import ANYWHERE, OUTLIER_SCORE, CameraFit, Marks, fit_camera
 
 FEWEST_ANCHORS = 4
 # Among only four, one is blamed if that is 50 times likelier than blaming any other.
@@ -18,7 +18,7 @@ _MOST_SUSPECTS = 5
 
 
 @dataclass(frozen=True)
-class Trial:
+class SubsetFit:
     """A fit to some of the marks."""
 
     fit: CameraFit | None
@@ -27,7 +27,8 @@ class Trial:
 
     @property
     def cost(self) -> float:
-        return self.fit.misfit + STRAINED * self.left_out if self.fit else math.inf
+        """Chi-squared, plus a penalty for each mark that was left out."""
+        return self.fit.chi_squared + OUTLIER_SCORE * self.left_out if self.fit else math.inf
 
     @property
     def sound(self) -> bool:
@@ -35,19 +36,22 @@ class Trial:
 
     @property
     def conclusive(self) -> bool:
-        """No other explanation need be sought."""
+        """Whether it fits so well that no other explanation need be sought."""
         return self.sound and self.left_out <= (len(self.kept) > FEWEST_ANCHORS + 1)
 
 
-def without_strays(marks: Marks, size: Size, lens: Lens | None, height: float | None) -> Trial:
+def fit_without_misplaced(marks: Marks, size: Size, lens: Lens | None, height: float | None) -> SubsetFit:
+    """Fit the camera, leaving out marks that are not where they are said to be."""
     everything = list(range(len(marks.places)))
 
-    def trial(kept: list[int]) -> Trial:
-        return Trial(fit_camera(marks.only(kept), size, lens, height), kept, len(everything) - len(kept))
+    def trial(kept: list[int]) -> SubsetFit:
+        return SubsetFit(fit_camera(marks.only(kept), size, lens, height), kept, len(everything) - len(kept))
 
-    def pruned(best: Trial) -> Trial:
-        while len(kept := best.kept) > FEWEST_ANCHORS and (not best.fit or best.fit.strains.max() > STRAINED):
-            order = np.argsort(-best.fit.strains) if best.fit else np.arange(len(kept))
+    def pruned(best: SubsetFit) -> SubsetFit:
+        while len(kept := best.kept) > FEWEST_ANCHORS and (
+            not best.fit or best.fit.outlier_scores.max() > OUTLIER_SCORE
+        ):
+            order = np.argsort(-best.fit.outlier_scores) if best.fit else np.arange(len(kept))
             trials = (trial(kept[:index] + kept[index + 1 :]) for index in order[:_MOST_SUSPECTS])
             best = min(trials, key=lambda each: each.cost)
         return best
@@ -63,12 +67,17 @@ def without_strays(marks: Marks, size: Size, lens: Lens | None, height: float | 
     return best
 
 
-def _one_of_four(marks: Marks, size: Size, lens: Lens | None, height: float | None) -> Trial | None:
-    """Any three places fit some camera, so only the tags' shapes can tell which of the four is wrong."""
+def _one_of_four(marks: Marks, size: Size, lens: Lens | None, height: float | None) -> SubsetFit | None:
+    """Find which of only four anchors is misplaced, if that is clear.
+
+    Any three places fit some camera, so only the tags' shapes can tell which of the four is wrong.
+    """
     trials, everything = [], np.arange(FEWEST_ANCHORS)
     for index in everything:
         freed = replace(marks, placement=np.where(everything == index, ANYWHERE, marks.placement))
-        trials.append(Trial(fit_camera(freed, size, lens, height), np.delete(everything, index).tolist(), 1))
+        trials.append(
+            SubsetFit(fit_camera(freed, size, lens, height), np.delete(everything, index).tolist(), 1)
+        )
     best, second, *_ = sorted(trials, key=lambda each: each.cost)
     return best if best.sound and second.cost - best.cost > _CLEARLY else None
 

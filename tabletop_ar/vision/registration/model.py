@@ -23,6 +23,8 @@ _POSE_ROUNDS = 12
 
 @dataclass(frozen=True, eq=False)
 class Registration:
+    """A camera's lens and pose over the table, which map between pixels and table inches."""
+
     lens: Lens
     turn: Floats
     """The table's axes in the camera's, as a rotation vector."""
@@ -74,11 +76,11 @@ class Registration:
         return np.asarray(self.position[:2] + rays[..., :2] * reach[..., None])
 
     def looks_down(self, pixel: ArrayLike) -> bool:
-        """False at and above the horizon, where `table_from_image` only gives somewhere far away."""
+        """Whether a pixel's ray is below the horizon, so that `table_from_image` means something."""
         return bool((self.lens.camera_from_image(pixel) @ self.rotation)[2] < -_LEAST_DIP)
 
     def derivatives(self, points: Floats) -> tuple[Floats, Floats, Floats]:
-        """For points (N, 3): pixels, their change by parameter (N, 2, 14) and by x, y and z (N, 2, 3)."""
+        """Project points (N, 3): pixels, and Jacobians by parameter (N, 2, 14) and place (N, 2, 3)."""
         matrix = self.lens.matrix
         pixels, by_all = cv2.projectPoints(
             np.ascontiguousarray(points, float), self.turn, self.shift, matrix, self.lens.distortion
@@ -90,7 +92,7 @@ class Registration:
         return np.asarray(pixels, float).reshape(-1, 2), by_parameter, jacobian[..., 3:6] @ self.rotation
 
     def pixels_per_inch(self, points: Floats) -> Floats:
-        """At points (N, 3), along the level direction that is most foreshortened."""
+        """The picture's scale at points (N, 3), along the most foreshortened level direction."""
         return np.asarray(np.linalg.svd(self.derivatives(points)[2][..., :2], compute_uv=False)[:, 1])
 
     def drift(self, points: Floats) -> Floats:
@@ -104,7 +106,7 @@ class Registration:
         return np.asarray(drift @ self.covariance @ drift.transpose(0, 2, 1))
 
     def stepped(self, step: Floats) -> "Registration":
-        """With the `PARAMETERS` changed by so much."""
+        """A copy with `step` added to its `PARAMETERS`."""
         matrix, distortion = self.lens.matrix.copy(), self.lens.distortion.copy()
         matrix[:2, :2] *= np.exp(step[6] + np.array([-0.5, 0.5]) * step[13])
         matrix[:2, 2] += step[7:9]

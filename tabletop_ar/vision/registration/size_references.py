@@ -1,4 +1,4 @@
-"""What the pieces' own tags say of the camera: their places are unknown, but their size is known."""
+"""Use the pieces' own tags to refine a camera's fit: their places are unknown, but their size is known."""
 
 import math
 from collections import Counter
@@ -13,31 +13,33 @@ from tabletop_ar.vision.registration.camera_fit import ANYWHERE, Marks
 from tabletop_ar.vision.registration.model import Registration
 
 # More than this add time and little else.
-_MOST_GAUGES = 20
-_FEWEST_GAUGES = 5
+_MOST_REFERENCES = 20
+_FEWEST_REFERENCES = 5
 # A tag on a base leans a degree or two: this share of its side, as corner noise.
 _LEAN = 0.008
 # A guessed lens changes apparent sizes by less than this; beyond it, the scenario has the size wrong.
 _NEAR_ITS_SIZE = 0.09
 
 
-def gauges_among(sightings: Sequence[TagSighting], layout: Layout, rough: Registration) -> Marks | None:
-    """Tags of the commonest size, so probably from one print, as marks that may lie anywhere."""
+def size_references_among(
+    sightings: Sequence[TagSighting], layout: Layout, rough: Registration
+) -> Marks | None:
+    """Pick tags of the commonest size, so probably from one print, as marks that may lie anywhere."""
     pieces = layout.tagged
     sizes = {tag: piece.mount.size for tag, piece in pieces.items() if piece.mount}
     seen = [each for each in sightings if each.tag in sizes]
-    if len(seen) < _FEWEST_GAUGES:
+    if len(seen) < _FEWEST_REFERENCES:
         return None
     size = Counter(sizes[each.tag] for each in seen).most_common(1)[0][0]
     seen = [each for each in seen if sizes[each.tag] == size]
     kept, places = [], []
     hills = moved_terrain(layout.terrain, locate_hills({each.tag: each for each in sightings}, layout, rough))
-    for each in seen[:: math.ceil(len(seen) / _MOST_GAUGES)]:
+    for each in seen[:: math.ceil(len(seen) / _MOST_REFERENCES)]:
         z = tag_height(each, pieces[each.tag], rough, hills)
         if abs(math.log(apparent_size(each, rough, z) / size)) < _NEAR_ITS_SIZE:
             kept.append(each)
             places.append([*rough.table_from_image(each.centre, z), z])
-    if len(kept) < _FEWEST_GAUGES:
+    if len(kept) < _FEWEST_REFERENCES:
         return None
     return Marks(
         np.array(places),

@@ -10,6 +10,7 @@ from tabletop_ar.vision.registration.model import PARAMETERS, Registration
 
 
 def registration_data(registration: Registration) -> dict[str, Any]:
+    """The camera's lens and pose as JSON data. Its uncertainty is left out."""
     lens = registration.lens
     return {
         "size": list(lens.size),
@@ -21,7 +22,7 @@ def registration_data(registration: Registration) -> dict[str, Any]:
 
 
 def registration_from(data: Mapping[str, Any] | None) -> Registration | None:
-    """None if there is none or it is damaged: the picture is still worth showing, bare."""
+    """Read `registration_data` back. Returns None if it is absent or damaged."""
     try:
         width, height = map(int, (data or {})["size"])
         matrix, distortion, turn, shift = (
