@@ -35,6 +35,17 @@ class Action:
 
 
 @dataclass(frozen=True)
+class TerrainField(Field):
+    """A key that terrain may have in a scenario."""
+
+    kinds: tuple[str, ...] = ()
+    """The kinds of terrain that the window offers it for. Empty means all."""
+
+    def suits(self, kind: str) -> bool:
+        return not self.kinds or kind in self.kinds
+
+
+@dataclass(frozen=True)
 class Situation:
     """The game as the referee knows it, or with `side` set, only as that side does."""
 
@@ -56,8 +67,15 @@ class Situation:
     """A standing roll: always the same face for the same key and die, so it needs no place in the record."""
     metres_per_inch: float = 0.0
     """The base system's ground scale, if it has one."""
+    may_measure: bool = True
+    """False for a side while pre-measuring is off."""
 
     def length(self, inches: float, places: int = 1) -> str:
+        """A length in words, which gives no number to a side that may not measure."""
+        return self.granted_length(inches, places) if self.may_measure else "some distance"
+
+    def granted_length(self, inches: float, places: int = 1) -> str:
+        """A length that the rules themselves give a side, such as a range that it has found."""
         return show_length(inches, self.length_unit, places)
 
 
@@ -72,6 +90,10 @@ class Rules:
     option_fields: tuple[Field, ...] = ()
     unit_fields: tuple[Field, ...] = ()
     """Keys that a unit may have in a scenario; their values are in `Unit.keys`."""
+    side_fields: tuple[Field, ...] = ()
+    """The same for a side, in `Side.keys`."""
+    terrain_fields: tuple[TerrainField, ...] = ()
+    """The same for terrain, in `Terrain.keys`."""
     actions: tuple[Action, ...] = ()
 
     def __init__(self, options: Mapping[str, Any] | None = None) -> None:
@@ -87,6 +109,10 @@ class Rules:
             return self.act(situation, action, arguments, Dice())
         except DiceWanted as wanted:
             return Outcome(f"Needs {wanted}.")
+
+    def suggestions(self, situation: Situation, action: str) -> Mapping[str, Sequence[str]]:
+        """The names that a form should offer for an action's text fields, by field."""
+        return {}
 
     def on_phase(self, situation: Situation, dice: Dice) -> Outcome:
         """A phase has begun, other than the game's first. In a turn's first, `turn_start` is already new."""

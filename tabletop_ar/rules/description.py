@@ -14,6 +14,8 @@ def describe(rules: Rules) -> Iterator[str]:
     sections = {
         "Statuses": [(status.name, status.help) for status in rules.statuses],
         "Unit keys": [(key.name, key.help) for key in rules.unit_fields],
+        "Side keys": [(key.name, key.help) for key in rules.side_fields],
+        "Terrain keys": [(key.name, key.help) for key in rules.terrain_fields],
         "Actions": [
             (" ".join([action.name, *map(_argument, action.fields)]), action.help) for action in rules.actions
         ],

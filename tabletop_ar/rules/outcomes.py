@@ -93,6 +93,8 @@ class Outcome:
     """The line that each side hears, or under "*" every side. It holds nothing that they may not know."""
     details: Mapping[str, Any] = field(default_factory=dict)
     """More keys for the action's JSON."""
+    lengths_granted: bool = False
+    """The rules give the sides the lengths in `told`, even while pre-measuring is off."""
 
 
 def refusal(reason: str, source: Source = "rule", chance: Fraction | None = None) -> Outcome:

@@ -1,9 +1,9 @@
 """The rules in play: one base system and its add-ons."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from tabletop_ar.rules.contract import Action, BaseSystem, Rules, Status
+from tabletop_ar.rules.contract import Action, BaseSystem, Rules, Situation, Status, TerrainField
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.table.pieces import BLIND
 
@@ -33,6 +33,14 @@ class Rulebook:
         return tuple(key for rules in self.systems for key in rules.unit_fields)
 
     @property
+    def side_fields(self) -> tuple[Field, ...]:
+        return tuple(key for rules in self.systems for key in rules.side_fields)
+
+    @property
+    def terrain_fields(self) -> tuple[TerrainField, ...]:
+        return tuple(key for rules in self.systems for key in rules.terrain_fields)
+
+    @property
     def actions(self) -> tuple[Action, ...]:
         return tuple(action for rules in self.systems for action in rules.actions)
 
@@ -40,3 +48,11 @@ class Rulebook:
     def options(self) -> dict[str, dict[str, Any]]:
         """Every option's value, defaults included, by system."""
         return {rules.name: dict(rules.options) for rules in self.systems}
+
+    def with_suggestions(self, action: Action, situation: Situation) -> Action:
+        """The action as a form shows it: a text field's `choices` are the names to offer."""
+        for rules in self.systems:
+            if action in rules.actions and (offered := rules.suggestions(situation, action.name)):
+                fields = (replace(f, choices=tuple(offered.get(f.name, f.choices))) for f in action.fields)
+                return replace(action, fields=tuple(fields))
+        return action

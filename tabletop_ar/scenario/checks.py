@@ -9,6 +9,7 @@ from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.keys.key_reader import raise_mistakes
+from tabletop_ar.scenario.keys.rule_keys import rule_key_faults
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.scenario.piece_checks import (
@@ -56,10 +57,10 @@ def mistakes_in(scenario: Scenario, vocabulary: Vocabulary) -> Iterator[Mistake]
         yield from _at("camera", index, out_of_range("height", camera.height, positive=True))
         if camera.corners and (len(camera.corners) != 4 or not np.isfinite(camera.corners).all()):
             yield ("camera", index, "corners"), "a table has four. Click them again, or leave the key out."
-    yield from _side_mistakes(scenario)
+    yield from _side_mistakes(scenario, vocabulary)
     yield from _anchor_mistakes(scenario)
     for index, piece in enumerate(scenario.terrain):
-        yield from _at("terrain", index, terrain_faults(piece, scenario))
+        yield from _at("terrain", index, terrain_faults(piece, scenario, vocabulary))
     for index, unit in enumerate(scenario.units):
         yield from _at("unit", index, unit_faults(unit, scenario, vocabulary))
     yield from _repeats(scenario)
@@ -109,7 +110,7 @@ def _table_faults(scenario: Scenario) -> Iterator[Fault]:
             )
 
 
-def _side_mistakes(scenario: Scenario) -> Iterator[Mistake]:
+def _side_mistakes(scenario: Scenario, vocabulary: Vocabulary) -> Iterator[Mistake]:
     names = [side.name for side in scenario.sides]
     for index, side in enumerate(scenario.sides):
         yield from _at("side", index, name_faults("name", side.name))
@@ -117,8 +118,7 @@ def _side_mistakes(scenario: Scenario) -> Iterator[Mistake]:
             yield ("side", index, "name"), "two sides have this name. Rename one, or remove it."
         if side.colour and not re.fullmatch("#[0-9a-fA-F]{6}", side.colour):
             yield ("side", index, "colour"), 'this is not a colour. Write it as "#0072b2".'
-        if side.staff_orders < 0:
-            yield ("side", index, "staff_orders"), "cannot be negative. Use 0 or more."
+        yield from _at("side", index, rule_key_faults(side.keys, vocabulary, "side"))
         for ally in side.allies:
             if ally not in names:
                 yield ("side", index, "allies"), f'no side is called "{ally}". {suggestion(ally, names)}'

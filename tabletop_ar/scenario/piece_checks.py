@@ -6,8 +6,9 @@ from functools import lru_cache
 
 import shapely
 
-from tabletop_ar.problems import Problem, suggestion
+from tabletop_ar.problems import suggestion
 from tabletop_ar.scenario import limits
+from tabletop_ar.scenario.keys.rule_keys import rule_key_faults
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.pieces import Piece, Terrain, Unit
@@ -50,7 +51,6 @@ def unit_faults(unit: Unit, scenario: Scenario, vocabulary: Vocabulary) -> Itera
     yield from _piece_faults(unit, scenario)
     yield from out_of_range("base", unit.base.width, unit.base.depth, positive=True)
     yield from out_of_range("height", unit.height)
-    yield from out_of_range("search", *map(abs, unit.search or ()))
     if not math.isfinite(unit.turret):
         yield "turret", "is not a number. Give degrees."
     if unit.side not in (sides := [side.name for side in scenario.sides]):
@@ -63,15 +63,11 @@ def unit_faults(unit: Unit, scenario: Scenario, vocabulary: Vocabulary) -> Itera
             "status",
             f'these rules have no status "{unknown[0]}". {suggestion(unknown[0], vocabulary.statuses)}',
         )
-    for field in vocabulary.fields:
-        try:
-            if unit.keys.get(field.name) is not None:
-                field.parse(unit.keys[field.name])
-        except Problem as problem:
-            yield field.name, str(problem)
+    yield from rule_key_faults(unit.keys, vocabulary, "unit")
 
 
-def terrain_faults(piece: Terrain, scenario: Scenario) -> Iterator[Fault]:
+def terrain_faults(piece: Terrain, scenario: Scenario, vocabulary: Vocabulary) -> Iterator[Fault]:
+    yield from rule_key_faults(piece.keys, vocabulary, "terrain")
     yield from _piece_faults(piece, scenario)
     yield from out_of_range("height", piece.height)
     if fault := outline_fault(tuple(map(tuple, piece.outline))):

@@ -1,12 +1,14 @@
 """The whole table at one moment."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from propcache.api import cached_property
 
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Point
+from tabletop_ar.table.released_keys import released_key
 
 EDGE_MARGIN = 0.25
 """How far, in inches, a centre may lie past the edge and still be on the table: bases overhang it."""
@@ -18,13 +20,15 @@ def is_off_table(size: Point, point: Point, error: float = 0.0) -> bool:
     return math.hypot(*beyond) > EDGE_MARGIN + error
 
 
+@released_key("staff_orders", 0)
 @dataclass(frozen=True)
 class Side:
     name: str
     colour: str = ""
     """As #rrggbb; empty leaves the choice to the overlay."""
     allies: tuple[str, ...] = ()
-    staff_orders: int = 0
+    keys: dict[str, Any] = field(default_factory=dict, hash=False, kw_only=True)
+    """Values for the keys that rule systems declare, where they were given. Its enemies never learn them."""
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,12 @@ import numpy as np
 from propcache.api import cached_property
 
 from tabletop_ar.table.pose import TABLE_FRAME, Floats, Point, Pose
+from tabletop_ar.table.released_keys import released_key
 
 State = Literal["seen", "held", "placed", "missing"]
 TerrainKind = Literal["hill", "woods", "building", "wall", "trench", "river", "ford", "road", "smoke"]
-SmokeKind = Literal["light", "heavy", "white-phosphorus", "dual-spectrum", "shtora"]
 
 TERRAIN_KINDS: tuple[TerrainKind, ...] = get_args(TerrainKind)
-SMOKE_KINDS: tuple[SmokeKind, ...] = get_args(SmokeKind)
 DEFAULT_HEIGHTS: dict[TerrainKind, float] = dict.fromkeys(TERRAIN_KINDS, 0.0) | {
     "hill": 1.0,
     "woods": 2.0,
@@ -69,8 +68,11 @@ class Piece:
     stale: bool = False
     """Held so long, with no hand near, that it may be somewhere else."""
     extra: dict[str, Any] = field(default_factory=dict)
+    keys: dict[str, Any] = field(default_factory=dict)
+    """Values for the keys that rule systems declare, where they were given."""
 
 
+@released_key("search", None)
 @dataclass(frozen=True, kw_only=True)
 class Unit(Piece):
     side: str
@@ -80,15 +82,12 @@ class Unit(Piece):
     status: frozenset[str] = frozenset()
     turret: float = 0.0
     """Degrees anticlockwise from the heading."""
-    search: Point | None = None
     detachment: str = ""
     follow: bool = False
     """It needs no tag: a model stands at its place, and the camera follows that by its look."""
     hidden: bool = False
     holds: tuple[str, ...] = ()
     """For a Blind, the ids of the units that it stands for."""
-    keys: dict[str, Any] = field(default_factory=dict)
-    """The unit keys that a rule system declares, where they were given."""
 
     @property
     def is_blind(self) -> bool:
@@ -100,6 +99,7 @@ class Unit(Piece):
         return self.pose.table_from_local(self.base.outline) if self.pose else np.empty((0, 2))
 
 
+@released_key("smoke", "heavy")
 @dataclass(frozen=True, kw_only=True)
 class Terrain(Piece):
     """Untagged terrain has `TABLE_FRAME` for its pose, so that its outline is in table coordinates."""
@@ -108,7 +108,6 @@ class Terrain(Piece):
     outline: tuple[Point, ...]
     height: float
     """A hill's flat top above the table; for other kinds, the top above their ground."""
-    smoke: SmokeKind = "heavy"
 
     @cached_property
     def footprint(self) -> Floats:

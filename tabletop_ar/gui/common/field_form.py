@@ -128,7 +128,7 @@ class FieldForm(QWidget):
             return self._ticks(field)
         if field.kind in ("choice", "unit", "piece", "side"):
             return self._menu(field)
-        return self._line(field)
+        return self._names(field) if field.kind == "text" and field.choices else self._line(field)
 
     def _choices(self, field: Field) -> list[tuple[str, str]]:
         """What is shown, and what it stands for."""
@@ -152,6 +152,19 @@ class FieldForm(QWidget):
         return _Control(
             menu, menu.currentData, lambda value: menu.setCurrentIndex(max(menu.findData(value), 0))
         )
+
+    def _names(self, field: Field) -> _Control:
+        """Text that may be typed, or picked from the names on offer."""
+        menu = _Menu()
+        menu.setEditable(True)
+        menu.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        menu.addItems(field.choices)
+        menu.activated.connect(self.changed)
+
+        def write(value: Any) -> None:
+            menu.setCurrentText(field.choices[0] if value in (None, field.default) else str(value))
+
+        return _Control(menu, lambda: menu.currentText().strip() or None, write)
 
     def _ticks(self, field: Field) -> _Control:
         box = QListWidget()

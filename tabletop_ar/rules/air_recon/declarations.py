@@ -55,6 +55,11 @@ OPTIONS = (
     _target("opposing_target", "What those dice need.", 4),
 )
 
+STAFF_ORDERS = Field("staff_orders", "integer", "The Staff Orders that it begins with.", 0, least=0, most=1e9)
+BATTERIES = Words(
+    "batteries", "text", "Its batteries' names, with commas between. Left empty, any name will do.", ""
+)
+
 _SIDE = Field("side", "side", "By default, the side whose aircraft is overhead.")
 _BLIND = Field("blind", "unit", "An enemy Blind.", required=True)
 _COUNT = Field("count", "integer", "How many it now has.", required=True, least=0, most=999)

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tabletop_ar.rules.air_recon.declarations import NAME
+from tabletop_ar.rules.air_recon.declarations import BATTERIES, NAME, STAFF_ORDERS
 from tabletop_ar.rules.contract import Situation
+from tabletop_ar.rules.fields import Field, words_in
 from tabletop_ar.rules.outcomes import Remember
 from tabletop_ar.rules.plurals import counted
 
@@ -50,7 +51,15 @@ class Sky:
     def staff_orders(self, side: str) -> int:
         if kept := self.recall("orders", side):
             return int(kept["count"])
-        return next((each.staff_orders for each in self.situation.board.sides if each.name == side), 0)
+        return int(self._side_key(side, STAFF_ORDERS))
+
+    def batteries(self, side: str) -> tuple[str, ...]:
+        """The names that the side lists; none if it may use any."""
+        return words_in(self._side_key(side, BATTERIES))
+
+    def _side_key(self, side: str, key: Field) -> Any:
+        keys = next((each.keys for each in self.situation.board.sides if each.name == side), {})
+        return keys.get(key.name, key.default)
 
     def set_staff_orders(self, side: str, count: int) -> Remember:
         return self.note("orders", side, {"count": count}, (side,))

@@ -18,6 +18,7 @@ class AirRecon(Rules):
     title = "Aerial reconnaissance"
     unit_types = (BLIND,)
     option_fields = declarations.OPTIONS
+    side_fields = (declarations.STAFF_ORDERS, declarations.BATTERIES)
     actions = declarations.ACTIONS
 
     def act(self, situation: Situation, action: str, arguments: Arguments, dice: Dice) -> Outcome:

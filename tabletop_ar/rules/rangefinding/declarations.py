@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from tabletop_ar.rules.contract import Action, Situation, Status
+from tabletop_ar.rules.contract import Action, Situation, Status, TerrainField
 from tabletop_ar.rules.fields import Field, Words
 from tabletop_ar.rules.wording import RANGE_FROM
 from tabletop_ar.table.pieces import TERRAIN_KINDS
@@ -135,6 +135,15 @@ UNIT_KEYS = (
     Field("laser_reach", "length", "How far its laser reaches on the table. Unlimited if left out.", least=0),
     Field("stadia", "choice", "What its stadia is made for. Left out, it suits the target.", choices=SIZES),
     Field("target_size", "choice", "Its size as a target. Left out, its type decides.", choices=SIZES),
+)
+
+SMOKE = TerrainField(
+    "smoke",
+    "choice",
+    "The kind of smoke.",
+    "heavy",
+    choices=("light", "heavy", *LASER_BLOCKERS),
+    kinds=("smoke",),
 )
 
 STATUSES = (Status(ABSORBING, "Its paint adds 1 to a laser rangefinder's roll.", secret=True),)

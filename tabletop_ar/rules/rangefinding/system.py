@@ -28,6 +28,7 @@ class Rangefinding(Rules):
     statuses = declarations.STATUSES
     option_fields = declarations.OPTIONS
     unit_fields = declarations.UNIT_KEYS
+    terrain_fields = (declarations.SMOKE,)
     actions = declarations.ACTIONS
 
     def act(self, situation: Situation, action: str, arguments: Arguments, dice: Dice) -> Outcome:

@@ -17,11 +17,12 @@ from tabletop_ar.rules.rangefinding.declarations import (
     LASER_BLOCKERS,
     LEVELS,
     OBSERVATION,
+    SMOKE,
     WEATHER,
     ground_scale,
 )
 from tabletop_ar.rules.wording import names
-from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.ranges import SLACK, range_between
 from tabletop_ar.table.sight import sight_line
 
@@ -110,7 +111,7 @@ class Task:
                 "house", f"The line is cut by {names(solid)}. Move to where the target can be seen."
             )
         return {
-            piece.smoke if piece.smoke in LASER_BLOCKERS else f"{piece.smoke}-smoke": piece.name
+            _as_weather(piece): piece.name
             for crossing in line.through("smoke")
             for piece in crossing.pieces
             if self._options["smoke_as_weather"] or self.device == "laser"
@@ -207,6 +208,11 @@ class Task:
         vehicles = {plain_word(kind) for kind in re.split(r"[\s,;]+", self._options["vehicle_types"])}
         by_type = "vehicle" if plain_word(self.target.type) in vehicles else "person"
         return str(self.target.keys.get("target_size") or by_type)
+
+
+def _as_weather(smoke: Terrain) -> str:
+    kind = str(smoke.keys.get(SMOKE.name, SMOKE.default))
+    return kind if kind in LASER_BLOCKERS else f"{kind}-smoke"
 
 
 def _in_words(keyword: str) -> str:

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from tabletop_ar.rules.tables.orders import actions_of
 from tabletop_ar.rules.tables.reading import read_chart
+from tabletop_ar.rules.tables.search_key import SEARCH_KEY
 from tabletop_ar.rules.tables.system import TableSystem
 
 
@@ -18,5 +19,6 @@ def system_from_text(text: str, file_name: str) -> type[TableSystem]:
         name, title = loaded.name, loaded.title
         unit_types, statuses = loaded.types, loaded.statuses
         option_fields, actions = loaded.options, actions_of(loaded)
+        unit_fields = (SEARCH_KEY,) if "search" in loaded.order_names else ()
 
     return Loaded

@@ -11,6 +11,7 @@ from tabletop_ar.rules.outcomes import Explanation, Step
 from tabletop_ar.rules.tables.chart import CONTACT
 from tabletop_ar.rules.tables.judging import Observation, cannot_search
 from tabletop_ar.rules.tables.lookup import Lookup
+from tabletop_ar.rules.tables.search_key import search_of
 from tabletop_ar.rules.wording import (
     close_call_step,
     crossing_step,
@@ -34,7 +35,7 @@ def blockers(lookup: Lookup, line: SightLine) -> tuple[Crossing, ...]:
 
 def search_obstacles(lookup: Lookup, situation: Situation, units: Iterable[Unit]) -> dict[str, str]:
     """By id, for each unit whose search does not take place: why not, as the end of a sentence."""
-    searchers = [unit for unit in units if unit.search and "search" in lookup.chart.order_names]
+    searchers = [unit for unit in units if search_of(unit) and "search" in lookup.chart.order_names]
     obstacles = {unit.id: "it is not stationary" for unit in searchers if cannot_search(lookup, unit)}
     obstacles |= {unit.id: "it is not on the table" for unit in searchers if unit.pose is None}
     if not (able := [unit for unit in searchers if unit.id not in obstacles]):

@@ -10,6 +10,7 @@ from tabletop_ar.rules.tables import lanes
 from tabletop_ar.rules.tables.explaining import search_obstacles
 from tabletop_ar.rules.tables.lookup import Lookup
 from tabletop_ar.rules.tables.orders import CANCEL
+from tabletop_ar.rules.tables.search_key import search_of
 from tabletop_ar.rules.tables.turns import moved
 from tabletop_ar.rules.wording import listed
 from tabletop_ar.table.figures import Area, Figure, Line, Ring, Tone
@@ -27,7 +28,7 @@ def notices(lookup: Lookup, situation: Situation) -> Iterator[Notice]:
         if unit.detachment:
             detachments.setdefault((unit.side, unit.detachment), []).append(unit)
         cancel = (Choice("Observe normally", CANCEL, {"unit": unit.id, "alone": "true"}),)
-        if unit.search and "search" in orders:
+        if search_of(unit) and "search" in orders:
             if obstacle := obstacles.get(unit.id):
                 yield Notice(f"{unit.name} cannot make its {orders['search']}: {obstacle}.", unit.id, cancel)
         elif lookup.has(unit, "targeting") and lookup.options["targeting_forces_search"]:
@@ -45,16 +46,18 @@ def notices(lookup: Lookup, situation: Situation) -> Iterator[Notice]:
 def figures(lookup: Lookup, situation: Situation, selected: Unit | None) -> Iterator[Figure]:
     orders = lookup.chart.order_names
     # A detachment's corridors nearly coincide, so one stands for all until a unit is selected.
-    shown = [selected] if selected else {(u.side, u.search): u for u in situation.board.standing}.values()
-    searchers = [unit for unit in shown if unit.search and "search" in orders and _is_own(situation, unit)]
+    shown = [selected] if selected else {(u.side, search_of(u)): u for u in situation.board.standing}.values()
+    searchers = [
+        unit for unit in shown if search_of(unit) and "search" in orders and _is_own(situation, unit)
+    ]
     obstacles = search_obstacles(lookup, situation, searchers)
     for unit in searchers:
-        if unit.pose and unit.search:
+        if unit.pose and (at := search_of(unit)):
             tone: Tone = "warning" if unit.id in obstacles else "allowed"
-            outline = _outline(lanes.corridor(lookup, unit.pose, unit.search))
+            outline = _outline(lanes.corridor(lookup, unit.pose, at))
             yield Area(outline, tone, "" if selected else orders["search"])
             if selected:
-                yield Line((unit.pose.at, unit.search))
+                yield Line((unit.pose.at, at))
     if selected is None or selected.pose is None or selected.is_blind:
         return
     if lookup.has(selected, "reserve") and _is_own(situation, selected):
@@ -67,8 +70,8 @@ def figures(lookup: Lookup, situation: Situation, selected: Unit | None) -> Iter
 def remarks(lookup: Lookup, situation: Situation, unit: Unit) -> Iterator[str]:
     if distance := moved(lookup, situation, unit, unit.pose):
         yield f"moved {situation.length(distance)} this turn"
-    if unit.search and "search" in lookup.chart.order_names and _is_own(situation, unit):
-        x, y = unit.search
+    if (at := search_of(unit)) and "search" in lookup.chart.order_names and _is_own(situation, unit):
+        x, y = at
         yield f"{lookup.chart.order_names['search']} at ({situation.length(x)}, {situation.length(y)})"
 
 
@@ -81,9 +84,9 @@ def _own_units(situation: Situation) -> list[Unit]:
 
 
 def _disagree(lookup: Lookup, one: Unit, other: Unit) -> bool:
-    if one.search and other.search:
+    if (first := search_of(one)) and (second := search_of(other)):
         width: float = lookup.options.get("search_width", 0.0)
-        return math.dist(one.search, other.search) > width / 2 + SLACK
+        return math.dist(first, second) > width / 2 + SLACK
     if not (one.pose and other.pose and all(lookup.profile(u.type, u.status).arc for u in (one, other))):
         return False
     apart = turn_between(one.pose.heading + one.turret, other.pose.heading + other.turret)

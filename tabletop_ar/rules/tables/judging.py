@@ -9,6 +9,7 @@ import numpy as np
 from tabletop_ar.rules.outcomes import BLOCKED, Verdicts
 from tabletop_ar.rules.tables import lanes
 from tabletop_ar.rules.tables.lookup import Lookup, TerrainTests
+from tabletop_ar.rules.tables.search_key import search_of
 from tabletop_ar.rules.tables.settings import LONGEST
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Flags, Floats, Indices
@@ -66,9 +67,9 @@ class Observation:
         self._corridor, self._lane = np.zeros((2, len(units)), np.intp)
         reserve, searches = chart.status_for.get("reserve"), "search" in chart.order_names
         for index, unit in enumerate(units):
-            if unit.pose and unit.search and searches and not cannot_search(lookup, unit):
+            if unit.pose and searches and (at := search_of(unit)) and not cannot_search(lookup, unit):
                 self._corridor[index] = len(units) + len(marks)
-                marks += [lanes.corridor(lookup, unit.pose, unit.search), lanes.search_point(unit.search)]
+                marks += [lanes.corridor(lookup, unit.pose, at), lanes.search_point(at)]
             if unit.pose and reserve in unit.status:
                 self._lane[index] = len(units) + len(marks)
                 marks.append(lanes.lane(lookup, unit.pose, LONGEST))

@@ -10,6 +10,7 @@ from tabletop_ar.rules.outcomes import Outcome, Put, Step, refusal
 from tabletop_ar.rules.tables.chart import Chart
 from tabletop_ar.rules.tables.explaining import blockers, search_obstacles
 from tabletop_ar.rules.tables.lookup import Lookup
+from tabletop_ar.rules.tables.search_key import with_search
 from tabletop_ar.rules.wording import listed, names
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Point
@@ -48,7 +49,7 @@ def actions_of(chart: Chart) -> tuple[Action, ...]:
 
 def without_orders(lookup: Lookup, unit: Unit) -> Unit:
     orders = {lookup.chart.status_for.get(section) for section in ("targeting", "reserve")}
-    return replace(unit, search=None, status=unit.status - orders)
+    return replace(with_search(unit, None), status=unit.status - orders)
 
 
 def act(lookup: Lookup, situation: Situation, action: str, arguments: Arguments) -> Outcome:
@@ -89,7 +90,9 @@ def _order(units: Sequence[Unit], doing: str, steps: Sequence[Step] = ()) -> Out
     """Only the side that gives an order hears of it."""
     text = f"{listed(unit.name for unit in units)} {doing}."
     changes = tuple(Put(unit) for unit in units)
-    return Outcome(text, (Step("referee", text), *steps), changes, told={units[0].side: text})
+    return Outcome(
+        text, (Step("referee", text), *steps), changes, told={units[0].side: text}, lengths_granted=True
+    )
 
 
 def _search(lookup: Lookup, situation: Situation, group: list[Unit], at: Point, targeting: bool) -> Outcome:
@@ -104,7 +107,7 @@ def _search(lookup: Lookup, situation: Situation, group: list[Unit], at: Point, 
     if targeting and not options["targeting_forces_search"]:
         return _order(group, doing)
 
-    group = [replace(unit, search=at) for unit in group]
+    group = [with_search(unit, at) for unit in group]
     obstacles = search_obstacles(lookup, situation, group)
     failures = [
         f"{u.name} cannot make a {search} there: {obstacles[u.id]}." for u in group if u.id in obstacles
@@ -135,7 +138,7 @@ def _fire(lookup: Lookup, situation: Situation, unit: Unit, target: Unit) -> Out
         return refusal(f"{unit.name} used {chart.order_names['reserve']} this turn, so it cannot fire.")
     if target.id not in situation.spotted.get(unit.side, ()):
         return refusal(f"{unit.side} has not spotted {target.name} this turn, so it cannot be targeted.")
-    if absent := [piece.name for piece in (unit, target) if piece.pose is None]:
+    if absent := [piece.name for piece in (unit, target) if not board.on_table(piece)]:
         return refusal(f"{absent[0]} is not on the table. Place it first.", "measurement")
 
     inches = range_between(unit, target, lookup.centres)

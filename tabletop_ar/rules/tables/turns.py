@@ -12,6 +12,7 @@ from tabletop_ar.rules.moving import was_set_down
 from tabletop_ar.rules.outcomes import Change, Outcome, Put, Remember, Step
 from tabletop_ar.rules.tables.judging import Observation, rolls_key
 from tabletop_ar.rules.tables.lookup import Lookup
+from tabletop_ar.rules.tables.search_key import with_search
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
 from tabletop_ar.table.ranges import SLACK
@@ -66,12 +67,10 @@ def on_phase(lookup: Lookup, situation: Situation, dice: Dice) -> Outcome:
     changes: list[Change] = []
     units = []
     for unit in situation.board.units:
-        status = unit.status - lapsing
-        search = None if index == 0 else unit.search
-        if (status, search) != (unit.status, unit.search):
-            unit = replace(unit, status=status, search=search)
-            changes.append(Put(unit))
-        units.append(unit)
+        lapsed = replace(with_search(unit, None) if index == 0 else unit, status=unit.status - lapsing)
+        if lapsed != unit:
+            changes.append(Put(lapsed))
+        units.append(lapsed)
     if index == 0:
         changes += [Remember(key, None) for key in situation.memory if key.startswith(rolls_key(chart.name))]
     if situation.phase == chart.observation_phase and lookup.options.get("roll_near_limit"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tabletop_ar.problems import Problem
+from tabletop_ar.rules.contract import TerrainField
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.rulebook import Rulebook
 from tabletop_ar.scenario.edits import forces, pieces, tags, terrain
@@ -13,7 +14,7 @@ from tabletop_ar.scenario.keys.pieces import with_holds_resolved
 from tabletop_ar.scenario.keys.vocabulary import ANY_TYPE, Vocabulary
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.lengths import LengthUnit, parse_length, type_length
-from tabletop_ar.table.pieces import BLIND, SMOKE_KINDS, TERRAIN_KINDS, Base, Terrain, Unit
+from tabletop_ar.table.pieces import BLIND, TERRAIN_KINDS, Base, Terrain, Unit
 
 Ids = Sequence[str]
 Write = Callable[[Scenario, Ids, str], Scenario]
@@ -102,7 +103,7 @@ def unit_columns(scenario: Scenario, rules: Rulebook, unit: LengthUnit) -> list[
             lambda game, ids, text: forces.set_base(game, ids, values.parse_base(text, unit)),
             base_choices(unit),
         ),
-        *(_key_column(field, unit) for field in rules.unit_fields),
+        *(_key_column(field, unit) for field in rules.unit_fields if field.kind != "point"),
         _length_column("Height", "Its top above the ground", "height", unit),
         Column(
             "Tag sits",
@@ -115,16 +116,9 @@ def unit_columns(scenario: Scenario, rules: Rulebook, unit: LengthUnit) -> list[
     ]
 
 
-def terrain_columns(scenario: Scenario, unit: LengthUnit) -> list[Column]:
-    kinds, smokes = values.one_of(TERRAIN_KINDS, "a kind of terrain"), values.one_of(SMOKE_KINDS, "smoke")
-    smoke = Column(
-        "Smoke",
-        "",
-        lambda piece: piece.smoke if piece.kind == "smoke" else "",
-        lambda game, ids, text: pieces.change(game, ids, smoke=smokes(text)),
-        SMOKE_KINDS,
-        free=False,
-    )
+def terrain_columns(scenario: Scenario, rules: Rulebook, unit: LengthUnit) -> list[Column]:
+    kinds = values.one_of(TERRAIN_KINDS, "a kind of terrain")
+    keys = [key for key in rules.terrain_fields if any(key.suits(piece.kind) for piece in scenario.terrain)]
     return [
         _name_column(),
         Column(
@@ -142,7 +136,7 @@ def terrain_columns(scenario: Scenario, unit: LengthUnit) -> list[Column]:
             lambda game, ids, text: terrain.set_height(game, ids, parse_length(text, unit)),
         ),
         _tag_column(),
-        *([smoke] if any(piece.kind == "smoke" for piece in scenario.terrain) else []),
+        *(_terrain_key_column(key, unit) for key in keys),
         *_mount_columns(unit),
     ]
 
@@ -225,6 +219,17 @@ def _key_column(field: Field, unit: LengthUnit) -> Column:
 
     choices = ("", *field.choices) if field.choices else ()
     return Column(field.label, field.help, show, write, choices, not choices, tick=field.kind == "flag")
+
+
+def _terrain_key_column(field: TerrainField, unit: LengthUnit) -> Column:
+    """Shows the default where none was given, and nothing beside terrain of another kind."""
+    column = _key_column(field, unit)
+
+    def show(piece: Terrain) -> str:
+        filled = replace(piece, keys={field.name: field.default} | piece.keys)
+        return column.show(filled) if field.suits(piece.kind) else ""
+
+    return replace(column, show=show)
 
 
 def _offset_text(one: Unit, scenario: Scenario, unit: LengthUnit) -> str:

@@ -7,11 +7,12 @@ from typing import Any, Literal
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.edits.pieces import change, named_apart, numbered, piece_called, revise
 from tabletop_ar.scenario.edits.tags import behind, refitted, spare_tags, taken_tags
+from tabletop_ar.scenario.keys.rule_keys import without_points
 from tabletop_ar.scenario.keys.sides import with_forces
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.layout import FAMILY_SIZES
 from tabletop_ar.table.lengths import MM
-from tabletop_ar.table.pieces import BLIND, Base, Mount, Unit, placed_by_hand
+from tabletop_ar.table.pieces import BLIND, Base, Mount, Terrain, Unit, placed_by_hand
 from tabletop_ar.table.pose import Point, Pose
 
 Tagging = Literal["behind", "centre", "none"]
@@ -57,7 +58,7 @@ def add_like(scenario: Scenario, unit_id: str, count: int) -> Scenario:
     model, spare = piece_called(scenario, unit_id), spare_tags(scenario)
     if not isinstance(model, Unit):
         raise Problem(f"{model.name} is not a unit. Select a unit to copy.")
-    blank = replace(placed_by_hand(model, None), holds=(), search=None)
+    blank = replace(placed_by_hand(without_points(model), None), holds=())
     copies = named_apart(scenario, [blank] * count)
     if model.mount:
         copies = [replace(copy, mount=replace(model.mount, tag=next(spare))) for copy in copies]
@@ -136,9 +137,9 @@ def put_in_blind(scenario: Scenario, ids: Sequence[str], blind_id: str | None) -
 def set_key(scenario: Scenario, ids: Collection[str], key: str, value: Any) -> Scenario:
     """A key that the rules declare. None takes it away."""
 
-    def keyed(unit: Unit) -> Unit:
-        keys = unit.keys | {key: value}
-        return replace(unit, keys={name: given for name, given in keys.items() if given is not None})
+    def keyed(piece: Unit | Terrain) -> Unit | Terrain:
+        keys = piece.keys | {key: value}
+        return replace(piece, keys={name: given for name, given in keys.items() if given is not None})
 
     return revise(scenario, ids, keyed)
 

@@ -1,9 +1,10 @@
 """Adding terrain and changing its shape."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import shapely
@@ -13,7 +14,7 @@ from tabletop_ar.scenario.edits.pieces import change, named_apart, piece_called,
 from tabletop_ar.scenario.edits.tags import points_of, spare_tags, taken_tags
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.grid import Grid, Square
-from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, SmokeKind, Terrain, TerrainKind
+from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, Terrain, TerrainKind
 from tabletop_ar.table.pose import TABLE_FRAME, Point, Pose
 
 STOCK_SHAPES = ("Oval", "Rectangle", "Irregular", "L shape")
@@ -64,7 +65,7 @@ def add_terrain(
     kind: TerrainKind,
     outline: Sequence[Point],
     height: float | None = None,
-    smoke: SmokeKind = Terrain.smoke,
+    keys: Mapping[str, Any] | None = None,
     name: str = "",
 ) -> Scenario:
     """`outline` is in table coordinates. The new piece is the scenario's last."""
@@ -74,7 +75,7 @@ def add_terrain(
         kind=kind,
         outline=points_of(np.array(outline).reshape(-1, 2)),
         height=DEFAULT_HEIGHTS[kind] if height is None else height,
-        smoke=smoke,
+        keys=dict(keys or {}),
         pose=TABLE_FRAME,
         state="placed",
     )
@@ -145,13 +146,13 @@ def paint_squares(
     squares: Sequence[Square],
     kind: TerrainKind,
     height: float | None = None,
-    smoke: SmokeKind = Terrain.smoke,
+    keys: Mapping[str, Any] | None = None,
 ) -> Scenario:
     """A piece for each square, which replaces any of that kind painted there before."""
     scenario = rub_out_squares(scenario, grid, squares, kind)
     for square in dict.fromkeys(squares):
         scenario = add_terrain(
-            scenario, kind, grid.outline(square), height, smoke, f"{kind.capitalize()} {square.name}"
+            scenario, kind, grid.outline(square), height, keys, f"{kind.capitalize()} {square.name}"
         )
     return scenario
 

@@ -16,6 +16,7 @@ from tabletop_ar.scenario.files.toml_editor import TomlEditor
 from tabletop_ar.scenario.keys import values, written
 from tabletop_ar.scenario.keys.key_reader import KeyReader, raise_mistakes
 from tabletop_ar.scenario.keys.pieces import terrain_from, unit_from
+from tabletop_ar.scenario.keys.rule_keys import without_points
 from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
 from tabletop_ar.scenario.model import Scenario
@@ -49,7 +50,7 @@ def save_army(path: Path, units: Sequence[Unit], scenario: Scenario) -> None:
     """What is true of the models in every game: not their places, orders or Blinds."""
     script = _begun(scenario)
     for unit in units:
-        bare = replace(unit, pose=None, status=frozenset(), turret=0.0, search=None, elevation=None)
+        bare = replace(without_points(unit), pose=None, status=frozenset(), turret=0.0, elevation=None)
         unique = sum(other.name == unit.name for other in units) == 1
         bare = replace(bare, id=unit.name if unique else unit.id, hidden=False, holds=())
         script.add("unit", written.unit_keys(bare, None))
@@ -80,7 +81,7 @@ def read_army(path: Path, scenario: Scenario, side: str) -> tuple[Unit, ...]:
 def read_terrain(path: Path, scenario: Scenario) -> Terrain:
     document = _opened(path, scenario)
     entry = document.section("terrain")
-    piece = terrain_from(entry, scenario.tag_size, 1)
+    piece = terrain_from(entry, _vocabulary(scenario), scenario.tag_size, 1)
     document.top.refuse_unasked()
     for (_, _, key), text in mistakes_in(replace(_emptied(scenario), terrain=(piece,)), Vocabulary(None)):
         entry.refuse(key, text)

@@ -15,6 +15,7 @@ from tabletop_ar.scenario.files.document import Document
 from tabletop_ar.scenario.keys import values
 from tabletop_ar.scenario.keys.key_reader import KeyReader, raise_mistakes
 from tabletop_ar.scenario.keys.pieces import terrain_from, unit_from
+from tabletop_ar.scenario.keys.rule_keys import read_rule_keys
 from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
 from tabletop_ar.scenario.model import Camera, Scenario
@@ -54,10 +55,10 @@ def parse_scenario(text: str, path: Path) -> ScenarioFile:
     scenario, vocabulary = _with_rules(document, folder, top.take("name", values.parse_text, path.stem))
     scenario = _with_table(scenario, document, vocabulary)
     cameras = tuple(_camera(entry, folder) for entry in document.sections("camera", limits.MOST_CAMERAS))
-    sides = [_side(entry) for entry in document.sections("side", limits.MOST_SIDES)]
+    sides = [_side(entry, vocabulary) for entry in document.sections("side", limits.MOST_SIDES)]
     anchors = [_anchor(entry, scenario) for entry in document.sections("anchor", limits.MOST_ANCHORS)]
     terrain = tuple(
-        terrain_from(entry, scenario.tag_size, number)
+        terrain_from(entry, vocabulary, scenario.tag_size, number)
         for number, entry in enumerate(document.sections("terrain", limits.MOST_TERRAIN), 1)
     )
     units = [
@@ -156,14 +157,14 @@ def _camera(entry: KeyReader, folder: Path) -> Camera:
     return camera
 
 
-def _side(entry: KeyReader) -> Side:
+def _side(entry: KeyReader, vocabulary: Vocabulary) -> Side:
     name = entry.need("name", values.parse_text, "", "Give every side a name.")
     entry.label = f'side "{name[:60]}"'
     side = Side(
         name,
         entry.take("colour", values.parse_colour, ""),
         entry.take("allies", values.parse_names, ()),
-        entry.take("staff_orders", values.parse_whole, 0),
+        keys=read_rule_keys(entry, vocabulary, "side"),
     )
     entry.refuse_unasked()
     return side

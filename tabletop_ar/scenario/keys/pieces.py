@@ -8,11 +8,11 @@ from typing import Any
 from tabletop_ar.rules.fields import plain_word
 from tabletop_ar.scenario.keys import values
 from tabletop_ar.scenario.keys.key_reader import KeyReader
+from tabletop_ar.scenario.keys.rule_keys import read_rule_keys
 from tabletop_ar.scenario.keys.vocabulary import ANY_TYPE, Vocabulary
 from tabletop_ar.table.lengths import parse_length
-from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, SMOKE_KINDS, TERRAIN_KINDS, Base, Mount, Terrain, Unit
+from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, TERRAIN_KINDS, Base, Mount, Terrain, Unit
 from tabletop_ar.table.pose import TABLE_FRAME, Pose
-from tabletop_ar.text_files.toml_reader import key_word
 
 _STAND_IN_OUTLINE = ((0.0, 0.0), (1.0, 0.0), (0.0, 1.0))
 _MOST_WORDS_IN_NAME = 12
@@ -34,18 +34,17 @@ def unit_from(entry: KeyReader, vocabulary: Vocabulary, tag_size: float) -> Unit
         height=entry.take("height", parse_length, Unit.height),
         status=_statuses(entry.take("status", values.parse_names, ()), vocabulary),
         turret=entry.take("turret", values.parse_angle, 0.0),
-        search=entry.take("search", values.parse_pair, None),
         detachment=entry.take("detachment", values.parse_text, ""),
         follow=entry.take("follow", values.parse_flag, False),
         hidden=entry.take("hidden", values.parse_flag, False),
         holds=entry.take("holds", values.parse_names, ()),
-        keys=_rule_keys(entry, vocabulary),
+        keys=read_rule_keys(entry, vocabulary, "unit"),
     )
     entry.refuse_unasked()
     return unit
 
 
-def terrain_from(entry: KeyReader, tag_size: float, number: int) -> Terrain:
+def terrain_from(entry: KeyReader, vocabulary: Vocabulary, tag_size: float, number: int) -> Terrain:
     name = entry.take("name", values.parse_text, "")
     entry.label = f'terrain "{name[:60]}"' if name else "terrain"
     kinds = values.one_of(TERRAIN_KINDS, "a kind of terrain")
@@ -56,7 +55,7 @@ def terrain_from(entry: KeyReader, tag_size: float, number: int) -> Terrain:
         kind=kind,
         outline=entry.need("outline", values.parse_points, _STAND_IN_OUTLINE, remedy),
         height=entry.take("height", parse_length, DEFAULT_HEIGHTS[kind]),
-        smoke=entry.take("smoke", values.one_of(SMOKE_KINDS, "a kind of smoke"), Terrain.smoke),
+        keys=read_rule_keys(entry, vocabulary, "terrain"),
     )
     entry.refuse_unasked()
     return piece if piece.mount or piece.pose else replace(piece, pose=TABLE_FRAME, state="placed")
@@ -118,11 +117,3 @@ def _statuses(written: Sequence[str], vocabulary: Vocabulary) -> frozenset[str]:
         words = [text] if vocabulary.rulebook and vocabulary.status(text) else re.split(r"[\s/+]+", text)
         found |= {vocabulary.status(word) or plain_word(word) for word in words if word}
     return frozenset(found)
-
-
-def _rule_keys(entry: KeyReader, vocabulary: Vocabulary) -> dict[str, Any]:
-    fields = [*vocabulary.fields]
-    entry.asked |= dict.fromkeys(key_word(field.name) for field in fields)
-    fields += filter(None, map(vocabulary.field, entry.unasked))
-    keys = {field.name: entry.take(key_word(field.name), field.parse, None) for field in fields}
-    return {name: value for name, value in keys.items() if value is not None}

@@ -1,7 +1,8 @@
-"""The types, statuses and unit keys that a scenario may use."""
+"""The types, statuses and rule keys that a scenario may use."""
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 from tabletop_ar.rules.fields import Field, plain_word
 from tabletop_ar.rules.registry import DEFAULT_SYSTEM, catalogue, load_rules
@@ -10,6 +11,8 @@ from tabletop_ar.table.pieces import BLIND
 from tabletop_ar.text_files.toml_reader import key_word
 
 ANY_TYPE = "unit"
+Owner = Literal["unit", "side", "terrain"]
+"""What a key belongs to."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,11 @@ class Vocabulary:
 
     @property
     def fields(self) -> tuple[Field, ...]:
-        return self.rulebook.unit_fields if self.rulebook else ()
+        return self.fields_of("unit")
+
+    def fields_of(self, owner: Owner) -> tuple[Field, ...]:
+        """The keys that the rules in play declare."""
+        return _declared(self.rulebook, owner) if self.rulebook else ()
 
     @property
     def only_type(self) -> str | None:
@@ -50,13 +57,18 @@ class Vocabulary:
         elsewhere = (status.name for rules in _every_rulebook() for status in rules.statuses)
         return plain if self.rulebook is None or plain in elsewhere else None
 
-    def field(self, key: str) -> Field | None:
+    def field(self, key: str, owner: Owner = "unit") -> Field | None:
+        """A key's declaration, by the rules in play or by any other system."""
         word = key_word(key)
-        for field in self.fields:
+        for field in self.fields_of(owner):
             if key_word(field.name) == word:
                 return field
-        elsewhere = (field for rules in _every_rulebook() for field in rules.unit_fields)
+        elsewhere = (field for rules in _every_rulebook() for field in _declared(rules, owner))
         return next((field for field in elsewhere if key_word(field.name) == word), None)
+
+
+def _declared(rules: Rulebook, owner: Owner) -> tuple[Field, ...]:
+    return {"unit": rules.unit_fields, "side": rules.side_fields, "terrain": rules.terrain_fields}[owner]
 
 
 @cache

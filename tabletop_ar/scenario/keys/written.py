@@ -5,6 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from tabletop_ar.problems import Problem
+from tabletop_ar.scenario.keys.rule_keys import is_point
 from tabletop_ar.scenario.model import Camera
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.layout import Anchor
@@ -75,7 +76,7 @@ def side_keys(side: Side) -> Keys:
         "name": Key(side.name),
         "colour": Key(side.colour.lower() or None),
         "allies": Key(side.allies, ()),
-        "staff_orders": Key(side.staff_orders, 0),
+        **_rule_keys(side.keys),
     }
 
 
@@ -100,10 +101,9 @@ def unit_keys(unit: Unit, tag_size: float | None) -> Keys:
         "follow": Key(unit.follow, False),
         "status": Key(sorted(unit.status), ()),
         "turret": Key(unit.turret, 0),
-        "search": Key(lengths(unit.search)),
         "hidden": Key(unit.hidden, False),
         "holds": Key(unit.holds, ()),
-        **{key: Key(value) for key, value in unit.keys.items()},
+        **_rule_keys(unit.keys),
         "extra": Key(unit.extra or None),
     }
 
@@ -113,12 +113,16 @@ def terrain_keys(piece: Terrain, tag_size: float | None) -> Keys:
     return {
         **_identity(piece),
         "kind": Key(piece.kind),
-        "smoke": Key(piece.smoke, Terrain.smoke),
+        **_rule_keys(piece.keys),
         "height": Key(Inches(piece.height), DEFAULT_HEIGHTS[piece.kind]),
         **_mount_and_place(piece, pose, tag_size),
         "outline": Key(lengths(piece.outline)),
         "extra": Key(piece.extra or None),
     }
+
+
+def _rule_keys(keys: dict[str, Any]) -> Keys:
+    return {key: Key(lengths(value) if is_point(value) else value) for key, value in keys.items()}
 
 
 def _identity(piece: Piece) -> Keys:

@@ -73,9 +73,10 @@ def test_painting_and_rubbing_out_squares(qtbot):
 
 
 def test_smoke_comes_and_goes_and_is_recorded(qtbot):
-    bench = terrain_bench(qtbot, terrain.add_terrain(EMPTY, "woods", BOX))
+    game = replace(EMPTY, rules=(*EMPTY.rules, "rangefinding"))
+    bench = terrain_bench(qtbot, terrain.add_terrain(game, "woods", BOX))
     bench.press("Add smoke")
-    fill(qtbot, bench.terrain.card.smoke, "White phosphorus")
+    fill(qtbot, bench.terrain.card.keys.form.control("smoke"), "white phosphorus")
     assert [one.smoke for one in bench.click((30, 30), (34, 30)).terrain[1:]] == ["white-phosphorus"] * 2
     bench.press("Clear smoke")
     assert [one.kind for one in bench.game.terrain] == ["woods"]

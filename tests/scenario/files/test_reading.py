@@ -21,7 +21,7 @@ def test_every_part_of_a_hand_written_scenario(tmp_path):
     wood, ridge = game.terrain
 
     assert (game.name, game.size, game.grid) == ("Ridge road", (72, 48), None)
-    assert game.sides == (Side("German", "#0072b2", (), 3), Side("Soviet"))
+    assert game.sides == (Side("German", "#0072b2", (), keys={"staff_orders": 3}), Side("Soviet"))
     assert (game.camera.source, Path(game.camera.lens)) == ("HD Pro Webcam", tmp_path / "webcam.yml")
     assert [anchor.size / MM for anchor in game.anchors] == pytest.approx([50, 20, 20, 20])
     assert game.options == {"lightning-war": {"contact": pytest.approx(6 * MM)}}

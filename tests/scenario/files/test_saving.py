@@ -191,7 +191,9 @@ def test_any_edited_game_reads_back_as_it_was_saved(newcomers, removed, place, t
         path = write_ridge(Path(folder))
         game = pieces.remove(played(path), removed)
         game = forces.enlist(game, [replace(unit, id=str(index)) for index, unit in enumerate(newcomers)])
-        game = terrain.add_terrain(game, "smoke", terrain.stock_outline("Oval", (3, 2), place), smoke="light")
+        game = terrain.add_terrain(
+            game, "smoke", terrain.stock_outline("Oval", (3, 2), place), keys={"smoke": "light"}
+        )
         corners = ((0.1, 0.9), (0.912345, 0.9), (0.9, 0.1), (0.1, 0.1))
         game = replace(game, tag_size=tag_size, cameras=(Camera("1", corners=corners), Camera(height=60)))
         if afresh:

@@ -11,7 +11,7 @@ from tabletop_ar.gui.build.setting.sides_editor import SidesEditor
 from tabletop_ar.gui.common.messages import confirm, plain_label
 from tabletop_ar.gui.common.widgets import button, row
 from tabletop_ar.problems import Problem
-from tabletop_ar.rules.registry import DEFAULT_SYSTEM
+from tabletop_ar.rules.registry import DEFAULT_SYSTEM, load_rules
 from tabletop_ar.scenario.anchors import standard_anchors
 from tabletop_ar.scenario.checks import check_scenario
 from tabletop_ar.scenario.edits.setting import Setting, apply_setting, retyped_by
@@ -82,6 +82,9 @@ class SettingDialog(QDialog):
         }
         self._usual_grid = self.rules.system.default_grid
         self.rules.changed.connect(self._suit_grid)
+        for signal in (self.rules.changed, *(box.toggled for box in self.rules.addons.values())):
+            signal.connect(self._offer_side_keys)
+        self._offer_side_keys()
         self._lay_out("Apply" if game else "Start building")
 
     def ask(self) -> Setting | None:
@@ -132,6 +135,9 @@ class SettingDialog(QDialog):
         layout.addWidget(self.mistakes)
         later = plain_label("All of this can be changed later.", "muted", wrap=False)
         layout.addLayout(row(later, None, button("Cancel", self.reject), start))
+
+    def _offer_side_keys(self) -> None:
+        self.sides.offer_keys(load_rules(self.rules.names, {}, self.rules.text).side_fields)
 
     def _suit_grid(self) -> None:
         """A system played on squares brings its own, unless the referee has typed a size."""

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 
 from PyQt6.QtGui import QColor, QIcon, QPixmap
-from PyQt6.QtWidgets import QColorDialog, QLineEdit, QSpinBox, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QColorDialog, QLineEdit, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.build.controls import choice
 from tabletop_ar.gui.common.icons import icon
+from tabletop_ar.gui.common.key_form import KeyForm
 from tabletop_ar.gui.common.widgets import button, row
 from tabletop_ar.overlay.palette import hex_colour, side_colour
+from tabletop_ar.rules.fields import Field
 from tabletop_ar.scenario.keys.values import parse_text
 from tabletop_ar.scenario.limits import MOST_SIDES
 from tabletop_ar.table.board import Board, Side
@@ -28,17 +30,14 @@ class SideRow(QWidget):
         self.name.setAccessibleName("Side's name")
         self.alliance = choice("Alliance", _ALLIANCES, tip="Sides in one alliance share what they spot")
         self.alliance.setMinimumContentsLength(9)
-        self.orders = QSpinBox()
-        self.orders.setRange(0, 999)
-        self.orders.setSuffix(" Staff Orders")
-        self.orders.setValue(side.staff_orders)
-        self.orders.setToolTip("For the rules that use them")
+        self.keys = KeyForm(side.keys)
         self.remove = button("", tip="Remove this side", role="chip")
         self.remove.setIcon(icon("close"))
         self.remove.setAccessibleName("Remove")
-        layout = row(self.swatch, self.name, self.alliance, self.orders, self.remove)
+        layout = QVBoxLayout(self)
+        layout.addLayout(row(self.swatch, self.name, self.alliance, self.remove))
+        layout.addWidget(self.keys)
         layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
         self._show(QColor(shown_colour))
 
     def _show(self, colour: QColor) -> None:
@@ -57,6 +56,7 @@ class SidesEditor(QWidget):
     def __init__(self, sides: Sequence[Side]) -> None:
         super().__init__()
         self.rows: list[SideRow] = []
+        self._fields: Sequence[Field] = ()
         self._add = button("Add a side", self._add_new, role="chip")
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
@@ -67,6 +67,12 @@ class SidesEditor(QWidget):
             number = next((n for n, members in enumerate(alliances, 1) if side.name in members), 0)
             self._append(side, side.name).alliance.setCurrentIndex(min(number, len(_ALLIANCES) - 1))
         self._first_alliances = [one.alliance.currentText() for one in self.rows]
+
+    def offer_keys(self, fields: Sequence[Field]) -> None:
+        """Ask each side for the keys that the chosen rules declare."""
+        self._fields = fields
+        for one in self.rows:
+            one.keys.offer(fields)
 
     def sides(self) -> tuple[tuple[str, Side], ...]:
         """Each with its former name. A file's alliances, which may overlap, stay until they are changed."""
@@ -82,12 +88,13 @@ class SidesEditor(QWidget):
                     other for other, its in zip(names, alliances, strict=True) if its == alliance != _ALONE
                 )
                 allies = tuple(other for other in members if other != name)
-            sides.append((one.former, Side(name, one.colour, allies, one.orders.value())))
+            sides.append((one.former, Side(name, one.colour, allies, keys=one.keys.values())))
         return tuple(sides)
 
     def _append(self, side: Side, former: str) -> SideRow:
         every = (*(one.side for one in self.rows), side)
         made = SideRow(side, former, hex_colour(side_colour(Board((0, 0), every), side.name)))
+        made.keys.offer(self._fields)
         made.remove.clicked.connect(partial(self._remove, made))
         self._layout.insertWidget(len(self.rows), made)
         self.rows.append(made)

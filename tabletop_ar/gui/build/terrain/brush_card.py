@@ -4,12 +4,13 @@ from PyQt6.QtWidgets import QFrame, QGridLayout, QLineEdit, QWidget
 
 from tabletop_ar.gui.build.controls import choice
 from tabletop_ar.gui.build.tools.drawing_tools import Brush
+from tabletop_ar.gui.common.key_form import KeyForm
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.edits import terrain
 from tabletop_ar.table.lengths import parse_length, type_length
-from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, SMOKE_KINDS, TERRAIN_KINDS, Terrain
+from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, TERRAIN_KINDS
 
 
 class BrushCard(QFrame):
@@ -19,19 +20,20 @@ class BrushCard(QFrame):
         self.setProperty("role", "card")
         self.kind = choice("Kind", (kind.capitalize() for kind in TERRAIN_KINDS))
         self.shape = choice("Shape", terrain.STOCK_SHAPES)
-        self.smoke = choice("Smoke", (kind.replace("-", " ").capitalize() for kind in SMOKE_KINDS))
         self.tall, self.wide = QLineEdit(), QLineEdit()
         self.grid = QGridLayout(self)
         self.grid.setVerticalSpacing(2)
         self._titles: dict[QWidget, QWidget] = {}
         fields = (("Kind", self.kind, 0), ("Shape", self.shape, 1), ("Height", self.tall, 2))
-        for title, control, column in (*fields, ("Width", self.wide, 3), ("Smoke", self.smoke, 3)):
+        for title, control, column in (*fields, ("Width", self.wide, 3)):
             control.setAccessibleName(title)
             self._titles[control] = plain_label(title, "muted", wrap=False)
             self.grid.addWidget(self._titles[control], 0, column)
             self.grid.addWidget(control, 1, column)
             self.grid.setColumnStretch(column, 1)
-        self.smoke.setCurrentIndex(SMOKE_KINDS.index(Terrain.smoke))
+        self.keys = KeyForm({}, desk.length_unit)
+        self.grid.addWidget(self.keys, 2, 0, 1, 4)
+        desk.changed.connect(self._offer_keys)
         self.kind.currentIndexChanged.connect(self._suit_kind)
         self.kind.setCurrentText("Woods")
         for line in (self.tall, self.wide):
@@ -41,7 +43,7 @@ class BrushCard(QFrame):
         kind = TERRAIN_KINDS[self.kind.currentIndex()]
         height = self._length(self.tall, DEFAULT_HEIGHTS[kind])
         width = self._length(self.wide, 0) or terrain.USUAL_SHAPES[kind][1][1]
-        return Brush(kind, self.shape.currentText(), height, width, SMOKE_KINDS[self.smoke.currentIndex()])
+        return Brush(kind, self.shape.currentText(), height, width, self.keys.sound_values())
 
     def _length(self, line: QLineEdit, usual: float) -> float:
         try:
@@ -55,9 +57,13 @@ class BrushCard(QFrame):
         self._tidy()
         brush = self.brush()
         self.shape.setCurrentText(terrain.USUAL_SHAPES[brush.kind][0])
-        for control, shown in ((self.wide, brush.linear), (self.smoke, brush.kind == "smoke")):
-            control.setVisible(shown)
-            self._titles[control].setVisible(shown)
+        self.wide.setVisible(brush.linear)
+        self._titles[self.wide].setVisible(brush.linear)
+        self._offer_keys()
+
+    def _offer_keys(self) -> None:
+        kind = TERRAIN_KINDS[self.kind.currentIndex()]
+        self.keys.offer([key for key in self._desk.position.rules.terrain_fields if key.suits(kind)])
 
     def _tidy(self) -> None:
         """The boxes show what will be used, whatever was typed."""

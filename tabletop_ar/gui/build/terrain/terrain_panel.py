@@ -61,8 +61,8 @@ class TerrainPanel(QWidget):
             self._tool_button("Paint squares", "Fill squares of the grid", PaintTool, self._paint_tool),
             self._tool_button("Adjust", "Drag a piece or its points", ReshapeTool, lambda: self._reshape),
         ]
-        self.card.grid.setRowMinimumHeight(2, 6)
-        self.card.grid.addLayout(row(*tools), 3, 0, 1, 4)
+        self.card.grid.setRowMinimumHeight(3, 6)
+        self.card.grid.addLayout(row(*tools), 4, 0, 1, 4)
         self.selected = menu_button(
             "Selected", self._fill_menu, "Tags of the selected terrain, and saving it"
         )
@@ -96,7 +96,7 @@ class TerrainPanel(QWidget):
 
     def _contents(self) -> tuple[Sequence[Terrain], list[Column]]:
         scenario = self._desk.position.scenario
-        return scenario.terrain, terrain_columns(scenario, self._desk.length_unit)
+        return scenario.terrain, terrain_columns(scenario, self._desk.position.rules, self._desk.length_unit)
 
     def _tool_button(self, text: str, tip: str, kind: type[Tool], make: Callable[[], Tool]) -> QPushButton:
         made = self._buttons[kind] = button(text, tip=tip)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from PyQt6.QtCore import Qt, pyqtSignal
@@ -18,7 +19,7 @@ from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.scenario.piece_checks import outline_fault
 from tabletop_ar.table.grid import Grid, Square
 from tabletop_ar.table.lengths import show_length
-from tabletop_ar.table.pieces import SmokeKind, Terrain, TerrainKind
+from tabletop_ar.table.pieces import Terrain, TerrainKind
 from tabletop_ar.table.pose import Point, Pose
 
 _FREEHAND_STEP = 2.5
@@ -34,7 +35,8 @@ class Brush:
     height: float
     width: float
     """Of a wall, a road or the like."""
-    smoke: SmokeKind
+    keys: dict[str, Any]
+    """Values for the keys that the rules declare, such as a kind of smoke."""
 
     @property
     def linear(self) -> bool:
@@ -64,7 +66,7 @@ class DrawingTool(Tool):
 
         def add(scenario: Scenario) -> Scenario:
             for outline in outlines:
-                scenario = terrain.add_terrain(scenario, brush.kind, outline, brush.height, brush.smoke)
+                scenario = terrain.add_terrain(scenario, brush.kind, outline, brush.height, brush.keys)
             return scenario
 
         self._desk.edit(add, f"Added terrain: {brush.kind}.", self.drawn.emit)
@@ -230,9 +232,7 @@ class PaintTool(DrawingTool):
             self._desk.edit(lambda game: terrain.rub_out_squares(game, grid, squares), f"Cleared {many}.")
         else:
             self._desk.edit(
-                lambda game: terrain.paint_squares(
-                    game, grid, squares, brush.kind, brush.height, brush.smoke
-                ),
+                lambda game: terrain.paint_squares(game, grid, squares, brush.kind, brush.height, brush.keys),
                 f"Painted {many}: {brush.kind}.",
             )
 
