@@ -31,6 +31,8 @@ class Field:
     most: float | None = None
     house: bool = False
     """An option that fills a gap in the printed rules."""
+    formerly: Any = None
+    """For an option added to change a ruling: its value in games recorded before it existed."""
 
     @property
     def label(self) -> str:

@@ -50,11 +50,15 @@ def catalogue() -> tuple[Listing, ...]:
 
 
 def load_rules(
-    names: Sequence[str], options: Mapping[str, Mapping[str, Any]] | None = None, rules_text: str = ""
+    names: Sequence[str],
+    options: Mapping[str, Mapping[str, Any]] | None = None,
+    rules_text: str = "",
+    recorded: bool = False,
 ) -> Rulebook:
     """One base system and its add-ons, with every mistake reported at once.
 
     `rules_text` is the text of the base system's file. It takes the place of tables that ship.
+    A record stores every option, so with `recorded` a missing one takes its `Field.formerly` value.
     """
     mistakes: list[str] = []
     systems: dict[str, type[Rules]] = {}
@@ -71,7 +75,12 @@ def load_rules(
     elif all_found and not bases:
         mistakes.append(f'rules: there is no base system. Add one, such as "{DEFAULT_SYSTEM}".')
 
-    chosen: dict[str, dict[str, Any]] = {name: {} for name in systems}
+    chosen: dict[str, dict[str, Any]] = {
+        name: {
+            one.name: one.formerly for one in system.option_fields if recorded and one.formerly is not None
+        }
+        for name, system in systems.items()
+    }
     for name, given in (options or {}).items():
         if (key := plain_word(name)) in systems:
             chosen[key] |= _checked_options(systems[key], given, mistakes)

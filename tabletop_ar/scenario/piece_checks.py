@@ -70,6 +70,9 @@ def terrain_faults(piece: Terrain, scenario: Scenario, vocabulary: Vocabulary) -
     yield from rule_key_faults(piece.keys, vocabulary, "terrain")
     yield from _piece_faults(piece, scenario)
     yield from out_of_range("height", piece.height)
+    yield from out_of_range("slope", piece.slope)
+    if piece.slope and piece.kind != "hill":
+        yield "slope", "only a hill has a slope. Remove it, or lay this piece over a hill that has one."
     if fault := outline_fault(tuple(map(tuple, piece.outline))):
         yield "outline", fault
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from tabletop_ar.table.obstacles import SKIN, Body, join
 from tabletop_ar.table.pieces import TERRAIN_KINDS, Terrain, Unit
 from tabletop_ar.table.pose import Floats
+from tabletop_ar.table.surface import Surface
 
 
 class Ground:
@@ -84,6 +85,20 @@ def ground_of(terrain: Sequence[Terrain]) -> Ground:
     ground = Ground(bodies)
     _recent.append((pieces, ground))
     return ground
+
+
+_surfaces: deque[tuple[tuple[Terrain, ...], Surface]] = deque(maxlen=6)
+
+
+def surface_of(terrain: Sequence[Terrain]) -> Surface:
+    """The ground that the hills among these pieces make. Cached, so it may be asked for every frame."""
+    hills = tuple(piece for piece in terrain if piece.kind == "hill")
+    for known, surface in reversed(tuple(_surfaces)):
+        if known == hills:
+            return surface
+    surface = Surface(hills)
+    _surfaces.append((hills, surface))
+    return surface
 
 
 def ground_under(terrain: Sequence[Terrain], piece: Unit | Terrain) -> float:

@@ -108,6 +108,8 @@ class Terrain(Piece):
     outline: tuple[Point, ...]
     height: float
     """A hill's flat top above the table; for other kinds, the top above their ground."""
+    slope: float = 0.0
+    """How far in from its outline a hill reaches its height. Nought is sheer."""
 
     @cached_property
     def footprint(self) -> Floats:

@@ -160,7 +160,9 @@ class Position:
         data, known = self.section("game")["scenario"], self._cache.head
         if known is None or known[0] is not data:
             head = head_from(data)
-            known = self._cache.head = (data, head, load_rules(head.rules, head.options, head.rules_text))
+            rules = load_rules(head.rules, head.options, head.rules_text, recorded=True)
+            # Edits start from this scenario, so an older game's rulings must be written out in it.
+            known = self._cache.head = (data, replace(head, options=head.options | rules.options), rules)
         return known[1], known[2]
 
     def _pieces(self, kind: type[PieceT], section: str) -> tuple[PieceT, ...]:

@@ -119,7 +119,8 @@ def set_kind(scenario: Scenario, ids: Collection[str], kind: TerrainKind) -> Sce
 
     def changed(piece: Terrain) -> Terrain:
         usual = piece.height == DEFAULT_HEIGHTS[piece.kind]
-        return replace(piece, kind=kind, height=DEFAULT_HEIGHTS[kind] if usual else piece.height)
+        height = DEFAULT_HEIGHTS[kind] if usual else piece.height
+        return replace(piece, kind=kind, height=height, slope=piece.slope if kind == "hill" else 0.0)
 
     return revise(scenario, ids, changed)
 

@@ -56,6 +56,7 @@ def terrain_from(entry: KeyReader, vocabulary: Vocabulary, tag_size: float, numb
         outline=entry.need("outline", values.parse_points, _STAND_IN_OUTLINE, remedy),
         height=entry.take("height", parse_length, DEFAULT_HEIGHTS[kind]),
         keys=read_rule_keys(entry, vocabulary, "terrain"),
+        slope=entry.take("slope", parse_length, Terrain.slope),
     )
     entry.refuse_unasked()
     return piece if piece.mount or piece.pose else replace(piece, pose=TABLE_FRAME, state="placed")

@@ -115,6 +115,7 @@ def terrain_keys(piece: Terrain, tag_size: float | None) -> Keys:
         "kind": Key(piece.kind),
         **_rule_keys(piece.keys),
         "height": Key(Inches(piece.height), DEFAULT_HEIGHTS[piece.kind]),
+        "slope": Key(Inches(piece.slope), Terrain.slope),
         **_mount_and_place(piece, pose, tag_size),
         "outline": Key(lengths(piece.outline)),
         "extra": Key(piece.extra or None),
