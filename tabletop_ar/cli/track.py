@@ -26,7 +26,7 @@ def command(
 ) -> None:
     """Follow the pieces with no window, printing each as it settles. Ctrl+C stops a camera."""
     from tabletop_ar.game.session import Session
-    from tabletop_ar.live.frame_processor import FrameProcessor
+    from tabletop_ar.live.frame_processor import FrameProcessor, SharedTable
     from tabletop_ar.live.headless import follow
     from tabletop_ar.scenario.files.reading import read_scenario
     from tabletop_ar.vision.lens.files import read_lens
@@ -38,10 +38,10 @@ def command(
     frames = 0
     with Session.start(given) as session, contextlib.suppress(KeyboardInterrupt):
         session.length_unit = "cm" if cm else "in"
-        processor = FrameProcessor(session, profile, camera=source)
+        processor = FrameProcessor(SharedTable(session), profile, source)
         for frame, fixes in follow(processor, camera, _warn):
             # Only now, so that a source which cannot be read leaves no empty game in the way.
-            if record and processor.tracker.registration and session.folder is None:
+            if record and processor.report.registration and session.folder is None:
                 session.record_in(record)
             frames = frame.index + 1
             pieces = [session.position.pieces[fix.piece] for fix in fixes]

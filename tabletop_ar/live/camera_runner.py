@@ -12,7 +12,7 @@ from pathlib import Path
 from tabletop_ar.game.record.recorder import WriteFailed
 from tabletop_ar.game.session import Session
 from tabletop_ar.live.filming import Filming
-from tabletop_ar.live.frame_processor import FrameProcessor
+from tabletop_ar.live.frame_processor import FrameProcessor, SharedTable
 from tabletop_ar.presenters.camera_status import CameraStatus, ScreenPicture
 from tabletop_ar.vision.frames import DamagedFrame, Frame, Picture, Pixels
 from tabletop_ar.vision.lens.model import Lens
@@ -26,7 +26,7 @@ _FAULT_SECONDS = 1.0
 
 
 class CameraRunner:
-    """Feeds the session by itself. Poll `snapshot` and `view` from any thread: both are free."""
+    """Runs one camera, and feeds the session by itself. Poll `snapshot` and `view` from any thread."""
 
     def __init__(
         self,
@@ -36,17 +36,23 @@ class CameraRunner:
         *,
         resuming: bool = False,
         after_frame: Callable[[Frame], None] = lambda frame: None,
+        table: SharedTable | None = None,
+        number: int = 0,
     ) -> None:
-        """`after_frame` is called on the tracking thread."""
+        """`after_frame` is called on the tracking thread.
+
+        Cameras of one game are given the same `table`, and each its `number` among the scenario's cameras.
+        """
         self.source, self.lens = str(source), lens
         self.view: ScreenPicture | None = None
         self.view_width: int | None = None
         """The widest picture that the screen can use; 0 for no picture."""
         self._session, self._after_frame = session, after_frame
         self._feed = Feed(find_source(source))
-        self._new_processor = partial(FrameProcessor, session, lens, camera=self.source)
-        self._processor = self._new_processor(resuming)
-        self._tracked = self._snapshot = CameraStatus(resuming=resuming)
+        self._table, self._started_at = table or SharedTable(session, resuming), 0.0
+        self._new_processor = partial(FrameProcessor, self._table, lens, self.source, number)
+        self._processor = self._new_processor()
+        self._tracked = self._snapshot = self._processor.snapshot()
         self._filming: Filming | None = None
         self._fault = ""
         self._closing = threading.Event()
@@ -56,12 +62,13 @@ class CameraRunner:
         ]
 
     def start(self) -> None:
+        self._started_at = self._table.clock()
         self._feed.start()
         for thread in self._threads:
             thread.start()
 
     def close(self) -> None:
-        """Returns within about a second, whatever the camera is doing."""
+        """Stop every thread. Returns within about a second, whatever the camera is doing."""
         deadline = time.monotonic() + CLOSE_SECONDS
         self._closing.set()
         self._feed.close(0)
@@ -73,7 +80,7 @@ class CameraRunner:
 
     @property
     def snapshot(self) -> CameraStatus:
-        """The same object for as long as nothing in it changes."""
+        """The camera's status: the same object for as long as nothing in it changes."""
         tracked, health, filming = self._tracked, self._feed.health, self._filming
         warnings = (self._fault, *tracked.warnings, *health.warnings, filming.failure if filming else "")
         video = filming is not None and filming.running
@@ -83,10 +90,10 @@ class CameraRunner:
         return self._snapshot
 
     def picture(self) -> Pixels | None:
-        """The newest in full, which takes up to 50 ms."""
+        """The newest picture at full size, which takes up to 50 ms."""
         with contextlib.suppress(DamagedFrame):
             if frame := self._feed.newest:
-                return self._processor.tracker.right_way_round(frame.picture).colour()
+                return self._processor.right_way_round(frame.picture).colour()
         return None
 
     def record_video(self, on: bool) -> None:
@@ -97,11 +104,11 @@ class CameraRunner:
 
     def finish_resuming(self) -> None:
         """From now on moves are recorded, beginning with any piece that is not back in its place."""
-        self._processor.resuming = False
+        self._table.fusion.resuming = False
 
     def _picture_to_film(self) -> Picture | None:
         frame = None if self._feed.health.failing else self._feed.newest
-        return self._processor.tracker.right_way_round(frame.picture) if frame else None
+        return self._processor.right_way_round(frame.picture) if frame else None
 
     def _track(self) -> None:
         last: Frame | None = None
@@ -114,12 +121,13 @@ class CameraRunner:
                 frame = replace(last, time=last.time + time.monotonic() - taken)
             if frame and not self._closing.is_set():
                 self._step(frame)
+        self._table.forget_camera(self._processor.name)
 
     def _step(self, frame: Frame) -> None:
         try:
             # A failed write is the session's to show, and it keeps the moves for the next try.
             with contextlib.suppress(DamagedFrame, WriteFailed):
-                self._processor.step(frame)
+                self._processor.step(replace(frame, time=self._started_at + frame.time))
                 self._after_frame(frame)
             self._tracked = self._processor.snapshot()
         except Exception as error:
@@ -127,7 +135,7 @@ class CameraRunner:
                 return  # the game was closed under a long search
             logging.getLogger(__name__).exception("Tracking failed at frame %d", frame.index)
             self._fault = f"Tracking met an unexpected error ({error!r}) and began again. The game is safe."
-            self._processor = self._new_processor(self._processor.resuming)
+            self._processor = self._new_processor()
             self._closing.wait(_FAULT_SECONDS)
 
     def _show(self) -> None:
@@ -136,9 +144,9 @@ class CameraRunner:
         while not self._closing.is_set():
             began = time.monotonic()
             last = self._feed.frame_after(last, _IDLE_SECONDS) or last
-            tracker, width = self._processor.tracker, self.view_width
-            if last and width != 0 and (wanted := (last, width, tracker.mirrored)) != shown:
-                shown, picture = wanted, tracker.right_way_round(last.picture)
+            processor, width = self._processor, self.view_width
+            if last and width != 0 and (wanted := (last, width, processor.report.mirrored)) != shown:
+                shown, picture = wanted, processor.right_way_round(last.picture)
                 with contextlib.suppress(DamagedFrame):
                     self.view = ScreenPicture(
                         self.view.index + 1 if self.view else 0, picture.colour(width), picture.size

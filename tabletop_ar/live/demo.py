@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tabletop_ar.game.session import Session
 from tabletop_ar.live.camera_runner import CameraRunner
-from tabletop_ar.live.frame_processor import FrameProcessor
+from tabletop_ar.live.frame_processor import FrameProcessor, SharedTable
 from tabletop_ar.live.headless import follow
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import Frame, Pixels
@@ -21,6 +21,8 @@ SAMPLES = Path(__file__).parents[1] / "samples"
 
 @dataclass(frozen=True)
 class Cue:
+    """One of the referee's actions in the demo."""
+
     at: float
     """Seconds into the video."""
     action: str
@@ -28,7 +30,7 @@ class Cue:
 
 
 class Script:
-    """Call it with each frame, once the frame has been tracked."""
+    """Takes the demo's actions at their times. Call it with each frame, once that has been tracked."""
 
     def __init__(self, session: Session) -> None:
         cues = tomllib.loads((SAMPLES / "demo.script.toml").read_text("utf-8"))["cue"]
@@ -44,16 +46,16 @@ class Script:
 
 
 def demo_runner(session: Session) -> CameraRunner:
-    """Plays at its own pace once started. The session is of the sample "demo"."""
+    """A camera that plays the demo at its own pace, once started. The session is of the sample "demo"."""
     return CameraRunner(session, session.position.scenario.camera.source, after_frame=Script(session))
 
 
 def play_demo(session: Session, until: float = math.inf) -> tuple[Pixels, Registration]:
-    """As fast as it goes, to the end or to so many seconds in. Gives the picture there, to draw on."""
-    processor, script = FrameProcessor(session), Script(session)
+    """Play the demo as fast as it goes, to its end or so many seconds in. Returns the picture there."""
+    processor, script = FrameProcessor(SharedTable(session)), Script(session)
     for frame, _ in follow(processor, find_source(session.position.scenario.camera.source)):
         script(frame)
-        if frame.time >= until and processor.tracker.registration:
+        if frame.time >= until and processor.report.registration:
             break
-    assert processor.tracker.registration
-    return frame.picture.colour(), processor.tracker.registration
+    assert processor.report.registration
+    return frame.picture.colour(), processor.report.registration

@@ -1,4 +1,4 @@
-"""A source followed with no window: every frame of a file as fast as it goes, or a camera until stopped."""
+"""Tracks a source with no window: every frame of a file as fast as it goes, or a camera until stopped."""
 
 import contextlib
 from collections.abc import Callable, Generator, Iterator
@@ -11,7 +11,7 @@ from tabletop_ar.vision.frames import DamagedFrame, Frame
 from tabletop_ar.vision.sources.ahead import read_ahead
 from tabletop_ar.vision.sources.feed import Feed
 from tabletop_ar.vision.sources.source import Source
-from tabletop_ar.vision.tracking.lookout import ROLL_CALL_SECONDS
+from tabletop_ar.vision.tracking.tracker import CHECK_SECONDS
 
 # A photo is looked at this many times, a second apart: to settle, to turn a mirror back, and to read.
 _STILL_LOOKS = 4
@@ -21,17 +21,21 @@ _POLL_SECONDS = 0.1
 def follow(
     processor: FrameProcessor, source: Source, warn: Callable[[str], None] = lambda text: None
 ) -> Iterator[tuple[Frame, list[Fix]]]:
-    """Each frame, once what it showed is in the game. Each warning is given once, when it arises."""
-    tracker, last = processor.tracker, None
+    """Track a source, yielding each frame once what it showed is in the game.
+
+    Each warning is given once, when it arises.
+    """
+    last = None
     said: tuple[str, ...] = ()
     with contextlib.closing(
-        _newest(source, warn) if source.live else read_ahead(source, ROLL_CALL_SECONDS)
+        _newest(source, warn) if source.live else read_ahead(source, CHECK_SECONDS)
     ) as frames:
-        for frame in _lingering(frames, lambda: tracker.registration is None):
+        for frame in _holding_last_frame(frames, lambda: processor.report.registration is None):
             with contextlib.suppress(DamagedFrame):
                 yield frame, processor.step(frame)
             # A file that never registers ends with those warnings as its error.
-            current = (*source.warnings, *(tracker.warnings if source.live or tracker.registration else ()))
+            report = processor.report
+            current = (*source.warnings, *(report.warnings if source.live or report.registration else ()))
             for text in current:
                 if text not in said:
                     warn(text)
@@ -41,12 +45,12 @@ def follow(
             warn(text)
     if last is None:
         raise Problem(f"{source.name}: none of its frames can be read. Copy it from the camera again.")
-    if tracker.registration is None:
-        raise Problem(*(f"{source.name}: {text}" for text in tracker.warnings))
+    if processor.report.registration is None:
+        raise Problem(*(f"{source.name}: {text}" for text in processor.report.warnings))
 
 
-def _lingering(frames: Iterator[Frame], unread: Callable[[], bool]) -> Iterator[Frame]:
-    """A photo, or a video too short for anything to settle, has its last frame held in view."""
+def _holding_last_frame(frames: Iterator[Frame], unread: Callable[[], bool]) -> Iterator[Frame]:
+    """The frames, then the last again if it is `unread`, as a photo or a very short video is."""
     frame = None
     for frame in frames:
         yield frame
@@ -56,6 +60,7 @@ def _lingering(frames: Iterator[Frame], unread: Callable[[], bool]) -> Iterator[
 
 
 def _newest(source: Source, warn: Callable[[str], None]) -> Generator[Frame, None, None]:
+    """A live source's frames, skipping any that arrive while the last is being tracked."""
     feed, last, failing = Feed(source), None, False
     feed.start()
     try:

@@ -1,41 +1,46 @@
 """A photo with no hands in it for each turn of the record."""
 
+from collections.abc import Mapping
+
 import cv2
 
 from tabletop_ar.game.session import Session
-from tabletop_ar.vision.frames import Frame
+from tabletop_ar.vision.frames import Picture
 from tabletop_ar.vision.registration.stored import registration_data
-from tabletop_ar.vision.tracking.tracker import Tracker
+from tabletop_ar.vision.tracking.reports import CameraReport
 
 # Nobody holds an arm over a table perfectly still for this long.
 CLEAR_SECONDS = 1.0
 # A piece that went out of sight more lately than this may still have a hand on it.
 _COVERED_SECONDS = 3.0
 # A game played without the turn key still gets a photo this often, if anything has moved.
-_UNTURNED_SECONDS = 600.0
+_LONGEST_GAP_SECONDS = 600.0
 _WIDTH, _QUALITY = 1920, 85
 
 
 class Photographer:
-    """Takes one at the first clear moment of each turn, and of each later phase if pieces have moved."""
+    """Takes a photo at the first clear moment of each turn, and of each later phase if pieces have moved."""
 
-    def __init__(self, session: Session, tracker: Tracker) -> None:
-        self._session, self._tracker = session, tracker
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self._turn: int | None = None
         self._phase, self._time, self._moved = "", 0.0, False
 
-    def consider(self, frame: Frame, moved: bool) -> None:
-        position, tracker = self._session.position, self._tracker
+    def consider(
+        self, picture: Picture, report: CameraReport, held: Mapping[str, float], moved: bool
+    ) -> None:
+        """Take the photo if one is due and the table is clear. `held` has when held pieces were last seen."""
+        position, now = self._session.position, report.time
         self._moved |= moved
-        later = position.phase != self._phase or frame.time - self._time > _UNTURNED_SECONDS
+        later = position.phase != self._phase or now - self._time > _LONGEST_GAP_SECONDS
         if self._session.folder is None or not (position.turn != self._turn or (self._moved and later)):
             return
-        if tracker.registration is None or tracker.table_stirred_at > frame.time - CLEAR_SECONDS:
+        if report.registration is None or report.last_motion_over(position.board.size) > now - CLEAR_SECONDS:
             return
-        if any(frame.time - seen < _COVERED_SECONDS for seen in tracker.tracks.last_seen.values()):
+        if any(now - seen < _COVERED_SECONDS for seen in held.values()):
             return
-        pixels = tracker.right_way_round(frame.picture).colour(_WIDTH)
+        pixels = picture.colour(_WIDTH)
         # Noted first: on a full disk, trying again at every frame would starve the tracking.
-        self._turn, self._phase, self._time, self._moved = position.turn, position.phase, frame.time, False
+        self._turn, self._phase, self._time, self._moved = position.turn, position.phase, now, False
         jpeg = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1].tobytes()
-        self._session.add_photo(jpeg, {"camera": registration_data(tracker.registration)})
+        self._session.add_photo(jpeg, {"camera": registration_data(report.registration)})

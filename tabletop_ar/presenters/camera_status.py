@@ -7,6 +7,7 @@ from tabletop_ar.vision.lens.model import Size
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.sources.feed import Health
 from tabletop_ar.vision.survey import UnknownTag
+from tabletop_ar.vision.tracking.reports import Observation
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class CameraStatus:
     back_in_place: frozenset[str] = frozenset()
     """While resuming, the ids of the pieces that stand where the record left them."""
     video: bool = False
+    likely: tuple[Observation, ...] = ()
+    """Where pieces that no camera is sure of probably stand, for the referee to confirm."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from tabletop_ar.game.session import Session
 from tabletop_ar.live.camera_runner import CameraRunner
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.footage import picture_at
-from tabletop_ar.vision.tracking.tracker import Tracker
+from tabletop_ar.vision.tracking.tracker import CameraTracker
 from tests.vision.stream_server import StreamServer
 from tests.vision.tracking.rig import Stage, scenario, table, wait_for
 
@@ -71,14 +71,14 @@ def test_a_photo_keeps_following_edits_to_the_scenario(photo):
 
 
 def test_an_unexpected_error_is_said_and_tracking_begins_again(photo, monkeypatch):
-    step, faults = Tracker.step, [ZeroDivisionError()]
+    step, faults = CameraTracker.step, [ZeroDivisionError()]
 
     def faulty(*given):
         if faults:
             raise faults.pop()
         return step(*given)
 
-    monkeypatch.setattr(Tracker, "step", faulty)
+    monkeypatch.setattr(CameraTracker, "step", faulty)
     monkeypatch.setattr("tabletop_ar.live.camera_runner._FAULT_SECONDS", 0)
     runner = CameraRunner(session := Session.start(scenario(table())), photo)
     runner.start()

@@ -6,7 +6,7 @@ import pytest
 
 from tabletop_ar.game.record.recorder import Recorder, WriteFailed
 from tabletop_ar.game.session import Session
-from tabletop_ar.live.frame_processor import FrameProcessor
+from tabletop_ar.live.frame_processor import FrameProcessor, SharedTable
 from tabletop_ar.vision.registration.stored import registration_from
 from tests.vision.tracking.rig import PLACES, Stage, scenario, table
 
@@ -29,7 +29,7 @@ def entries(session, kind):
 
 def test_each_turn_gets_a_photo_once_the_hands_have_gone(game):
     stage, session = game
-    processor = FrameProcessor(session)
+    processor = FrameProcessor(SharedTable(session))
     play(stage, processor, 2)
     assert [entry.turn for entry in entries(session, "photo")] == [1]
     stage.cover((18, 12), shade=255)
@@ -50,19 +50,19 @@ def test_each_turn_gets_a_photo_once_the_hands_have_gone(game):
 
 def test_pieces_being_put_back_are_shown_as_they_arrive_and_do_not_count_as_moving(game):
     stage, session = game
-    play(stage, FrameProcessor(session), 1)
+    play(stage, FrameProcessor(SharedTable(session)), 1)
     recorded, count = session.position.pieces, len(session.history.entries)
     stage.move(100, 12, 11)
     stage.move(101, 18, 19)
     stage.lift("u102")
-    processor = FrameProcessor(session, resuming=True)
+    processor = FrameProcessor(SharedTable(session, resuming=True))
     play(stage, processor, 2)
     assert processor.snapshot().back_in_place == {"u103", "u104", "u105"}
     stage.move(100, PLACES[100][0] + 0.2, PLACES[100][1])
     play(stage, processor, 1)
     assert "u100" in processor.snapshot().back_in_place and len(session.history.entries) == count
 
-    processor.resuming = False
+    processor.table.fusion.resuming = False
     play(stage, processor, 0.25)
     stage.cover(PLACES[100])
     play(stage, processor, 1)
@@ -75,11 +75,11 @@ def test_pieces_being_put_back_are_shown_as_they_arrive_and_do_not_count_as_movi
 
 def test_a_move_made_while_the_disk_is_full_is_recorded_when_there_is_room(game, monkeypatch):
     stage, session = game
-    processor = FrameProcessor(session)
+    processor = FrameProcessor(SharedTable(session))
     play(stage, processor, 2)
 
     def refuse(recorder, entry):
-        raise WriteFailed(recorder.folder, OSError(errno.ENOSPC, "No space left on device"))
+        raise WriteFailed.because(recorder.folder, OSError(errno.ENOSPC, "No space left on device"))
 
     stage.move(100, 12, 11)
     with monkeypatch.context() as patch, pytest.raises(WriteFailed):

@@ -1,1 +1,1 @@
-"""Following tagged pieces from frame to frame, with work spent only where the picture changed."""
+"""One camera's tracker: frames in, reports of what that camera saw out. Start reading at `tracker.py`."""

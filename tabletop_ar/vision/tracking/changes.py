@@ -1,7 +1,8 @@
-"""Where the picture is moving, and where it has come to rest looking different. All on thumbnails."""
+"""Finds where the picture is moving, and where it has come to rest looking different, on thumbnails."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import cast
 
 import cv2
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from tabletop_ar.table.pose import Flags, Floats
 from tabletop_ar.vision.frames import Picture
-from tabletop_ar.vision.tracking.detail import Detail, Tolerance
+from tabletop_ar.vision.tracking.thumbnails import LocalContrast, Tolerance
 
 Region = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
@@ -25,34 +26,67 @@ _CALM_CELLS = 4
 _JOINED_CELLS = 3
 
 
-class Changes:
-    """At first all the ground is unsearched, and counts as having just moved."""
+@dataclass(frozen=True, eq=False)
+class MotionMap:
+    """When each part of a picture last moved."""
+
+    times: Floats
+    """For each cell of the thumbnail."""
+    cell: int
+    """Pixels across a cell."""
+
+    def latest_in(self, region: Region) -> float:
+        return float(self.times[_cells(region, self.cell)].max(initial=-math.inf))
+
+    def latest_within(self, outline: Floats) -> float:
+        inside = np.zeros(self.times.shape, np.uint8)
+        cv2.fillConvexPoly(inside, (outline / self.cell).astype(np.int32), 1)
+        return float(self.times[inside > 0].max(initial=-math.inf))
+
+
+class ChangeDetector:
+    """Compares each frame's thumbnail with the last few, and with the ground as it was last searched.
+
+    At first all the ground is unsearched, and counts as having just moved.
+    """
 
     def __init__(self, picture: Picture, now: float) -> None:
         self._size, self._cell, self._now = picture.size, picture.cell, now
-        self._detail = self._resting = self._searched = Detail.of(picture.thumbnail())
+        self._detail = self._resting = self._searched = LocalContrast.of(picture.thumbnail())
         self._tolerance = Tolerance()
         shape = self._detail.levels.shape
-        self._stirred = np.full(shape, now)
-        self._doubted, self._calm = np.ones(shape, bool), np.zeros(shape, bool)
+        self._moved_at = np.full(shape, now)
+        self._to_search, self._calm = np.ones(shape, bool), np.zeros(shape, bool)
 
     def update(self, picture: Picture, now: float) -> None:
-        detail = Detail.of(picture.thumbnail())
+        detail = LocalContrast.of(picture.thumbnail())
         self._tolerance = self._tolerance.after(detail, self._detail, self._searched)
         # Against the last few frames rather than the last one, so that a slow slide adds up.
         moving = self._tolerance.exceeded(detail, self._resting)
         fading = 1 - math.exp((self._now - now) / SETTLE_SECONDS)
         faded = self._resting.levels + fading * (detail.levels - self._resting.levels)
-        self._detail, self._resting, self._now = detail, Detail(np.where(moving, detail.levels, faded)), now
-        self._stirred[moving] = now
+        self._detail, self._resting, self._now = (
+            detail,
+            LocalContrast(np.where(moving, detail.levels, faded)),
+            now,
+        )
+        self._moved_at[moving] = now
         self._calm = self._calm_for(SETTLE_SECONDS)
+
+    @property
+    def calm(self) -> Flags:
+        """Which cells are at rest, with nothing moving near them."""
+        return self._calm
+
+    def motion(self) -> MotionMap:
+        return MotionMap(self._moved_at.copy(), self._cell)
 
     @property
     def calm_share(self) -> float:
         return float(self._calm.mean())
 
     @property
-    def upheaval(self) -> float:
+    def changed_share(self) -> float:
         """The share of the picture's edges that are not as they were when last searched."""
         changed = Tolerance().exceeded(self._detail, self._searched)[self._searched.edges]
         return float(changed.mean()) if changed.size else 1.0
@@ -67,7 +101,7 @@ class Changes:
             patches = np.asarray(labels, np.intp)
             restless = np.bincount(patches[changed & ~self._calm], minlength=count) > 0
             due &= ~restless[patches] | self._calm_for(_PATIENCE_SECONDS)
-        return due | (self._calm & self._doubted)
+        return due | (self._calm & self._to_search)
 
     def regions(self, cells: Flags, margin: float) -> list[Region]:
         """Boxes that hold these cells and `margin` pixels round them."""
@@ -80,49 +114,43 @@ class Changes:
         ]
 
     def mark_searched(self, cells: Flags) -> None:
+        """Take these cells, as they look now, for the ground to compare with."""
         # Their neighbours too, or those just short of a change would cross the line one by one.
         searched = _grow(cells, 1) & self._calm
-        self._searched = Detail(np.where(searched, self._detail.levels, self._searched.levels))
-        self._doubted &= ~cells
+        self._searched = LocalContrast(np.where(searched, self._detail.levels, self._searched.levels))
+        self._to_search &= ~cells
 
-    def doubt(self, region: Region | None = None) -> None:
-        """Has this region, or everything, searched again once it is at rest."""
-        self._doubted[self._cells(region or (0, 0, *self._size))] = True
+    def search_again(self, region: Region | None = None) -> None:
+        """Have this region, or everything, searched again once it is at rest."""
+        self._to_search[_cells(region or (0, 0, *self._size), self._cell)] = True
 
-    def shifted(self) -> None:
-        """The camera has moved and been allowed for: this picture is the one to compare with from now on."""
+    def rebase(self) -> None:
+        """Compare with this picture from now on, since the camera has moved and been corrected for."""
         self._searched = self._detail
 
     def unchanged(self, regions: Sequence[Region]) -> list[bool]:
         """Whether each looks as it did when last searched."""
         changed = self._tolerance.exceeded(self._detail, self._searched)
-        return [not changed[self._cells(region)].any() for region in regions]
+        return [not changed[_cells(region, self._cell)].any() for region in regions]
 
     def is_calm(self, pixel: ArrayLike) -> bool:
-        return bool(self._calm[self._cells(around(pixel, 0))].all())
+        return bool(self._calm[_cells(around(pixel, 0), self._cell)].all())
 
-    def stirred_at(self, region: Region) -> float:
-        """When anything in it last moved."""
-        return float(self._stirred[self._cells(region)].max(initial=-math.inf))
-
-    def stirred_among(self, cells: Flags) -> float:
-        return float(self._stirred[_grow(cells, _CALM_CELLS)].max())
-
-    def stirred_within(self, outline: Floats) -> float:
-        inside = np.zeros(self._stirred.shape, np.uint8)
-        cv2.fillConvexPoly(inside, (outline / self._cell).astype(np.int32), 1)
-        return float(self._stirred[inside > 0].max(initial=-math.inf))
+    def last_motion_among(self, cells: Flags) -> float:
+        """When anything last moved in or near these cells."""
+        return float(self._moved_at[_grow(cells, _CALM_CELLS)].max())
 
     def _calm_for(self, seconds: float) -> Flags:
-        return ~_grow(self._stirred > self._now - seconds + 1e-6, _CALM_CELLS)
+        return ~_grow(self._moved_at > self._now - seconds + 1e-6, _CALM_CELLS)
 
-    def _cells(self, region: Region) -> tuple[slice, slice]:
-        left, top, right, bottom = (max(edge, 0) for edge in region)
-        cell = self._cell
-        return slice(top // cell, -(-bottom // cell)), slice(left // cell, -(-right // cell))
+
+def _cells(region: Region, cell: int) -> tuple[slice, slice]:
+    left, top, right, bottom = (max(edge, 0) for edge in region)
+    return slice(top // cell, -(-bottom // cell)), slice(left // cell, -(-right // cell))
 
 
 def around(pixel: ArrayLike, reach: float) -> Region:
+    """The square that reaches so many pixels each way from a pixel."""
     x, y = np.asarray(pixel, float).tolist()
     return (int(x - reach), int(y - reach), int(x + reach) + 1, int(y + reach) + 1)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tabletop_ar.vision.lens.model import Size
 from tabletop_ar.vision.tracking.changes import Region
-from tabletop_ar.vision.tracking.spots import Spot
+from tabletop_ar.vision.tracking.known_tags import KnownTag
 
 # One tile of so many across and down is searched each second: the whole picture in half a minute.
 _TILES = (6, 5)
@@ -16,27 +16,29 @@ _CARRY_SECONDS = 10.0
 
 
 class Sweep:
+    """Hands out ground to search again, once a second."""
+
     def __init__(self, size: Size) -> None:
         across, down = (
             np.linspace(0, side, n + 1).astype(int).tolist() for side, n in zip(size, _TILES, strict=True)
         )
         rows, columns = itertools.pairwise(down), itertools.pairwise(across)
         self._tiles = itertools.cycle((x, y, r, b) for (y, b), (x, r) in itertools.product(rows, columns))
-        self._departed: dict[Spot, float] = {}
+        self._departed: dict[KnownTag, float] = {}
         self._searched: list[Region] = []
 
-    def note_departures(self, spots: Iterable[Spot], now: float) -> None:
-        self._departed |= dict.fromkeys(spots, now)
+    def note_departures(self, tags: Iterable[KnownTag], now: float) -> None:
+        self._departed |= dict.fromkeys(tags, now)
 
     def note_search(self, regions: Iterable[Region]) -> None:
         self._searched += regions
 
-    def next_regions(self, spots: Iterable[Spot], now: float) -> list[Region]:
+    def next_regions(self, tags: Iterable[KnownTag], now: float) -> list[Region]:
         """A tile; and while a piece is unaccounted for, its place and the ground lately searched."""
-        away = (spot for spot in spots if spot in self._departed and not spot.in_place)
+        away = (known for known in tags if known in self._departed and not known.in_place)
         self._departed = {
-            spot: left for spot in away if now - (left := self._departed[spot]) < _CARRY_SECONDS
+            known: left for known in away if now - (left := self._departed[known]) < _CARRY_SECONDS
         }
         searched, self._searched = self._searched, []
-        again = [*searched, *(spot.region for spot in self._departed)] if self._departed else []
+        again = [*searched, *(known.region for known in self._departed)] if self._departed else []
         return [next(self._tiles), *again]

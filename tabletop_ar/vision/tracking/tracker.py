@@ -1,102 +1,154 @@
-"""Frames in, settled moves out."""
+"""One camera's tracker. `CameraTracker.step` is the row of stages that every frame goes through."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from tabletop_ar.table.fixes import Fix
-from tabletop_ar.table.layout import Layout
-from tabletop_ar.table.lengths import LengthUnit
-from tabletop_ar.table.pose import Point
-from tabletop_ar.vision.frames import FlippedPicture, Frame, Picture
+from tabletop_ar.table.layout import Family, Layout
+from tabletop_ar.vision.frames import FlippedPicture, Frame, Pixels
 from tabletop_ar.vision.lens.model import Lens, Size
 from tabletop_ar.vision.registration.model import Registration
-from tabletop_ar.vision.survey import MIRRORED, UnknownTag
-from tabletop_ar.vision.tracking.lookout import Lookout
-from tabletop_ar.vision.tracking.remarks import Remarks
-from tabletop_ar.vision.tracking.search import Search
-from tabletop_ar.vision.tracking.tracks import Tracks
+from tabletop_ar.vision.survey import MIRRORED
+from tabletop_ar.vision.tracking.camera_pose.keeper import RegistrationKeeper
+from tabletop_ar.vision.tracking.camera_pose.knocks import KnockCorrector
+from tabletop_ar.vision.tracking.changes import ChangeDetector, Region
+from tabletop_ar.vision.tracking.known_tags import KnownTags
+from tabletop_ar.vision.tracking.locating import PieceLocator
+from tabletop_ar.vision.tracking.reports import CameraReport, Observation, Targets
+from tabletop_ar.vision.tracking.stages import LookRequest, LookStage
+from tabletop_ar.vision.tracking.tag_readers import TagReaders
+from tabletop_ar.vision.tracking.tag_search import TagSearch
+from tabletop_ar.vision.tracking.tag_warnings import TagWarnings
 
 FROZEN = (
     "The camera or the table has moved, or the view is blocked or dark, so positions are frozen. Uncover "
     "four anchors, or put the camera back; with no anchors, click the table's corners again."
 )
+CHECK_SECONDS = 0.5
+"""Every known tag is checked at its place at least this often."""
+# The ground that an arm leaves comes to rest bit by bit; gathering it up saves decoding every frame.
+_BETWEEN_CHECKS = 0.09
 # With no tag in sight, the picture is tried the other way round this often.
 _MIRROR_SECONDS = 3.0
 
 
-class Tracker:
-    """Time is the frames' own, so a file always gives the same answers. For one thread at a time."""
+class CameraTracker:
+    """Turns one camera's frames into reports of what it sees. It decides nothing about the game.
 
-    def __init__(self, lens_for: Callable[[Size], Lens | None] = lambda size: None) -> None:
-        """`lens_for` gives the lens profile, if there is one, once the picture's size is known."""
-        self.length_unit: LengthUnit = "in"
-        """For the warnings."""
-        self.mirrored = False
-        self.frozen = False
-        """The camera has moved and its new pose is not known, so nothing is reported as moving."""
-        self.warnings: tuple[str, ...] = ()
-        self.unknown_tags: tuple[UnknownTag, ...] = ()
-        self.tracks = Tracks(self._stirred_near)
-        self._lens_for = lens_for
-        self._search: Search | None = None
-        self._lookout: Lookout | None = None
-        self._corners: tuple[Point, ...] = ()
-        self._mirror_tried = -math.inf
-        self._remarks = Remarks()
+    Time is the frames' own, so a file always gives the same answers. For one thread at a time.
+    """
+
+    def __init__(
+        self,
+        camera: str = "",
+        lens_for: Callable[[Size], Lens | None] = lambda size: None,
+        readers: Callable[[Family], TagReaders] = TagReaders,
+        look: Callable[[], LookStage] | None = None,
+    ) -> None:
+        """`lens_for` gives the lens profile, if there is one, once the picture's size is known.
+
+        `look` is called afresh whenever the picture changes its size or is turned round.
+        """
+        self._camera, self._lens_for, self._new_readers, self._new_look = camera, lens_for, readers, look
+        self._started_for: object = None
+        self._by_look: tuple[Observation, ...] = ()
+        self._mirrored, self._mirror_tried = False, -math.inf
+
+    def step(self, frame: Frame, targets: Targets) -> CameraReport | None:
+        """Track one frame. Returns None if it adds nothing to the last report; may raise `DamagedFrame`."""
+        if self._mirrored:
+            frame = replace(frame, picture=FlippedPicture(frame.picture))
+        layout, now, changed = targets.layout, frame.time, []
+        if self._started_for != (frame.picture.size, layout.family, layout.corners):
+            self._start(frame, layout)
+
+        # 1. Find what is moving, on a thumbnail. For tags, most frames end here.
+        self._changes.update(frame.picture, now)
+        self._search.note(frame)
+        if checking := self._check_is_due(now):
+            self._checked, grey = now, self._search.decode_newest()
+            # 2. Check that each known tag is still in its place.
+            departed = self._tags.check_places(grey, now)
+            # 3. Correct the camera's pose, if it was the camera that moved.
+            if self._knocks.steady(grey, departed, layout, now):
+                # 4. Read tags where changed ground has come to rest, and register on any new anchors.
+                changed = self._search.run(grey, now, departed, targets, self._by_look, self._knocks.latest)
+                self._keeper.update(self._tags, layout, targets.length_unit)
+            self._search.note_covered()
+            if self._reads_in_a_mirror(grey, now):
+                self._mirrored, self._started_for = not self._mirrored, None
+                return None
+            # 5. Turn the pieces' tags into places on the table.
+            self._locator.update(self._tags, self._changes, frame, layout, self._trusted)
+            self._warnings.update(self._tags, layout, self._trusted, targets.length_unit)
+
+        # 6. Follow pieces by their look.
+        before, self._by_look = self._by_look, self._follow_by_look(frame, targets, changed)
+        return self._report(now) if checking or self._by_look != before else None
 
     @property
-    def registration(self) -> Registration | None:
-        return self._lookout.bearings.registration if self._lookout else None
+    def _trusted(self) -> Registration | None:
+        return None if self._knocks.lost else self._keeper.registration
 
-    @property
-    def table_stirred_at(self) -> float:
-        """When anything last moved over the table. People standing round it do not count."""
-        return self._lookout.table_stirred_at if self._lookout else math.inf
-
-    def right_way_round(self, picture: Picture) -> Picture:
-        return FlippedPicture(picture) if self.mirrored else picture
-
-    def step(self, frame: Frame, layout: Layout) -> list[Fix]:
-        """The pieces that have settled somewhere new or changed state. May raise `DamagedFrame`."""
-        frame = replace(frame, picture=self.right_way_round(frame.picture))
-        if self._search is None or self._search.family != layout.family:
-            self._search, self._lookout = Search(layout.family), None
+    def _start(self, frame: Frame, layout: Layout) -> None:
+        """Set up the stages, which hold pixels and so suit pictures of one size only."""
         size = frame.picture.size
-        if self._lookout is None or self._lookout.size != size or self._corners != layout.corners:
-            lens = self._lens_for(size)
-            self._lookout, self._corners = Lookout(frame, layout, lens, self._search), layout.corners
-        lookout = self._lookout
-        lookout.bearings.length_unit = self.length_unit
-        if not lookout.step(frame, layout):
-            return []
-        if self._reads_in_a_mirror(lookout, self._search, frame.time):
-            self.mirrored, self._lookout = not self.mirrored, None
-            return []
-        self.frozen = lookout.knocks.frozen(frame.time)
-        trusted = None if lookout.knocks.lost else self.registration
-        news = self.tracks.update(lookout.spots, layout, trusted, frame.time)
-        self._remarks.update(lookout.spots, layout, trusted, self.length_unit)
-        self.unknown_tags = self._remarks.unknown_tags
-        self.warnings = (
-            *[FROZEN] * self.frozen,
-            *lookout.bearings.warnings,
-            *self._remarks.warnings,
-            *[MIRRORED] * self.mirrored,
-        )
-        return news
+        self._readers = self._new_readers(layout.family)
+        self._changes, self._tags = ChangeDetector(frame.picture, frame.time), KnownTags()
+        self._keeper = RegistrationKeeper(size, self._lens_for(size))
+        self._knocks = KnockCorrector(self._tags, self._keeper, self._changes, self._readers)
+        self._search = TagSearch(frame, self._tags, self._keeper, self._changes, self._readers)
+        self._locator, self._warnings = PieceLocator(self._camera), TagWarnings()
+        self._look = self._new_look() if self._new_look else None
+        self._by_look = ()
+        self._checked, self._started_for = frame.time, (size, layout.family, layout.corners)
 
-    def _stirred_near(self, place: Point) -> float:
-        return self._lookout.stirred_near(place) if self._lookout else math.inf
+    def _check_is_due(self, now: float) -> bool:
+        if now // CHECK_SECONDS != self._checked // CHECK_SECONDS:
+            return True
+        waiting = self._knocks.frozen(now) or now - self._checked < _BETWEEN_CHECKS
+        return not waiting and self._search.has_ground_to_search()
 
-    def _reads_in_a_mirror(self, lookout: Lookout, search: Search, now: float) -> bool:
-        """A mirrored picture decodes nothing."""
-        if lookout.grey is None or any(spot.present for spot in lookout.spots):
+    def _reads_in_a_mirror(self, grey: Pixels, now: float) -> bool:
+        """Whether tags can be read with the picture turned round. A mirrored picture decodes nothing."""
+        if any(known.present for known in self._tags) or now - self._mirror_tried < _MIRROR_SECONDS:
             return False
-        if now - self._mirror_tried < _MIRROR_SECONDS or (lookout.knocks.lost and not self.frozen):
+        if self._knocks.lost and not self._knocks.frozen(now):
             return False
         self._mirror_tried = now
-        return len(search.stock(np.asarray(cv2.flip(lookout.grey, 1), np.uint8))) >= 2
+        return len(self._readers.stock(np.asarray(cv2.flip(grey, 1), np.uint8))) >= 2
+
+    def _follow_by_look(
+        self, frame: Frame, targets: Targets, changed: Sequence[Region]
+    ) -> tuple[Observation, ...]:
+        if self._look is None:
+            return ()
+        calm, by_tag = self._changes.calm, self._locator.observations
+        request = LookRequest(
+            self._camera, frame, self._trusted, targets.layout, calm, changed, by_tag, targets.lifted
+        )
+        return tuple(self._look.step(request))
+
+    def _report(self, now: float) -> CameraReport:
+        frozen, measuring = self._knocks.frozen(now), self._trusted is not None
+        return CameraReport(
+            self._camera,
+            now,
+            (*self._locator.observations, *self._by_look) if measuring else (),
+            self._locator.last_places,
+            self._keeper.registration,
+            measuring,
+            frozen,
+            self._mirrored,
+            self._changes.motion(),
+            self._warnings.unknown_tags,
+            (
+                *[FROZEN] * frozen,
+                *self._keeper.warnings,
+                *self._warnings.warnings,
+                *[MIRRORED] * self._mirrored,
+            ),
+        )

@@ -6,12 +6,14 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from tabletop_ar.live.fusion.fusion import Fusion
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.pose import Pose
 from tabletop_ar.vision.frames import DecodedPicture, Frame
 from tabletop_ar.vision.registration.model import Registration
-from tabletop_ar.vision.tracking.tracker import Tracker
+from tabletop_ar.vision.tracking.reports import Targets
+from tabletop_ar.vision.tracking.tracker import CameraTracker
 from tests.vision import scenes
 
 PLACES = {100: (8, 7), 101: (15, 16), 102: (22, 8), 103: (28, 17), 104: (9, 17), 105: (28, 7)}
@@ -97,17 +99,20 @@ def wait_for(condition, seconds=30):
 
 
 class Rig(Stage):
-    """With a tracker, whose fixes go into `layout` as a game would take them."""
+    """With a tracker and a fusion, whose fixes go into `layout` as a game would take them."""
 
     def __init__(self, truth=None):
         super().__init__(truth or table())
-        self.layout, self.tracker = scenes.unseen(self.truth), Tracker()
+        self.layout, self.tracker = scenes.unseen(self.truth), CameraTracker()
+        self.fusion, self.report = Fusion(), None
 
     def play(self, seconds, rate=10):
         """All that was reported meanwhile."""
         said = []
         for frame in self.frames(seconds, rate):
-            for fix in self.tracker.step(frame, self.layout):
+            report = self.tracker.step(frame, Targets(self.layout, self.fusion.lifted))
+            self.report = report or self.report
+            for fix in self.fusion.update([report], self.layout) if report else ():
                 self.edit(fix.piece, pose=fix.pose, state=fix.state, error=fix.error, stale=fix.stale)
                 said.append(fix)
         return said

@@ -37,14 +37,14 @@ def test_a_knock_is_corrected_with_no_unit_moving(degrees, slide):
     rig = Rig().started()
     rig.camera = knocked(rig.camera, degrees, slide)
     assert rig.play(1.5) == []
-    assert rig.tracker.warnings == () and follows_a_move(rig)
+    assert rig.report.warnings == () and follows_a_move(rig)
 
 
 @pytest.mark.parametrize("size", [1.3, SMALL])
 def test_the_unmoved_pieces_alone_correct_a_knock_while_another_moves(size):
     rig = Rig(table(size)).started()
     rig.cover(*ANCHORS)
-    assert rig.play(1) == [] and rig.tracker.warnings == ()
+    assert rig.play(1) == [] and rig.report.warnings == ()
     rig.camera = knocked(rig.camera, (0.4, -0.5, 0.3))
     rig.move(104, 13, 11)
     assert moved_ones(rig, 1.5) == ["u104"]
@@ -52,7 +52,7 @@ def test_the_unmoved_pieces_alone_correct_a_knock_while_another_moves(size):
 
 
 def test_a_table_shoved_by_the_spacing_of_its_ranks_is_not_mistaken_for_one_that_stayed(monkeypatch):
-    monkeypatch.setattr("tabletop_ar.vision.tracking.landmarks._ROUGHLY_ALIKE", 0.3)
+    monkeypatch.setattr("tabletop_ar.vision.tracking.camera_pose.landmarks._ROUGHLY_ALIKE", 0.3)
     ranks = [scenes.unit(100 + n, 7 + 3 * (n % 8), 6 + 6 * (n // 8), size=SMALL) for n in range(24)]
     rig = Rig(scenes.layout(ranks)).started()
     rig.camera = knocked(rig.camera, (0, 0, 0), (3.3, 0, 0))
@@ -73,11 +73,11 @@ def test_a_knock_that_cannot_be_corrected_freezes_positions_and_says_so():
     rig.camera = knocked(rig.camera, (1, 1, 0))
     rig.cover(*ANCHORS, *list(PLACES.values())[2:])
     assert moved_ones(rig, 2.5) == []
-    assert rig.tracker.frozen and rig.tracker.warnings == (FROZEN,)
+    assert rig.report.frozen and rig.report.warnings == (FROZEN,)
     assert {unit.state for unit in rig.layout.units} == {"held"}
     rig.cover()
     assert moved_ones(rig, 1) == []
-    assert not rig.tracker.frozen and {unit.state for unit in rig.layout.units} == {"seen"}
+    assert not rig.report.frozen and {unit.state for unit in rig.layout.units} == {"seen"}
 
 
 def test_the_lights_going_out_and_coming_on_moves_nobody():
@@ -87,7 +87,7 @@ def test_the_lights_going_out_and_coming_on_moves_nobody():
     assert {unit.state for unit in rig.layout.units} == {"held"}
     rig.gain = 1
     assert moved_ones(rig, 1.5) == []
-    assert rig.tracker.warnings == () and follows_a_move(rig)
+    assert rig.report.warnings == () and follows_a_move(rig)
 
 
 def test_a_whole_tray_of_pieces_pushed_at_once_is_not_taken_for_a_knock():
@@ -101,9 +101,9 @@ def test_anchors_need_never_be_in_sight_together():
     rig = Rig(table(SMALL, anchors=scenes.anchors()[:4]))
     rig.cover(ANCHORS[0])
     assert rig.play(1) == []
-    assert "Not seen: 0" in rig.tracker.warnings[0]
+    assert "Not seen: 0" in rig.report.warnings[0]
     rig.cover(ANCHORS[2])
-    assert len(rig.play(1)) == len(PLACES) and rig.tracker.warnings == ()
+    assert len(rig.play(1)) == len(PLACES) and rig.report.warnings == ()
 
 
 def test_a_slid_anchor_is_named_and_drags_nobody_along():
@@ -111,9 +111,9 @@ def test_a_slid_anchor_is_named_and_drags_nobody_along():
     first, *rest = rig.truth.anchors
     rig.truth = replace(rig.truth, anchors=(replace(first, at=(2.6, 2)), *rest))
     assert rig.play(1) == []
-    assert "Anchor 0" in rig.tracker.warnings[0]
+    assert "Anchor 0" in rig.report.warnings[0]
     rig.truth = replace(rig.truth, anchors=(first, *rest))
-    assert rig.play(1) == [] and rig.tracker.warnings == ()
+    assert rig.play(1) == [] and rig.report.warnings == ()
 
 
 def test_clicked_corners_survive_a_knock():
@@ -121,21 +121,21 @@ def test_clicked_corners_survive_a_knock():
     corners = (camera.image_from_table(np.array([[0, 0], [36, 0], [36, 24], [0, 24]])) + 0.5) / camera.size
     rig = Rig(table(anchors=(), corners=tuple(map(tuple, corners)), camera_height=36)).started()
     rig.camera = knocked(rig.camera, (0.4, 0.4, 0.2))
-    assert rig.play(1.5) == [] and rig.tracker.warnings == ()
+    assert rig.play(1.5) == [] and rig.report.warnings == ()
 
 
 def test_a_mirrored_feed_is_turned_back_and_said():
     rig = Rig()
     rig.mirrored = True
     assert len(rig.play(1)) == len(PLACES)
-    assert rig.tracker.warnings == (MIRRORED,) and follows_a_move(rig)
+    assert rig.report.warnings == (MIRRORED,) and follows_a_move(rig)
     rig.mirrored = False
     assert moved_ones(rig, 4) == []
-    assert rig.tracker.warnings == () and rig[101].state == "seen"
+    assert rig.report.warnings == () and rig[101].state == "seen"
 
 
 def test_a_camera_that_returns_at_another_size_moves_nobody():
     rig = Rig().started()
     rig.camera = scenes.camera(size=(1280, 720))
     assert rig.play(1) == []
-    assert rig.tracker.registration.size == (1280, 720) and follows_a_move(rig)
+    assert rig.report.registration.size == (1280, 720) and follows_a_move(rig)

@@ -7,8 +7,8 @@ import pytest
 
 from tabletop_ar.table.pieces import Mount
 from tabletop_ar.table.pose import Pose
-from tabletop_ar.vision.tracking.changes import Changes
-from tabletop_ar.vision.tracking.search import Search
+from tabletop_ar.vision.tracking.changes import ChangeDetector
+from tabletop_ar.vision.tracking.tag_readers import TagReaders
 from tests.vision import scenes
 from tests.vision.tracking.rig import PLACES, SMALL, Rig, table
 
@@ -31,7 +31,7 @@ def test_a_nudge_is_noticed_and_nothing_else_stirs(size):
 def test_a_nudge_made_under_a_hand_is_noticed_even_if_no_thumbnail_shows_it(monkeypatch):
     rig = Rig(table(SMALL)).started()
     rig.play(2)  # until the first search is too old to be tried again
-    monkeypatch.setattr(Changes, "due", lambda self: self._calm & self._doubted)
+    monkeypatch.setattr(ChangeDetector, "due", lambda self: self._calm & self._to_search)
     for step in range(6):
         rig.cover((14 + 2 * (step % 2), 16), radius=3, shade=60 + 150 * (step % 2))
         rig.play(0.1)
@@ -59,13 +59,13 @@ def test_a_piece_is_reported_where_it_settles_and_not_on_the_way(inches_a_second
 
 
 def test_noise_flicker_and_dimming_cause_no_report_and_no_wide_search(monkeypatch):
-    rig, areas, stock = Rig().started(), [], Search.stock
+    rig, areas, stock = Rig().started(), [], TagReaders.stock
 
     def counted(self, grey, regions=None):
         areas.append(sum((r - x) * (b - y) for x, y, r, b in regions) / grey.size if regions else 1)
         return stock(self, grey, regions)
 
-    monkeypatch.setattr(Search, "stock", counted)
+    monkeypatch.setattr(TagReaders, "stock", counted)
     for rig.gain in (1, 0.8, 0.5, 1.05):
         assert rig.play(0.7) == []
     assert 0 < len(areas) <= 3 and max(areas) < 0.15
@@ -88,7 +88,7 @@ def test_a_read_that_fails_once_is_tried_again_within_a_second(monkeypatch):
     rig = Rig().started()
     rig.move(100, 26, 12)
     with monkeypatch.context() as patch:
-        patch.setattr(Search, "closer", lambda *given: [])
+        patch.setattr(TagReaders, "closer", lambda *given: [])
         assert rig.play(0.4) == []
     rig.play(0.2)
     assert near(rig[100], 26, 12)
@@ -108,7 +108,7 @@ def test_a_covered_piece_is_held_and_comes_back_to_the_last_digit():
     pose = rig[102].pose
     rig.cover(PLACES[102])
     assert [(fix.piece, fix.state, fix.pose) for fix in rig.play(2)] == [("u102", "held", pose)]
-    assert 0 < rig.tracker.tracks.last_seen["u102"] <= 0.6
+    assert 0 < rig.fusion.held["u102"] <= 0.6
     rig.cover()
     assert [(fix.state, fix.pose) for fix in rig.play(0.6)] == [("seen", pose)]
 
@@ -140,10 +140,10 @@ def test_a_half_covered_tag_does_not_shift_its_unit(size):
 
 
 def test_a_half_covered_tag_that_decodes_with_wrong_corners_is_not_believed(monkeypatch):
-    rig, stock = Rig().started(), Search.stock
+    rig, stock = Rig().started(), TagReaders.stock
     true = next(each for each in scenes.sight(rig.truth, rig.camera) if each.tag == 100)
     bent = replace(true, corners=true.corners + np.array([[8, 0], [0, 0], [0, 0], [8, 0]]))
-    monkeypatch.setattr(Search, "stock", lambda *given: [bent, *stock(*given)])
+    monkeypatch.setattr(TagReaders, "stock", lambda *given: [bent, *stock(*given)])
     rig.cover((6.9, 7), radius=1)
     assert [fix.state for fix in rig.play(2, rate=4)] == ["held"]
     assert near(rig[100], 8, 7)
@@ -162,7 +162,7 @@ def test_one_tag_in_two_places_names_both_and_the_unit_stays_with_its_own(size):
     rig = Rig(table(size)).started()
     rig.put(scenes.unit(100, 20, 12, size=size, id="spare"))
     assert rig.play(0.6) == []
-    (warning,) = rig.tracker.warnings
+    (warning,) = rig.report.warnings
     assert "Unit 100" in warning and "(8" in warning and "(20" in warning
     rig.cover(PLACES[100])
     rig.play(2, rate=5)
@@ -170,7 +170,7 @@ def test_one_tag_in_two_places_names_both_and_the_unit_stays_with_its_own(size):
     rig.cover()
     rig.lift("u100")
     rig.play(7, rate=2)
-    assert near(rig[100], 20, 12) and rig.tracker.warnings == ()
+    assert near(rig[100], 20, 12) and rig.report.warnings == ()
 
 
 def test_two_small_pieces_exchanged_exactly_are_told_apart():
@@ -207,11 +207,11 @@ def test_a_stranger_is_offered_and_tracked_once_it_is_bound(size):
     rig = Rig(table(size)).started()
     rig.put(newcomer := scenes.unit(300, 20, 12, size=size))
     assert rig.play(0.6) == []
-    (unknown_tag,) = rig.tracker.unknown_tags
+    (unknown_tag,) = rig.report.unknown_tags
     assert unknown_tag.tag == 300 and math.dist(unknown_tag.at, (20, 12)) < 0.05
     rig.layout = replace(rig.layout, units=(*rig.layout.units, replace(newcomer, pose=None)))
     (fix,) = rig.play(0.6)
-    assert near(fix, 20, 12) and rig.tracker.unknown_tags == ()
+    assert near(fix, 20, 12) and rig.report.unknown_tags == ()
 
 
 def test_an_edited_offset_moves_the_base_at_once():
@@ -236,7 +236,7 @@ def test_the_sweep_finds_what_the_thumbnails_missed(monkeypatch):
     rig = Rig()
     rig.lift("u103")
     rig.play(0.6)
-    monkeypatch.setattr("tabletop_ar.vision.tracking.detail._LEAST_CHANGE", 99.0)
+    monkeypatch.setattr("tabletop_ar.vision.tracking.thumbnails._LEAST_CHANGE", 99.0)
     rig.put(scenes.unit(103, 28, 17))
     assert rig.play(2, rate=2) == []
     (fix,) = rig.play(30, rate=1)

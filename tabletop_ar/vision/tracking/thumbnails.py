@@ -30,7 +30,7 @@ _LEAST_SHARE, _MOST_SHARE = 0.15, 0.5
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-class Detail:
+class LocalContrast:
     """The logarithm of each cell's brightness against its neighbourhood's, which dimming leaves alone."""
 
     def __init__(self, levels: Levels) -> None:
@@ -39,17 +39,19 @@ class Detail:
         self.edges = self.contrast > _EDGE_CONTRAST
 
     @classmethod
-    def of(cls, thumbnail: Pixels) -> "Detail":
+    def of(cls, thumbnail: Pixels) -> "LocalContrast":
         levels = np.log(thumbnail + np.float32(_DARK * cv2.mean(thumbnail)[0] + 1))
         return cls(cast(Levels, levels - cv2.blur(levels, _LIGHTING_CELLS)))
 
 
 @dataclass(frozen=True)
 class Tolerance:
+    """How much two thumbnails may differ before a cell counts as changed."""
+
     noise: float = 0.0
     share: float = _LEAST_SHARE
 
-    def after(self, newest: Detail, last: Detail, settled: Detail) -> "Tolerance":
+    def after(self, newest: LocalContrast, last: LocalContrast, settled: LocalContrast) -> "Tolerance":
         """What this camera needs now, judging by the frame before and by the table at rest."""
         noise = _MARGIN * _median(np.abs(newest.levels[::4, ::4] - last.levels[::4, ::4]))
         noise = min(max(noise, _LEAST_CHANGE), self.noise * _NOISE_RISE or math.inf)
@@ -57,7 +59,8 @@ class Tolerance:
         tremble = _median(np.abs(newest.levels[edges] - settled.levels[edges]) / newest.contrast[edges])
         return Tolerance(noise, min(max(_MARGIN * tremble, _LEAST_SHARE), _MOST_SHARE))
 
-    def exceeded(self, one: Detail, other: Detail) -> Flags:
+    def exceeded(self, one: LocalContrast, other: LocalContrast) -> Flags:
+        """Which cells differ by more than this."""
         # The lesser contrast, so that a tag set down on plain ground always shows.
         limit = max(self.noise, _LEAST_CHANGE) + self.share * np.minimum(one.contrast, other.contrast)
         return np.asarray(np.abs(one.levels - other.levels) > limit, np.bool_)

@@ -16,7 +16,9 @@ AVERAGED_FRAMES = 4
 AVERAGED_BELOW = 16.0
 
 
-class Stills:
+class FrameAverager:
+    """Keeps the last few frames, and decodes them only if an average is wanted."""
+
     def __init__(self) -> None:
         self._recent: deque[Frame] = deque(maxlen=AVERAGED_FRAMES)
         self._decoded: deque[tuple[float, Pixels]] = deque(maxlen=AVERAGED_FRAMES)

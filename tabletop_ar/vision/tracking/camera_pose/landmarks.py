@@ -13,9 +13,9 @@ from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.locate import tag_height
 from tabletop_ar.vision.readers.stock import TagSighting
 from tabletop_ar.vision.registration.model import Registration
-from tabletop_ar.vision.tracking.spots import Spot
+from tabletop_ar.vision.tracking.known_tags import KnownTag
 
-Match = tuple[Spot, Floats]
+Match = tuple[KnownTag, Floats]
 """A remembered tag and the pixel where it is now."""
 
 FEWEST_LANDMARKS = 4
@@ -30,68 +30,71 @@ _FLAT_FIT, _TRUE_FIT = 0.002, 0.0005
 _LEAST_SPAN = 0.15
 
 
-def match_by_likeness(spots: Collection[Spot], grey: Pixels) -> list[Match]:
+def match_by_appearance(tags: Collection[KnownTag], grey: Pixels) -> list[Match]:
     reach = round(_KNOCK_REACH * max(grey.shape))
-    largest = sorted(spots, key=lambda spot: -spot.side)
+    largest = sorted(tags, key=lambda known: -known.side)
     # The largest are the anchors; of the rest any will do, so long as they are spread over the table.
     landmarks = largest[:8] + largest[8 :: max(1, len(largest) // _MOST_LANDMARKS)]
     return [
-        (spot, spot.centre + shift)
-        for spot in landmarks
-        if (shift := spot.seek(grey, reach, _ROUGHLY_ALIKE)) is not None
+        (known, known.centre + shift)
+        for known in landmarks
+        if (shift := known.seek(grey, reach, _ROUGHLY_ALIKE)) is not None
     ]
 
 
-def match_by_id(spots: Collection[Spot], sightings: Sequence[TagSighting]) -> list[Match]:
+def match_by_id(tags: Collection[KnownTag], sightings: Sequence[TagSighting]) -> list[Match]:
     copies = Counter(each.tag for each in sightings)
     now = {each.tag: each.centre for each in sightings if copies[each.tag] == 1}
-    return [(spot, now[spot.tag]) for spot in spots if spot.tag in now]
+    return [(known, now[known.tag]) for known in tags if known.tag in now]
 
 
 def new_pose(
-    matches: Sequence[Match], heights: Mapping[Spot, float], registration: Registration
+    matches: Sequence[Match], heights: Mapping[KnownTag, float], registration: Registration
 ) -> Registration | None:
     """The pose that most matches agree on, if enough do. `heights` has every remembered tag's."""
     if len(matches) < FEWEST_LANDMARKS:
         return None
     lens, width = registration.lens, max(registration.size)
-    before, after = np.array([spot.centre for spot, _ in matches]), np.array([pixel for _, pixel in matches])
+    before, after = (
+        np.array([known.centre for known, _ in matches]),
+        np.array([pixel for _, pixel in matches]),
+    )
     rays = [np.ascontiguousarray(lens.camera_from_image(pixels)[:, :2]) for pixels in (before, after)]
     flat, flags = cv2.findHomography(rays[0], rays[1], cv2.RANSAC, _FLAT_FIT * width / lens.focal_length)
     if flat is None or np.count_nonzero(flags) < FEWEST_LANDMARKS:
         return None
-    z = [heights[spot] for spot, _ in matches]
+    z = [heights[known] for known, _ in matches]
     places = np.column_stack([registration.table_from_image(before, z), z])
     likely = np.asarray(flags).ravel() > 0
     moved = registration.reposed(places[likely], after[likely])
     agree = np.linalg.norm(moved.image_from_table(places) - after, axis=1) <= _TRUE_FIT * width
     if agree.sum() < max(FEWEST_LANDMARKS, len(matches) / 3):
         return None
-    everywhere = _area(np.array([spot.centre for spot in heights]))
+    everywhere = _area(np.array([known.centre for known in heights]))
     return moved if _area(before[agree]) >= _LEAST_SPAN * everywhere else None
 
 
-def bear_out(heights: Mapping[Spot, float], old: Registration, new: Registration, grey: Pixels) -> bool:
+def confirmed(heights: Mapping[KnownTag, float], old: Registration, new: Registration, grey: Pixels) -> bool:
     """Whether enough tags look just like themselves. In even ranks, each is roughly like the next."""
     found = 0
-    for spot, height in heights.items():
-        moved = copy.copy(spot)
-        moved.carry(carried_corners(spot, height, old, new))
+    for known, height in heights.items():
+        moved = copy.copy(known)
+        moved.carry(carried_corners(known, height, old, new))
         found += moved.seek(grey) is not None
         if found >= FEWEST_LANDMARKS:
             return True
     return False
 
 
-def carried_corners(spot: Spot, height: float, old: Registration, new: Registration) -> Floats:
+def carried_corners(known: KnownTag, height: float, old: Registration, new: Registration) -> Floats:
     """Where the tag's corners are seen from the new pose, if it has not moved on the table."""
-    places = old.table_from_image(spot.sighting.corners, height)
+    places = old.table_from_image(known.sighting.corners, height)
     return new.image_from_table(np.column_stack([places, np.full(4, height)]))
 
 
-def height_of(spot: Spot, layout: Layout, registration: Registration) -> float:
-    piece = layout.tagged.get(spot.tag)
-    return tag_height(spot.sighting, piece, registration, layout.terrain) if piece else 0.0
+def height_of(known: KnownTag, layout: Layout, registration: Registration) -> float:
+    piece = layout.tagged.get(known.tag)
+    return tag_height(known.sighting, piece, registration, layout.terrain) if piece else 0.0
 
 
 def _area(pixels: Floats) -> float:

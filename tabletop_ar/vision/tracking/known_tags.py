@@ -17,31 +17,32 @@ ALIKE = 0.85
 # A still tag is found within 0.15 px of its place; past this many pixels it, or the camera, has moved.
 IN_PLACE = 0.6
 # Above this it is within a third of a pixel, which is ten times quicker to find out than by how much.
-_UNSTIRRED = 0.99
-_ROLL_CALL_REACH = 3
+_UNMOVED = 0.99
+_CHECK_REACH = 3
 # The remembered patch reaches this many tag sides from the centre: the tag and its white margin.
 _PATCH = 0.65
 # Two readings of one still tag agree at every corner to within this many pixels.
 _SAME_CORNERS = 1.2
 
 
-class Spot:
+class KnownTag:
     """One printed tag at one place in the picture."""
 
-    def __init__(self, sighting: TagSighting, grey: Pixels) -> None:
+    def __init__(self, sighting: TagSighting, grey: Pixels, now: float) -> None:
         self.tag = sighting.tag
+        self.last_in_place = now
         self.settle(sighting, grey)
 
     def settle(self, sighting: TagSighting, grey: Pixels) -> None:
-        """Remembers how it looks there."""
+        """Remember this place, and how the tag looks there."""
         self.sighting, self.centre, self.side = sighting, sighting.centre, sighting.side
         patch, self._corner = _crop(grey, self.region)
         self._remember(patch.copy())
         self.shift: Floats | None = np.zeros(2)
-        """How far from its place it was at the last roll call; None if it was not there."""
+        """How far from its place it was at the last check; None if it was not there."""
 
     def carry(self, corners: Floats) -> None:
-        """Moves its place after a knock, keeping its look."""
+        """Move its place after a knock, keeping its look."""
         self.sighting = replace(self.sighting, corners=corners)
         corner = self._corner + self.sighting.centre - self.centre
         self.centre, self._corner = self.sighting.centre, corner.round()
@@ -67,12 +68,12 @@ class Spot:
     def agrees_with(self, sighting: TagSighting) -> bool:
         return bool(np.abs(self.sighting.corners - sighting.corners).max() <= _SAME_CORNERS)
 
-    def seek(self, grey: Pixels, reach: int = _ROLL_CALL_REACH, alike: float = ALIKE) -> Floats | None:
-        """How far from its place its likeness lies, if within `reach` pixels."""
+    def seek(self, grey: Pixels, reach: int = _CHECK_REACH, alike: float = ALIKE) -> Floats | None:
+        """Find the tag by its appearance. Returns its offset in pixels, or None if not within `reach`."""
         left, top = self._corner.astype(int).tolist()
         height, width = self._patch.shape
         there, _ = _crop(grey, (left, top, left + width, top + height))
-        if there.shape == self._patch.shape and _pattern(there) @ self._pattern > _UNSTIRRED:
+        if there.shape == self._patch.shape and _pattern(there) @ self._pattern > _UNMOVED:
             return np.zeros(2)
         window, origin = _crop(grey, (left - reach, top - reach, left + width + reach, top + height + reach))
         if not self._patch.size or window.shape[0] < height or window.shape[1] < width:
@@ -81,43 +82,49 @@ class Spot:
         _, best, _, (x, y) = cv2.minMaxLoc(scores)
         if best < alike:
             return None
-        peak = (_summit(scores[y].tolist(), x), _summit(scores[:, x].tolist(), y))
+        peak = (_peak(scores[y].tolist(), x), _peak(scores[:, x].tolist(), y))
         return np.asarray(origin + peak - self._corner)
 
     def _remember(self, patch: Pixels) -> None:
         self._patch, self._pattern = patch, _pattern(patch)
 
 
-class Spots:
-    """Every tag read so far: anchors, pieces, strangers and spare copies, in sight or not."""
+class KnownTags:
+    """Every tag read so far: anchors, pieces, unknown tags and spare copies, in sight or not."""
 
     def __init__(self) -> None:
-        self._by_tag: dict[int, list[Spot]] = {}
+        self._by_tag: dict[int, list[KnownTag]] = {}
 
-    def __iter__(self) -> Iterator[Spot]:
-        return (spot for copies in self._by_tag.values() for spot in copies)
+    def __iter__(self) -> Iterator[KnownTag]:
+        return (known for copies in self._by_tag.values() for known in copies)
 
-    def of(self, tag: int) -> list[Spot]:
+    def of(self, tag: int) -> list[KnownTag]:
         return self._by_tag.get(tag, [])
 
-    def call_roll(self, grey: Pixels) -> list[Spot]:
-        """Looks for each at its place, and returns those that have left it since the last call."""
-        were_in_place = [spot for spot in self if spot.in_place]
-        for spot in self:
-            spot.shift = spot.seek(grey)
-        return [spot for spot in were_in_place if not spot.in_place]
+    def check_places(self, grey: Pixels, now: float) -> list[KnownTag]:
+        """Look for each at its place, and return those that have left it since the last call."""
+        were_in_place = [known for known in self if known.in_place]
+        for known in self:
+            known.shift = known.seek(grey)
+            if known.in_place:
+                known.last_in_place = now
+        return [known for known in were_in_place if not known.in_place]
 
     def forget(self, tags: Iterable[int] | None = None) -> None:
         for tag in list(self._by_tag if tags is None else tags):
             self._by_tag.pop(tag, None)
 
-    def is_news(self, sighting: TagSighting) -> bool:
-        return not any(spot.in_place and spot.agrees_with(sighting) for spot in self.of(sighting.tag))
+    def is_new(self, sighting: TagSighting) -> bool:
+        """Whether a reading is anything but a known tag in its known place."""
+        return not any(known.in_place and known.agrees_with(sighting) for known in self.of(sighting.tag))
 
-    def add(self, sightings: Iterable[TagSighting], grey: Pixels) -> None:
-        """Each replaces whatever was remembered under it, and its own tag wherever that is no longer seen."""
+    def add(self, sightings: Iterable[TagSighting], grey: Pixels, now: float) -> None:
+        """Remember newly read tags.
+
+        Each replaces whatever was remembered under it, and its own tag wherever that is no longer seen.
+        """
         for sighting in sightings:
-            new = Spot(sighting, grey)
+            new = KnownTag(sighting, grey, now)
             for old in list(self):
                 apart = math.dist(old.centre, new.centre) / new.side
                 if apart < 0.5 or (old.tag == new.tag and (apart < 1 or not old.present)):
@@ -133,13 +140,13 @@ def _crop(grey: Pixels, region: Region) -> tuple[Pixels, Floats]:
 
 
 def _pattern(patch: Pixels) -> Floats:
-    """The product of two of these is their correlation."""
+    """A patch with its mean removed and unit length, so that the product of two is their correlation."""
     levels = patch.ravel().astype(float)
     levels -= levels.sum() / max(levels.size, 1)
     return np.asarray(levels / (math.sqrt(levels @ levels) + 1e-9))
 
 
-def _summit(scores: list[float], best: int) -> float:
+def _peak(scores: list[float], best: int) -> float:
     """The top of the parabola through the best score and its neighbours."""
     if not 0 < best < len(scores) - 1:
         return best

@@ -13,17 +13,26 @@ from tabletop_ar.vision.readers.small.reader import SmallTagReader
 from tabletop_ar.vision.readers.stock import STOCK_PIXELS, WIDEST_SEARCH, TagDetector, TagSighting
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.changes import Region
-from tabletop_ar.vision.tracking.spots import Spots
+from tabletop_ar.vision.tracking.known_tags import KnownTags
+from tabletop_ar.vision.tracking.stages import ExtraReader
 
 # Sides and diagonals that agree within this share leave the centre within a thirtieth of a side.
 _OUT_OF_SQUARE = 0.06
 
 
-class Search:
-    def __init__(self, family: Family) -> None:
-        self.family = family
+class TagReaders:
+    """The readers that one camera's tracker is handed."""
+
+    def __init__(self, family: Family, extra: Sequence[ExtraReader] = ()) -> None:
+        """The `extra` readers are tried in turn for tags that the usual two have not found."""
+        self.family, self.extra = family, extra
         self._detector = TagDetector(family)
         self._blur: tuple[object, Blur] = (None, Blur())
+
+    @property
+    def blur(self) -> Blur:
+        """The camera's blur, as last measured."""
+        return self._blur[1]
 
     def stock(self, grey: Pixels, regions: Sequence[Region] | None = None) -> list[TagSighting]:
         """What the stock detector reads in these regions, or in the whole picture."""
@@ -41,47 +50,50 @@ class Search:
         grey: Grey,
         regions: Sequence[Region],
         stock: Sequence[TagSighting],
-        known: Sequence[TagSighting],
-        spots: Spots,
+        skipped: Sequence[TagSighting],
+        tags: KnownTags,
         layout: Layout,
         registration: Registration,
     ) -> list[TagSighting]:
-        """The stock detector's news, checked and refined, and the tags too small for it.
+        """Check and refine the stock detector's new readings, and add the tags too small for it.
 
-        The ground under `known` tags has not changed, and is passed over.
+        The ground under `skipped` tags has not changed, and is passed over.
         """
-        reader = SmallTagReader(layout, registration, self._blur_of(grey, spots, stock, layout))
-        news = [each for each in stock if spots.is_news(each)]
-        whole = reader.confirm(grey, news)
-        trusted = [kept for each in news if (kept := _trusted(each, whole, spots, registration))]
+        reader = SmallTagReader(layout, registration, self._blur_of(grey, tags, stock, layout))
+        new = [each for each in stock if tags.is_new(each)]
+        whole = reader.confirm(grey, new)
+        trusted = [kept for each in new if (kept := _trusted(each, whole, tags, registration))]
         in_sight = {each.tag for each in stock if each.side >= STOCK_PIXELS}
-        in_sight |= {spot.tag for spot in spots if spot.in_place and spot.side >= STOCK_PIXELS}
+        in_sight |= {known.tag for known in tags if known.in_place and known.side >= STOCK_PIXELS}
         # Small tags in sight are still wanted, or a second copy of one would go unnoticed.
         small = reader.read(
-            grey, layout.tagged.keys() - in_sight, regions, known=[*stock, *known], unknown_tags=True
+            grey, layout.tagged.keys() - in_sight, regions, known=[*stock, *skipped], unknown_tags=True
         )
-        return trusted + [each for each in small if spots.is_news(each)]
+        return trusted + [each for each in small if tags.is_new(each)]
 
-    def _blur_of(self, grey: Grey, spots: Spots, stock: Sequence[TagSighting], layout: Layout) -> Blur:
-        """Measured again only when the anchors have had to be read again, as after a change of focus."""
-        anchors = [spot for anchor in layout.anchors for spot in spots.of(anchor.tag)]
+    def _blur_of(self, grey: Grey, tags: KnownTags, stock: Sequence[TagSighting], layout: Layout) -> Blur:
+        """The camera's blur, measured again only when the anchors are read again, as after refocusing."""
+        anchors = [known for anchor in layout.anchors for known in tags.of(anchor.tag)]
         if anchors != self._blur[0]:
-            clear = [spot.sighting for spot in spots if spot.in_place]
+            clear = [known.sighting for known in tags if known.in_place]
             self._blur = (anchors, measure_blur(grey, clear or stock, self.family))
         return self._blur[1]
 
 
 def _trusted(
-    sighting: TagSighting, whole: Sequence[TagSighting], spots: Spots, registration: Registration
+    sighting: TagSighting, whole: Sequence[TagSighting], tags: KnownTags, registration: Registration
 ) -> TagSighting | None:
-    """A half-covered tag can decode with wrong corners, which would look like a nudge."""
+    """The reading to use, or None if its corners are in doubt.
+
+    A half-covered tag can decode with wrong corners, which would look like a nudge.
+    """
     for refined in whole:
         if refined.tag == sighting.tag and _near(refined, sighting, 0.5):
             return refined if sighting.side < STOCK_PIXELS else sighting
     if _is_square(sighting, registration):
         return sighting  # glare can spoil a tag's look and leave its outline
-    nearby = [spot for spot in spots.of(sighting.tag) if _near(sighting, spot.sighting, 1)]
-    return sighting if all(spot.agrees_with(sighting) for spot in nearby) else None
+    nearby = [known for known in tags.of(sighting.tag) if _near(sighting, known.sighting, 1)]
+    return sighting if all(known.agrees_with(sighting) for known in nearby) else None
 
 
 def _is_square(sighting: TagSighting, registration: Registration) -> bool:

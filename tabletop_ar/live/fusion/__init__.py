@@ -1,0 +1,1 @@
+"""Decides where each piece is from what every camera reports. Start reading at `fusion.py`."""
