@@ -33,7 +33,8 @@ def command(
         for damage in session.history.damage:
             print(damage, file=sys.stderr)
         if action is None:
-            _list(session.actions, as_json)
+            position = session.position
+            _list((position.rules.with_suggestions(a, position.situation) for a in session.actions), as_json)
             return
         session.length_unit = "cm" if cm else "in"
         outcome = session.preview(action, arguments) if preview else session.act(action, arguments, faces)

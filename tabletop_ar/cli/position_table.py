@@ -7,6 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay.unit_card import modifier_words
 
 MOST_ROWS = 2000
 """All that a usual game can have. Laying out a table takes a second for each thousand rows."""
@@ -29,7 +30,10 @@ def print_position(view: View) -> None:
     sightings = _table(f"Who {verb} whom", "Observer", "Target", "Range", "Cover", "Verdict")
     for sighting in shown:
         span = ("about " if sighting.estimated else "") + length(sighting.range)
+        span += f" ({in_game})" if (in_game := view.rules.game_range(sighting.range)) else ""
         verdict = ("yes" if sighting.spotted else "no") + (", close call" if sighting.close_call else "")
+        if (modifier := modifier_words(view, sighting)) not in ("", "0"):
+            verdict += f", {modifier}"
         sightings.add_row(
             *map(Text, (sighting.observer.name, sighting.target.name, span, sighting.cover, verdict))
         )

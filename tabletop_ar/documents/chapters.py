@@ -34,6 +34,8 @@ class Chapter:
     first_sightings: list[News]
     casualties: list[Unit]
     moments: list[Moment]
+    unanswered: list[str]
+    """Warnings for the referee, such as an illegal move, that nobody answered."""
 
 
 def spans(timeline: Timeline) -> list[Span]:
@@ -78,8 +80,21 @@ def chapters(timeline: Timeline, cuts: list[Span], length_unit: LengthUnit = "in
         already = {unit.id for unit in before.casualties} if before else set()
         lost = [unit for unit in view.casualties if unit.id not in already]
         first, stop = (bisect_right(indices, index) for index in (span.entries[0] - 1, span.entries[-1]))
-        yield Chapter(span, view, starts, first_sightings, lost, standing[first:stop])
+        moments = standing[first:stop]
+        unanswered = _unanswered(timeline, view, moments, lost)
+        yield Chapter(span, view, starts, first_sightings, lost, moments, unanswered)
         before = view
+
+
+def _unanswered(timeline: Timeline, end: View, moments: list[Moment], lost: list[Unit]) -> list[str]:
+    """The notices for the report that stand as a chapter ends, or stood as their unit was lost."""
+    history, lost_ids = timeline.history, {unit.id for unit in lost}
+    notices = end.rules.notices(end.situation)
+    for moment in moments:
+        if fallen := lost_ids.intersection(history.entries[moment.index].changes.get("casualty", ())):
+            before = View(history.position_at(moment.index - 1), end.side, end.length_unit)
+            notices += (notice for notice in before.rules.notices(before.situation) if notice.unit in fallen)
+    return list(dict.fromkeys(notice.text for notice in notices if notice.reported))
 
 
 def _took_part(timeline: Timeline, index: int) -> bool:

@@ -93,4 +93,4 @@ def _lengths(view: View, inches: float, error: float) -> str:
         step = 0.01 if first == "in" else 0.1 / 2.54
         chief += f" ± {show_length(math.ceil(error / step - 1e-9) * step, first, 2).split()[0]}"
     second = show_length(inches, "cm" if first == "in" else "in")
-    return " · ".join(filter(None, (chief, second, view.rules.base.game_range(inches))))
+    return " · ".join(filter(None, (chief, second, view.rules.game_range(inches))))

@@ -50,10 +50,27 @@ def sighting_lines(view: View, unit: Unit, ranges: bool) -> list[SightingLine]:
 
 
 def range_words(view: View, sighting: Sighting) -> str:
-    """In squares, where the rules count them."""
-    if (squares := sighting.details.get("squares")) is not None:
-        return f"{squares} sq"
-    return "about " * sighting.estimated + view.situation.length(sighting.range)
+    """A sighting's range as the players count it: in squares or sticks, or else as a length."""
+    brief = view.rules.base.brief_range(sighting.range, sighting.details)
+    return "about " * sighting.estimated + (brief or view.situation.length(sighting.range))
+
+
+def modifier_words(view: View, sighting: Sighting | None) -> str:
+    """The modifier to a shot that may be taken, such as "−1" or "0"; empty if the rules have none."""
+    modifier = view.rules.base.modifier(sighting.details) if sighting and sighting.spotted else None
+    return "" if modifier is None else f"{modifier:+}".replace("-", "−") if modifier else "0"
+
+
+def modifiers_each_way(view: View, sighting: Sighting) -> str:
+    """As "−1 at Dunn, 0 at Hale" or "−1 both ways". Empty if no shot between the two is modified."""
+    back = view.sightings.get(sighting.target.id, sighting.observer.id)
+    out, home = modifier_words(view, sighting), modifier_words(view, back)
+    if {out, home} <= {"", "0"}:
+        return ""
+    if out == home:
+        return f"{out} both ways"
+    ways = ((out, sighting.target), (home, sighting.observer))
+    return ", ".join(f"{words} at {short_name(unit)}" for words, unit in ways if words)
 
 
 def _words(view: View, sighting: Sighting, ranges: bool) -> str:
@@ -61,4 +78,6 @@ def _words(view: View, sighting: Sighting, ranges: bool) -> str:
     words = [f"{sighting.observer.name} {link} {sighting.target.name}"]
     if ranges or sighting.estimated:
         words.append(range_words(view, sighting))
+    if (modifier := modifier_words(view, sighting)) not in ("", "0"):
+        words.append(modifier)
     return " · ".join(words + ["close call"] * sighting.close_call + ["overruled"] * sighting.overruled)

@@ -9,7 +9,7 @@ from tabletop_ar.game.views.sightings import Sighting
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.marks.model import Colour
 from tabletop_ar.overlay.palette import side_colour
-from tabletop_ar.overlay.unit_card import range_words, short_name
+from tabletop_ar.overlay.unit_card import modifier_words, modifiers_each_way, range_words, short_name
 from tabletop_ar.presenters.units import pair_of
 from tabletop_ar.rules.outcomes import Step
 
@@ -89,15 +89,20 @@ def list_sightings(view: View, selection: Sequence[str] = (), every: bool = Fals
 
 
 def line_for(view: View, row: SightingRow) -> ListLine:
+    """A row in words. A modifier stands after the name of the unit that is shot at."""
     seen = row.sighting
-    observer = short_name(seen.observer) + (f" +{row.others}" if row.others else "")
-    lengths = (view.situation.length(seen.range), view.rules.base.game_range(seen.range))
+    back = view.sightings.get(seen.target.id, seen.observer.id) if row.mutual else None
+    observer = short_name(seen.observer) + (f" +{row.others}" if row.others else "") + _modified(view, back)
+    target = short_name(seen.target) + _modified(view, seen)
+    lengths = (view.situation.length(seen.range), view.rules.game_range(seen.range))
     return ListLine(
-        (observer, sign_of(row), short_name(seen.target), range_words(view, seen)),
+        (observer, sign_of(row), target, range_words(view, seen)),
         "close" if seen.close_call else "yes" if seen.spotted and not seen.stale else "faint",
         (side_colour(view.board, seen.observer.side), side_colour(view.board, seen.target.side)),
         (seen.observer.name, seen.target.name),
-        " · ".join(filter(None, (*lengths, seen.cover, "stale" * seen.stale))),
+        " · ".join(
+            filter(None, (*lengths, seen.cover, modifiers_each_way(view, seen), "stale" * seen.stale))
+        ),
     )
 
 
@@ -119,6 +124,11 @@ def headline(view: View, sighting: Sighting) -> str:
 def reasons(view: View, pair: tuple[str, str] | None) -> tuple[Sighting, tuple[Step, ...]] | None:
     sighting = view.sightings.get(*pair) if pair else None
     return (sighting, view.explain(sighting).steps) if sighting else None
+
+
+def _modified(view: View, sighting: Sighting | None) -> str:
+    modifier = modifier_words(view, sighting)
+    return "" if modifier in ("", "0") else f" ({modifier})"
 
 
 def _one_line_for_mutual_pairs(view: View, found: list[Sighting]) -> list[Sighting]:

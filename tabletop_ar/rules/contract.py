@@ -15,6 +15,15 @@ from tabletop_ar.table.pose import Indices, Pose
 
 Arguments = Mapping[str, Any]
 
+ASK_FIRST = Field(
+    "ask_first",
+    "flag",
+    "Ask before leaving a phase with something unanswered, and log it.",
+    True,
+    formerly=False,
+)
+"""The option that a system offers if it marks notices with `lapses`."""
+
 
 @dataclass(frozen=True)
 class Status:
@@ -69,6 +78,10 @@ class Situation:
     """The base system's ground scale, if it has one."""
     may_measure: bool = True
     """False for a side while pre-measuring is off."""
+
+    @property
+    def in_last_phase(self) -> bool:
+        return self.phase in self.phases[-1:]
 
     def length(self, inches: float, places: int = 1) -> str:
         """A length in words, which gives no number to a side that may not measure."""
@@ -137,6 +150,10 @@ class Rules:
         """A few words each on a unit's standing, such as its square."""
         return ()
 
+    def ground_scale(self, base_scale: float) -> float:
+        """The metres to an inch that an add-on gives ranges in, if any. `base_scale` may be 0."""
+        return 0.0
+
     def estimate(self, situation: Situation, observer: Unit, target: Unit, inches: float) -> float | None:
         """The range that the observer's side believes, if it may not be told the true one."""
         return None
@@ -180,6 +197,14 @@ class BaseSystem(Rules):
     def game_range(self, inches: float) -> str:
         """A length in the game's own measure, such as "1070 m"; empty if it has none."""
         return ""
+
+    def brief_range(self, inches: float, details: Mapping[str, Any]) -> str:
+        """A sighting's range as the players count it, for lists and maps; empty to show the length."""
+        return ""
+
+    def modifier(self, details: Mapping[str, Any]) -> int | None:
+        """What is added to the roll for a shot with these `Verdicts.details`, if the rules say."""
+        return None
 
     def drawn_pose(self, situation: Situation, unit: Unit) -> Pose | None:
         """Where a map shows the unit: a system played on squares snaps it."""

@@ -17,3 +17,9 @@ def is_still_at(unit: Unit, place: Sequence[float]) -> bool:
 def was_set_down(situation: Situation, unit: Unit) -> bool:
     """A model has just taken the place of its marker, so its turn's movement is counted from here."""
     return unit.state == "seen" and situation.turn_start.get(unit.id) == unit.pose
+
+
+def has_moved(situation: Situation, unit: Unit) -> bool:
+    """Whether a unit stands away from where it began the turn."""
+    start = situation.turn_start.get(unit.id)
+    return start is not None and unit.pose is not None and not is_still_at(unit, start.at)

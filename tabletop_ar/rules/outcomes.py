@@ -118,3 +118,7 @@ class Notice:
     unit: str | None = None
     choices: tuple[Choice, ...] = ()
     warning: bool = True
+    lapses: bool = False
+    """It would go unanswered if the phase ended now, so the referee is asked before going on."""
+    reported: bool = False
+    """The battle report marks it if it still stands when the turn ends, or when its unit is lost."""

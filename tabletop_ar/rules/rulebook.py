@@ -5,6 +5,8 @@ from typing import Any
 
 from tabletop_ar.rules.contract import Action, BaseSystem, Rules, Situation, Status, TerrainField
 from tabletop_ar.rules.fields import Field
+from tabletop_ar.rules.outcomes import Notice
+from tabletop_ar.rules.wording import in_metres
 from tabletop_ar.table.pieces import BLIND
 
 
@@ -56,3 +58,12 @@ class Rulebook:
                 fields = (replace(f, choices=tuple(offered.get(f.name, f.choices))) for f in action.fields)
                 return replace(action, fields=tuple(fields))
         return action
+
+    def game_range(self, inches: float) -> str:
+        """A length in the game's own measures: the base system's, and an add-on's metres."""
+        scales = (rules.ground_scale(self.base.metres_per_inch) for rules in self.addons)
+        metres = (in_metres(inches, scale) for scale in scales if scale not in (0, self.base.metres_per_inch))
+        return ", ".join(filter(None, (self.base.game_range(inches), *metres)))
+
+    def notices(self, situation: Situation) -> list[Notice]:
+        return [notice for rules in self.systems for notice in rules.notices(situation)]

@@ -25,6 +25,12 @@ def listed(words: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def in_metres(inches: float, metres_per_inch: float) -> str:
+    """A length on the table as a distance on the ground, such as "1070 m"."""
+    metres = inches * metres_per_inch
+    return f"{round(metres, 1 if metres < 10 else 0):.10g} m"
+
+
 def names(crossings: Sequence[Crossing]) -> str:
     return listed(piece.name for crossing in crossings for piece in crossing.pieces)
 

@@ -13,7 +13,7 @@ from tabletop_ar.overlay.marks.context import MarkContext, as_place, reach_towar
 from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.units import HALO
 from tabletop_ar.overlay.palette import faded
-from tabletop_ar.overlay.unit_card import range_words
+from tabletop_ar.overlay.unit_card import modifiers_each_way, range_words
 from tabletop_ar.table.pose import Floats
 
 # Finding a cut takes an explanation, and a fan of thirty dead lines would bury the live ones.
@@ -160,6 +160,8 @@ def _words(context: MarkContext, focus: Focus, link: Link) -> str:
     words = []
     if focus.ranges or sighting.estimated:
         words.append(range_words(context.view, sighting))
+    if modifiers := modifiers_each_way(context.view, sighting):
+        words.append(modifiers)
     if link.chosen and not sighting.spotted:
         words.append("blocked" if sighting.cover == "blocked" else "no")
     flags = {

@@ -1,8 +1,8 @@
-"""The aircraft as Forward Observer, and adjusting fire."""
+"""Calling artillery from the air, adjusting its fire, and firing for effect."""
 
 import math
-from typing import Any
 
+from tabletop_ar.rules.air_recon.batteries import Battery, aims_of, find_battery
 from tabletop_ar.rules.air_recon.odds import Pool
 from tabletop_ar.rules.air_recon.sky import Sky, no_staff_orders
 from tabletop_ar.rules.contract import Arguments
@@ -12,8 +12,9 @@ from tabletop_ar.table.ranges import SLACK
 
 
 def observe(sky: Sky, arguments: Arguments, dice: Dice | None) -> Outcome:
-    """With no dice, only the chance."""
-    side, battery = _side(sky, arguments), arguments["battery"]
+    """Roll for a battery's Artillery Response. With no dice, give only the chance."""
+    battery = find_battery(sky, arguments["battery"], arguments["side"])
+    side, name = battery.side, battery.name
     usual = sky.options["response_dice"] if arguments["pool"] is None else arguments["pool"]
     own = Pool(usual + 1, sky.options["response_target"])
     against = Pool(sky.options["opposing_dice"], sky.options["opposing_target"])
@@ -22,92 +23,127 @@ def observe(sky: Sky, arguments: Arguments, dice: Dice | None) -> Outcome:
         Step("rule", f"The aircraft adds a die to the Artillery Response Dice: {usual} becomes {own.dice}."),
         Step("house", f"{own} must score more successes than {against}: a chance of {float(chance):.1%}."),
     ]
-    if reason := _on_table(sky, arguments):
+    if reason := _why_not_from_the_air(battery, arguments["on_table"]):
         return refusal(reason)
-    if (reason := _why_no_aircraft(sky, side)) or side is None:
+    if (reason := _why_no_aircraft(sky, side) or battery.why_unknown()) or side is None:
         return Outcome(reason, (Step("rule", reason), *steps), accepted=False, chance=chance)
+    if reason := _why_no_response_roll(battery):
+        return refusal(reason, "house")
     if dice is None:
-        return Outcome(f"{battery} has a {float(chance):.1%} chance to respond.", tuple(steps), chance=chance)
+        return Outcome(f"{name} has a {float(chance):.1%} chance to respond.", tuple(steps), chance=chance)
     (successes, rolled), (opposed, answered) = (
         own.roll(dice, "Artillery Response"),
         against.roll(dice, "the opposition"),
     )
     success = successes > opposed
-    text = f"{battery} {'responds' if success else 'does not respond'} to {side}'s aircraft."
+    text = f"{name} {'responds' if success else 'does not respond'} to {side}'s aircraft."
     steps += [*rolled, *answered, Step("rule", text)]
-    return Outcome(text, tuple(steps), success=success, chance=chance, told={side: text})
+    changes = (battery.with_response(success),) if sky.options["response_binds"] else ()
+    if changes and not success:
+        steps.append(Step("house", "It cannot be adjusted or fired this turn."))
+    return Outcome(text, tuple(steps), changes, success=success, chance=chance, told={side: text})
 
 
 def adjust(sky: Sky, arguments: Arguments, dice: Dice) -> Outcome:
-    side, battery = _side(sky, arguments), arguments["battery"]
-    if (reason := _on_table(sky, arguments) or _why_no_aircraft(sky, side)) or side is None:
+    """Spend a Staff Order to shift a battery's aim: by a d6, and further if an aircraft is overhead."""
+    battery = find_battery(sky, arguments["battery"], arguments["side"])
+    side, name = battery.side, battery.name
+    from_the_air = side in sky.flying or not sky.options["adjust_without_aircraft"]
+    if from_the_air and (
+        reason := _why_not_from_the_air(battery, arguments["on_table"]) or _why_no_aircraft(sky, side)
+    ):
         return refusal(reason)
-    aims = aims_of(sky, side)
-    if any(aim["fired"] for aim in aims.values()):
+    if side is None:
+        return _ask_whose(battery)
+    if refused := _refusal_to_act(battery):
+        return refused
+    if any(aim["fired"] for aim in aims_of(sky, side).values()):
         return refusal(
             f"{side}'s artillery has fired for effect. Next turn, adjust before any battery fires."
         )
-    if battery.casefold() in aims:
+    if battery.aim:
         return refusal(
-            f"{battery} has been adjusted this turn. Fire it for effect, or undo that first.", "house"
+            f"{name} has been adjusted this turn. Fire it for effect, or undo that first.", "house"
         )
     if not (orders := sky.staff_orders(side)):
         return refusal(f"Adjusting a battery costs a Staff Order, and {no_staff_orders(side)}.")
-    (face,) = dice.roll(1, 6, f"adjusting {battery}")
-    length, bonus = sky.situation.length, sky.options["adjust_bonus"]
-    aim = {"name": battery, "at": list(arguments["aim"]), "radius": face + bonus, "fired": False}
-    text = f"{battery} may shift its fire by up to {length(face + bonus)}."
-    steps = (
-        Step("rule", f"Adjusting from the air costs a Staff Order for each battery ({orders - 1} left)."),
-        Step("house", f"1D+3 is read as one d6 plus {length(bonus)}."),
-        Step("roll", f"The d6 shows {face}. {text}"),
+    (face,) = dice.roll(1, 6, f"adjusting {name}")
+    length, bonus = sky.situation.granted_length, sky.options["adjust_bonus"] if from_the_air else 0.0
+    text = f"{name} may shift its fire by up to {length(face + bonus)}."
+    cost = f"costs a Staff Order for each battery ({orders - 1} left)."
+    if from_the_air:
+        steps = [
+            Step("rule", f"Adjusting from the air {cost}"),
+            Step("house", f"1D+3 is read as one d6 plus {length(bonus)}."),
+        ]
+    else:
+        steps = [
+            Step("rule", f"{side} has no aircraft overhead, so it adjusts by the ordinary 1D6 inches."),
+            Step("house", f"That too {cost}"),
+        ]
+    steps.append(Step("roll", f"The d6 shows {face}. {text}"))
+    aim = {"name": name, "at": list(arguments["aim"]), "radius": face + bonus, "fired": False}
+    changes = (sky.set_staff_orders(side, orders - 1), battery.with_aim(aim))
+    return Outcome(
+        text, tuple(steps), changes, told={side: text}, details={"radius": face + bonus}, lengths_granted=True
     )
-    changes = (
-        sky.set_staff_orders(side, orders - 1),
-        sky.note("aims", side, {"batteries": aims | {battery.casefold(): aim}}, (side,)),
-    )
-    return Outcome(text, steps, changes, told={side: text}, details={"radius": face + bonus})
 
 
 def fire_for_effect(sky: Sky, arguments: Arguments) -> Outcome:
-    battery, key = arguments["battery"], arguments["battery"].casefold()
-    adjusted = (side for side in sky.sides if key in aims_of(sky, side))
-    if (side := arguments["side"] or next(adjusted, None) or _side(sky, arguments)) is None:
-        return refusal(f"Say whose battery {battery} is, with side=NAME.")
-    aims, length = aims_of(sky, side), sky.situation.length
-    aim = aims.get(key, {"name": battery, "at": None, "radius": None, "fired": False})
+    """Fire a battery, within its adjustment if it has one."""
+    battery = find_battery(sky, arguments["battery"], arguments["side"])
+    side, name, length = battery.side, battery.name, sky.situation.length
+    if side is None:
+        return _ask_whose(battery)
+    if refused := _refusal_to_act(battery):
+        return refused
+    aim = battery.aim or {"name": name, "at": None, "radius": None, "fired": False}
     if aim["fired"]:
-        return refusal(f"{battery} has already fired this turn. Undo that to change it.")
+        return refusal(f"{name} has already fired this turn. Undo that to change it.")
     at = arguments["at"] or aim["at"]
     if aim["at"] and (shift := math.dist(at, aim["at"])) > aim["radius"] + SLACK:
-        return refusal(
-            f"That is {length(shift)} from the aim. Choose a point within {length(aim['radius'])}."
-        )
-    text = f"{battery} fires for effect{f' at {length(at[0])}, {length(at[1])}' if at else ''}."
-    fired = aims | {key: aim | {"at": list(at) if at else None, "fired": True}}
+        radius = sky.situation.granted_length(aim["radius"])
+        return refusal(f"That is {length(shift)} from the aim. Choose a point within {radius}.")
+    text = f"{name} fires for effect{f' at {length(at[0])}, {length(at[1])}' if at else ''}."
+    fired = battery.with_aim(aim | {"at": list(at) if at else None, "fired": True})
     steps = (Step("rule", f"{text} {side} can adjust no more fire this turn."),)
-    return Outcome(text, steps, (sky.note("aims", side, {"batteries": fired}, (side,)),), told={side: text})
+    return Outcome(text, steps, (fired,), told={side: text})
 
 
-def aims_of(sky: Sky, side: str) -> dict[str, dict[str, Any]]:
-    """This turn's batteries, by name in lower case."""
-    return dict(kept["batteries"]) if (kept := sky.this_turn("aims", side)) else {}
+def _ask_whose(battery: Battery) -> Outcome:
+    return refusal(f"Say whose battery {battery.name} is: choose the side.")
 
 
-def _side(sky: Sky, arguments: Arguments) -> str | None:
-    side: str | None = arguments["side"]
-    return side or (sky.flying[0] if len(sky.flying) == 1 else None)
+def _refusal_to_act(battery: Battery) -> Outcome | None:
+    if reason := battery.why_unknown():
+        return refusal(reason)
+    if battery.responded is False and battery.sky.options["response_binds"]:
+        return refusal(f"{battery.name} did not respond this turn. Call it again next turn.", "house")
+    return None
+
+
+def _why_no_response_roll(battery: Battery) -> str:
+    if not battery.sky.options["response_binds"]:
+        return ""
+    if battery.responded is not None:
+        result = "responded" if battery.responded else "did not respond"
+        return f"{battery.name} has had its response roll this turn, and {result}. Call it again next turn."
+    if battery.aim and battery.aim["fired"]:
+        return f"{battery.name} has already fired this turn. Call it again next turn."
+    return ""
 
 
 def _why_no_aircraft(sky: Sky, side: str | None) -> str:
     if side is None and sky.flying:
-        return "More than one aircraft is overhead. Say whose, with side=NAME."
+        return "More than one aircraft is overhead. Choose the side."
     return sky.why_grounded(side)
 
 
-def _on_table(sky: Sky, arguments: Arguments) -> str:
-    board, name = sky.situation.board, arguments["battery"].casefold()
-    poses = (unit.pose for unit in board.units if unit.name.casefold() == name)
-    if arguments["on_table"] or any(pose and board.holds(pose.at) for pose in poses):
+def _why_not_from_the_air(battery: Battery, on_table: bool) -> str:
+    board, name = battery.sky.situation.board, battery.name.casefold()
+    # An enemy of the same name is another thing, and may be a secret.
+    namesakes = (unit for unit in board.units if unit.name.casefold() == name)
+    own = (unit for unit in namesakes if not (battery.side and board.enemies(battery.side, unit.side)))
+    if on_table or any(map(board.on_table, own)):
         return "An aircraft observes only for off-table batteries. Use an observer on the ground."
     return ""

@@ -1,6 +1,6 @@
 """The options and actions of aerial reconnaissance."""
 
-from tabletop_ar.rules.contract import Action
+from tabletop_ar.rules.contract import ASK_FIRST, Action
 from tabletop_ar.rules.fields import Field, Words
 from tabletop_ar.table.pieces import TERRAIN_KINDS
 
@@ -8,6 +8,7 @@ NAME = "air-recon"
 PLACED = "air-blind-"
 """How the id of a Blind that an aircraft placed begins."""
 STAFF_ORDER, SPECIAL_AIR_MISSION = "staff-order", "special-air-mission"
+UNNAMED_BATTERY = "The battery"
 
 
 def _pool(name: str, help: str, default: int, house: bool = True) -> Field:
@@ -49,10 +50,27 @@ OPTIONS = (
     Field(
         "adjust_bonus", "length", "Added to the d6 when an aircraft adjusts fire.", 3.0, least=0, house=True
     ),
+    Field(
+        "adjust_without_aircraft",
+        "flag",
+        "With no aircraft overhead, a Staff Order adjusts fire by the ordinary d6.",
+        True,
+        house=True,
+        formerly=False,
+    ),
+    Field(
+        "response_binds",
+        "flag",
+        "A battery has one response roll a turn, and if that fails it cannot be adjusted or fired.",
+        True,
+        house=True,
+        formerly=False,
+    ),
     _pool("response_dice", "A battle group's Artillery Response Dice, before the aircraft's.", 4),
     _target("response_target", "What Artillery Response Dice need.", 4),
     _pool("opposing_dice", "Dice rolled against Artillery Response.", 3),
     _target("opposing_target", "What those dice need.", 4),
+    ASK_FIRST,
 )
 
 STAFF_ORDERS = Field("staff_orders", "integer", "The Staff Orders that it begins with.", 0, least=0, most=1e9)
@@ -60,7 +78,7 @@ BATTERIES = Words(
     "batteries", "text", "Its batteries' names, with commas between. Left empty, any name will do.", ""
 )
 
-_SIDE = Field("side", "side", "By default, the side whose aircraft is overhead.")
+_SIDE = Field("side", "side", "Left out, the side that has the battery, or whose aircraft is overhead.")
 _BLIND = Field("blind", "unit", "An enemy Blind.", required=True)
 _COUNT = Field("count", "integer", "How many it now has.", required=True, least=0, most=999)
 _ON_TABLE = Field("on_table", "flag", "It is a mortar or close support unit on the table.", False)
@@ -97,7 +115,7 @@ ACTIONS = (
         "Call artillery from the air",
         "Roll for Artillery Response with the aircraft as Forward Observer.",
         (
-            Field("battery", "text", "The off-table battery's name.", "The battery"),
+            Field("battery", "text", "The off-table battery's name.", UNNAMED_BATTERY),
             Field("pool", "integer", "Artillery Response Dice, before the aircraft's.", least=0, most=30),
             _ON_TABLE,
             _SIDE,
@@ -105,8 +123,8 @@ ACTIONS = (
     ),
     Action(
         "air-adjust",
-        "Adjust fire from the air",
-        "Spend a Staff Order to shift one battery's aim.",
+        "Adjust fire",
+        "Spend a Staff Order to shift one battery's aim. An aircraft overhead shifts it further.",
         (
             Field("battery", "text", "The off-table battery's name.", required=True),
             Field("aim", "point", "Where it is aimed now.", required=True),

@@ -24,11 +24,13 @@ def assign(sky: Sky, side: str, using: str) -> Outcome:
         return refusal(f"{side}'s aircraft is already overhead. Assign the next one once this phase is over.")
     if using == STAFF_ORDER:
         if not (orders := sky.staff_orders(side)):
-            return refusal(f"{no_staff_orders(side)}, or add using=special-air-mission.")
+            return refusal(f"{no_staff_orders(side)}, or use a Special Air Mission die.")
         paid, cost = (sky.set_staff_orders(side, orders - 1),), f"a Staff Order ({orders - 1} left)"
     else:
         if not (dice := sky.missions(side)):
-            return refusal(f"{side} has no Special Air Mission dice. Give it more with special-air-missions.")
+            return refusal(
+                f"{side} has no Special Air Mission dice. Set Special Air Missions (special-air-missions)."
+            )
         paid, cost = (sky.set_missions(side, dice - 1),), f"a Special Air Mission die ({dice - 1} left)"
     text = f"{side} assigns an aircraft to reconnaissance with {cost}."
     if at_once:

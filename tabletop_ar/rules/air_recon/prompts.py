@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from tabletop_ar.rules.air_recon.artillery import aims_of
+from tabletop_ar.rules.air_recon.batteries import aims_of
 from tabletop_ar.rules.air_recon.declarations import NAME, SPECIAL_AIR_MISSION
 from tabletop_ar.rules.air_recon.sky import Sky, mission_dice
 from tabletop_ar.rules.air_recon.spotting import offered_to
+from tabletop_ar.rules.contract import ASK_FIRST
 from tabletop_ar.rules.outcomes import Choice, Notice
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.table.figures import Caption, Figure, Line, Ring
@@ -17,27 +18,27 @@ _MOST_BUTTONS = 4
 
 def notices(sky: Sky) -> Iterator[Notice]:
     situation, board = sky.situation, sky.situation.board
+    asks = sky.options[ASK_FIRST.name]
     for blind in board.units:
         if limit := sky.this_turn("limit", blind.id):
-            furthest = situation.length(limit["inches"])
+            furthest = situation.granted_length(limit["inches"])
             text = f"{blind.name} is spotted. Move it up to {furthest}; it then deploys."
-            yield Notice(
-                text, blind.id, (Choice("Deploy here", "deploy", {"blind": blind.id}),), warning=False
-            )
+            deploy = (Choice("Deploy here", "deploy", {"blind": blind.id}),)
+            yield Notice(text, blind.id, deploy, warning=False, lapses=asks and situation.in_last_phase)
         for side in offered_to(sky, blind):
             choices = (
                 Choice("Try to spot it", "air-spot", {"blind": blind.id, "moving": "true", "side": side}),
                 Choice("Let it go", "air-pass", {"blind": blind.id}),
             )
             text = f"{blind.name} is moving: {side}'s aircraft has a free attempt to spot it."
-            yield Notice(text, blind.id, choices, warning=False)
+            yield Notice(text, blind.id, choices, warning=False, lapses=asks)
     for side in sky.sides:
         if situation.side is None or not board.enemies(situation.side, side):
             yield from _standing(sky, side)
 
 
 def figures(sky: Sky) -> Iterator[Figure]:
-    situation, length = sky.situation, sky.situation.length
+    situation, length = sky.situation, sky.situation.granted_length
     for blind in situation.board.units:
         if limit := sky.this_turn("limit", blind.id):
             yield Ring(

@@ -82,7 +82,7 @@ class Sky:
         if side and self.recall("due", side):
             return f"{side}'s aircraft has not arrived. Go on to the next {self.arrival_phase} phase first."
         who = f"{side} has no aircraft" if side else "No aircraft is"
-        return f"{who} overhead. Assign one first, with air-assign."
+        return f"{who} overhead. Assign a recon aircraft first (air-assign)."
 
 
 def mission_dice(count: int) -> str:
@@ -90,4 +90,4 @@ def mission_dice(count: int) -> str:
 
 
 def no_staff_orders(side: str) -> str:
-    return f"{side} has no Staff Orders left. Give it more with staff-orders"
+    return f"{side} has no Staff Orders left. Set Staff Orders (staff-orders) to give it more"

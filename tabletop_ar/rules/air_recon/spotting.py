@@ -125,7 +125,9 @@ def _why_not(sky: Sky, blind: Unit, moving: bool, side: str | None) -> str:
         return f"{blind.name} is already spotted. Finish its move, or deploy it where it stands."
     move = sky.this_phase("move", blind.id)
     if moving and move and side in move["tried"]:
-        return f"This move of {blind.name} has had its free attempt. Wait for its next, or use moving=false."
+        return (
+            f"This move of {blind.name} has had its free attempt. Wait for its next, or try it as not moving."
+        )
     if not moving and not sky.free_attempts(side) and not sky.staff_orders(side):
         return f"The aircraft must be activated again, and {no_staff_orders(side)}."
     return ""
@@ -147,7 +149,7 @@ def _pay(sky: Sky, blind: Unit, moving: bool, side: str) -> tuple[Step, tuple[Ch
 def _catch_moving(sky: Sky, blind: Unit, dice: Dice) -> Outcome:
     assert blind.pose is not None
     (inches,) = dice.roll(1, 6, f"the inches that {blind.name} may still move")
-    limit = sky.situation.length(inches)
+    limit = sky.situation.granted_length(inches)
     lesser = sky.options["own_move_limits"]
     steps = (
         Step("roll", f"The D6 gives it {limit} before it must deploy."),

@@ -1,8 +1,9 @@
 """Aerial reconnaissance as an add-on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tabletop_ar.rules.air_recon import artillery, declarations, flights, prompts, spotting
+from tabletop_ar.rules.air_recon.batteries import battery_names
 from tabletop_ar.rules.air_recon.sky import Sky, mission_dice
 from tabletop_ar.rules.contract import Arguments, Rules, Situation
 from tabletop_ar.rules.dice import Dice
@@ -52,6 +53,9 @@ class AirRecon(Rules):
         if action == "air-observe":
             return artillery.observe(sky, arguments, None)
         return super().preview(situation, action, arguments)
+
+    def suggestions(self, situation: Situation, action: str) -> Mapping[str, Sequence[str]]:
+        return {"battery": battery_names(Sky(situation, self.options))}
 
     def on_phase(self, situation: Situation, dice: Dice) -> Outcome:
         return flights.begin_phase(Sky(situation, self.options))

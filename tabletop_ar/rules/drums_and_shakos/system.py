@@ -110,12 +110,14 @@ class SongOfDrumsAndShakos(MeasuredSystem):
         return list(self._shooting(situation, units, observers, targets).explanations(self, situation))
 
     def game_range(self, inches: float) -> str:
-        needed = {
-            stick: max(math.ceil((inches - SLACK) / length), 1) for stick, length in self.sticks.items()
-        }
-        if enough := [stick for stick, count in needed.items() if count == 1]:
-            return f"within 1 {enough[0]}"
-        return f"within {needed['Medium']} Medium, {needed['Long']} Long"
+        return "within " + ", ".join(f"{count} {stick}" for stick, count in self._sticks_to_reach(inches))
+
+    def brief_range(self, inches: float, details: Mapping[str, Any]) -> str:
+        needed = self._sticks_to_reach(inches)
+        return " / ".join(f"{count} {stick if len(needed) == 1 else stick[0]}" for stick, count in needed)
+
+    def modifier(self, details: Mapping[str, Any]) -> int | None:
+        return details.get("modifier")
 
     def act(self, situation: Situation, action: str, arguments: Arguments, dice: Dice) -> Outcome:
         unit: Unit = arguments["unit"]
@@ -162,6 +164,13 @@ class SongOfDrumsAndShakos(MeasuredSystem):
         if woods.called:
             return [f"{place_in_words(woods, 0, place)}, by the referee's ruling"]
         return [place_in_words(woods, 0, place)] if place != OUTSIDE else []
+
+    def _sticks_to_reach(self, inches: float) -> list[tuple[str, int]]:
+        """The shortest stick that reaches; beyond them all, how many Medium and how many Long."""
+        needed = [
+            (stick, max(math.ceil((inches - SLACK) / length), 1)) for stick, length in self.sticks.items()
+        ]
+        return [(stick, count) for stick, count in needed if count == 1][:1] or needed[1:]
 
     def _key(self, unit: Unit) -> str:
         return f"{self.name}.place.{unit.id}"

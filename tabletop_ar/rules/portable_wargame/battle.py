@@ -96,9 +96,10 @@ class Battle:
             return int(own)
         return int(self.options[option_for(unit.type, "range")]) if unit.type in UNIT_TYPES else 0
 
-    def conduct(self, unit: Unit) -> Conduct:
+    def conduct(self, unit: Unit, turn: int | None = None) -> Conduct:
+        """What a unit has done in this turn, or in the turn given."""
         stored = self.situation.memory.get(_CONDUCT + unit.id, {})
-        if stored.get("turn") != self.situation.turn:
+        if stored.get("turn") != (turn or self.situation.turn):
             return Conduct(self.situation.turn, unit.side, ford_turn=stored.get("ford_turn"))
         conduct = Conduct(**stored)
         if conduct.origin and not self.field.grid.holds(Square(*conduct.origin)):

@@ -121,7 +121,7 @@ def _not_opponents(battle: Battle, one: Unit, other: Unit) -> str:
     for unit in (one, other):
         if unit.is_blind:
             return f"{unit.name} is a Blind. Deploy its units first."
-        if unit.pose is None:
+        if not battle.situation.board.on_table(unit):
             return f"{unit.name} is not on the table. Place it first."
     if not battle.situation.board.enemies(one.side, other.side):
         return f"{other.name} is not an enemy of {one.name}. Choose another target."

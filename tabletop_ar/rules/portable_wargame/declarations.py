@@ -1,6 +1,6 @@
 """The types, phases, options and actions of The Portable Wargame."""
 
-from tabletop_ar.rules.contract import Action
+from tabletop_ar.rules.contract import ASK_FIRST, Action
 from tabletop_ar.rules.fields import Field, Words
 
 NAME = "portable-wargame"
@@ -100,6 +100,15 @@ OPTIONS = (
     _count("hill_defence_penalty", 0, "Taken from a unit that is attacked from below in close combat."),
     _count("river_penalty", 1, "Taken from a unit that fights a close combat in a river."),
     _flag("draw_withdraws", True, "After a drawn close combat the attacker withdraws a square."),
+    Field(
+        "withdrawal_waits",
+        "flag",
+        "A withdrawal is owed until it is made, even in a later turn, and is made only once.",
+        True,
+        house=True,
+        formerly=False,
+    ),
+    ASK_FIRST,
     *(
         _count(option_for(kind, measure), squares, f"The {measure} in squares of the type {kind}.")
         for kind, values in _MOVE_AND_RANGE.items()
@@ -144,6 +153,12 @@ ACTIONS = (
         "Allow move",
         "Let a flagged move stand.",
         (Field("unit", "unit", "The unit that moved. Leave it out to allow every flagged move."),),
+    ),
+    Action(
+        "hold-ground",
+        "Hold ground",
+        "Let a unit that drew its close combat stay where it is.",
+        (Field("unit", "unit", "The unit that should withdraw.", required=True),),
     ),
     Action("set-up", "Set up freely", "Stop checking moves until the next phase, while units are laid out."),
     Action(

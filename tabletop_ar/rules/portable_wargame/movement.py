@@ -44,12 +44,16 @@ def judge_move(battle: Battle, unit: Unit, before: Pose | None) -> Outcome:
         conduct = replace(conduct, origin=(), fault="", ford_turn=None)
     else:
         faults = _faults(battle, unit, conduct, square)
+        withdrawing = conduct.withdrawing and battle.options["withdrawal_waits"]
         conduct = replace(
             conduct,
             fault="; ".join(fault.text for fault in faults),
-            activated=conduct.activated or not battle.why_not_activated(unit),
+            activated=conduct.activated or not (withdrawing or battle.why_not_activated(unit)),
             ford_turn=situation.turn if battle.field.kind[square] == "ford" else None,
         )
+        if withdrawing and not faults and _may_act(battle, unit):
+            # A late withdrawal is not the unit's own move, which is measured from here.
+            conduct = replace(conduct, withdrawing=False, origin=())
     steps = [Step(fault.source, f"Illegal move from {origin.name}: {fault.text}.") for fault in faults]
     if conduct.ford_turn == situation.turn and (wait := battle.options["ford_wait"]):
         steps.append(Step("rule", f"It is in a ford, and must wait there for {counted(wait, 'turn')}."))

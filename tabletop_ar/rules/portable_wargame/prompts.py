@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tabletop_ar.rules.contract import ASK_FIRST
 from tabletop_ar.rules.outcomes import Choice, Notice
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.rules.portable_wargame.battle import Battle
@@ -17,6 +18,7 @@ from tabletop_ar.rules.portable_wargame.declarations import (
 )
 from tabletop_ar.rules.portable_wargame.firing import shots
 from tabletop_ar.rules.portable_wargame.movement import has_moved, is_setting_up, waits_until
+from tabletop_ar.rules.portable_wargame.withdrawal import must_withdraw
 from tabletop_ar.rules.wording import listed
 from tabletop_ar.table.grid import Square
 from tabletop_ar.table.pieces import Unit
@@ -58,9 +60,11 @@ def _illegal_moves(battle: Battle) -> Iterator[Notice]:
             choices = [Choice("Allow", "allow-move", {"unit": unit.id})]
             choices += [Choice("Still setting up", "set-up")] * opening
             text = f"Illegal move by {unit.name}, {origin.name} to {square.name}: {conduct.fault}."
-            yield Notice(text, unit.id, tuple(choices))
-        elif conduct.withdrawing and origin == square and conduct.origin_phase == situation.phase:
-            yield Notice(f"{unit.name} drew its close combat and must withdraw from {square.name}.", unit.id)
+            lapses = battle.options[ASK_FIRST.name] and situation.in_last_phase
+            yield Notice(text, unit.id, tuple(choices), lapses=lapses, reported=True)
+        elif must_withdraw(battle, unit):
+            text = f"{unit.name} drew its close combat and must withdraw from {square.name}."
+            yield Notice(text, unit.id, (Choice("Let it stay", "hold-ground", {"unit": unit.id}),))
 
 
 def _phase_prompts(battle: Battle) -> Iterator[Notice]:
@@ -116,4 +120,5 @@ def _close_combats(battle: Battle) -> Iterator[Notice]:
             attacker.id,
             tuple(Choice(label, "close-combat", pair | {"result": key}) for label, key in results.items()),
             warning=False,
+            lapses=battle.options[ASK_FIRST.name],
         )

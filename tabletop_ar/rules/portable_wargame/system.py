@@ -1,6 +1,8 @@
 """The Portable Wargame as a rule system."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 from tabletop_ar.rules.contract import Arguments, BaseSystem, Situation
 from tabletop_ar.rules.dice import Dice
@@ -10,6 +12,7 @@ from tabletop_ar.rules.portable_wargame.battle import SQUARE, Battle
 from tabletop_ar.rules.portable_wargame.battlefield import DEFAULT_GRID
 from tabletop_ar.rules.portable_wargame.explanation import explain
 from tabletop_ar.rules.portable_wargame.firing import shot, shots, verdicts
+from tabletop_ar.rules.portable_wargame.withdrawal import carry_withdrawals, hold_ground
 from tabletop_ar.table.figures import Figure
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Indices, Pose
@@ -59,11 +62,15 @@ class PortableWargame(BaseSystem):
                 return sequence.set_activations(battle, arguments["side"], arguments["count"])
             case "allow-move":
                 return movement.allow_moves(battle, arguments["unit"])
+            case "hold-ground":
+                return hold_ground(battle, arguments["unit"])
             case _:
                 return movement.set_up(battle)
 
     def on_phase(self, situation: Situation, dice: Dice) -> Outcome:
-        return sequence.begin_phase(self._battle(situation), dice)
+        battle = self._battle(situation)
+        outcome = sequence.begin_phase(battle, dice)
+        return replace(outcome, changes=(*carry_withdrawals(battle), *outcome.changes))
 
     def on_move(self, situation: Situation, unit: Unit, before: Pose | None) -> Outcome:
         return movement.judge_move(self._battle(situation), unit, before)
@@ -80,6 +87,9 @@ class PortableWargame(BaseSystem):
     def figures(self, situation: Situation, selected: Unit | None) -> Sequence[Figure]:
         battle = self._battle(situation)
         return list(drawing.unit_figures(battle, selected) if selected else drawing.table_figures(battle))
+
+    def brief_range(self, inches: float, details: Mapping[str, Any]) -> str:
+        return f"{details['squares']} sq" if "squares" in details else ""
 
     def drawn_pose(self, situation: Situation, unit: Unit) -> Pose | None:
         if unit.pose is None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from tabletop_ar.rules.contract import Action, Situation, Status, TerrainField
+from tabletop_ar.rules.contract import Action, Status, TerrainField
 from tabletop_ar.rules.fields import Field, Words
 from tabletop_ar.rules.wording import RANGE_FROM
 from tabletop_ar.table.pieces import TERRAIN_KINDS
@@ -57,6 +57,15 @@ OPTIONS = (
         0.0,
         least=0,
         house=True,
+    ),
+    Field("show_metres", "flag", "Give ranges in metres as well.", True, formerly=False),
+    Field(
+        "moved_is_moving",
+        "flag",
+        "A target that has moved this turn is moving, under any base system.",
+        True,
+        house=True,
+        formerly=False,
     ),
     Field("short_range", "number", "Short range in metres.", 50.0, least=0.01, house=True),
     Field("medium_band", "number", "Medium range ends at this many short ranges.", 2.0, least=1, house=True),
@@ -166,12 +175,13 @@ ACTIONS = (
             Field("skill", "choice", "Observation unless given.", choices=(OBSERVATION, FORWARD_OBSERVER)),
             Field("weather", "choice", "Left out, the game's weather.", choices=tuple(WEATHER)),
             Field(
-                "speed", "integer", "The target's speed level. Left out, 1 if it is moving.", least=0, most=3
+                "speed", "integer", "The target's speed level. Left out, 1 if it has moved.", least=0, most=3
             ),
         ),
     ),
 )
 
 
-def ground_scale(situation: Situation, options: Mapping[str, Any]) -> float:
-    return float(options["metres_per_inch"] or situation.metres_per_inch or _USUAL_SCALE)
+def ground_scale(base_scale: float, options: Mapping[str, Any]) -> float:
+    """Metres to the inch: the option's, or else the base system's, or else the usual."""
+    return float(options["metres_per_inch"] or base_scale or _USUAL_SCALE)

@@ -11,6 +11,7 @@ from tabletop_ar.rules.moving import NUDGE, is_still_at
 from tabletop_ar.rules.outcomes import Outcome, Remember, Step, refusal
 from tabletop_ar.rules.rangefinding import declarations
 from tabletop_ar.rules.rangefinding.task import NoAttempt, Task
+from tabletop_ar.rules.wording import in_metres
 from tabletop_ar.table.figures import Figure, Line
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.ranges import SLACK, nearest_points, range_between
@@ -37,11 +38,17 @@ class Rangefinding(Rules):
     def preview(self, situation: Situation, action: str, arguments: Arguments) -> Outcome:
         return self._attempt(situation, arguments, None)
 
+    def ground_scale(self, base_scale: float) -> float:
+        return declarations.ground_scale(base_scale, self.options) if self.options["show_metres"] else 0.0
+
     def estimate(self, situation: Situation, observer: Unit, target: Unit, inches: float) -> float | None:
         board = situation.board
         if not board.enemies(observer.side, target.side) or self._is_ranged(situation, observer, target):
             return None
-        scale, short = declarations.ground_scale(situation, self.options), self.options["short_range"]
+        scale, short = (
+            declarations.ground_scale(situation.metres_per_inch, self.options),
+            self.options["short_range"],
+        )
         ends = (1, self.options["medium_band"], self.options["long_band"])
         bands = sum((inches - SLACK) * scale > end * short for end in ends)
         places = [round(along / NUDGE) for unit in (observer, target) if unit.pose for along in unit.pose.at]
@@ -85,14 +92,23 @@ class Rangefinding(Rules):
         steps.append(Step("roll", f"The d20 shows {face}."))
         if face > task.needed:
             guess = self.estimate(situation, observer, target, task.inches)
-            belief = "" if guess is None else f", and takes it for {situation.length(guess)}"
+            belief = "" if guess is None else f", and takes it for {self._length(situation, guess)}"
             text = f"{observer.name} fails to range {target.name}{belief}."
             told, details = {observer.side: text}, {"needed": task.needed}
             steps.append(Step("rule", text))
-            return Outcome(text, tuple(steps), success=False, chance=chance, told=told, details=details)
+            return Outcome(
+                text,
+                tuple(steps),
+                success=False,
+                chance=chance,
+                told=told,
+                details=details,
+                lengths_granted=True,
+            )
         text = f"{observer.name} ranges {target.name}: exactly {self._exact(situation, observer, target)}."
         steps += [Step("measurement", text), *(Step("rule", bonus) for bonus in _BONUSES)]
         steps.append(Step("house", "The range holds until either unit moves."))
+        metres = task.inches * declarations.ground_scale(situation.metres_per_inch, self.options)
         return Outcome(
             text,
             tuple(steps),
@@ -100,7 +116,8 @@ class Rangefinding(Rules):
             success=True,
             chance=chance,
             told={observer.side: " ".join((text, *_BONUSES[:2]))},
-            details={"needed": task.needed, "range": round(task.inches, 3)},
+            details={"needed": task.needed, "range": round(task.inches, 3), "metres": round(metres, 1)},
+            lengths_granted=True,
         )
 
     def _is_ranged(self, situation: Situation, observer: Unit, target: Unit) -> bool:
@@ -112,7 +129,12 @@ class Rangefinding(Rules):
         )
 
     def _exact(self, situation: Situation, observer: Unit, target: Unit) -> str:
-        return situation.length(range_between(observer, target, self.options["range_from"] == "centres"))
+        inches = range_between(observer, target, self.options["range_from"] == "centres")
+        return self._length(situation, inches)
+
+    def _length(self, situation: Situation, inches: float) -> str:
+        scale = self.ground_scale(situation.metres_per_inch)
+        return situation.granted_length(inches) + (f" ({in_metres(inches, scale)})" if scale else "")
 
 
 def _key(observer: Unit) -> str:

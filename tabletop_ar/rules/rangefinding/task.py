@@ -8,6 +8,7 @@ from typing import Any
 
 from tabletop_ar.rules.contract import Arguments, Situation
 from tabletop_ar.rules.fields import plain_word, words_in
+from tabletop_ar.rules.moving import has_moved
 from tabletop_ar.rules.outcomes import Source, Step
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.rules.rangefinding.declarations import (
@@ -25,6 +26,8 @@ from tabletop_ar.rules.wording import names
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.ranges import SLACK, range_between
 from tabletop_ar.table.sight import sight_line
+
+_MOVING = "moving"
 
 
 class NoAttempt(Exception):
@@ -72,7 +75,7 @@ class Task:
                 "rule", f"{observer.name} is a Blind. Choose one of its units, or deploy it first."
             )
         for unit in (observer, target):
-            if unit.pose is None:
+            if not self._situation.board.on_table(unit):
                 raise NoAttempt("rule", f"{unit.name} is not on the table. Place it first.")
 
     def _choose_skill(self) -> tuple[str, int]:
@@ -88,11 +91,12 @@ class Task:
             return skill, asset
         if not may_substitute:
             raise NoAttempt(
-                "rule", f"A {self.device} rangefinder is a task of Observation. Use skill=observation."
+                "rule", f"A {self.device} rangefinder is a task of Observation. Choose that skill."
             )
         if keys.get("forward_observer") is None:
             raise NoAttempt(
-                "rule", f"{self.observer.name} has no forward_observer. Give it one, or use Observation."
+                "rule",
+                f"{self.observer.name} has no Forward Observer skill. Give it one, or use Observation.",
             )
         return skill, keys["forward_observer"]
 
@@ -124,7 +128,9 @@ class Task:
                 raise NoAttempt("rule", f"The laser is blocked by {cause}. Try another device.")
         reach = self.observer.keys.get("laser_reach")
         if reach is not None and self.inches > reach + SLACK:
-            raise NoAttempt("rule", f"The laser reaches only {self._situation.length(reach)}. Get closer.")
+            raise NoAttempt(
+                "rule", f"The laser reaches only {self._situation.granted_length(reach)}. Get closer."
+            )
         self._say("rule", "A laser is an Easy task at any range that it reaches.")
         for kind in ("heavy-rain", "heavy-snow"):
             if kind in conditions:
@@ -137,7 +143,12 @@ class Task:
     def _optical_level(self, conditions: Mapping[str, str]) -> int:
         speed, made_for = self._speed, self.observer.keys.get("stadia")
         if speed and self.device == "improvised":
-            raise NoAttempt("rule", "An improvised device cannot range a moving target. Try another device.")
+            moved = f"{self.target.name} has moved this turn. " * self._moved_unmarked
+            raise NoAttempt(
+                "rule", f"{moved}An improvised device cannot range a moving target. Try another device."
+            )
+        if self._moved_unmarked:
+            self._say("house", f"{self.target.name} has moved this turn, so it counts as moving.")
         level = self._chart_level()
         harder: list[tuple[Source, str, int]] = []
         if self.device == "eyeball":
@@ -168,7 +179,7 @@ class Task:
             self._say("referee", f"The chart gives {given.title()}.")
             return LEVELS.index(given)
         chart = "vehicle" if self.device == "stadia" else self._size
-        metres = (self.inches - SLACK) * ground_scale(self._situation, self._options)
+        metres = (self.inches - SLACK) * ground_scale(self._situation.metres_per_inch, self._options)
         within = (index for index, level in enumerate(LEVELS) if metres <= self._options[f"{chart}_{level}"])
         if (level := next(within, None)) is None:
             raise NoAttempt("house", f"The target is beyond the {chart} chart. Get closer, or give a level.")
@@ -201,7 +212,15 @@ class Task:
     @property
     def _speed(self) -> int:
         given: int | None = self._arguments["speed"]
-        return int("moving" in self.target.status) if given is None else given
+        return int(_MOVING in self.target.status or self._moved_unmarked) if given is None else given
+
+    @property
+    def _moved_unmarked(self) -> bool:
+        """The target has moved this turn, and neither a status nor the referee has said if it is moving."""
+        situation, target = self._situation, self.target
+        said = _MOVING in target.status | situation.called.get(target.id, frozenset())
+        unsaid = not said and self._arguments["speed"] is None
+        return bool(self._options["moved_is_moving"]) and unsaid and has_moved(situation, target)
 
     @property
     def _size(self) -> str:

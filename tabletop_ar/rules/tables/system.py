@@ -13,6 +13,7 @@ from tabletop_ar.rules.tables.chart import Chart
 from tabletop_ar.rules.tables.explaining import Explainer
 from tabletop_ar.rules.tables.judging import Observation
 from tabletop_ar.rules.tables.lookup import Lookup
+from tabletop_ar.rules.wording import in_metres
 from tabletop_ar.table.figures import Figure
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Indices, Pose
@@ -43,8 +44,7 @@ class TableSystem(MeasuredSystem):
         return list(Explainer(self, situation, observation, lines).explanations())
 
     def game_range(self, inches: float) -> str:
-        metres = inches * self.metres_per_inch
-        return f"{round(metres, 1 if metres < 10 else 0):.10g} m" if self.metres_per_inch else ""
+        return in_metres(inches, self.metres_per_inch) if self.metres_per_inch else ""
 
     def act(self, situation: Situation, action: str, arguments: Arguments, dice: Dice) -> Outcome:
         return orders.act(self._lookup, situation, action, arguments)
