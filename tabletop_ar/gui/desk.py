@@ -159,6 +159,8 @@ class Desk(QObject):
         """It goes on through a change of camera."""
         self._filming = on
         self.run(lambda: self._runner.record_video(on) if self._runner else None)
+        if not on:
+            self.run(lambda: self.session.attach("video-off", {}))
 
     def use_runner(self, make: Callable[[], CameraRunner | None]) -> None:
         def change() -> CameraRunner | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tabletop_ar.game.record.folder import is_record, new_record_folder
+from tabletop_ar.game.record.history import History
 from tabletop_ar.game.record.recent import remember
 from tabletop_ar.game.session import Session
 from tabletop_ar.live.camera_runner import CameraRunner
@@ -82,6 +83,12 @@ def open_sample(name: str = DEMO) -> Opening:
     return Opening(session, scenario.camera.source, scenario_path=path)
 
 
+def was_filming(history: History) -> bool:
+    """Whether video was still switched on when the record ended."""
+    switches = (entry.kind for entry in reversed(history.entries) if entry.kind in ("video", "video-off"))
+    return next(switches, "") == "video"
+
+
 def sample_file(name: str) -> Path:
     samples = {path.stem: path for path in sorted(SAMPLES.glob("*.toml")) if "." not in path.stem}
     if (path := samples.get(plain_word(name))) is None:
@@ -102,9 +109,13 @@ def without_password(source: str) -> str:
 
 
 def _camera_for(scenario: Scenario, usual: str) -> str:
-    """A game in which every unit is placed by hand does not switch on a webcam unasked."""
-    by_hand = scenario.units and not any(unit.mount for unit in scenario.units)
-    return scenario.camera.source or ("" if by_hand else usual)
+    """The scenario's own camera, or else the usual one if it could be of use.
+
+    No webcam is switched on unasked with nothing to find the table by, or no unit to follow.
+    """
+    findable = scenario.anchors or scenario.camera.corners
+    by_hand = scenario.units and not any(unit.mount or unit.follow for unit in scenario.units)
+    return scenario.camera.source or (usual if findable and not by_hand else "")
 
 
 def _judged(session: Session) -> Session:

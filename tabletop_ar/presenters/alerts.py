@@ -1,5 +1,6 @@
 """Everything that wants the referee's attention, the most pressing first."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -16,6 +17,9 @@ Tone = Literal["danger", "warning", "good", "plain"]
 
 # Choices that the window carries out itself. No action's name holds a space.
 RECORD_ELSEWHERE = "record elsewhere"
+RECORD_BESIDE = "record beside"
+OPEN_COPY = "open copy"
+ACCEPT_DAMAGE = "accept damage"
 CHOOSE_CAMERA = "choose camera"
 DROP_CAMERA = "drop camera"
 SET_UP_CAMERA = "set up camera"
@@ -26,10 +30,13 @@ LOOK_BACK = "look back"
 PLACE_BY_CLICK = "place by click"
 
 _MOST_NAMES = 4
+_MOST_DAMAGE_LINES = 3
 
 
 @dataclass(frozen=True)
 class Alert:
+    """A warning, a question or a ruling, with the buttons that answer it."""
+
     text: str
     tone: Tone = "plain"
     choices: tuple[Choice, ...] = ()
@@ -37,11 +44,41 @@ class Alert:
     dismissible: bool = False
     reasons: tuple[str, ...] = ()
 
+    @property
+    def asks_yes_or_no(self) -> bool:
+        """Whether it is a question whose first choice means yes and second no."""
+        return "?" in self.text and sum(" " not in choice.action for choice in self.choices) == 2
 
-def banner(view: View, snapshot: CameraStatus | None, failure: str, picture_frozen: bool) -> Alert | None:
-    """The one thing that makes the table on the screen untrustworthy, if there is one."""
-    if failure:
-        return Alert(f"Not recording. {failure}", "danger", (Choice("Record elsewhere…", RECORD_ELSEWHERE),))
+    @property
+    def asks_for_verdict(self) -> bool:
+        return self.asks_yes_or_no and self.choices[0].action == "overrule"
+
+
+def not_recording(failure: str, conflict: bool) -> Alert | None:
+    """The banner for a record that cannot be written, or in a `conflict` was changed by something else."""
+    choices = (Choice("Record elsewhere…", RECORD_ELSEWHERE),)
+    if conflict:
+        text = "Not recording: something else has changed this game's record."
+        return Alert(
+            text, "danger", (Choice("Go on with this game", RECORD_BESIDE), *choices), reasons=(failure,)
+        )
+    return Alert(f"Not recording. {failure}", "danger", choices) if failure else None
+
+
+def damaged_record(history: History) -> Alert | None:
+    """The banner for a record that opened with something missing, or has a fuller copy beside it."""
+    if not history.damage:
+        return None
+    choices = [Choice("Open the other copy", OPEN_COPY, {"path": str(copy)}) for copy in history.copies[-1:]]
+    lines = [line.replace(f"{history.folder}{os.sep}", "") for line in history.damage]
+    if (more := len(lines) - _MOST_DAMAGE_LINES) > 0:
+        lines[_MOST_DAMAGE_LINES - 1 : -1] = [f"… and {more} more."]
+    choices.append(Choice("Play on with this", ACCEPT_DAMAGE))
+    return Alert("Check this game's record before you play.", "danger", tuple(choices), reasons=tuple(lines))
+
+
+def camera_banner(view: View, snapshot: CameraStatus | None, picture_frozen: bool) -> Alert | None:
+    """The banner for the one thing that makes the table on the screen untrustworthy, if there is one."""
     set_up = Choice("Set-up assistant…", SET_UP_CAMERA)
     if snapshot is None:
         if view.board.units or view.board.terrain or view.casualties:
@@ -77,11 +114,10 @@ def all_back(view: View, snapshot: CameraStatus) -> bool:
     return snapshot.resuming and all(piece.id in snapshot.back_in_place for piece in to_put_back(view))
 
 
-def alerts(view: View, snapshot: CameraStatus | None, damage: Sequence[str] = ()) -> list[Alert]:
-    found = [Alert(line, "danger", dismissible=True) for line in damage]
-    found += sorted(
-        (_from_notice(view, notice) for notice in view.notices), key=lambda each: not each.choices
-    )
+def alerts(view: View, snapshot: CameraStatus | None) -> list[Alert]:
+    """The cards beside the table: questions first, then warnings."""
+    found = [_from_notice(view, notice) for notice in view.notices]
+    found.sort(key=lambda each: (not each.asks_for_verdict, not each.choices))
     if snapshot:
         off_the_banner = snapshot.warnings[0 if snapshot.registration else 1 :]
         found += [Alert(warning, "warning", dismissible=True) for warning in off_the_banner]
@@ -98,13 +134,18 @@ def about_the_demo(snapshot: CameraStatus | None, history: History) -> Alert:
     return Alert("A rendered game, tracked live. Click any unit.", dismissible=True, reasons=(story,))
 
 
-def ruling(outcome: Outcome) -> Alert | None:
-    """A throw of the dice stays up with its reasons. Anything else needs only a passing line."""
+def ruling(outcome: Outcome, by_rules: bool = False) -> Alert | None:
+    """The card that keeps a ruling on show with its reasons, or None if a passing line is enough.
+
+    A throw of the dice gets one. So does an action of the rule system that has reasons, since its form
+    shows them and a quicker route must not leave out a warning.
+    """
     rolled = outcome.success is not None or any(step.source == "roll" for step in outcome.steps)
-    if not (outcome.accepted and rolled):
-        return None
     reasons = tuple(line for line in map(str, outcome.steps) if line not in outcome.text)
-    return Alert(outcome.text, "good" if outcome.success else "plain", dismissible=True, reasons=reasons)
+    if not ((outcome.accepted and rolled) or (by_rules and reasons)):
+        return None
+    tone: Tone = "warning" if not outcome.accepted else "good" if outcome.success else "plain"
+    return Alert(outcome.text, tone, dismissible=True, reasons=reasons)
 
 
 def _from_notice(view: View, notice: Notice) -> Alert:

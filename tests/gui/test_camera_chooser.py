@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from PyQt6.QtCore import Qt
@@ -50,3 +51,13 @@ def test_the_source_in_use_is_kept_until_a_webcam_is_clicked(qtbot, monkeypatch)
     qtbot.mouseClick(chooser.cameras.viewport(), Qt.MouseButton.LeftButton, pos=second)
     assert chooser.source == "Lid"
     chooser.reject()
+
+
+def test_the_same_address_can_be_tried_again(qtbot, chooser, tmp_path):
+    qtbot.keyClicks(chooser.address, str(photo := tmp_path / "table.png"))
+    qtbot.keyClick(chooser.address, Qt.Key.Key_Return)
+    assert "there is no such file" in chooser.notes.text()
+    cv2.imwrite(str(photo), np.zeros((360, 640, 3), np.uint8))
+    qtbot.keyClick(chooser.address, Qt.Key.Key_Return)
+    assert "there is no such file" not in chooser.notes.text()
+    qtbot.waitUntil(lambda: not chooser.preview.pixmap().isNull(), timeout=PATIENCE)

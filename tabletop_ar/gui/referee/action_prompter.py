@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from PyQt6.QtCore import QObject
+from PyQt6.QtCore import QObject, pyqtSignal
 
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.common.widgets import stand_aside
@@ -19,6 +19,11 @@ from tabletop_ar.table.pieces import Unit
 
 
 class ActionPrompter(QObject):
+    """The one route by which keys, menus, buttons and forms take an action."""
+
+    ruled = pyqtSignal(object)
+    """The `Outcome` of one of the rule system's own actions. It follows the desk's `answered`."""
+
     def __init__(self, desk: Desk, canvas: TableCanvas) -> None:
         super().__init__(canvas)
         self.asks_for_dice = True
@@ -49,6 +54,8 @@ class ActionPrompter(QObject):
             outcome, wanted = result
             if wanted is None:
                 self._desk.answered.emit(outcome)
+                if any(action.name == name for action in self._desk.view.rules.actions):
+                    self.ruled.emit(outcome)
             elif self.prompt is None:  # a key pressed twice must not stack up two throws
                 self.prompt = DicePrompt(self._canvas, self.action(name).label, wanted, outcome, dice)
                 self.prompt.finished.connect(self._forget_prompt)

@@ -1,6 +1,7 @@
 """The referee's window, for building a game and for playing it."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PyQt6.QtCore import QByteArray, QEvent, QPoint, Qt, QTimer
 from PyQt6.QtGui import QCloseEvent
@@ -23,13 +24,13 @@ from tabletop_ar.gui.referee.menus.sides_menu import SidesMenu
 from tabletop_ar.gui.referee.menus.toolbar import Toolbar
 from tabletop_ar.gui.referee.menus.view_menus import ViewMenus
 from tabletop_ar.gui.referee.panels.aids_bar import AidsBar
-from tabletop_ar.gui.referee.panels.banners import Banner, Toast, float_over
+from tabletop_ar.gui.referee.panels.banners import Banner, Toast
 from tabletop_ar.gui.referee.panels.side_panel import SidePanel
 from tabletop_ar.gui.referee.panels.status_line import StatusLine
 from tabletop_ar.gui.referee.panels.unit_bar import UnitBar
 from tabletop_ar.gui.referee.scene import Scene
 from tabletop_ar.gui.referee.workspace import Workspace
-from tabletop_ar.live.opening import Opening
+from tabletop_ar.live.opening import Opening, was_filming
 from tabletop_ar.overlay.picking import unit_at
 from tabletop_ar.presenters import alerts
 from tabletop_ar.problems import Problem
@@ -53,16 +54,16 @@ class RefereeWindow(QMainWindow):
             ActionPrompter(desk, canvas),
             Commands(self),
         )
-        self.banner, self.aids, self.toast = Banner(), AidsBar(self.scene, settings), Toast(canvas)
-        float_over(canvas, self.banner, self.aids, self.toast)
+        self.banner, self.aids, self.toast = Banner(), AidsBar(self.scene, settings, canvas), Toast()
+        self._damage = alerts.damaged_record(desk.session.history)
         self.panel = SidePanel(desk, self.scene, self.prompter, demo=opening.runner is not None)
         self.context = WindowContext(
             self, settings, desk, canvas, self.scene, self.prompter, self.commands, self.toast.say
         )
         orders = button("Actions…", role="chip")
         self.unit_bar = UnitBar(desk, self.prompter, orders)
-        self.workspace = Workspace(self.context, self.unit_bar, self.panel)
-        self.toolbar, self.status = Toolbar(self.context), StatusLine(desk)
+        self.workspace = Workspace(self.context, (self.aids, self.unit_bar), self.banner, self.panel)
+        self.toolbar, self.status = Toolbar(self.context), StatusLine(desk, self.toast)
         self.setCentralWidget(self.workspace)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
@@ -81,6 +82,9 @@ class RefereeWindow(QMainWindow):
             desk.use_runner(opening.runner)
         elif opening.source:
             desk.use_camera(opening.source, opening.lens)
+        if was_filming(desk.session.history):
+            desk.record_video(True)
+            self.toast.say("Video was on in this game, and goes on with the camera.")
 
     @property
     def settled(self) -> bool:
@@ -102,6 +106,7 @@ class RefereeWindow(QMainWindow):
                 if bar:
                     bar.setVisible(not afar)
             self.workspace.read_from_afar(afar)
+            self.toast.setStyleSheet(self.panel.styleSheet())
             self.panel.sightings.fit_columns()
         super().changeEvent(event)
 
@@ -116,7 +121,7 @@ class RefereeWindow(QMainWindow):
         self.game_menu = GameMenu(
             context, lambda: workspace.set_building(not workspace.building), lambda: workspace.building
         )
-        self.play_menus = PlayMenus(context, self.panel.sightings, self._find, workspace)
+        self.play_menus = PlayMenus(context, self.panel, self._find, workspace)
         self.view_menus = ViewMenus(context, self.aids, self.switch_full_screen)
         self.sides_menu, self.camera_menu = SidesMenu(context), CameraMenu(context)
         self.commands.add(self.commands.menu("&Help"), "Keys and signs", lambda: show_key_sheet(self), "F1")
@@ -149,7 +154,9 @@ class RefereeWindow(QMainWindow):
     def _check(self) -> None:
         desk = self.desk
         self.banner.show_alert(
-            alerts.banner(desk.view, desk.camera.snapshot, desk.session.failure, self.scene.frozen)
+            alerts.not_recording(desk.session.failure, desk.session.in_conflict)
+            or self._damage
+            or alerts.camera_banner(desk.view, desk.camera.snapshot, self.scene.frozen)
         )
         self.status.refresh()
         self.commands.refresh()
@@ -174,6 +181,9 @@ class RefereeWindow(QMainWindow):
     def _choose(self, choice: Choice) -> None:
         own: dict[str, Callable[[], object]] = {
             alerts.RECORD_ELSEWHERE: self.game_menu.record_elsewhere,
+            alerts.RECORD_BESIDE: self.game_menu.record_beside,
+            alerts.OPEN_COPY: lambda: self.game_menu.wants_path.emit(Path(choice.arguments["path"])),
+            alerts.ACCEPT_DAMAGE: self._accept_damage,
             alerts.CHOOSE_CAMERA: self.camera_menu.choose,
             alerts.DROP_CAMERA: lambda: self.desk.use_camera(None),
             alerts.SET_UP_CAMERA: self.camera_menu.assist,
@@ -184,6 +194,10 @@ class RefereeWindow(QMainWindow):
             alerts.PLACE_BY_CLICK: lambda: self.prompter.place(choice.arguments["unit"]),
         }
         own.get(choice.action, lambda: self.prompter.perform(choice.action, choice.arguments))()
+
+    def _accept_damage(self) -> None:
+        self._damage = None
+        self._check()
 
     def _point_at(self, key: str) -> None:
         self.desk.select([key])

@@ -1,5 +1,7 @@
 """The table, and beside it the panel for playing or the one for building."""
 
+from collections.abc import Sequence
+
 from PyQt6.QtCore import QEvent, Qt
 from PyQt6.QtGui import QKeyEvent, QResizeEvent
 from PyQt6.QtWidgets import QFrame, QSplitter, QVBoxLayout, QWidget
@@ -32,7 +34,10 @@ class _BuildSide(QWidget):
 
 
 class Workspace(QSplitter):
-    def __init__(self, context: WindowContext, unit_bar: QWidget, playing: QWidget) -> None:
+    def __init__(
+        self, context: WindowContext, bars: Sequence[QWidget], banner: QWidget, playing: QWidget
+    ) -> None:
+        """`bars` go under the table, and `banner` above whichever panel is shown."""
         super().__init__()
         self._context, self._playing = context, playing
         self.building = False
@@ -41,16 +46,18 @@ class Workspace(QSplitter):
         self._afar = False
         table, side = QWidget(), QFrame()
         side.setProperty("role", "side")
-        self._enlarged = (table, playing)
+        self._enlarged = (table, banner, playing)
         left, self._right = QVBoxLayout(table), QVBoxLayout(side)
         for column in (left, self._right):
             column.setContentsMargins(0, 0, 0, 0)
             column.setSpacing(0)
         left.addWidget(context.canvas, 1)
-        left.addWidget(unit_bar)
-        self._right.addWidget(playing)
+        for bar in bars:
+            left.addWidget(bar)
+        self._right.addWidget(banner)
+        self._right.addWidget(playing, 1)
         self._build_side = _BuildSide()
-        self._right.addWidget(self._build_side)
+        self._right.addWidget(self._build_side, 1)
         self._build_side.setLayout(row(self.build))
         self.addWidget(table)
         self.addWidget(side)

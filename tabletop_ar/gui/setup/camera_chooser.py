@@ -54,6 +54,7 @@ class CameraChooser(QDialog):
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.status, self.notes = plain_label(), plain_label("", "warning")
         self._use = QPushButton("Use this")
+        self.retry = QPushButton("Try again")
         self._lay_out()
 
         self._feed: Feed | None = None
@@ -96,6 +97,9 @@ class CameraChooser(QDialog):
         self._use.setProperty("role", "primary")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.addButton(self._use, QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.addButton(self.retry, QDialogButtonBox.ButtonRole.ActionRole)
+        self.retry.setAutoDefault(False)
+        self.retry.clicked.connect(self._retry)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.cameras.setMinimumWidth(280)
@@ -149,16 +153,21 @@ class CameraChooser(QDialog):
 
     def _enable(self) -> None:
         self._use.setEnabled(bool(self.source))
-        self._use.setText("Use this" if self.source == self._tried else "Try it")
+        tried = self.source == self._tried
+        self._use.setText("Try it" if not tried else "Use this" if self._feed else "Try again")
+        self.retry.setVisible(tried and bool(self._feed and self._feed.health.failing))
+
+    def _retry(self) -> None:
+        self._release()
+        self._try()
 
     def _try(self) -> None:
-        if self.source == self._tried:
+        if not self.source or (self.source == self._tried and self._feed):
             return
         self._release()
         self._tried = self.source
         if not self.cameras.findItems(self.source, Qt.MatchFlag.MatchExactly):
             self.cameras.clearSelection()
-        self._enable()
         for label in (self.preview, self.status, self.notes):
             label.clear()
         try:
@@ -167,6 +176,7 @@ class CameraChooser(QDialog):
             self.notes.setText(str(problem))
         else:
             self._feed.start()
+        self._enable()
 
     def _release(self) -> None:
         """Without waiting: whoever opens the camera next keeps trying until it is free."""
@@ -178,6 +188,7 @@ class CameraChooser(QDialog):
         if (feed := self._feed) is None:
             return
         health, frame = feed.health, feed.newest
+        self._enable()
         self.status.setText("" if health.failing else health.text)
         self.notes.setText("\n".join([*[health.text] * health.failing, *health.warnings, *advice(health)]))
         if frame and frame is not self._shown:

@@ -9,8 +9,8 @@ from tabletop_ar.gui.common.jobs import in_background
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.setup.picture_view import PictureMarks, PictureView
-from tabletop_ar.gui.setup.print_dialog import PrintDialog
-from tabletop_ar.gui.setup.step import AssistantStep, pop_up, shares
+from tabletop_ar.gui.setup.print_dialog import print_tags
+from tabletop_ar.gui.setup.step import AssistantStep, shares
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.edits.camera import set_camera
 from tabletop_ar.vision.lens.board_views import ENOUGH_VIEWS, FEWEST_VIEWS, BoardViews, Offer
@@ -72,10 +72,9 @@ class LensStep(AssistantStep):
         self.examine(job, lambda result: self._offered(*result) if self.collected is before else None)
 
     def _print(self) -> None:
-        dialog = PrintDialog(replace(self.scenario, anchors=(), units=(), terrain=()), self)
+        dialog = print_tags(self, replace(self.scenario, anchors=(), units=(), terrain=()))
         dialog.board.setChecked(True)
         dialog.tree.hide()
-        pop_up(dialog)
 
     def _show_lens(self, lens: Lens | None) -> None:
         in_use = (

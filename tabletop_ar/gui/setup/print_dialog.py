@@ -40,6 +40,14 @@ _RULER_HELP = (
 )
 
 
+def print_tags(parent: QWidget, scenario: Scenario, only: Collection[str] = ()) -> "PrintDialog":
+    """Open the print dialog and return at once. `only` gives the ids of the pieces to tick."""
+    dialog = PrintDialog(scenario, parent, only)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+    return dialog
+
+
 class PrintDialog(QDialog):
     def __init__(self, scenario: Scenario, parent: QWidget | None = None, only: Collection[str] = ()) -> None:
         """`only` gives the ids of the pieces to tick. If none has a tag, everything is ticked."""

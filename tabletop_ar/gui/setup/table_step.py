@@ -5,8 +5,8 @@ from PyQt6.QtWidgets import QRadioButton
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.setup.picture_view import BAD, GOOD, PictureMarks, PictureView
-from tabletop_ar.gui.setup.print_dialog import PrintDialog
-from tabletop_ar.gui.setup.step import ROLES, AssistantStep, pop_up, shares
+from tabletop_ar.gui.setup.print_dialog import print_tags
+from tabletop_ar.gui.setup.step import ROLES, AssistantStep, shares
 from tabletop_ar.scenario.edits.camera import use_anchors, use_corners
 from tabletop_ar.vision.check.table_finder import FoundTable, find_table
 from tabletop_ar.vision.readers.stock import Picture
@@ -35,7 +35,7 @@ class TableStep(AssistantStep):
         self._how = plain_label("", "muted")
         for widget in (self.by_cards, self.by_corners, self._how):
             self.column.addWidget(widget)
-        self.add_button("Print the anchors and tags…", lambda: pop_up(PrintDialog(self.scenario, self)))
+        self.add_button("Print the anchors and tags…", lambda: print_tags(self, self.scenario))
         self._again = self.add_button("Clear the corners", lambda: self._pick_corners(clear=True))
         self.column.addWidget(self.status)
         self.column.addStretch()

@@ -34,6 +34,8 @@ LINEAR_KINDS: tuple[TerrainKind, ...] = ("wall", "trench", "river", "road")
 """Traced along the middle rather than round the rim."""
 
 _CURVE_POINTS = 16
+# An upper level that shares a cliff with the one below is seldom traced wholly inside it.
+_NESTED_SHARE = 0.8
 
 
 def stock_outline(shape: str, size: Point, pose: Pose) -> tuple[Point, ...]:
@@ -68,7 +70,10 @@ def add_terrain(
     keys: Mapping[str, Any] | None = None,
     name: str = "",
 ) -> Scenario:
-    """`outline` is in table coordinates. The new piece is the scenario's last."""
+    """Add a piece, as the scenario's last. `outline` is in table coordinates.
+
+    A hill's `height` is that of its own level: drawn inside another hill, it stands on top of that one.
+    """
     piece = Terrain(
         id="",
         name=name or f"{kind.capitalize()} 1",
@@ -79,7 +84,7 @@ def add_terrain(
         pose=TABLE_FRAME,
         state="placed",
     )
-    return replace(scenario, terrain=(*scenario.terrain, *named_apart(scenario, [piece])))
+    return _put_down(scenario, piece)
 
 
 def add_saved(scenario: Scenario, piece: Terrain, pose: Pose) -> Scenario:
@@ -89,7 +94,27 @@ def add_saved(scenario: Scenario, piece: Terrain, pose: Pose) -> Scenario:
     elif piece.mount.tag in taken_tags(scenario):
         piece = replace(piece, mount=replace(piece.mount, tag=next(spare_tags(scenario))))
     piece = replace(piece, pose=pose if piece.mount else TABLE_FRAME, state="placed")
+    return _put_down(scenario, piece)
+
+
+def _put_down(scenario: Scenario, piece: Terrain) -> Scenario:
+    """Add a piece. Hills are measured from the table, so nested ones are stacked, in either order."""
+    if piece.kind == "hill":
+        hills = [other for other in scenario.terrain if other.kind == "hill"]
+        below = max((hill.height for hill in hills if _lies_within(piece, hill)), default=0.0)
+        level, piece = piece.height, replace(piece, height=below + piece.height)
+        inner = [hill for hill in hills if _lies_within(hill, piece)]
+        if any(hill.height <= piece.height for hill in inner):
+            raised = [hill.id for hill in inner]
+            scenario = revise(scenario, raised, lambda hill: replace(hill, height=hill.height + level))
     return replace(scenario, terrain=(*scenario.terrain, *named_apart(scenario, [piece])))
+
+
+def _lies_within(inner: Terrain, outer: Terrain) -> bool:
+    if min(len(inner.footprint), len(outer.footprint)) < 3:
+        return False
+    small, large = (shapely.make_valid(shapely.Polygon(piece.footprint)) for piece in (inner, outer))
+    return bool(small.area < large.area and small.intersection(large).area >= _NESTED_SHARE * small.area)
 
 
 def reshape(scenario: Scenario, piece_id: str, outline: Sequence[Point]) -> Scenario:

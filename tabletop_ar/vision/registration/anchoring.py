@@ -116,7 +116,7 @@ def _from_anchors(
     if fit is None or fit.chi_squared > _HOPELESS * fit.degrees_of_freedom:
         raise Problem(
             f"Anchors {first_few(tags)} are not where the scenario says: no camera could see them so. Check "
-            "that none are swapped, and that each `at` is from the near left corner, x to the right, y away."
+            "that none are swapped, and that each is measured from the near left corner: across, then away."
         )
     if not fit.sound:
         warnings.append(
@@ -205,8 +205,8 @@ def _too_few(layout: Layout, copies: Counter[int]) -> str:
     if len(layout.anchors) < FEWEST_ANCHORS:
         return (
             f"The scenario has {len(layout.anchors) or 'no'} anchor{'s' * (len(layout.anchors) != 1)}, and "
-            "four are needed to measure from a picture. Add an [[anchor]] near each corner, or click the "
-            "table's corners in the window's set-up assistant."
+            "four are needed to measure from a picture. Click the table's corners in the window's set-up "
+            "assistant, or give the game an anchor tag near each corner."
         )
     hidden = [anchor.tag for anchor in layout.anchors if not copies[anchor.tag]]
     doubled = [tag for tag, count in copies.items() if count > 1]

@@ -285,7 +285,7 @@ def test_damage_is_reported_on_resuming(user):
     lines = log.read_bytes().splitlines(keepends=True)
     log.write_bytes(b"".join([lines[0], b"rubbish\n", *lines[2:]]))
     user.play(open_game(log))
-    assert "line 2" in words_in(user.window.panel.alerts) and user.desk.view.phase == "Observation"
+    assert "line 2" in words_in(user.window.banner) and user.desk.view.phase == "Observation"
 
 
 def test_a_bad_file_leaves_the_game_open(user, tmp_path):

@@ -46,12 +46,16 @@ class ActionForm(QDialog):
         wanted = (field for field in action.fields if field.required and field.name not in values)
         self.fields.control(next(wanted, action.fields[0]).name).setFocus()
         self.fields.changed.connect(self._preview)
-        self.fields.point_wanted.connect(self._pick)
+        self.fields.point_wanted.connect(self._pick_now)
         for line in self.fields.findChildren(QLineEdit):
             line.textEdited.connect(self._preview)
         desk.changed.connect(self._preview)
         self._selection = desk.selection
         desk.focused.connect(self._take_clicked_unit)
+        self._point_tool: PlaceClick | None = None
+        self.fields.changed.connect(self._await_point)
+        self.finished.connect(self._drop_point_tool)
+        self._await_point()
         self._preview()
 
     def _take_clicked_unit(self) -> None:
@@ -60,6 +64,7 @@ class ActionForm(QDialog):
         if len(clicked) == 1 and (name := self.fields.first_blank("unit")):
             self.fields.set_value(name, clicked[0])
             self._preview()
+            self._await_point()
             if blank := self.fields.first_blank("unit", "choice", "side"):
                 self.fields.control(blank).setFocus()
             if not self.fields.first_blank("unit"):
@@ -90,15 +95,34 @@ class ActionForm(QDialog):
         self.accept()
         self.submitted.emit(values)
 
+    def _await_point(self, latest: str = "") -> None:
+        """Once no unit is wanted, a click on the table fills the next blank point, or moves the latest."""
+        points = [field.name for field in self._action.fields if field.kind == "point"]
+        if not points or self.fields.first_blank("unit"):
+            self._drop_point_tool()
+            return
+        lines = {name: self.fields.control(name) for name in points}
+        blank = (name for name, line in lines.items() if isinstance(line, QLineEdit) and not line.text())
+        self._pick(next(blank, latest or points[0]))
+
+    def _pick_now(self, name: str) -> None:
+        self._canvas.activateWindow()
+        self._pick(name)
+
     def _pick(self, name: str) -> None:
         def picked(at: Point) -> None:
             if self._open:
                 self.fields.set_value(name, at)
                 self._preview()
+                self._await_point(name)
                 self.activateWindow()
 
-        self._canvas.activateWindow()
-        self._canvas.set_tool(PlaceClick(self._canvas, f"{self._action.label}: click the place.", picked))
+        self._point_tool = PlaceClick(self._canvas, f"{self._action.label}: click the place.", picked)
+        self._canvas.set_tool(self._point_tool)
+
+    def _drop_point_tool(self) -> None:
+        if self._point_tool and self._canvas.tool is self._point_tool:
+            self._canvas.set_tool(None)
 
     @property
     def _open(self) -> bool:

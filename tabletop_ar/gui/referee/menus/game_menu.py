@@ -7,7 +7,7 @@ from PyQt6.QtCore import QObject, QUrl, pyqtSignal
 from PyQt6.QtGui import QDesktopServices
 from PyQt6.QtWidgets import QFileDialog, QWidget
 
-from tabletop_ar.game.record.folder import LOG, new_record_folder
+from tabletop_ar.game.record.folder import LOG, new_record_folder, unused
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.record.recent import remember
 from tabletop_ar.gui.build.saving import save_scenario_as
@@ -15,7 +15,7 @@ from tabletop_ar.gui.build.setting.new_game import ask_new_game
 from tabletop_ar.gui.exports import export_csv, export_report, export_timelapse
 from tabletop_ar.gui.referee.menus.commands import Test, WindowContext
 from tabletop_ar.gui.replay.window import ReplayWindow
-from tabletop_ar.gui.setup.print_dialog import PrintDialog
+from tabletop_ar.gui.setup.print_dialog import print_tags
 from tabletop_ar.table.lengths import LengthUnit
 
 
@@ -65,16 +65,21 @@ class GameMenu(QObject):
         self._export(export_report)
 
     def record_elsewhere(self) -> None:
+        """Ask for a folder, and go on recording in it."""
         if chosen := QFileDialog.getExistingDirectory(self._window, "Go on recording in", str(Path.home())):
-            session = self._desk.session
-            name = session.folder.name if session.folder else new_record_folder(self._desk.view.name).name
-            folder = Path(chosen, name)
+            folder = self._desk.session.folder or new_record_folder(self._desk.view.name)
+            self._record_in(unused(Path(chosen, folder.name)))
 
-            def move() -> None:
-                session.record_in(folder)
-                remember(folder)
+    def record_beside(self) -> None:
+        """Leave the record's folder to whatever changed it, and go on in a new one next to it."""
+        self._record_in(unused(self._desk.session.folder or new_record_folder(self._desk.view.name)))
 
-            self._desk.run(move, lambda _: self._context.say(f"The whole game is now recorded in {folder}."))
+    def _record_in(self, folder: Path) -> None:
+        def move() -> None:
+            self._desk.session.record_in(folder)
+            remember(folder)
+
+        self._desk.run(move, lambda _: self._context.say(f"The whole game is now recorded in {folder}."))
 
     def _new(self) -> None:
         if scenario := ask_new_game(self._window, self._desk.length_unit):
@@ -86,7 +91,7 @@ class GameMenu(QObject):
             self.wants_path.emit(Path(name))
 
     def _print(self) -> None:
-        PrintDialog(self._desk.position.scenario, self._window).exec()
+        print_tags(self._window, self._desk.position.scenario)
 
     def _export(self, begin: Callable[[QWidget, History, LengthUnit], object]) -> None:
         begin(self._window, self._desk.session.history, self._desk.length_unit)

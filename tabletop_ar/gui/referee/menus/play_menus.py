@@ -7,9 +7,9 @@ from PyQt6.QtWidgets import QMenu
 
 from tabletop_ar.gui.common.messages import plain_caption
 from tabletop_ar.gui.referee.menus.commands import WindowContext
-from tabletop_ar.gui.referee.panels.sightings_panel import SightingsPanel
+from tabletop_ar.gui.referee.panels.side_panel import SidePanel
 from tabletop_ar.gui.referee.workspace import Workspace
-from tabletop_ar.gui.setup.print_dialog import PrintDialog
+from tabletop_ar.gui.setup.print_dialog import print_tags
 from tabletop_ar.presenters.forms import is_about_units
 from tabletop_ar.presenters.keys import call_keys, status_keys
 from tabletop_ar.presenters.units import by_hand, with_detachments
@@ -25,12 +25,12 @@ class PlayMenus:
     def __init__(
         self,
         context: WindowContext,
-        sightings: SightingsPanel,
+        panel: SidePanel,
         find: Callable[[], object],
         workspace: Workspace,
     ) -> None:
         self._context, self._desk, self._prompter = context, context.desk, context.prompter
-        self._sightings, self._find, self._workspace = sightings, find, workspace
+        self._panel, self._find, self._workspace = panel, find, workspace
         self._rules: Rulebook | None = None
         self._play, self._units = context.commands.menu("&Play"), context.commands.menu("&Units")
         self._casualties = QMenu("Restore a casualty", context.window)
@@ -52,7 +52,7 @@ class PlayMenus:
             self._fill_orders(rules)
 
     def _fill_play(self, rules: Rulebook) -> None:
-        prompter, history, panel = self._prompter, self._desk.session.history, self._sightings
+        prompter, history, panel = self._prompter, self._desk.session.history, self._panel.sightings
         add, menu = partial(self._context.commands.add, self._play), self._play
         add(
             "Next phase",
@@ -68,10 +68,9 @@ class PlayMenus:
         redo = partial(prompter.perform, "redo")
         add("Redo", redo, "Ctrl+Shift+Z", "Ctrl+Y", when=lambda: history.redoable, picture="redo")
         menu.addSeparator()
-        for spotted, key, answer in zip((True, False), call_keys(rules), (panel.yes, panel.no), strict=True):
-            word = "yes" if spotted else "no"
-            add(f"Call it {word}", partial(panel.settle, spotted), key, when=lambda: panel.can_settle)
-            answer.setText(f"Call {word} ({key})")
+        for word, key in zip(("yes", "no"), call_keys(rules), strict=True):
+            answer = partial(self._panel.answer, word == "yes")
+            add(f"Call it {word}", answer, key, when=lambda: self._panel.can_answer)
         add(
             "Lift my call",
             partial(panel.settle, None),
@@ -172,7 +171,7 @@ class PlayMenus:
             self._prompter.perform("deploy", {"blind": blind.id})
 
     def _reprint(self) -> None:
-        PrintDialog(self._desk.position.scenario, self._context.window, self._desk.selection).exec()
+        print_tags(self._context.window, self._desk.position.scenario, self._desk.selection)
 
     def _switch_dice(self) -> None:
         self._prompter.asks_for_dice = not self._prompter.asks_for_dice

@@ -7,7 +7,7 @@ from PyQt6.QtWidgets import QComboBox, QFrame, QLineEdit, QMenu, QPushButton, QW
 
 from tabletop_ar.gui.common.messages import plain_caption, plain_label
 from tabletop_ar.gui.common.settings import Settings
-from tabletop_ar.gui.common.widgets import row
+from tabletop_ar.gui.common.widgets import give_way, row
 from tabletop_ar.gui.referee.scene import Scene, Viewpoint
 from tabletop_ar.overlay.marks.visibility import target_types
 from tabletop_ar.presenters.forms import read_rings, rings_text
@@ -17,11 +17,10 @@ _USUAL_RINGS = "6; 12; 24"
 
 
 class AidsBar(QFrame):
-    def __init__(self, scene: Scene, settings: Settings) -> None:
+    def __init__(self, scene: Scene, settings: Settings, canvas: QWidget) -> None:
         super().__init__()
         self._scene, self._settings = scene, settings
-        self.setProperty("role", "card")
-        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self.setProperty("role", "bar")
         self.observers, self.target = QComboBox(), QComboBox()
         for box in (self.observers, self.target):
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -36,14 +35,15 @@ class AidsBar(QFrame):
         self.lengths = QLineEdit()
         self.lengths.setFixedWidth(150)
         self.lengths.textEdited.connect(self._ring)
-        self.lengths.returnPressed.connect(self._leave)
+        self.lengths.returnPressed.connect(canvas.setFocus)
         self._shading, self._rings = QWidget(), QWidget()
         where, would = (plain_label(text, wrap=False) for text in ("Where", "would spot"))
         self._shading.setLayout(row(where, self.observers, would, self.target, self._statuses))
-        self._rings.setLayout(row(plain_label("Rings at", wrap=False), self.lengths))
-        line = row(self._shading, self._rings, spacing=18)
+        self._rings.setLayout(row(plain_label("Rings at", wrap=False), self.lengths, None))
+        line = row(self._shading, self._rings, None, spacing=18)
         line.setContentsMargins(12, 6, 8, 6)
         self.setLayout(line)
+        give_way(self)
         scene.shown.connect(self._follow)
         self._follow()
 
@@ -91,10 +91,6 @@ class AidsBar(QFrame):
             return  # half typed
         self._settings.put("rings", rings_text(rings, "in"))
         self._scene.set_options(replace(self._scene.options, rings=rings))
-
-    def _leave(self) -> None:
-        if canvas := self.parentWidget():
-            canvas.setFocus()
 
     def _follow(self) -> None:
         shading, rings = self._scene.lookout is not None, bool(self._scene.options.rings)

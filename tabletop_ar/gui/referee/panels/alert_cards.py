@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from PyQt6.QtCore import QEvent, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QMouseEvent
-from PyQt6.QtWidgets import QFrame, QGridLayout, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QFrame, QGridLayout, QPushButton, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.common.icons import icon
-from tabletop_ar.gui.common.messages import plain_label
+from tabletop_ar.gui.common.messages import plain_caption, plain_label
 from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.gui.common.widgets import button, give_way, row
 from tabletop_ar.presenters.alerts import Alert
@@ -47,9 +47,11 @@ class AlertCard(QFrame):
             give_way(reasons := plain_label("\n".join(alert.reasons), "muted"))
             column.addWidget(reasons)
         grid, across = QGridLayout(), 3 if len(alert.choices) == 3 else 2
+        self.buttons: list[QPushButton] = []
         for index, choice in enumerate(alert.choices):
             answer = button(choice.label, functools.partial(owner.chosen.emit, choice), "chip")
             give_way(answer)
+            self.buttons.append(answer)
             grid.addWidget(answer, *divmod(index, across))
         if alert.choices:
             column.addLayout(grid)
@@ -72,6 +74,7 @@ class AlertCards(QScrollArea):
         self.cards: list[AlertCard] = []
         self._alerts: Sequence[Alert] = ()
         self._dismissed: set[str] = set()
+        self._keyed: AlertCard | None = None
         self._more = plain_label(role="muted")
         self._holder = QWidget()
         self._column = QVBoxLayout(self._holder)
@@ -108,6 +111,15 @@ class AlertCards(QScrollArea):
         self.setVisible(bool(standing))
         self.fit()
 
+    def show_keys(self, keyed: AlertCard | None, keys: tuple[str, str]) -> None:
+        """Name the yes and no keys on one card's buttons, and keep that card in sight."""
+        for card in self.cards:
+            for answer, choice, key in zip(card.buttons, card.alert.choices, keys, strict=False):
+                answer.setText(plain_caption(f"{choice.label} ({key})" if card is keyed else choice.label))
+        if keyed is not self._keyed:
+            self._keyed = keyed
+            QTimer.singleShot(0, self.fit)
+
     def dismiss(self, alert: Alert) -> None:
         self._dismissed.add(alert.text)
         self.show_alerts(self._alerts)
@@ -117,6 +129,8 @@ class AlertCards(QScrollArea):
             self._holder.ensurePolished()
             wanted = self._column.totalHeightForWidth(self.width())
             self.setFixedHeight(max(min(wanted, round(panel.height() * _LARGEST_SHARE)), 0))
+            if self._keyed in self.cards:
+                self.ensureWidgetVisible(self._keyed, 0, 0)
 
     def event(self, event: QEvent | None) -> bool:
         handled = super().event(event)

@@ -1,40 +1,48 @@
-"""What floats over the table: a banner for what is wrong, and a line for what just happened or is wanted."""
+"""The banner for what is wrong, and the line for what just happened. Neither covers or moves the table."""
 
 import functools
 
 from PyQt6.QtCore import Qt, QTimer, pyqtSignal
-from PyQt6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
+from PyQt6.QtGui import QResizeEvent
+from PyQt6.QtWidgets import QFrame, QLabel, QSizePolicy, QVBoxLayout
 
-from tabletop_ar.gui.canvas.canvas import TableCanvas
-from tabletop_ar.gui.common.messages import plain_label
+from tabletop_ar.gui.common.messages import plain_label, plain_tip
 from tabletop_ar.gui.common.theme import set_role
 from tabletop_ar.gui.common.widgets import button, empty, give_way, row
 from tabletop_ar.gui.referee.panels.alert_cards import card_role
 from tabletop_ar.presenters.alerts import Alert
 
 _READING_MS, _MS_PER_LETTER = 2500, 35
-_LONGEST_LINE = 260
+_LONGEST_READING_MS = 12_000
+_TOAST_LINES = 2
+_TOAST_PADDING = 10
 
 
 class Banner(QFrame):
+    """The most pressing alert, at the top of the panel in both playing and building."""
+
     chosen = pyqtSignal(object)
+    """A `Choice`."""
 
     def __init__(self) -> None:
         super().__init__()
         self.alert: Alert | None = None
-        self._words, self._buttons = plain_label(role="heading"), row()
-        give_way(self._words)
-        line = row(spacing=12)
-        line.setContentsMargins(14, 8, 10, 8)
-        line.addWidget(self._words, 1)
-        line.addLayout(self._buttons)
-        self.setLayout(line)
+        self._words, self._reasons, self._buttons = plain_label(role="heading"), plain_label(), row()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(12, 10, 12, 10)
+        for label in (self._words, self._reasons):
+            give_way(label)
+            column.addWidget(label)
+        column.addLayout(self._buttons)
+        self.setStyleSheet("Banner { border-radius: 0; }")
         self.hide()
 
     def show_alert(self, alert: Alert | None) -> None:
         former, self.alert = self.alert, alert
         if alert and alert != former:
             self._words.setText(alert.text)
+            self._reasons.setText("\n".join(alert.reasons))
+            self._reasons.setVisible(bool(alert.reasons))
             set_role(self, card_role(alert))
             if former is None or former.choices != alert.choices:
                 empty(self._buttons)
@@ -44,48 +52,50 @@ class Banner(QFrame):
 
 
 class Toast(QLabel):
-    """News shows for as long as it takes to read; then the tool's hint, if any, comes back."""
+    """Shows news for as long as it takes to read, and otherwise the hint of the tool in hand."""
 
-    def __init__(self, canvas: TableCanvas) -> None:
+    switched = pyqtSignal(bool)
+    """Whether it has anything to show."""
+
+    def __init__(self) -> None:
         super().__init__()
-        self._canvas, self._hint = canvas, ""
+        self._hint = self._words = ""
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
         self._timer.timeout.connect(lambda: self._put(self._hint, "toast"))
         self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setWordWrap(True)
-        self.setMargin(9)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setIndent(_TOAST_PADDING)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.hide()
 
     def say(self, text: str, refused: bool = False) -> None:
-        text = text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE]}…"
         self._put(text, "refusal" if refused else "toast")
-        self._timer.start(_READING_MS + _MS_PER_LETTER * len(text))
+        self._timer.start(min(_READING_MS + _MS_PER_LETTER * len(text), _LONGEST_READING_MS))
 
     def set_hint(self, hint: str) -> None:
         if hint != self._hint:
             former, self._hint = self._hint, hint
-            if hint or self.text() == former:
+            if hint or self._words == former:
                 self._put(hint, "toast")
+
+    @property
+    def wanted_height(self) -> int:
+        self.ensurePolished()
+        return self.fontMetrics().lineSpacing() * _TOAST_LINES + 4
+
+    def resizeEvent(self, _event: QResizeEvent | None) -> None:
+        self._fit()
 
     def _put(self, text: str, role: str) -> None:
         set_role(self, role)
-        self.setText(text)
-        self.ensurePolished()
-        self.setFixedWidth(min(self.fontMetrics().horizontalAdvance(text) + 44, self._canvas.width() - 40))
-        self.setMinimumHeight(0)  # or it would never be measured as any lower
-        self.setFixedHeight(self.heightForWidth(self.width()))
+        self._words = " ".join(text.split())
+        self.setToolTip(plain_tip(text))
         self.setVisible(bool(text))
+        self.switched.emit(bool(text))
+        self._fit()
 
-
-def float_over(canvas: TableCanvas, banner: Banner, aids: QWidget, toast: Toast) -> None:
-    """Over the canvas rather than beside it, so that the table never jumps when one appears."""
-    grid = QGridLayout(canvas)
-    grid.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
-    grid.setContentsMargins(10, 10, 10, 10)
-    grid.addWidget(banner, 0, 0)
-    grid.addWidget(aids, 1, 0, Qt.AlignmentFlag.AlignHCenter)
-    grid.setRowStretch(2, 1)
-    grid.addWidget(toast, 3, 0, Qt.AlignmentFlag.AlignHCenter)
+    def _fit(self) -> None:
+        # Some room is lost where each line breaks.
+        room = round((self.width() - 2 * _TOAST_PADDING) * _TOAST_LINES * 0.9)
+        self.setText(self.fontMetrics().elidedText(self._words, Qt.TextElideMode.ElideRight, room))

@@ -6,12 +6,13 @@ from PyQt6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.referee.action_prompter import ActionPrompter
-from tabletop_ar.gui.referee.panels.alert_cards import AlertCards
+from tabletop_ar.gui.referee.panels.alert_cards import AlertCard, AlertCards
 from tabletop_ar.gui.referee.panels.sightings_panel import SightingsPanel
 from tabletop_ar.gui.referee.panels.text_lists import LogList, ReadAloud
 from tabletop_ar.gui.referee.panels.turn_card import TurnCard
 from tabletop_ar.gui.referee.scene import Scene
 from tabletop_ar.presenters.alerts import Alert, about_the_demo, alerts, ruling
+from tabletop_ar.presenters.keys import call_keys
 from tabletop_ar.rules.outcomes import Outcome
 
 SIGHTINGS, READ_ALOUD, LOG = range(3)
@@ -48,8 +49,10 @@ class SidePanel(QWidget):
         desk.changed.connect(self.refresh)
         desk.focused.connect(self._follow_selection)
         desk.answered.connect(self._keep_ruling)
+        prompter.ruled.connect(self._keep_reasons)
         desk.camera.reported.connect(self._show_alerts)
         self.sightings.listed.connect(self._count_close_calls)
+        self.sightings.listed.connect(self._place_keys)
         self.tabs.currentChanged.connect(self.refresh)
         self.refresh()
 
@@ -71,19 +74,46 @@ class SidePanel(QWidget):
             self.log.refresh()
         self._show_alerts()
 
+    @property
+    def can_answer(self) -> bool:
+        """Whether the yes and no keys have a question on the screen."""
+        return self.isVisible() and bool(self._keyed_card() or self.sightings.can_settle)
+
+    def answer(self, yes: bool) -> None:
+        """Press whichever button shows the yes or the no key."""
+        if card := self._keyed_card():
+            self.alerts.chosen.emit(card.alert.choices[0 if yes else 1])
+        else:
+            self.sightings.settle(yes)
+
+    def _keyed_card(self) -> AlertCard | None:
+        """A card's question comes before the highlighted pair, unless only that pair is a close call."""
+        card = next((card for card in self.alerts.cards if card.alert.asks_yes_or_no), None)
+        pair = self.sightings.explained if self.sightings.can_settle else None
+        return None if card and pair and pair.close_call and not card.alert.asks_for_verdict else card
+
+    def _place_keys(self) -> None:
+        keys, card = call_keys(self._desk.view.rules), self._keyed_card()
+        self.alerts.show_keys(card, keys)
+        self.sightings.show_keys(None if card else keys)
+
     def resizeEvent(self, _event: QResizeEvent | None) -> None:
         self.alerts.fit()
 
     def _show_alerts(self) -> None:
         desk, snapshot = self._desk, self._desk.camera.snapshot
         demo = [about_the_demo(snapshot, desk.session.history)] if self._demo else []
-        self.alerts.show_alerts(
-            self._ruling + alerts(desk.view, snapshot, desk.session.history.damage) + demo
-        )
+        self.alerts.show_alerts(self._ruling + alerts(desk.view, snapshot) + demo)
+        self._place_keys()
 
     def _keep_ruling(self, outcome: Outcome) -> None:
         if outcome.accepted:
             self._ruling = [card] if (card := ruling(outcome)) else []
+            self._show_alerts()
+
+    def _keep_reasons(self, outcome: Outcome) -> None:
+        if card := ruling(outcome, by_rules=True):
+            self._ruling = [card]
             self._show_alerts()
 
     def _follow_selection(self) -> None:

@@ -92,7 +92,13 @@ class SightingsPanel(QSplitter):
         """Only what is really on the table, and on the screen."""
         return bool(self.explained) and self.isVisible() and self._scene.view is self._desk.view
 
+    def show_keys(self, keys: tuple[str, str] | None) -> None:
+        """Name the yes and no keys on the buttons; None while they answer something else."""
+        self.yes.setText(f"Call yes ({keys[0]})" if keys else "Call yes")
+        self.no.setText(f"Call no ({keys[1]})" if keys else "Call no")
+
     def settle(self, spotted: bool | None) -> None:
+        """Overrule the explained verdict, or with None lift the call on it."""
         if self.explained and self.can_settle:
             pair = {"observer": self.explained.observer.id, "target": self.explained.target.id}
             self._desk.act("overrule", pair | {"spotted": spotted})

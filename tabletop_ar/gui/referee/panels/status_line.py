@@ -1,27 +1,34 @@
-"""Along the bottom: that the game is being recorded, and how the camera is."""
+"""Along the bottom: what just happened, how the camera is, and that the game is being recorded."""
 
-from PyQt6.QtWidgets import QLabel, QStatusBar
+from PyQt6.QtWidgets import QLabel, QStatusBar, QWidget
 
 from tabletop_ar.gui.common.messages import plain_label, plain_tip
 from tabletop_ar.gui.common.theme import set_role
-from tabletop_ar.gui.common.widgets import give_way
+from tabletop_ar.gui.common.widgets import give_way, row
 from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.referee.panels.banners import Toast
 
 
 class StatusLine(QStatusBar):
-    def __init__(self, desk: Desk) -> None:
+    """The state of the camera and the record. The toast takes the camera's place while it has words."""
+
+    def __init__(self, desk: Desk, toast: Toast) -> None:
         super().__init__()
-        self._desk = desk
+        self._desk, self._toast = desk, toast
         self.camera, self.rules, self.record = (plain_label(role="muted", wrap=False) for _ in range(3))
         give_way(self.camera)
         self.setSizeGripEnabled(False)
         self.setContentsMargins(12, 0, 8, 0)
-        self.addWidget(self.camera, 1)
+        shared = self._shared = QWidget()
+        shared.setLayout(row(self.camera, toast))
+        toast.switched.connect(self.camera.setHidden)
+        self.addWidget(shared, 1)
         self.rules.setContentsMargins(12, 0, 12, 0)
         self.addPermanentWidget(self.rules)
         self.addPermanentWidget(self.record)
 
     def refresh(self) -> None:
+        self._shared.setFixedHeight(self._toast.wanted_height)  # shown or not, so that the table stays put
         session, snapshot = self._desk.session, self._desk.camera.snapshot
         if snapshot:
             _put(self.camera, snapshot.health.text, "danger" if snapshot.health.failing else "muted")
