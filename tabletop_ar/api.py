@@ -10,7 +10,7 @@ from tabletop_ar.game.views.view import View
 from tabletop_ar.game.views.view_json import last_position_json, outcome_json
 from tabletop_ar.live.still import still_of
 from tabletop_ar.problems import Problem
-from tabletop_ar.scenario.files.reading import read_scenario
+from tabletop_ar.scenario.files.reading import read_scenario_file
 
 __all__ = ["Game", "Problem", "analyse"]
 
@@ -26,8 +26,9 @@ def analyse(
     points: Sequence[tuple[float, float]] = (),
 ) -> dict[str, Any]:
     """One position and its rulings, as `tabletop-ar analyse --json` gives them."""
+    file = read_scenario_file(scenario)
     still = still_of(
-        read_scenario(Path(scenario)), Path(photo) if photo else None, Path(lens) if lens else None
+        file.scenario, Path(photo) if photo else None, Path(lens) if lens else None, warnings=file.warnings
     )
     return still.as_json(View(still.position, side), points)
 
@@ -37,12 +38,17 @@ class Game:
 
     def __init__(self, folder: _File) -> None:
         """Go on with the game recorded in `folder`."""
+        self.scenario_warnings: list[str] = []
+        """After `new`: what was guessed, not understood or unlikely in the scenario and its rosters."""
         self._session = Session.resume(Path(folder))
 
     @classmethod
     def new(cls, scenario: _File, folder: _File, *, seed: int | None = None) -> Self:
-        Session.start(read_scenario(Path(scenario)), Path(folder), seed).close()
-        return cls(folder)
+        file = read_scenario_file(scenario)
+        Session.start(file.scenario, Path(folder), seed).close()
+        game = cls(folder)
+        game.scenario_warnings = list(file.warnings)
+        return game
 
     def act(self, action: str, /, *, dice: Sequence[int] = (), **arguments: object) -> dict[str, Any]:
         """As `tabletop-ar act --json`. A refusal is an answer; a mistyped action raises `Problem`."""

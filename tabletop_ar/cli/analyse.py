@@ -31,13 +31,14 @@ def command(
     """Find the pieces in one photo, and rule on who spots whom."""
     from tabletop_ar.game.views.view import View
     from tabletop_ar.live.still import still_of
-    from tabletop_ar.scenario.files.reading import read_scenario
+    from tabletop_ar.scenario.files.reading import read_scenario_file
 
     pixels = [_pixel(text) for text in point or ()]
     if overlay:
         _check_overlay(overlay, photo)
     unit: LengthUnit = "cm" if cm else "in"
-    still = still_of(read_scenario(scenario), photo, lens, unit)
+    file = read_scenario_file(scenario)
+    still = still_of(file.scenario, photo, lens, unit, file.warnings)
     view = View(still.position, side, unit)
     if overlay:
         _save_overlay(overlay, still, view)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ScenarioFile
+from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ScenarioFile, open_scenario
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import LengthUnit, parse_length
 
@@ -37,7 +37,6 @@ def command(
     cm: InCentimetres = False,
 ) -> None:
     """Check the anchors, focus, light and tags, and say what to put right."""
-    from tabletop_ar.scenario.files.reading import read_scenario
     from tabletop_ar.vision.check.report import check_setup
     from tabletop_ar.vision.lens.profiles import lens_for
     from tabletop_ar.vision.pictures import write_picture
@@ -45,7 +44,7 @@ def command(
     from tabletop_ar.vision.sources.source import find_source
 
     unit: LengthUnit = "cm" if cm else "in"
-    game, measured = read_scenario(scenario), _tape(tape, unit) if tape else None
+    game, measured = open_scenario(scenario), _tape(tape, unit) if tape else None
     if not (source := source or game.camera.source):
         raise Problem(f"{scenario}: names no camera. Give a camera or a photo after the scenario.")
     camera = find_source(source)

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from tabletop_ar.cli.options import GameFolder, ScenarioFile
+from tabletop_ar.cli.options import GameFolder, ScenarioFile, open_scenario
 
 
 def command(
@@ -12,8 +12,7 @@ def command(
 ) -> None:
     """Start a recorded game without a camera."""
     from tabletop_ar.game.session import Session
-    from tabletop_ar.scenario.files.reading import read_scenario
 
-    with Session.start(read_scenario(scenario), game, seed) as session:
+    with Session.start(open_scenario(scenario), game, seed) as session:
         position = session.position
         print(f"{position.scenario.name} is recorded in {game}. Turn {position.turn}: {position.phase}.")

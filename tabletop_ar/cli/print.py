@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tabletop_ar.cli.options import InCentimetres
+from tabletop_ar.cli.options import InCentimetres, open_scenario
 from tabletop_ar.problems import Problem
 
 
@@ -35,7 +35,6 @@ def command(
     from tabletop_ar.documents.sheets.paper import RULER, Paper
     from tabletop_ar.documents.sheets.saving import save_pages
     from tabletop_ar.rules.plurals import counted
-    from tabletop_ar.scenario.files.reading import read_scenario
 
     sheet = Paper.named(paper, ruler)
     if scenario is None:
@@ -43,7 +42,7 @@ def command(
             raise Problem("--only chooses among a scenario's tags. Name the scenario too.")
         title, pages = ("ChArUco board", []) if board else ("Anchors", booklet.standard_anchor_pages(sheet))
     else:
-        game = read_scenario(scenario)
+        game = open_scenario(scenario)
         try:
             tags = booklet.tags_named(game, only) if only else None
             title, pages = game.name, booklet.scenario_pages(game, sheet, tags, "cm" if cm else "in")

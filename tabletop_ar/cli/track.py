@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ScenarioFile
+from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ScenarioFile, open_scenario
 
 if TYPE_CHECKING:
     from tabletop_ar.table.lengths import LengthUnit
@@ -28,11 +28,10 @@ def command(
     from tabletop_ar.game.session import Session
     from tabletop_ar.live.frame_processor import FrameProcessor, SharedTable
     from tabletop_ar.live.headless import follow
-    from tabletop_ar.scenario.files.reading import read_scenario
     from tabletop_ar.vision.lens.files import read_lens
     from tabletop_ar.vision.sources.source import find_source
 
-    given, camera, profile = read_scenario(scenario), find_source(source), read_lens(lens) if lens else None
+    given, camera, profile = open_scenario(scenario), find_source(source), read_lens(lens) if lens else None
     if camera.live:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     frames = 0

@@ -13,7 +13,7 @@ from tabletop_ar.live.camera_runner import CameraRunner
 from tabletop_ar.live.demo import SAMPLES, demo_runner
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.fields import plain_word
-from tabletop_ar.scenario.files.reading import read_scenario
+from tabletop_ar.scenario.files.reading import read_scenario, read_scenario_file
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.vision.lens.files import read_lens
 from tabletop_ar.vision.lens.model import Lens
@@ -35,6 +35,8 @@ class Opening:
     scenario_path: Path | None = None
     runner: Callable[[], CameraRunner] | None = None
     """In place of `source`: the demo brings its own."""
+    scenario_warnings: tuple[str, ...] = ()
+    """What was guessed, not understood or unlikely in the scenario's file and its rosters."""
 
 
 def check_game(path: Path, source: str | None, lens: Path | None) -> None:
@@ -56,17 +58,21 @@ def open_game(
 ) -> Opening:
     """From a scenario or a record."""
     profile = read_lens(lens) if lens else None
+    warnings: tuple[str, ...] = ()
     if path.is_dir() or is_record(path):
         if record:
             raise Problem(f"{path}: a recorded game goes on in its own folder. Leave out --record.")
         session, scenario_path = Session.resume(path), None
     else:
-        scenario = read_scenario(path)
+        file = read_scenario_file(path)
+        scenario, warnings = file.scenario, file.warnings
         session, scenario_path = Session.start(scenario, record or new_record_folder(scenario.name)), path
         remember(path)
     remember(session.folder or path)
     source = source or _camera_for(session.position.scenario, usual_camera)
-    return Opening(_judged(session), source, profile, scenario_path is None, scenario_path)
+    return Opening(
+        _judged(session), source, profile, scenario_path is None, scenario_path, scenario_warnings=warnings
+    )
 
 
 def open_new_game(scenario: Scenario, usual_camera: str = "") -> Opening:

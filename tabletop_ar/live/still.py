@@ -26,13 +26,15 @@ _MOST_NAMED = 5
 class Still:
     position: Position
     survey: "Survey | None" = None
+    scenario_warnings: tuple[str, ...] = ()
+    """From reading the scenario. They are the referee's alone, since they could name a hidden unit."""
 
     def as_json(self, view: View, pixels: Iterable[Point] = (), *, streamed: bool = False) -> dict[str, Any]:
         points = [[round(x, 4), round(y, 4)] for x, y in map(self.surface_point, pixels)]
         return view_json(view, streamed=streamed) | {"points": points, "warnings": self.warnings(view)}
 
     def warnings(self, view: View) -> list[str]:
-        lines: list[str] = []
+        lines = list(self.scenario_warnings) if view.side is None else []
         if self.survey:
             # Warnings about tags are the referee's alone, since they could name a hidden unit.
             lines += self.survey.warnings if view.side is None else self.survey.registration.warnings
@@ -61,10 +63,14 @@ class Still:
 
 
 def still_of(
-    scenario: Scenario, photo: Path | None = None, lens_file: Path | None = None, unit: LengthUnit = "in"
+    scenario: Scenario,
+    photo: Path | None = None,
+    lens_file: Path | None = None,
+    unit: LengthUnit = "in",
+    warnings: tuple[str, ...] = (),
 ) -> Still:
     if photo is None:
-        return Still(Session.start(scenario).position)
+        return Still(Session.start(scenario).position, None, warnings)
 
     from tabletop_ar.vision.lens.profiles import lens_for
     from tabletop_ar.vision.pictures import read_picture
@@ -76,4 +82,4 @@ def still_of(
         seen = survey(picture, scenario.layout, lens, unit)
     except Problem as problem:
         raise Problem(*(f"{photo}: {line}" for line in problem.lines)) from problem
-    return Still(Session.start(scenario.with_fixes(seen.fixes)).position, seen)
+    return Still(Session.start(scenario.with_fixes(seen.fixes)).position, seen, warnings)

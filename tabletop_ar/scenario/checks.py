@@ -1,15 +1,17 @@
 """Every mistake in a scenario, whether it was read from a file or edited in the window."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario import limits
-from tabletop_ar.scenario.keys.key_reader import raise_mistakes
+from tabletop_ar.scenario.keys.key_reader import KeyReader, raise_mistakes
 from tabletop_ar.scenario.keys.rule_keys import rule_key_faults
+from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.scenario.piece_checks import (
@@ -21,7 +23,7 @@ from tabletop_ar.scenario.piece_checks import (
     unit_faults,
 )
 from tabletop_ar.table.layout import FAMILY_SIZES
-from tabletop_ar.table.pieces import Piece
+from tabletop_ar.table.pieces import Piece, Unit
 from tabletop_ar.table.pose import Floats
 from tabletop_ar.text_files.toml_reader import Address
 
@@ -45,6 +47,28 @@ def check_scenario(scenario: Scenario) -> None:
     for (section, index, key), text in mistakes_in(scenario, vocabulary):
         lines.append(f"{_label(scenario, section, index)}, {key}: {text}".removeprefix(", "))
     raise_mistakes(lines)
+
+
+def check_new_units(
+    units: Sequence[Unit], entries: Sequence[KeyReader], mistakes: list[str], scenario: Scenario, name: str
+) -> tuple[Unit, ...]:
+    """Check the units of the army or roster called `name`, before they join a game.
+
+    Returns them with their sides spelt as the game has them. A Problem lists `mistakes` and any new ones.
+    """
+    vocabulary = Vocabulary(load_rules(scenario.rules, scenario.options, scenario.rules_text))
+    alone = with_forces(replace(scenario, anchors=(), terrain=()), scenario.sides, units)
+    for index, text in misspelt_sides(alone, scenario.sides):
+        entries[index].refuse("side", text)
+    for (section, index, key), text in mistakes_in(alone, vocabulary):
+        if section == "unit":
+            entries[index].refuse(key, text)
+        else:
+            mistakes.append(f"{name}: {text}")
+    raise_mistakes(mistakes)
+    if not units:
+        raise Problem(f"{name}: there are no units in it. Check that it is the right one.")
+    return alone.units
 
 
 def mistakes_in(scenario: Scenario, vocabulary: Vocabulary) -> Iterator[Mistake]:

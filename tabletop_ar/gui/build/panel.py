@@ -3,7 +3,9 @@
 from PyQt6.QtWidgets import QMenu, QTabWidget, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.build.controls import menu_button, offer
+from tabletop_ar.gui.build.doubts_card import DoubtsCard
 from tabletop_ar.gui.build.forces.forces_panel import ForcesPanel
+from tabletop_ar.gui.build.forces.roster_drop import RosterDrop
 from tabletop_ar.gui.build.saving import print_tags, save_scenario_as
 from tabletop_ar.gui.build.setting.new_game import SettingDialog
 from tabletop_ar.gui.build.setting.options_panel import OptionsPanel
@@ -20,6 +22,8 @@ class BuildPanel(QWidget):
         self._desk = desk
         self.forces, self.terrain = ForcesPanel(desk, canvas), TerrainPanel(desk, canvas)
         self.options = OptionsPanel(desk)
+        self.doubts = DoubtsCard(desk)
+        RosterDrop(self, self.forces.armies.preview, (self, canvas))
         self.tabs = QTabWidget()
         self.tabs.addTab(self.forces, "Forces")
         self.tabs.addTab(self.terrain, "Terrain")
@@ -36,6 +40,7 @@ class BuildPanel(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 4, 10, 10)
         layout.addWidget(self.tabs)
+        layout.addWidget(self.doubts)
         layout.addLayout(row(setting, None, tags, save))
 
     def change_setting(self) -> None:

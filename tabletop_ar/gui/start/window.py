@@ -8,12 +8,14 @@ from PyQt6.QtWidgets import QMainWindow
 
 from tabletop_ar.game.record.history import History
 from tabletop_ar.gui.common.jobs import in_background
+from tabletop_ar.gui.common.messages import show_problem
 from tabletop_ar.gui.common.settings import Settings
 from tabletop_ar.gui.common.widgets import size_within_screen
 from tabletop_ar.gui.referee.window import USUAL_SIZE, RefereeWindow
 from tabletop_ar.gui.replay.window import ReplayWindow
 from tabletop_ar.gui.start.start_page import StartPage
 from tabletop_ar.live.opening import Opening, open_game, open_new_game, open_sample
+from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.model import Scenario
 
 
@@ -41,6 +43,8 @@ class StartWindow(QMainWindow):
         self.hide()
         if former:
             former.close()
+        if opening.scenario_warnings:
+            show_problem(game, Problem(*opening.scenario_warnings))
         return game
 
     def show_start_page(self) -> None:

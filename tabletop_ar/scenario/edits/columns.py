@@ -22,6 +22,8 @@ Write = Callable[[Scenario, Ids, str], Scenario]
 BEHIND, CENTRE = "Behind the base", "On the centre"
 NEXT_FREE, NO_TAG = "Next free", "None"
 TICKED = "yes"
+TAGGINGS: dict[str, forces.Tagging] = {BEHIND: "behind", CENTRE: "centre", "No tag": "none"}
+"""The choices of the Tag box."""
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,11 @@ from tabletop_ar.scenario.edits.tags import behind, refitted, spare_tags, taken_
 from tabletop_ar.scenario.keys.rule_keys import without_points
 from tabletop_ar.scenario.keys.sides import with_forces
 from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.scenario.placing import in_a_row
 from tabletop_ar.table.layout import FAMILY_SIZES
 from tabletop_ar.table.lengths import MM
 from tabletop_ar.table.pieces import BLIND, Base, Mount, Terrain, Unit, placed_by_hand
-from tabletop_ar.table.pose import Point, Pose
+from tabletop_ar.table.pose import Pose
 
 Tagging = Literal["behind", "centre", "none"]
 
@@ -29,8 +30,6 @@ BASE_PRESETS = (
 )
 _BLIND_BASE = Base(3.0, 2.0, round=False)
 """A small card."""
-_GAP = 0.5
-"""Inches between the bases of units that are set out in a row."""
 
 
 def raise_units(scenario: Scenario, model: Unit, count: int, tagging: Tagging) -> Scenario:
@@ -63,7 +62,7 @@ def add_like(scenario: Scenario, unit_id: str, count: int) -> Scenario:
     if model.mount:
         copies = [replace(copy, mount=replace(model.mount, tag=next(spare))) for copy in copies]
     elif model.pose:
-        copies = _in_a_row([model, *copies], model.pose, scenario.size)[1:]
+        copies = in_a_row([model, *copies], model.pose, scenario.size)[1:]
     kin = model.name.rstrip("0123456789")
     after = max(
         i for i, unit in enumerate(scenario.units) if unit is model or unit.name.rstrip("0123456789") == kin
@@ -146,7 +145,7 @@ def set_key(scenario: Scenario, ids: Collection[str], key: str, value: Any) -> S
 
 def set_out(scenario: Scenario, ids: Collection[str], pose: Pose) -> Scenario:
     """Place units by hand: the first at `pose`, and the rest abreast of it."""
-    row = _in_a_row([unit for unit in scenario.units if unit.id in ids], pose, scenario.size)
+    row = in_a_row([unit for unit in scenario.units if unit.id in ids], pose, scenario.size)
     placed = {unit.id: unit for unit in row}
     return revise(scenario, placed, lambda unit: placed[unit.id])
 
@@ -156,20 +155,3 @@ def _released(scenario: Scenario, ids: Collection[str], keeping: Collection[str]
     return revise(
         scenario, blinds, lambda b: replace(b, holds=tuple(held for held in b.holds if held not in ids))
     )
-
-
-def _in_a_row(units: Sequence[Unit], first: Pose, size: Point) -> list[Unit]:
-    """Towards the roomier side, with a new rank behind wherever the table ends."""
-    way = 1 if first.local_from_table((size[0] / 2, size[1] / 2))[0] >= 0 else -1
-    step = max((unit.base.width for unit in units), default=0) + _GAP
-    rank = max((unit.base.depth for unit in units), default=0) + _GAP
-    row, along, back = [], 0, 0
-    for unit in units:
-        x, y = first.table_from_local((way * along * step, -back * rank))
-        if along and not (0 <= x <= size[0] and 0 <= y <= size[1]):
-            along, back = 0, back + 1
-            x, y = first.table_from_local((0, -back * rank))
-        pose = Pose(round(float(x), 2), round(float(y), 2), first.heading)
-        row.append(placed_by_hand(unit, pose))
-        along += 1
-    return row

@@ -23,8 +23,8 @@ def piece_called(scenario: Scenario, piece_id: str) -> Unit | Terrain:
 
 
 def numbered(name: str) -> str:
-    """The first of several."""
-    return name if re.search(r" \d+$", name) else f"{name} 1"
+    """The name of the first of several. A large number, as in "Pak 40", is part of the name."""
+    return name if re.search(r" 1?\d$", name) else f"{name} 1"
 
 
 def next_name(name: str, taken: Collection[str]) -> str:
@@ -33,7 +33,8 @@ def next_name(name: str, taken: Collection[str]) -> str:
         return name
     # The number must stand apart, or the next T-34 would be a T-35.
     parts = re.fullmatch(r"(.*\S) (\d{1,6})", name)
-    stem, last = (parts[1], int(parts[2])) if parts else (name, 1)
+    counted = parts and (numbered(name) == name or f"{parts[1]} {int(parts[2]) - 1}" in taken)
+    stem, last = (parts[1], int(parts[2])) if parts and counted else (name, 1)
     return next(new for number in count(last + 1) if (new := f"{stem} {number}") not in taken)
 
 

@@ -1,4 +1,4 @@
-"""The user's armies and terrain pieces, kept between games, and rosters brought into a game."""
+"""The user's armies and terrain pieces, kept between games."""
 
 import re
 from collections.abc import Sequence
@@ -10,17 +10,15 @@ from tabletop_ar.folders import data_folder
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario import limits
-from tabletop_ar.scenario.checks import mistakes_in
+from tabletop_ar.scenario.checks import check_new_units, mistakes_in
 from tabletop_ar.scenario.files.document import FORMAT, Document
 from tabletop_ar.scenario.files.toml_editor import TomlEditor
 from tabletop_ar.scenario.keys import values, written
-from tabletop_ar.scenario.keys.key_reader import KeyReader, raise_mistakes
+from tabletop_ar.scenario.keys.key_reader import raise_mistakes
 from tabletop_ar.scenario.keys.pieces import terrain_from, unit_from
 from tabletop_ar.scenario.keys.rule_keys import without_points
-from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
 from tabletop_ar.scenario.model import Scenario
-from tabletop_ar.scenario.rosters.reading import CLIPBOARD, roster_entries
 from tabletop_ar.table.layout import FAMILIES
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.text_files.decoding import read_text, write_text
@@ -75,7 +73,9 @@ def read_army(path: Path, scenario: Scenario, side: str) -> tuple[Unit, ...]:
     for entry in entries:
         entry.values["side"] = side
     document.top.refuse_unasked()
-    return _units(entries, document.mistakes, scenario, str(path))
+    vocabulary = _vocabulary(scenario)
+    units = [unit_from(entry, vocabulary, scenario.tag_size) for entry in entries]
+    return check_new_units(units, entries, document.mistakes, scenario, str(path))
 
 
 def read_terrain(path: Path, scenario: Scenario) -> Terrain:
@@ -87,32 +87,6 @@ def read_terrain(path: Path, scenario: Scenario) -> Terrain:
         entry.refuse(key, text)
     raise_mistakes(document.mistakes)
     return piece
-
-
-def read_roster(source: Path | str, scenario: Scenario, side: str) -> tuple[Unit, ...]:
-    """From a file or from pasted text. `side` takes the units that name none."""
-    mistakes: list[str] = []
-    entries = list(roster_entries(source, _vocabulary(scenario), mistakes, {"side": side}))
-    return _units(entries, mistakes, scenario, str(source) if isinstance(source, Path) else CLIPBOARD)
-
-
-def _units(
-    entries: Sequence[KeyReader], mistakes: list[str], scenario: Scenario, name: str
-) -> tuple[Unit, ...]:
-    vocabulary = _vocabulary(scenario)
-    units = [unit_from(entry, vocabulary, scenario.tag_size) for entry in entries]
-    alone = with_forces(_emptied(scenario), scenario.sides, units)
-    for index, text in misspelt_sides(alone, scenario.sides):
-        entries[index].refuse("side", text)
-    for (section, index, key), text in mistakes_in(alone, vocabulary):
-        if section == "unit":
-            entries[index].refuse(key, text)
-        else:
-            mistakes.append(f"{name}: {text}")
-    raise_mistakes(mistakes)
-    if not units:
-        raise Problem(f"{name}: there are no units in it. Check that it is the right one.")
-    return alone.units
 
 
 def _begun(scenario: Scenario) -> TomlEditor:

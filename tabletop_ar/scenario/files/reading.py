@@ -11,6 +11,7 @@ from tabletop_ar.rules.fields import plain_word
 from tabletop_ar.rules.registry import DEFAULT_SYSTEM, is_rules_file, load_rules
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.checks import mistakes_in
+from tabletop_ar.scenario.doubts import doubts_in, is_plain_number, word_doubts
 from tabletop_ar.scenario.files.document import Document
 from tabletop_ar.scenario.keys import values
 from tabletop_ar.scenario.keys.key_reader import KeyReader, raise_mistakes
@@ -19,7 +20,11 @@ from tabletop_ar.scenario.keys.rule_keys import read_rule_keys
 from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
 from tabletop_ar.scenario.model import Camera, Scenario
-from tabletop_ar.scenario.rosters.reading import roster_entries
+from tabletop_ar.scenario.rosters.column_matching import RosterContext
+from tabletop_ar.scenario.rosters.copies import ListedUnit, make_copies
+from tabletop_ar.scenario.rosters.model import Corrections
+from tabletop_ar.scenario.rosters.reading import read_roster
+from tabletop_ar.scenario.rosters.units import match_roster
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.layout import FAMILIES, Anchor
 from tabletop_ar.table.lengths import parse_length
@@ -34,18 +39,25 @@ _FILE_ENDING = re.compile(
 
 @dataclass(frozen=True)
 class ScenarioFile:
-    """A scenario with what saving it again must know."""
+    """A scenario, with the warnings from reading it and what saving it again must know."""
 
     scenario: Scenario
     text: str
     rosters: dict[str, tuple[str, ...]]
     """The ids of the units that each roster gave, by its name as written."""
+    warnings: tuple[str, ...] = ()
+    """What was guessed, not understood or unlikely. They may name hidden units, so no side may see them."""
 
 
 def read_scenario(path: str | os.PathLike[str]) -> Scenario:
-    """Raises a Problem that lists every mistake, each with its file, line and remedy."""
+    """Read a scenario whose warnings nobody needs, such as a sample."""
+    return read_scenario_file(path).scenario
+
+
+def read_scenario_file(path: str | os.PathLike[str]) -> ScenarioFile:
+    """Read a scenario and its rosters. A Problem lists every mistake, with its file, line and remedy."""
     path = Path(path)
-    return parse_scenario(read_text(path), path).scenario
+    return parse_scenario(read_text(path), path)
 
 
 def parse_scenario(text: str, path: Path) -> ScenarioFile:
@@ -61,13 +73,12 @@ def parse_scenario(text: str, path: Path) -> ScenarioFile:
         terrain_from(entry, vocabulary, scenario.tag_size, number)
         for number, entry in enumerate(document.sections("terrain", limits.MOST_TERRAIN), 1)
     )
-    units = [
-        unit_from(e, vocabulary, scenario.tag_size) for e in document.sections("unit", limits.MOST_UNITS)
-    ]
-    rosters = _add_rosters(units, document, path.parent, vocabulary, scenario.tag_size)
+    scenario = replace(scenario, cameras=cameras, anchors=tuple(filter(None, anchors)), terrain=terrain)
+    warnings: list[str] = []
+    context = RosterContext(vocabulary, [side.name for side in sides])
+    units, rosters = _units(document, path.parent, scenario, context, warnings)
     top.refuse_unasked()
 
-    scenario = replace(scenario, cameras=cameras, anchors=tuple(filter(None, anchors)), terrain=terrain)
     scenario = with_forces(scenario, sides, units)
     for index, mistake in misspelt_sides(scenario, sides):
         document.entries["unit", index].refuse("side", mistake)
@@ -76,7 +87,7 @@ def parse_scenario(text: str, path: Path) -> ScenarioFile:
         if section != "anchor" or all(anchors):
             document.entries.get((section, index), top).refuse(key, mistake)
     raise_mistakes(sorted(document.mistakes, key=_file_and_line))
-    return ScenarioFile(scenario, document.text, rosters)
+    return ScenarioFile(scenario, document.text, rosters, (*warnings, *_unlikely_lengths(scenario, document)))
 
 
 def _with_rules(document: Document, folder: Path, name: str) -> tuple[Scenario, Vocabulary]:
@@ -179,26 +190,47 @@ def _anchor(entry: KeyReader, scenario: Scenario) -> Anchor | None:
     return Anchor(tag, at, size) if tag is not None and at else None
 
 
-def _add_rosters(
-    units: list[Unit], document: Document, folder: Path, vocabulary: Vocabulary, tag_size: float
-) -> dict[str, tuple[str, ...]]:
+def _units(
+    document: Document, folder: Path, scenario: Scenario, context: RosterContext, warnings: list[str]
+) -> tuple[list[Unit], dict[str, tuple[str, ...]]]:
+    """The scenario's own units and then its rosters', and the ids that each roster gave."""
+    listed = [
+        ListedUnit(unit_from(entry, context.vocabulary, scenario.tag_size), entry, renamable=False)
+        for entry in document.sections("unit", limits.MOST_UNITS)
+    ]
     names = document.top.take("rosters", values.parse_paths, ())
     if len(names) > limits.MOST_ROSTERS:
         document.top.refuse("rosters", f"the limit is {limits.MOST_ROSTERS}. Put some of them together.")
-        return {}
-    rosters = {}
+        names = ()
+    spans = {}
     for name in names:
-        first = len(units)
+        first = len(listed)
         try:
-            for entry in roster_entries(file_beside(folder, name), vocabulary, document.mistakes):
-                document.entries["unit", len(units)] = entry
-                units.append(unit_from(entry, vocabulary, tag_size))
+            roster = read_roster(file_beside(folder, name), needs_header=True)
+            matched = match_roster(roster, context, Corrections(), scenario.tag_size, document.mistakes)
+            listed += matched.listed
+            warnings += (*matched.matching_warnings(), *matched.warnings)
         except Problem as problem:
             document.mistakes += problem.lines
-        if len(units) > limits.MOST_UNITS:
+        if sum(one.quantity for one in listed) > limits.MOST_UNITS:
             raise Problem(f"{name}: brings the game past the limit of {limits.MOST_UNITS} units. Use fewer.")
-        rosters[name] = tuple(unit.id for unit in units[first:])
-    return rosters
+        spans[name] = slice(first, len(listed))
+    rows = make_copies(listed, scenario.size, warnings, {piece.id for piece in scenario.terrain})
+    entries = (one.entry for one, row in zip(listed, rows, strict=True) for _ in row)
+    document.entries.update((("unit", index), entry) for index, entry in enumerate(entries))
+    rosters = {name: tuple(unit.id for row in rows[span] for unit in row) for name, span in spans.items()}
+    return [unit for row in rows for unit in row], rosters
+
+
+def _unlikely_lengths(scenario: Scenario, document: Document) -> list[str]:
+    """Warn of each unlikely length that was written with no unit."""
+    entries = document.entries
+    doubts = [
+        doubt
+        for doubt in doubts_in(scenario)
+        if is_plain_number(entries[doubt.address[:2]].values.get(doubt.address[2]))
+    ]
+    return word_doubts(doubts, lambda address: entries[address[:2]].place(address[2]))
 
 
 def _file_and_line(mistake: str) -> tuple[str, int]:

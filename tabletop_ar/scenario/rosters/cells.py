@@ -1,4 +1,4 @@
-"""Rows of cells from CSV, a workbook or the clipboard."""
+"""Read rows of cells from CSV, a workbook or the clipboard."""
 
 import csv
 import io
@@ -14,9 +14,9 @@ from typing import Any
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario import limits
+from tabletop_ar.scenario.rosters.model import Cell
 from tabletop_ar.text_files.decoding import MOST_FILE_BYTES, decode, read_bytes
 
-Cell = str | float | bool | date | time
 Row = Sequence[Cell]
 
 HEADER_WITHIN = 50
@@ -28,13 +28,15 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 @dataclass(frozen=True)
 class CellSheet:
+    """The cells of a text file, or of one sheet of a workbook."""
+
     name: str
     """For messages: the file, and the sheet if it has several."""
     rows: Sequence[Row]
 
 
 def read_sheets(path: Path, headings_in: Callable[[Row], int]) -> list[CellSheet]:
-    """The contents decide what kind of file it is, whatever its name ends in."""
+    """Read every visible sheet of a file. Its contents decide its kind, whatever its name ends in."""
     data = read_bytes(path)
     if data.startswith(_OLD_EXCEL):
         raise Problem(f"{path}: this is an old .xls workbook, or one with a password. {_SAVE_AS}")
@@ -44,13 +46,14 @@ def read_sheets(path: Path, headings_in: Callable[[Row], int]) -> list[CellSheet
 
 
 def text_sheet(text: str, name: str, headings_in: Callable[[Row], int]) -> CellSheet:
-    """The separator is the one that shows the most known headings in a row."""
+    """Split text into cells, by the separator that shows the most known headings in a row."""
     if len(text) > MOST_FILE_BYTES:
         raise Problem(f"{name}: larger than the limit of {MOST_FILE_BYTES // 10**6} MB. Use less.")
     top = [line[:10_000] for line in re.split("\r\n?|\n", text, maxsplit=HEADER_WITHIN)[:HEADER_WITHIN]]
 
-    def headings_with(separator: str) -> int:
-        return max(headings_in([cell.strip('" ') for cell in line.split(separator)]) for line in top)
+    def headings_with(separator: str) -> tuple[int, int]:
+        known = max(headings_in([cell.strip('" ') for cell in line.split(separator)]) for line in top)
+        return known, 0 if known else sum(separator in line for line in top)
 
     separator = max("\t;,|", key=headings_with)
     lines = io.StringIO(text, newline=None)
@@ -96,7 +99,7 @@ def _workbook(data: bytes, name: str) -> list[CellSheet]:
 
 
 def _results(page: Any, formulas: Any) -> Iterator[list[object]]:
-    """In a workbook that a program wrote, formulas have no results: they must not pass for empty cells."""
+    """The values of a sheet's cells, with formulas that have no result marked so as not to pass for empty."""
     for sheet in (page, formulas):
         sheet.reset_dimensions()  # some programs store a wrong size
     last = limits.MOST_COLUMNS
@@ -111,7 +114,7 @@ def _results(page: Any, formulas: Any) -> Iterator[list[object]]:
 
 
 def _within_limits(rows: Iterable[Sequence[object]], name: str) -> list[Row]:
-    """Spreadsheets pad with empty rows, sometimes a million; those past the limit do no harm."""
+    """The rows, trimmed, unless there are too many. Spreadsheets pad with empty ones, which do no harm."""
     source = iter(rows)
     kept = [_trimmed(row) for row in islice(source, limits.MOST_ROWS)]
     if any(any(row) for row in islice(source, limits.MOST_ROWS)):

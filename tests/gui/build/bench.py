@@ -1,7 +1,7 @@
 """The referee's window with its Build panel open, worked by mouse and keys."""
 
 from PyQt6.QtCore import Qt, QTimer
-from PyQt6.QtWidgets import QApplication, QComboBox, QPushButton
+from PyQt6.QtWidgets import QApplication, QComboBox, QDialog, QPushButton
 
 from tabletop_ar.game.session import Session
 from tabletop_ar.gui.common.settings import Settings
@@ -101,6 +101,18 @@ class Bench:
         for control, text in {"name": name, "count": str(count), **choices}.items():
             fill(self.qtbot, getattr(card, control), text)
         self.qtbot.keyClick(card.name, Qt.Key.Key_Return)
+        return self.game
+
+    @property
+    def preview(self):
+        """The roster's preview, if one is open."""
+        assert self.game
+        return next((one for one in self.window.findChildren(QDialog) if one.isVisible()), None)
+
+    def add_previewed(self):
+        if preview := self.preview:
+            self.qtbot.mouseClick(preview.add, LEFT)
+            self.window.activateWindow()
         return self.game
 
     def click_cell(self, table, piece, title="Name", keys=PLAIN):

@@ -97,6 +97,7 @@ def test_pasted_rows_become_an_army_for_another_game(qtbot):
     bench = Bench(qtbot)
     QApplication.clipboard().setText("Name\tType\tTag\nStuG\tvehicle\t40\nPak\tgun\t\n")
     qtbot.keyClick(bench.forces.table, Qt.Key.Key_V, CTRL)
+    bench.add_previewed()
     assert [(unit.name, unit.side) for unit in bench.game.units] == [("StuG", "German"), ("Pak", "German")]
 
     def name_it(dialog):
@@ -113,7 +114,8 @@ def test_pasted_rows_become_an_army_for_another_game(qtbot):
 def test_a_roster_without_tags_is_given_them(qtbot, tmp_path, monkeypatch):
     (roster := tmp_path / "army.csv").write_text("name;type\nStuG;vehicle\nPak;gun\n")
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(roster), ""))
-    units = Bench(qtbot).choose("Armies", "Import a roster (CSV or xlsx)…").units
+    (bench := Bench(qtbot)).choose("Armies", "Import a roster (CSV or xlsx)…")
+    units = bench.add_previewed().units
     assert len({unit.mount.tag for unit in units}) == 2
 
 

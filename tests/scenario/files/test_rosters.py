@@ -7,9 +7,16 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tabletop_ar.problems import Problem
+from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario import limits
-from tabletop_ar.scenario.files.collection import read_roster
+from tabletop_ar.scenario.checks import check_new_units
+from tabletop_ar.scenario.edits.roster_import import plan_import
+from tabletop_ar.scenario.keys.vocabulary import Vocabulary
 from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.scenario.rosters.column_matching import RosterContext
+from tabletop_ar.scenario.rosters.model import Corrections
+from tabletop_ar.scenario.rosters.reading import read_roster
+from tabletop_ar.scenario.rosters.units import match_roster
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.pieces import Base
 from tabletop_ar.table.pose import Pose
@@ -27,7 +34,16 @@ ROWS = [
 
 
 def read(source):
-    return read_roster(source, GAME, "Soviet")
+    """With no preview, as when a scenario names the roster."""
+    roster, faults = read_roster(source, needs_header=True), []
+    context = RosterContext(Vocabulary(load_rules(GAME.rules)))
+    listed = match_roster(roster, context, Corrections(), GAME.tag_size, faults).listed
+    units, entries = [one.unit for one in listed], [one.entry for one in listed]
+    return check_new_units(units, entries, faults, GAME, roster.name)
+
+
+def previewed(source):
+    return plan_import(read_roster(source), GAME, Corrections(side="Soviet"), "none")
 
 
 def mistakes(source):
@@ -90,19 +106,19 @@ def test_a_workbook_with_notes_and_a_sheet_for_each_company(tmp_path):
 
 
 def test_a_heading_may_give_the_unit_of_length():
-    (unit,) = read("name,type,Base (mm),x [cm],y [cm]\nA,gun,25.4x50.8,254,1 in")
+    (unit,) = previewed("name,type,Base (mm),x [cm],y [cm]\nA,gun,25.4x50.8,254,1 in").units
     assert (unit.base.width, unit.base.depth, *unit.pose.at) == pytest.approx((1, 2, 100, 1))
 
 
 def test_rule_keys_are_read_and_the_users_own_columns_are_kept():
-    (unit,) = read("name,type,Forward observer,Points,Notes\nA,gun,9,120,Painted")
+    (unit,) = previewed("name,type,Forward observer,Points,Notes\nA,gun,9,120,Painted").units
     assert (unit.side, unit.keys) == ("Soviet", {"forward_observer": 9})
     assert unit.extra == {"points": 120, "notes": "Painted"}
 
 
 @pytest.mark.parametrize("cell", ["T-34 1; T-34 2", "T-34 1 T-34 2", '"t-34 1, t-34 2"'])
 def test_a_blind_lists_names_that_hold_spaces(cell):
-    blind, *held = read(f"name,type,holds\nBlind,blind,{cell}\nT-34 1,vehicle\nT-34 2,vehicle")
+    blind, *held = previewed(f"name,type,holds\nBlind,blind,{cell}\nT-34 1,vehicle\nT-34 2,vehicle").units
     assert blind.holds == ("T-34 1", "T-34 2")
     assert all(unit.hidden for unit in held)
 
@@ -113,7 +129,7 @@ def test_a_blind_lists_names_that_hold_spaces(cell):
         ("hidden", "hiden", 1, 'Did you mean "hidden"?'),
         (",tag,", ",tga,", 1, 'Did you mean "tag"?'),
         (",tag,", ",x,", 1, "two columns"),
-        (",type,", ",class,", 1, 'no "type" column'),
+        (",type,", ",extra.type,", 1, 'no "type" column'),
         ("name,", "who,", 1, "no header"),
         ("12.5", "12,5", 2, "under no heading"),
         ("12.5", "", 2, "both x and y"),
@@ -135,12 +151,12 @@ def test_a_quote_that_is_never_closed_loses_no_units_silently():
 
 
 def test_a_cell_that_the_spreadsheet_made_a_date_is_not_guessed_at(tmp_path):
-    rows = [["name", "type", "base"], ["A", "gun", datetime.date(2024, 5, 1)]]
+    rows = [["name", "side", "type", "base"], ["A", "German", "gun", datetime.date(2024, 5, 1)]]
     assert "made this a date" in mistakes(workbook(tmp_path / "army.xlsx", rows))[0]
 
 
 def test_a_formula_that_was_never_worked_out_is_not_taken_for_an_empty_cell(tmp_path):
-    rows = [["name", "type", "tag"], ["A", "gun", 100], ["B", "gun", "=C2+1"]]
+    rows = [["name", "side", "type", "tag"], ["A", "German", "gun", 100], ["B", "German", "gun", "=D2+1"]]
     (mistake,) = mistakes(workbook(tmp_path / "army.xlsx", rows))
     assert "row 3" in mistake
     assert "formula" in mistake

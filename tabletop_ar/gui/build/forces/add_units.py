@@ -15,7 +15,6 @@ from tabletop_ar.scenario.keys.vocabulary import ANY_TYPE, Vocabulary
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.pieces import Unit
 
-_TAGGING: dict[str, forces.Tagging] = {columns.BEHIND: "behind", columns.CENTRE: "centre", "No tag": "none"}
 MOST_AT_ONCE = 99
 
 
@@ -35,7 +34,7 @@ class AddUnits(QFrame):
         self.base = choice("Base", editable=True, tip="Choose one, or type a diameter or width × depth")
         self.detachment = choice("Detachment", editable=True, tip="Units that share one set of orders")
         self.tagging = choice(
-            "Tag", _TAGGING, tip="Where each unit's tag sits. Numbers are given out for you"
+            "Tag", columns.TAGGINGS, tip="Where each unit's tag sits. Numbers are given out for you"
         )
         self.add = button("Add", self._add, "primary", "Add these units (Enter)")
 
@@ -61,7 +60,7 @@ class AddUnits(QFrame):
             self.tagging.setCurrentText("No tag")
 
     def chosen_tagging(self) -> forces.Tagging:
-        return _TAGGING[self.tagging.currentText()]
+        return columns.TAGGINGS[self.tagging.currentText()]
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         if event and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

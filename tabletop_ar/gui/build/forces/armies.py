@@ -11,12 +11,16 @@ from PyQt6.QtWidgets import QFileDialog, QMenu, QWidget
 from tabletop_ar.folders import data_folder
 from tabletop_ar.gui.build.controls import ask_name, offer, submenu
 from tabletop_ar.gui.build.forces.add_units import AddUnits
+from tabletop_ar.gui.build.forces.roster_drop import rosters_in
+from tabletop_ar.gui.build.forces.roster_preview import RosterPreview
 from tabletop_ar.gui.common.messages import confirm
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.scenario.edits import forces
 from tabletop_ar.scenario.files import collection
 from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.scenario.rosters.model import Roster
+from tabletop_ar.scenario.rosters.reading import read_roster
 from tabletop_ar.table.pieces import Unit
 
 _ROSTERS = "Rosters (*.csv *.tsv *.txt *.xlsx *.xlsm);;All files (*)"
@@ -67,19 +71,36 @@ class Armies(QObject):
     def import_roster(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self._panel, "Import a roster", "", _ROSTERS)
         if name:
-            self._enlist(
-                partial(collection.read_roster, Path(name), side=self._card.side.currentText()),
-                Path(name).name,
-            )
+            self.preview(Path(name))
 
     def paste(self) -> None:
-        text = clipboard.text() if (clipboard := QGuiApplication.clipboard()) else ""
-        self._enlist(
-            partial(collection.read_roster, text, side=self._card.side.currentText()), "the clipboard"
-        )
+        data = clipboard.mimeData() if (clipboard := QGuiApplication.clipboard()) else None
+        for source in rosters_in(data) or [""]:
+            self.preview(source)
+
+    def preview(self, source: Path | str) -> None:
+        """Show how a file or pasted text is understood, and add its units if the user agrees."""
+        origin = source.name if isinstance(source, Path) else "the clipboard"
+
+        def show(roster: Roster) -> None:
+            card, position = self._card, self._desk.position
+            side, tagging = card.side.currentText(), card.chosen_tagging()
+            dialog = RosterPreview(
+                self._panel, roster, position.scenario, side, tagging, self._desk.length_unit
+            )
+            dialog.agreed.connect(lambda units: self._add_units(lambda _: units, origin))
+            dialog.open()
+
+        self._desk.run(partial(read_roster, source), show)
 
     def add_army(self, path: Path, side: str) -> None:
-        self._enlist(partial(collection.read_army, path, side=side), path.stem)
+        tagging = self._card.chosen_tagging()
+
+        def read(scenario: Scenario) -> Sequence[Unit]:
+            units = collection.read_army(path, scenario, side)
+            return units if any(unit.mount for unit in units) else forces.tagged(scenario, units, tagging)
+
+        self._add_units(read, path.stem)
 
     def save(self, units: Sequence[Unit], suggested: str) -> None:
         if path := ask_shelf_path(self._panel, "armies", "Save an army", suggested or units[0].detachment):
@@ -88,14 +109,11 @@ class Armies(QObject):
                 lambda _: self.told.emit(f"Saved {counted(len(units), 'unit')} as {path.stem}."),
             )
 
-    def _enlist(self, read: Callable[[Scenario], Sequence[Unit]], origin: str) -> None:
+    def _add_units(self, read: Callable[[Scenario], Sequence[Unit]], origin: str) -> None:
         news: list[str] = []
-        tagging = self._card.chosen_tagging()
 
         def enlist(scenario: Scenario) -> Scenario:
             units = read(scenario)
-            if not any(unit.mount or unit.pose for unit in units):
-                units = forces.tagged(scenario, units, tagging)
             news.append(f"Added {counted(len(units), 'unit')} from {origin}.")
             if clashing := [unit.name for unit in forces.clashes(scenario, units)]:
                 names = ", ".join(clashing[:_MOST_NAMED]) + ", …" * (len(clashing) > _MOST_NAMED)

@@ -21,7 +21,7 @@ from tabletop_ar.scenario.edits.columns import Column, unit_columns
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.pieces import Unit
 
-_WHEN_EMPTY = "No units yet. Add some above, or bring in a roster or a saved army from the Armies menu."
+_WHEN_EMPTY = "No units yet. Add some above, drop a roster here, or bring one in from the Armies menu."
 _AWAITING_TAGS = "A camera finds them by their tags. With none, a click on the table sets them out."
 
 
