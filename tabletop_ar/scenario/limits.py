@@ -20,4 +20,3 @@ MOST_COLUMNS = 100
 """Those further right are not read."""
 
 MOST_MISTAKES = 100
-"""Listed at once; the rest are counted."""

@@ -1,8 +1,7 @@
-"""TOML as people type it, and the line that each key stands on."""
+"""Parses TOML as people type it: undoes a word processor's changes, and words syntax mistakes plainly."""
 
 import re
 import tomllib
-from collections import Counter
 from functools import lru_cache
 from typing import Any
 
@@ -15,7 +14,9 @@ _HEADER = re.compile(r"\s*(\[\[?)\s*([A-Za-z\"'][^\[\],]*?)\s*\]\]?\s*(?:#.*)?")
 _KEY = re.compile(r"\s*([\w\"' .-]{1,100}?)\s*=")
 _DEEP_KEY = re.compile(r"^[ \t\[]*(?:[\w\"' \t-]{1,100}+\.){32}", re.MULTILINE)  # costs tomllib gigabytes
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
-_SMART = str.maketrans("“”„«»\xa0\u202f−", '"""""  -')
+_ODD_SPACES = str.maketrans("\xa0\u202f\u2007\u2009\u3000", " " * 5, "\u200b\ufeff")
+_SMART = str.maketrans("“”„«»−–", '"""""--')
+_CAPITAL_FLAG = re.compile(r"(?<==)\s*(True|TRUE|False|FALSE)\s*(?=[#,}]|$)")
 _MOST_SYNTAX_MISTAKES = 8
 _OTHER_SPELLINGS = {"color": "colour", "facing": "heading", "statuses": "status", "tag_id": "tag"}
 
@@ -29,6 +30,7 @@ def key_word(key: str) -> str:
 
 def parse_toml(text: str, name: str) -> tuple[dict[str, Any], str]:
     """The values, and the text they came from once a word processor's changes are undone."""
+    text = text.removeprefix("\ufeff")
     if _DEEP_KEY.search(text):
         raise Problem(f"{name}: a key has too many dots in it. Check that this is the right file.")
     try:
@@ -44,35 +46,30 @@ def parse_toml(text: str, name: str) -> tuple[dict[str, Any], str]:
         raise Problem(f"{name}: a value is too long or nested too deeply. Shorten it.") from error
 
 
-def line_numbers(text: str) -> dict[Address, int]:
-    """Where each section (with the key "") and each key begins."""
-    lines: dict[Address, int] = {}
-    seen: Counter[str] = Counter()
-    section, index = "", 0
-    for number, line in enumerate(text.split("\n"), 1):
-        if header := _HEADER.fullmatch(line):
-            section = ".".join(key_word(part.strip("\"' ")) for part in header[2].split("."))
-            index = seen[section]
-            seen[section] += 1
-            lines[section, index, ""] = number
-        elif key := _KEY.match(line):
-            lines.setdefault((section, index, key_word(key[1].split(".")[0].strip("\"' "))), number)
-    return lines
+def section_headings(text: str) -> dict[int, str]:
+    """The name of the section that each heading begins, by line number."""
+    headings = ((number, _HEADER.fullmatch(line)) for number, line in enumerate(text.split("\n"), 1))
+    return {
+        number: ".".join(key_word(part.strip("\"' ")) for part in heading[2].split("."))
+        for number, heading in headings
+        if heading
+    }
 
 
 def _mended(line: str) -> str:
-    """The line with plain quotes, spaces and true or false, if that alone makes it right."""
-    plain = re.sub(r"(?i)(?<==)\s*(true|false)\s*(?=#|$)", lambda word: word[0].lower(), line)
-    if plain == line and line.isascii():
+    """The line with plain spaces, quotes and true or false, changing no more than makes it right."""
+    if (line.isascii() and not _CAPITAL_FLAG.search(line)) or _is_valid(line):
         return line
-    if _stands_alone(line):
-        return line
-    plain = plain.translate(_SMART)
-    return next((text for text in (plain, re.sub("[‘’]", "'", plain)) if _stands_alone(text)), line)
+    spaced = _CAPITAL_FLAG.sub(lambda word: word[0].lower(), line.translate(_ODD_SPACES))
+    quoted = spaced.translate(_SMART)
+    only_quotes = re.sub("[“”„]", '"', spaced)
+    tries = (spaced, only_quotes, quoted, re.sub("[‘’]", "'", quoted))
+    return next(filter(_is_valid, tries), line)
 
 
-def _stands_alone(line: str) -> bool:
-    for text in (line, f"row = [{line}\n]"):
+def _is_valid(line: str) -> bool:
+    """Whether it is TOML by itself, or as the beginning, a middle line or the end of a list."""
+    for text in (line, f"{line}\n]", f"row = [{line}\n]", f"row = [{line}"):
         try:
             tomllib.loads(text)
         except tomllib.TOMLDecodeError:
@@ -82,7 +79,7 @@ def _stands_alone(line: str) -> bool:
 
 
 def _syntax_mistakes(text: str, name: str, error: tomllib.TOMLDecodeError) -> list[str]:
-    """The parser stops at the first, so each bad line is set aside to find the next."""
+    """Word each syntax mistake. The parser stops at the first, so each is set aside to find the next."""
     lines = text.split("\n")
     mistakes: list[str] = []
     while len(mistakes) < _MOST_SYNTAX_MISTAKES:
@@ -105,7 +102,7 @@ def _syntax_mistakes(text: str, name: str, error: tomllib.TOMLDecodeError) -> li
 
 
 def _unclosed_above(lines: list[str], number: int) -> int | None:
-    """A list that lacks its ] trips the parser only at the next key, or at the end."""
+    """The line of a list that lacks its ], which trips the parser only at the next key or at the end."""
     tripped = lines[number - 1]
     if _KEY.match(tripped) or _HEADER.fullmatch(tripped):
         depth = 0

@@ -1,4 +1,5 @@
 import random
+import re
 import tomllib
 from contextlib import suppress
 from importlib.resources import files
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.lightning_war import LightningWar
 from tabletop_ar.rules.registry import load_rules
+from tabletop_ar.rules.tables.reading import read_chart
 from tests.cli.running import run
 from tests.rules.skirmish import all_pairs, block, enemy, rule, seeds, unit, whole_number_table
 
@@ -22,8 +24,8 @@ NIGHT_RAID = (files("tabletop_ar") / "samples" / "rules" / "night-raid.toml").re
 def mistakes(text):
     with pytest.raises(Problem) as caught:
         load_rules(["club.toml"], rules_text=text)
-    assert all(line.startswith("club.toml: ") for line in caught.value.lines)
-    return [line.removeprefix("club.toml: ") for line in caught.value.lines]
+    assert all(line.startswith(("club.toml: ", "club.toml, line ")) for line in caught.value.lines)
+    return list(caught.value.lines)
 
 
 def edited(*changes, text=FIRST_FORMAT):
@@ -85,10 +87,10 @@ def test_the_least_that_will_do():
         ('name = "Open"', 'name = "Open"\nbehind = ["wall"]', ["the last table must take every other pair"]),
         ('observation_phase = "Spot"', 'observation_phase = "Spit"', ['Did you mean "Spot"?']),
         ('key = "h"', 'key = "hh"', ['status 1 "hiding", key: "hh" is not one letter']),
-        ("[sight]", "[sihgt]", ['sihgt: there is no such key here. Did you mean "sight"?']),
-        ("format = 1", "format = 2", ["format 2 is newer"]),
-        ("format = 1", "", ["format: this is missing"]),
-        ("[36, 48]", "[36, 48", ["not TOML", "line"]),
+        ("[sight]", "[sihgt]", ['sihgt: there is no such key. Did you mean "sight"?']),
+        ("format = 1", "format = 2", ["format 2 is from a newer version"]),
+        ('name = "border-patrol"', "", ["name: is missing"]),
+        ("[36, 48]", "[36, 48", ["Close every [ with a ]", "line"]),
         ('name = "border-patrol"', 'name = "rangefinding"', ["belongs to an add-on"]),
     ],
 )
@@ -100,6 +102,45 @@ def test_a_mistake_or_a_hole_is_reported_by_place(old, new, expected):
 def test_every_mistake_is_reported_at_once():
     text = edited(("[36, 48]", "[36]"), ("contact = 0.5", 'contact = "near"'), ('"any"', '"anny"'))
     assert len(mistakes(text)) == 3
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("[36, 48]", '[36, "far"]'),
+        ('when = "foot",', 'when = "fot",'),
+        ('key = "h"', 'key = "hh"'),
+        ('inside = ["woods"]', 'inside = ["wood"]'),
+        ("contact = 0.5", 'contact = "near"'),
+        ("[sight]", "[sihgt]"),
+        ('observation_phase = "Spot"', "observation_phase = Spot"),
+    ],
+)
+def test_a_mistake_has_the_number_of_its_line(old, new):
+    line = FIRST_FORMAT[: FIRST_FORMAT.index(old)].count("\n") + 1
+    (mistake,) = mistakes(edited((old, new)))
+    assert mistake.startswith(f"club.toml, line {line}: ")
+
+
+RETYPINGS = {
+    "curly quotes": lambda text: re.sub(r'"([^"\n]*)"', r"“\1”", text),
+    "non-breaking spaces": lambda text: text.replace(" ", "\xa0"),
+    "both": lambda text: re.sub(r'"([^"\n]*)"', r"“\1”", text).replace(" ", "\xa0"),
+    "capitals": lambda text: re.sub(r"(?m)^\w+ =|= true\b", lambda found: found[0].title(), text),
+    "no format": lambda text: text.replace("format = 1", ""),
+}
+
+
+@pytest.mark.parametrize("retyped", RETYPINGS.values(), ids=RETYPINGS)
+@pytest.mark.parametrize("text", [FIRST_FORMAT, NIGHT_RAID, LightningWar.source_text], ids=range(3))
+def test_a_file_from_a_word_processor_reads_as_a_clean_one(text, retyped):
+    assert retyped(text) != text
+    assert read_chart(retyped(text), "club.toml") == read_chart(text, "club.toml")
+
+
+def test_empty_text_is_an_empty_list():
+    text = edited(("contact = 0.5", 'blocked_unless_inside = ""'))
+    assert load_rules(["club.toml"], rules_text=text).base.options["blocked_unless_inside"] == ""
 
 
 def places_in(value):

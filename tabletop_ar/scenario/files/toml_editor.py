@@ -12,7 +12,7 @@ from propcache.api import cached_property
 from tomlkit.items import Array, InlineTable
 
 from tabletop_ar.scenario.keys.written import Key, Keys, alike, spelt
-from tabletop_ar.text_files.toml_reader import key_word, line_numbers
+from tabletop_ar.text_files.toml_reader import key_word, section_headings
 
 _ORDER = ("", "table", "tags", "camera", "side", "anchor", "terrain", "unit", "options")
 _REPEATED = ("camera", "side", "anchor", "terrain", "unit")
@@ -70,7 +70,7 @@ class InlineRow:
 class TomlEditor:
     def __init__(self, text: str = "") -> None:
         lines = [f"{line}\n" for line in text.rstrip("\n").split("\n")] if text.strip() else []
-        headings = {number: name for (name, _, key), number in line_numbers(text).items() if name and not key}
+        headings = section_headings(text)
         self.top = current = TomlSection("")
         self._sections = [current]
         self._end = ""
