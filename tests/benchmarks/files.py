@@ -18,10 +18,12 @@ from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.anchors import standard_anchors
 from tabletop_ar.scenario.checks import check_scenario
 from tabletop_ar.scenario.edits import forces, pieces, terrain
-from tabletop_ar.scenario.files.collection import read_roster
+from tabletop_ar.scenario.edits.roster_import import plan_import
 from tabletop_ar.scenario.files.reading import read_scenario
 from tabletop_ar.scenario.files.saving import save_scenario
 from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.scenario.rosters.model import Corrections
+from tabletop_ar.scenario.rosters.reading import read_roster
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
 
@@ -67,8 +69,11 @@ def workbook(path, rows):
     return path
 
 
+def roster(path):
+    return plan_import(read_roster(path), EMPTY, Corrections(side="Blue"), "none")
+
+
 def main(folder):
-    roster = partial(read_roster, scenario=EMPTY, side="Blue")
     for units in (60, 600, limits.MOST_UNITS):
         game, path = game_of(units), folder / f"{units}.toml"
         save_scenario(game, path)

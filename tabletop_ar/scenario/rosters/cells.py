@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -132,6 +133,6 @@ def _cell(value: object) -> Cell:
         return int(value)
     if isinstance(value, int | float | date | time):
         return value
-    text = "" if value is None else str(value).strip()
+    text = "" if value is None else unicodedata.normalize("NFC", str(value)).strip()
     # Spreadsheets guard text against being taken for a number or a formula in these two ways.
     return re.sub(r"""^="(.*)"$|^'([-+=@\d].*)""", lambda guarded: guarded[1] or guarded[2] or "", text)

@@ -230,5 +230,5 @@ class _HeaderMatcher:
         if not self._has("name"):
             raise no_names(place)
         needed = ["side"] if self._vocabulary.only_type else ["side", "type"]
-        if lacking := [key for key in needed if not self._has(key)]:
+        if any(self._texts.values()) and (lacking := [key for key in needed if not self._has(key)]):
             raise Problem(*(f'{place}: there is no "{key}" column. Add one.' for key in lacking))

@@ -103,7 +103,13 @@ class _RowCollector:
                 continue
             if self._is_total_or_comment(filled, words, place):
                 continue
-            if may_group and len(filled) == 1 and _FORMATION.fullmatch(filled[0][:200]):
+            # In a column of notes, "Support platoon arrives later" is only a note.
+            alone = (
+                len(filled) == 1
+                and len(row) <= len(words)
+                and (len(row) == 1 or words[len(row) - 1] in FAMILIAR)
+            )
+            if may_group and alone and _FORMATION.fullmatch(filled[0][:200]):
                 detachment = parse_text(filled[0]).rstrip(": ")
                 self.warnings.append(
                     f'{place}: "{detachment[:60]}" was read as a heading for the units below, not as a unit.'

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -118,4 +119,4 @@ def _contains(text: str, phrase: str) -> bool:
 @lru_cache(maxsize=4096)
 def _spaced(text: str) -> str:
     """Its words and numbers in lower case, with one space between them."""
-    return " ".join(re.findall(r"[^\W\d_]+|\d+", text[:200].casefold()))
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFKC", text[:200]).casefold()))

@@ -164,6 +164,14 @@ def test_a_sheet_that_is_not_read_is_named(game):
     assert 'sheet "Reserves": was not read' in warnings(path)
 
 
+def test_a_workbook_from_a_mac_has_the_same_names(game):
+    path, book = game(""), openpyxl.Workbook()
+    for row in (["name", "side", "type"], ["Ja\u0308ger", "Red", "gun"]):
+        book.active.append(row)
+    book.save(path.with_name("army.csv"))
+    assert list(units(path)) == ["J\u00e4ger"]
+
+
 def test_saving_keeps_a_roster_with_quantities_on_the_list(game):
     path = game("Name,Qty,Side,Type\nPanther,3,German,Tank\n")
     assert save_scenario(read_scenario(path), path) == []
