@@ -1,4 +1,4 @@
-"""Who may hear of something that a unit did."""
+"""Which sides may be told of something that a unit did, and the lines that they hear."""
 
 from collections.abc import Sequence
 

@@ -7,6 +7,7 @@ from tabletop_ar.rules.fields import Field
 
 
 def describe(rules: Rules) -> Iterator[str]:
+    """The phases, statuses, keys, actions and options of a system, for `tabletop-ar rules`."""
     yield f"{rules.title} ({rules.name})"
     if isinstance(rules, BaseSystem):
         yield f"Phases: {', '.join(rules.phases)}"

@@ -1,4 +1,4 @@
-"""Rules never roll. They ask for dice, and are called again once the faces are known."""
+"""Dice for rule systems. Rules never roll: they ask for dice, and are called again with the faces."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ from tabletop_ar.problems import Problem
 
 @dataclass(frozen=True)
 class Roll:
+    """One throw, as the record keeps it."""
+
     purpose: str
     sides: int
     faces: tuple[int, ...]
@@ -29,6 +31,7 @@ class Dice:
         self.rolls: list[Roll] = []
 
     def roll(self, count: int, sides: int, purpose: str) -> tuple[int, ...]:
+        """The next `count` faces. Raises `DiceWanted` if too few are left."""
         if count > len(self.unused):
             raise DiceWanted(count - len(self.unused), sides, purpose)
         faces, self.unused = tuple(self.unused[:count]), self.unused[count:]

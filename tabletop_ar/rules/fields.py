@@ -1,4 +1,4 @@
-"""Options, unit keys and an action's arguments, declared as data so that forms and help build themselves."""
+"""Options, keys and an action's arguments, declared as data from which forms and help are built."""
 
 import math
 import re
@@ -19,7 +19,10 @@ _NO = ("false", "no", "n", "off", "0", "")
 
 @dataclass(frozen=True)
 class Field:
-    """An action gets a `Unit` for kind unit, a tuple of them for units, and a side's name for side."""
+    """One named value: an option, a key in a scenario, or an action's argument.
+
+    An action gets a `Unit` for kind unit, a tuple of them for units, and a side's name for side.
+    """
 
     name: str
     kind: Kind
@@ -39,7 +42,7 @@ class Field:
         return re.sub("[_-]", " ", self.name).capitalize()
 
     def parse(self, value: object) -> Any:
-        """A typed or written value, checked. Names of pieces and sides are left for the game to look up."""
+        """Check and convert a typed value. Names of pieces and sides are left for the game to look up."""
         text = str(value).strip()
         match self.kind:
             case "flag":
@@ -74,7 +77,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Words(Field):
-    """A list, kept as text with commas so that a form can show it."""
+    """A field that holds a list of names, kept as text with commas so that a form can show it."""
 
     allowed: tuple[str, ...] = ()
     """Empty means any."""
@@ -101,6 +104,7 @@ class Words(Field):
 
 
 def words_in(text: str) -> tuple[str, ...]:
+    """The names in the value of a `Words` field."""
     return tuple(text.split(", ")) if text else ()
 
 
@@ -110,6 +114,7 @@ def plain_word(text: str) -> str:
 
 
 def parse_point(value: object) -> Point:
+    """A point in inches, from "x,y", "x; y" or a list of two lengths."""
     parts = value.strip("[]() ").split(";" if ";" in value else ",") if isinstance(value, str) else value
     if not isinstance(parts, list | tuple) or len(parts) != 2:
         raise Problem(f'"{value}" is not a point. Write it as x,y, such as 12,30.5.')

@@ -1,4 +1,4 @@
-"""A base system that rules on measured sight lines, and explains from the same measurements."""
+"""The base class for systems that rule on measured sight lines."""
 
 from collections.abc import Sequence
 
@@ -11,6 +11,8 @@ from tabletop_ar.table.pose import Indices
 
 
 class MeasuredSystem(BaseSystem):
+    """A base system that explains one pair, or many, by the single method `explain_among`."""
+
     def explain(self, situation: Situation, observer: Unit, target: Unit) -> Explanation:
         return self.explain_among(situation, (observer, target), np.array([0]), np.array([1]))[0]
 
@@ -20,4 +22,5 @@ class MeasuredSystem(BaseSystem):
     def explain_among(
         self, situation: Situation, units: Sequence[Unit], observers: Indices, targets: Indices
     ) -> list[Explanation]:
+        """An explanation for each pair. `observers` and `targets` index `units`."""
         raise NotImplementedError

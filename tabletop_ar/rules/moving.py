@@ -1,4 +1,4 @@
-"""Telling a move from a piece that has only been measured again."""
+"""Whether a unit has really moved, or has only been nudged or measured again."""
 
 import math
 from collections.abc import Sequence
@@ -11,11 +11,12 @@ NUDGE = 0.25
 
 
 def is_still_at(unit: Unit, place: Sequence[float]) -> bool:
+    """Whether a unit is within a nudge of a place."""
     return unit.pose is not None and math.dist(unit.pose.at, place) <= NUDGE
 
 
 def was_set_down(situation: Situation, unit: Unit) -> bool:
-    """A model has just taken the place of its marker, so its turn's movement is counted from here."""
+    """Whether a model has just replaced its marker, so that its move is counted from here."""
     return unit.state == "seen" and situation.turn_start.get(unit.id) == unit.pose
 
 

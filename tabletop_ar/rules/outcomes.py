@@ -31,6 +31,8 @@ class Step:
 
 @dataclass(frozen=True)
 class Explanation:
+    """The reasons for one verdict."""
+
     steps: tuple[Step, ...]
     cut: Point | None = None
     """Where a blocked line is cut."""
@@ -38,7 +40,7 @@ class Explanation:
 
 @dataclass(frozen=True)
 class Verdicts:
-    """One element for each pair that was asked about."""
+    """A system's rulings on many pairs, as arrays with an element for each pair."""
 
     range: Floats
     spotted: Flags
@@ -72,6 +74,8 @@ class Put:
 
 @dataclass(frozen=True)
 class Remove:
+    """Take a unit off the table."""
+
     unit: str
     casualty: bool = True
     """False for a marker that is simply taken away."""
@@ -82,6 +86,8 @@ Change = Remember | Put | Remove
 
 @dataclass(frozen=True)
 class Outcome:
+    """The result of an action, a move or a new phase: what to say, and what to change."""
+
     text: str = ""
     """One line for the referee's log."""
     steps: tuple[Step, ...] = ()
@@ -98,6 +104,7 @@ class Outcome:
 
 
 def refusal(reason: str, source: Source = "rule", chance: Fraction | None = None) -> Outcome:
+    """The outcome of an action that the rules do not allow."""
     return Outcome(reason, (Step(source, reason),), accepted=False, chance=chance)
 
 

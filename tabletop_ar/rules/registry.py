@@ -1,4 +1,4 @@
-"""Rule systems by name: those that ship, those that packages add, and a referee's own file."""
+"""Finds and loads rule systems by name: those that ship, those that packages add, and users' files."""
 
 import pkgutil
 from collections.abc import Mapping, Sequence
@@ -26,6 +26,8 @@ _SHIPPED = {
 
 @dataclass(frozen=True)
 class Listing:
+    """A system's line in the list of those installed."""
+
     name: str
     title: str
     base: bool
@@ -101,6 +103,7 @@ def tables_of(system: type[Rules]) -> str:
 
 
 def find_system(name: str, rules_text: str = "") -> type[Rules]:
+    """The class for a system's name or a rules file. Raises a Problem if there is none."""
     if is_rules_file(name):
         if not rules_text.strip():
             raise Problem(f"{name}: the rules file is empty or missing. Check its name and what it holds.")

@@ -12,6 +12,8 @@ from tabletop_ar.table.pieces import BLIND
 
 @dataclass(frozen=True)
 class Rulebook:
+    """One game's base system and add-ons, with their declarations gathered together."""
+
     base: BaseSystem
     addons: tuple[Rules, ...] = ()
 
@@ -21,7 +23,7 @@ class Rulebook:
 
     @property
     def unit_types(self) -> tuple[str, ...]:
-        """Empty means any. A Blind may stand in for hidden units under every system."""
+        """The types that a unit may have; empty means any. Every system allows a Blind."""
         if not self.base.unit_types:
             return ()
         return tuple(dict.fromkeys((*(kind for rules in self.systems for kind in rules.unit_types), BLIND)))

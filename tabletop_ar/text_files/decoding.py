@@ -1,4 +1,4 @@
-"""Text files, in whichever encoding an editor or a spreadsheet saved them."""
+"""Reads text files in whichever encoding an editor or a spreadsheet used, and writes them safely."""
 
 import codecs
 import contextlib
@@ -23,6 +23,7 @@ _USUAL_SIGNS = "\xa0°½¼¾×“”„‘’–—…«»£€·"
 
 
 def read_bytes(path: Path) -> bytes:
+    """A file's bytes. Raises a Problem if it is missing, unreadable or too large."""
     try:
         if path.is_dir():
             raise Problem(f"{path}: this is a folder. Choose a file in it.")
@@ -65,13 +66,13 @@ def decode(data: bytes, name: str) -> str:
 
 
 def write_text(path: Path, text: str, newline: str = "\n") -> None:
-    """All of it or none: a crash or a full disk leaves the old file as it was."""
+    """Write a file whole or not at all: a crash or a full disk leaves the old one as it was."""
     with whole_file(path) as draft:
         draft.write_text(text, encoding="utf-8", newline=newline)
 
 
 def file_beside(folder: Path, written: str) -> Path:
-    """A path as a scenario gives it, even if it was written on Windows, where letter case is free."""
+    """Find a file that a scenario names, even with Windows' backslashes or another letter case."""
     path = folder / os.path.expanduser(written.replace("\\", "/"))  # noqa: PTH111 (Path's can raise)
     with contextlib.suppress(OSError, ValueError):
         if not path.exists():
@@ -97,7 +98,7 @@ def _encoding(data: bytes) -> str:
 
 
 def _oddness(text: str) -> int:
-    """How unlike names the accented characters look.
+    """Score how unlike names the accented characters look, to choose among code pages.
 
     General detectors misjudge a roster, which is nearly all ASCII with an accent or two.
     """

@@ -4,20 +4,20 @@ import math
 
 from tabletop_ar.rules.air_recon.batteries import Battery, aims_of, find_battery
 from tabletop_ar.rules.air_recon.odds import Pool
-from tabletop_ar.rules.air_recon.sky import Sky, no_staff_orders
+from tabletop_ar.rules.air_recon.state import ReconState, no_staff_orders
 from tabletop_ar.rules.contract import Arguments
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.outcomes import Outcome, Step, refusal
 from tabletop_ar.table.ranges import SLACK
 
 
-def observe(sky: Sky, arguments: Arguments, dice: Dice | None) -> Outcome:
+def observe(state: ReconState, arguments: Arguments, dice: Dice | None) -> Outcome:
     """Roll for a battery's Artillery Response. With no dice, give only the chance."""
-    battery = find_battery(sky, arguments["battery"], arguments["side"])
+    battery = find_battery(state, arguments["battery"], arguments["side"])
     side, name = battery.side, battery.name
-    usual = sky.options["response_dice"] if arguments["pool"] is None else arguments["pool"]
-    own = Pool(usual + 1, sky.options["response_target"])
-    against = Pool(sky.options["opposing_dice"], sky.options["opposing_target"])
+    usual = state.options["response_dice"] if arguments["pool"] is None else arguments["pool"]
+    own = Pool(usual + 1, state.options["response_target"])
+    against = Pool(state.options["opposing_dice"], state.options["opposing_target"])
     chance = own.chance_to_beat(against)
     steps = [
         Step("rule", f"The aircraft adds a die to the Artillery Response Dice: {usual} becomes {own.dice}."),
@@ -25,7 +25,7 @@ def observe(sky: Sky, arguments: Arguments, dice: Dice | None) -> Outcome:
     ]
     if reason := _why_not_from_the_air(battery, arguments["on_table"]):
         return refusal(reason)
-    if (reason := _why_no_aircraft(sky, side) or battery.why_unknown()) or side is None:
+    if (reason := _why_no_aircraft(state, side) or battery.why_unknown()) or side is None:
         return Outcome(reason, (Step("rule", reason), *steps), accepted=False, chance=chance)
     if reason := _why_no_response_roll(battery):
         return refusal(reason, "house")
@@ -38,26 +38,26 @@ def observe(sky: Sky, arguments: Arguments, dice: Dice | None) -> Outcome:
     success = successes > opposed
     text = f"{name} {'responds' if success else 'does not respond'} to {side}'s aircraft."
     steps += [*rolled, *answered, Step("rule", text)]
-    changes = (battery.with_response(success),) if sky.options["response_binds"] else ()
+    changes = (battery.with_response(success),) if state.options["response_binds"] else ()
     if changes and not success:
         steps.append(Step("house", "It cannot be adjusted or fired this turn."))
     return Outcome(text, tuple(steps), changes, success=success, chance=chance, told={side: text})
 
 
-def adjust(sky: Sky, arguments: Arguments, dice: Dice) -> Outcome:
+def adjust(state: ReconState, arguments: Arguments, dice: Dice) -> Outcome:
     """Spend a Staff Order to shift a battery's aim: by a d6, and further if an aircraft is overhead."""
-    battery = find_battery(sky, arguments["battery"], arguments["side"])
+    battery = find_battery(state, arguments["battery"], arguments["side"])
     side, name = battery.side, battery.name
-    from_the_air = side in sky.flying or not sky.options["adjust_without_aircraft"]
+    from_the_air = side in state.flying or not state.options["adjust_without_aircraft"]
     if from_the_air and (
-        reason := _why_not_from_the_air(battery, arguments["on_table"]) or _why_no_aircraft(sky, side)
+        reason := _why_not_from_the_air(battery, arguments["on_table"]) or _why_no_aircraft(state, side)
     ):
         return refusal(reason)
     if side is None:
         return _ask_whose(battery)
     if refused := _refusal_to_act(battery):
         return refused
-    if any(aim["fired"] for aim in aims_of(sky, side).values()):
+    if any(aim["fired"] for aim in aims_of(state, side).values()):
         return refusal(
             f"{side}'s artillery has fired for effect. Next turn, adjust before any battery fires."
         )
@@ -65,10 +65,10 @@ def adjust(sky: Sky, arguments: Arguments, dice: Dice) -> Outcome:
         return refusal(
             f"{name} has been adjusted this turn. Fire it for effect, or undo that first.", "house"
         )
-    if not (orders := sky.staff_orders(side)):
+    if not (orders := state.staff_orders(side)):
         return refusal(f"Adjusting a battery costs a Staff Order, and {no_staff_orders(side)}.")
     (face,) = dice.roll(1, 6, f"adjusting {name}")
-    length, bonus = sky.situation.granted_length, sky.options["adjust_bonus"] if from_the_air else 0.0
+    length, bonus = state.situation.granted_length, state.options["adjust_bonus"] if from_the_air else 0.0
     text = f"{name} may shift its fire by up to {length(face + bonus)}."
     cost = f"costs a Staff Order for each battery ({orders - 1} left)."
     if from_the_air:
@@ -83,16 +83,16 @@ def adjust(sky: Sky, arguments: Arguments, dice: Dice) -> Outcome:
         ]
     steps.append(Step("roll", f"The d6 shows {face}. {text}"))
     aim = {"name": name, "at": list(arguments["aim"]), "radius": face + bonus, "fired": False}
-    changes = (sky.set_staff_orders(side, orders - 1), battery.with_aim(aim))
+    changes = (state.set_staff_orders(side, orders - 1), battery.with_aim(aim))
     return Outcome(
         text, tuple(steps), changes, told={side: text}, details={"radius": face + bonus}, lengths_granted=True
     )
 
 
-def fire_for_effect(sky: Sky, arguments: Arguments) -> Outcome:
+def fire_for_effect(state: ReconState, arguments: Arguments) -> Outcome:
     """Fire a battery, within its adjustment if it has one."""
-    battery = find_battery(sky, arguments["battery"], arguments["side"])
-    side, name, length = battery.side, battery.name, sky.situation.length
+    battery = find_battery(state, arguments["battery"], arguments["side"])
+    side, name, length = battery.side, battery.name, state.situation.length
     if side is None:
         return _ask_whose(battery)
     if refused := _refusal_to_act(battery):
@@ -102,7 +102,7 @@ def fire_for_effect(sky: Sky, arguments: Arguments) -> Outcome:
         return refusal(f"{name} has already fired this turn. Undo that to change it.")
     at = arguments["at"] or aim["at"]
     if aim["at"] and (shift := math.dist(at, aim["at"])) > aim["radius"] + SLACK:
-        radius = sky.situation.granted_length(aim["radius"])
+        radius = state.situation.granted_length(aim["radius"])
         return refusal(f"That is {length(shift)} from the aim. Choose a point within {radius}.")
     text = f"{name} fires for effect{f' at {length(at[0])}, {length(at[1])}' if at else ''}."
     fired = battery.with_aim(aim | {"at": list(at) if at else None, "fired": True})
@@ -117,13 +117,13 @@ def _ask_whose(battery: Battery) -> Outcome:
 def _refusal_to_act(battery: Battery) -> Outcome | None:
     if reason := battery.why_unknown():
         return refusal(reason)
-    if battery.responded is False and battery.sky.options["response_binds"]:
+    if battery.responded is False and battery.state.options["response_binds"]:
         return refusal(f"{battery.name} did not respond this turn. Call it again next turn.", "house")
     return None
 
 
 def _why_no_response_roll(battery: Battery) -> str:
-    if not battery.sky.options["response_binds"]:
+    if not battery.state.options["response_binds"]:
         return ""
     if battery.responded is not None:
         result = "responded" if battery.responded else "did not respond"
@@ -133,14 +133,14 @@ def _why_no_response_roll(battery: Battery) -> str:
     return ""
 
 
-def _why_no_aircraft(sky: Sky, side: str | None) -> str:
-    if side is None and sky.flying:
+def _why_no_aircraft(state: ReconState, side: str | None) -> str:
+    if side is None and state.flying:
         return "More than one aircraft is overhead. Choose the side."
-    return sky.why_grounded(side)
+    return state.why_no_aircraft(side)
 
 
 def _why_not_from_the_air(battery: Battery, on_table: bool) -> str:
-    board, name = battery.sky.situation.board, battery.name.casefold()
+    board, name = battery.state.situation.board, battery.name.casefold()
     # An enemy of the same name is another thing, and may be a secret.
     namesakes = (unit for unit in board.units if unit.name.casefold() == name)
     own = (unit for unit in namesakes if not (battery.side and board.enemies(battery.side, unit.side)))

@@ -10,6 +10,8 @@ from tabletop_ar.rules.plurals import counted
 
 
 class Pool(NamedTuple):
+    """A number of d6, and the face that each needs."""
+
     dice: int
     target: int
 
@@ -17,15 +19,17 @@ class Pool(NamedTuple):
         return f"{counted(self.dice, 'die', 'dice')} at {self.target}+"
 
     def chance_of(self, successes: int) -> Fraction:
+        """The chance of exactly that many successes."""
         each = Fraction(7 - self.target, 6)
         return math.comb(self.dice, successes) * each**successes * (1 - each) ** (self.dice - successes)
 
     def chance_to_beat(self, other: "Pool") -> Fraction:
+        """The chance of scoring more successes than the other pool."""
         pairs = ((own, theirs) for own in range(self.dice + 1) for theirs in range(min(own, other.dice + 1)))
         return sum((self.chance_of(own) * other.chance_of(theirs) for own, theirs in pairs), Fraction(0))
 
     def roll(self, dice: Dice, who: str) -> tuple[int, tuple[Step, ...]]:
-        """The successes, and a sentence on them unless the pool is empty."""
+        """Roll the pool. Gives the successes, and a sentence on them unless the pool is empty."""
         faces = dice.roll(self.dice, 6, f"{who} ({self.target}+)")
         successes = sum(face >= self.target for face in faces)
         text = f"{counted(successes, 'success', 'successes')} for {who}: {', '.join(map(str, faces))}."

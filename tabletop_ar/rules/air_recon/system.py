@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from tabletop_ar.rules.air_recon import artillery, declarations, flights, prompts, spotting
 from tabletop_ar.rules.air_recon.batteries import battery_names
-from tabletop_ar.rules.air_recon.sky import Sky, mission_dice
+from tabletop_ar.rules.air_recon.state import ReconState, mission_dice
 from tabletop_ar.rules.contract import Arguments, Rules, Situation
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.outcomes import Notice, Outcome, Step
@@ -15,6 +15,8 @@ from tabletop_ar.table.pose import Pose
 
 
 class AirRecon(Rules):
+    """Aircraft that spot Blinds and direct off-table artillery, under any base system."""
+
     name = declarations.NAME
     title = "Aerial reconnaissance"
     unit_types = (BLIND,)
@@ -23,53 +25,53 @@ class AirRecon(Rules):
     actions = declarations.ACTIONS
 
     def act(self, situation: Situation, action: str, arguments: Arguments, dice: Dice) -> Outcome:
-        sky = Sky(situation, self.options)
+        state = ReconState(situation, self.options)
         match action:
             case "air-assign":
-                return flights.assign(sky, arguments["side"], arguments["using"])
+                return flights.assign(state, arguments["side"], arguments["using"])
             case "air-spot":
-                return spotting.spot(sky, arguments["blind"], arguments["moving"], arguments["side"], dice)
+                return spotting.spot(state, arguments["blind"], arguments["moving"], arguments["side"], dice)
             case "air-pass":
-                return spotting.let_go(sky, arguments["blind"])
+                return spotting.decline_attempt(state, arguments["blind"])
             case "air-observe":
-                return artillery.observe(sky, arguments, dice)
+                return artillery.observe(state, arguments, dice)
             case "air-adjust":
-                return artillery.adjust(sky, arguments, dice)
+                return artillery.adjust(state, arguments, dice)
             case "fire-for-effect":
-                return artillery.fire_for_effect(sky, arguments)
+                return artillery.fire_for_effect(state, arguments)
             case _:
                 side, count = arguments["side"], arguments["count"]
                 if action == "staff-orders":
-                    held, change = counted(count, "Staff Order"), sky.set_staff_orders(side, count)
+                    held, change = counted(count, "Staff Order"), state.set_staff_orders(side, count)
                 else:
-                    held, change = mission_dice(count), sky.set_missions(side, count)
+                    held, change = mission_dice(count), state.set_missions(side, count)
                 text = f"{side} has {held}."
                 return Outcome(text, (Step("referee", text),), (change,), told={side: text})
 
     def preview(self, situation: Situation, action: str, arguments: Arguments) -> Outcome:
-        sky = Sky(situation, self.options)
+        state = ReconState(situation, self.options)
         if action == "air-spot":
-            return spotting.spot(sky, arguments["blind"], arguments["moving"], arguments["side"], None)
+            return spotting.spot(state, arguments["blind"], arguments["moving"], arguments["side"], None)
         if action == "air-observe":
-            return artillery.observe(sky, arguments, None)
+            return artillery.observe(state, arguments, None)
         return super().preview(situation, action, arguments)
 
     def suggestions(self, situation: Situation, action: str) -> Mapping[str, Sequence[str]]:
-        return {"battery": battery_names(Sky(situation, self.options))}
+        return {"battery": battery_names(ReconState(situation, self.options))}
 
     def on_phase(self, situation: Situation, dice: Dice) -> Outcome:
-        return flights.begin_phase(Sky(situation, self.options))
+        return flights.begin_phase(ReconState(situation, self.options))
 
     def on_move(self, situation: Situation, unit: Unit, before: Pose | None) -> Outcome:
-        return spotting.see_move(Sky(situation, self.options), unit, before)
+        return spotting.on_move(ReconState(situation, self.options), unit, before)
 
     def on_start_here(self, situation: Situation) -> Outcome:
-        sky = Sky(situation, self.options)
-        moved = (unit for unit in situation.board.units if sky.recall("move", unit.id))
-        return Outcome(changes=tuple(sky.forget("move", unit.id) for unit in moved))
+        state = ReconState(situation, self.options)
+        moved = (unit for unit in situation.board.units if state.recall("move", unit.id))
+        return Outcome(changes=tuple(state.forget("move", unit.id) for unit in moved))
 
     def notices(self, situation: Situation) -> Sequence[Notice]:
-        return list(prompts.notices(Sky(situation, self.options)))
+        return list(prompts.notices(ReconState(situation, self.options)))
 
     def figures(self, situation: Situation, selected: Unit | None) -> Sequence[Figure]:
-        return [] if selected else list(prompts.figures(Sky(situation, self.options)))
+        return [] if selected else list(prompts.figures(ReconState(situation, self.options)))

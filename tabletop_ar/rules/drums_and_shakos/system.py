@@ -1,4 +1,4 @@
-"""The sticks, the options, and the referee's ruling on a figure's place in a wood."""
+"""Song of Drums and Shakos as a rule system: its sticks, its options and its one action."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -36,6 +36,8 @@ _CAPTIONS: tuple[tuple[str, Tone], ...] = (
 
 
 class SongOfDrumsAndShakos(MeasuredSystem):
+    """Rules on shooting in and around woods. The referee may rule on a figure's place in one."""
+
     name = "song-of-drums-and-shakos"
     title = "Song of Drums and Shakos"
     verb = "may shoot"

@@ -21,7 +21,7 @@ _ROUND_A_BEND = 2.0
 
 
 class Woods:
-    """Every array has an element, or a row, for each unit."""
+    """Each unit's place against its nearest wood. Every array has an element, or a row, for each unit."""
 
     def __init__(self, stands: Stands, tolerance: float, called: Mapping[int, int]) -> None:
         """`called` holds the referee's own classes, by unit."""
@@ -48,7 +48,7 @@ class Woods:
         self.called = {unit: place for unit, place in called.items() if self.body[unit] != NO_WOOD}
 
     def places(self, lean: float = 0.0) -> Indices:
-        """With `lean`, every base is put deeper in by that share of its error."""
+        """Each unit's place, such as `EDGE`. `lean` puts every base deeper by that share of its error."""
         margin, tolerance = self.margin + lean * self.doubt, self._tolerance + SLACK
         places = np.where(self._clear <= SLACK, PARTLY, OUTSIDE)
         places[margin >= -tolerance] = EDGE

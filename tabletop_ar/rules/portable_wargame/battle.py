@@ -1,4 +1,4 @@
-"""The situation read as a game on squares: where each unit is, whose go it is, and who has done what."""
+"""The state of a game on squares: where each unit is, whose go it is, and who has done what."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
@@ -23,11 +23,11 @@ from tabletop_ar.table.pose import Pose
 
 SQUARE = f"{NAME}.square."
 """How the key of a unit's remembered square begins."""
-_CONDUCT = f"{NAME}.unit."
+_ACTIVITY = f"{NAME}.unit."
 
 
 @dataclass(frozen=True)
-class Conduct:
+class Activity:
     """What a unit has done this turn. Field names are stored in game records."""
 
     turn: int
@@ -53,6 +53,8 @@ class Conduct:
 
 @dataclass(frozen=True)
 class Battle:
+    """Reads a situation as The Portable Wargame, and makes the changes that it remembers."""
+
     situation: Situation
     options: Mapping[str, Any]
 
@@ -74,7 +76,7 @@ class Battle:
         return {}
 
     def keep_square(self, unit: Unit, square: Square) -> tuple[Remember, ...]:
-        """Only a unit that has strayed just over a line needs its square remembered."""
+        """The change that remembers a unit's square. Only one just over a line needs any."""
         assert unit.pose is not None
         key = SQUARE + unit.id
         value = None if self.field.grid.square_at(unit.pose.at) == square else list(square)
@@ -83,11 +85,13 @@ class Battle:
         return (Remember(key, value, audience(self.situation, unit)),)
 
     def contours(self, unit: Unit) -> int:
+        """How many contours up a unit stands."""
         if unit.elevation is not None:
             return in_contours(unit.elevation, self.options["contour_height"])
         return int(self.field.contours[self.square(unit)])
 
     def allowance(self, unit: Unit) -> int:
+        """A unit's move, in squares."""
         return int(self.options.get(option_for(unit.type, "move"), 1))
 
     def weapon_range(self, unit: Unit) -> int:
@@ -96,19 +100,20 @@ class Battle:
             return int(own)
         return int(self.options[option_for(unit.type, "range")]) if unit.type in UNIT_TYPES else 0
 
-    def conduct(self, unit: Unit, turn: int | None = None) -> Conduct:
+    def activity(self, unit: Unit, turn: int | None = None) -> Activity:
         """What a unit has done in this turn, or in the turn given."""
-        stored = self.situation.memory.get(_CONDUCT + unit.id, {})
+        stored = self.situation.memory.get(_ACTIVITY + unit.id, {})
         if stored.get("turn") != (turn or self.situation.turn):
-            return Conduct(self.situation.turn, unit.side, ford_turn=stored.get("ford_turn"))
-        conduct = Conduct(**stored)
-        if conduct.origin and not self.field.grid.holds(Square(*conduct.origin)):
-            conduct = replace(conduct, origin=(), fault="")  # the table or its grid has been changed
-        return replace(conduct, origin=tuple(conduct.origin), fought=tuple(conduct.fought))
+            return Activity(self.situation.turn, unit.side, ford_turn=stored.get("ford_turn"))
+        activity = Activity(**stored)
+        if activity.origin and not self.field.grid.holds(Square(*activity.origin)):
+            activity = replace(activity, origin=(), fault="")  # the table or its grid has been changed
+        return replace(activity, origin=tuple(activity.origin), fought=tuple(activity.fought))
 
-    def record(self, unit: Unit, conduct: Conduct) -> Remember:
-        stored = asdict(conduct) | {"origin": list(conduct.origin), "fought": list(conduct.fought)}
-        return Remember(_CONDUCT + unit.id, stored, (unit.side,))
+    def record(self, unit: Unit, activity: Activity) -> Remember:
+        """The change that keeps what a unit has done. Only its own side learns it."""
+        stored = asdict(activity) | {"origin": list(activity.origin), "fought": list(activity.fought)}
+        return Remember(_ACTIVITY + unit.id, stored, (unit.side,))
 
     def recall(self, what: str) -> Any:
         """Something noted this turn, or None."""
@@ -116,6 +121,7 @@ class Battle:
         return noted["value"] if noted and noted["turn"] == self.situation.turn else None
 
     def note(self, what: str, value: object) -> Remember:
+        """The change that keeps a value for this turn, known to every side."""
         return Remember(f"{NAME}.{what}", {"turn": self.situation.turn, "value": value}, EVERYONE)
 
     @cached_property
@@ -129,28 +135,39 @@ class Battle:
         return tuple(side for side in sides if (side in first) == wanted)
 
     def activations_left(self, side: str, turn: int | None = None) -> int:
-        """Casualties count too, so this reads the memory and not the board."""
+        """A side's unspent activations. Those spent on units since lost stay spent."""
         turn, memory = turn or self.situation.turn, self.situation.memory
         thrown = memory.get(f"{NAME}.activations.{side}")
         if not thrown or thrown["turn"] != turn:
             return 0
-        conducts = (value for key, value in memory.items() if key.startswith(_CONDUCT))
-        spent = sum(each["activated"] for each in conducts if (each["turn"], each["side"]) == (turn, side))
+        activities = (value for key, value in memory.items() if key.startswith(_ACTIVITY))
+        spent = sum(each["activated"] for each in activities if (each["turn"], each["side"]) == (turn, side))
         return max(int(thrown["value"] - spent), 0)
 
     def why_not_activated(self, unit: Unit, by_name: bool = False) -> str:
         """What keeps a unit from being, or having been, activated in this phase; empty if nothing does."""
-        conduct, phase = self.conduct(unit), self.situation.phase
+        activity, phase = self.activity(unit), self.situation.phase
         if phase not in ACTIVATION_PHASES:
             return f"it is not activated: this is the {phase} phase. Go on to {unit.side}'s activation first"
         if unit.side not in self.acting:
             return f"it is not activated: it is {' and '.join(self.acting)}'s go"
-        if conduct.activated:
+        if activity.activated:
             return ""
-        if conduct.fired:
+        if activity.fired:
             return "it fired in the Artillery phase, so it cannot be activated this turn"
         if not self.activations_left(unit.side):
             return f"it is not activated: {unit.side} has no activations left"
         if not by_name and not self.options["moving_activates"]:
             return "it is not activated: choose it with Activate first"
+        return ""
+
+    def why_not_opponents(self, one: Unit, other: Unit) -> str:
+        """Why two units cannot fire at or fight each other; empty if they can."""
+        for unit in (one, other):
+            if unit.is_blind:
+                return f"{unit.name} is a Blind. Deploy its units first."
+            if not self.situation.board.on_table(unit):
+                return f"{unit.name} is not on the table. Place it first."
+        if not self.situation.board.enemies(one.side, other.side):
+            return f"{other.name} is not an enemy of {one.name}. Choose another target."
         return ""

@@ -1,4 +1,4 @@
-"""What fills each square."""
+"""Turns terrain outlines into the terrain and height of each square."""
 
 import math
 from collections.abc import Mapping
@@ -32,7 +32,7 @@ _Shape = tuple[str, tuple[Point, ...], Pose, float]
 
 @dataclass(frozen=True)
 class Battlefield:
-    """Each array is indexed by column and row."""
+    """The terrain in every square, as arrays by column and row."""
 
     grid: Grid
     kind: NDArray[np.str_]
@@ -53,6 +53,7 @@ class Battlefield:
 
 
 def battlefield(board: Board, options: Mapping[str, Any]) -> Battlefield:
+    """The board's terrain as squares, cached while it stays the same."""
     ignored = {"wall": not options["walls_block"], "smoke": not options["smoke_blocks"]}
     shapes = tuple(
         (piece.kind, tuple((x, y) for x, y in piece.outline), piece.pose, piece.height)
@@ -66,6 +67,7 @@ def battlefield(board: Board, options: Mapping[str, Any]) -> Battlefield:
 
 
 def in_contours(inches: float, contour_height: float) -> int:
+    """A height as the nearest whole number of contours."""
     return math.floor(inches / contour_height + 0.5)
 
 

@@ -39,6 +39,7 @@ RESULTS = ("attacker-wins", "defender-wins", "draw", "both-destroyed")
 
 
 def option_for(unit_type: str, measure: str) -> str:
+    """The name of the option that gives a type's "move" or "range"."""
     return f"{unit_type.replace('-', '_')}_{measure}"
 
 

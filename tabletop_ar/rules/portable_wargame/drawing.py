@@ -1,12 +1,12 @@
-"""Flagged moves, and a selected unit's moves and targets. The overlay draws the grid itself."""
+"""Map shapes for flagged moves, and for a selected unit's moves and targets."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from tabletop_ar.rules.portable_wargame.battle import Battle
-from tabletop_ar.rules.portable_wargame.firing import shots
-from tabletop_ar.rules.portable_wargame.movement import open_squares
+from tabletop_ar.rules.portable_wargame.fire.shots import shots
+from tabletop_ar.rules.portable_wargame.moves.checking import open_squares
 from tabletop_ar.table.figures import Area, Figure, Line
 from tabletop_ar.table.grid import Square
 from tabletop_ar.table.pieces import Unit
@@ -16,17 +16,19 @@ _INSET = 0.06
 
 
 def table_figures(battle: Battle) -> Iterator[Figure]:
+    """Where each flagged move began, and which units artillery has destroyed."""
     grid = battle.field.grid
     for unit in battle.situation.board.units:
-        conduct = battle.conduct(unit)
-        if unit.pose and conduct.fault:
-            yield Area(grid.outline(Square(*conduct.origin), _INSET), "warning", "Came from here")
-            yield Line((grid.centre(Square(*conduct.origin)), grid.centre(battle.square(unit))), "warning")
-        elif unit.pose and conduct.doomed:
+        activity = battle.activity(unit)
+        if unit.pose and activity.fault:
+            yield Area(grid.outline(Square(*activity.origin), _INSET), "warning", "Came from here")
+            yield Line((grid.centre(Square(*activity.origin)), grid.centre(battle.square(unit))), "warning")
+        elif unit.pose and activity.doomed:
             yield Area(grid.outline(battle.square(unit), _INSET), "warning", "Destroyed")
 
 
 def unit_figures(battle: Battle, unit: Unit) -> Iterator[Figure]:
+    """The squares that a selected unit may move to or fire at."""
     viewer = battle.situation.side
     if unit.pose is None or (viewer and battle.situation.board.enemies(viewer, unit.side)):
         return

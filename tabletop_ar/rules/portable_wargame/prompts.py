@@ -1,4 +1,4 @@
-"""What the referee should know or do next."""
+"""The referee's notices in The Portable Wargame, and the remarks beside each unit."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from tabletop_ar.rules.contract import ASK_FIRST
 from tabletop_ar.rules.outcomes import Choice, Notice
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.rules.portable_wargame.battle import Battle
-from tabletop_ar.rules.portable_wargame.combat import close_combats, modifiers, why_not_fire
+from tabletop_ar.rules.portable_wargame.close_combat import close_combats, modifiers
 from tabletop_ar.rules.portable_wargame.declarations import (
     ACTIVATION_PHASES,
     ARTILLERY,
@@ -16,34 +16,40 @@ from tabletop_ar.rules.portable_wargame.declarations import (
     COMBAT_PHASES,
     INITIATIVE_PHASE,
 )
-from tabletop_ar.rules.portable_wargame.firing import shots
-from tabletop_ar.rules.portable_wargame.movement import has_moved, is_setting_up, waits_until
-from tabletop_ar.rules.portable_wargame.withdrawal import must_withdraw
+from tabletop_ar.rules.portable_wargame.fire.action import why_not_fire
+from tabletop_ar.rules.portable_wargame.fire.shots import shots
+from tabletop_ar.rules.portable_wargame.moves.checking import has_moved, is_setting_up, waits_until
+from tabletop_ar.rules.portable_wargame.moves.withdrawal import must_withdraw
 from tabletop_ar.rules.wording import listed
 from tabletop_ar.table.grid import Square
 from tabletop_ar.table.pieces import Unit
 
 
 def notices(battle: Battle) -> list[Notice]:
-    """For the referee alone: they rest on what every side has done."""
+    """Illegal moves, what the phase needs, and combats to fight. For the referee alone."""
     if battle.situation.side is not None:
         return []
     return [*_illegal_moves(battle), *_phase_prompts(battle), *_close_combats(battle)]
 
 
 def remarks(battle: Battle, unit: Unit) -> list[str]:
+    """A unit's square and terrain, and what it has done this turn."""
     if unit.pose is None:
         return []
-    square, conduct = battle.square(unit), battle.conduct(unit)
+    square, activity = battle.square(unit), battle.activity(unit)
     filling, contours = battle.field.filling(square), battle.contours(unit)
-    until = waits_until(battle, conduct.ford_turn)
+    until = waits_until(battle, activity.ford_turn)
     words = [
         square.name,
         f"in {filling}" if filling else "",
         f"{counted(contours, 'contour')} up" if contours else "",
-        "fired" if conduct.fired else "moved" if has_moved(battle, unit) else "activated" * conduct.activated,
+        "fired"
+        if activity.fired
+        else "moved"
+        if has_moved(battle, unit)
+        else "activated" * activity.activated,
         f"waits until turn {until}" if until else "",
-        "destroyed" * conduct.doomed,
+        "destroyed" * activity.doomed,
     ]
     return [word for word in words if word]
 
@@ -52,14 +58,14 @@ def _illegal_moves(battle: Battle) -> Iterator[Notice]:
     situation = battle.situation
     opening = (situation.turn, situation.phase) == (1, ARTILLERY_PHASE)
     for unit in situation.board.units:
-        conduct = battle.conduct(unit)
-        if unit.pose is None or not conduct.origin:
+        activity = battle.activity(unit)
+        if unit.pose is None or not activity.origin:
             continue
-        origin, square = Square(*conduct.origin), battle.square(unit)
-        if conduct.fault:
+        origin, square = Square(*activity.origin), battle.square(unit)
+        if activity.fault:
             choices = [Choice("Allow", "allow-move", {"unit": unit.id})]
             choices += [Choice("Still setting up", "set-up")] * opening
-            text = f"Illegal move by {unit.name}, {origin.name} to {square.name}: {conduct.fault}."
+            text = f"Illegal move by {unit.name}, {origin.name} to {square.name}: {activity.fault}."
             lapses = battle.options[ASK_FIRST.name] and situation.in_last_phase
             yield Notice(text, unit.id, tuple(choices), lapses=lapses, reported=True)
         elif must_withdraw(battle, unit):
@@ -74,7 +80,7 @@ def _phase_prompts(battle: Battle) -> Iterator[Notice]:
     elif phase == ARTILLERY_PHASE:
         ready = [gun.name for gun in _guns_with_targets(battle)]
         text = f"Artillery with a target: {', '.join(ready)}." if ready else "No artillery is left to fire."
-        lost = [unit.name for unit in units if battle.conduct(unit).doomed]
+        lost = [unit.name for unit in units if battle.activity(unit).doomed]
         text += f" To be removed when the phase ends: {', '.join(lost)}." if lost else ""
         yield Notice(f"{text} The next phase rolls for the initiative.", warning=False)
     elif phase == INITIATIVE_PHASE and (first := battle.recall("first")):

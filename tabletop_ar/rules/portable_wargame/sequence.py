@@ -16,6 +16,7 @@ ACTIVATION_FACES = (0, 1, 1, 2, 2, 3)
 
 
 def begin_phase(battle: Battle, dice: Dice) -> Outcome:
+    """Roll the initiative or the Activation Dice, if this phase begins with them."""
     if battle.situation.phase == INITIATIVE_PHASE and battle.situation.board.sides:
         return _initiative(battle, dice)
     if battle.situation.phase in ACTIVATION_PHASES and battle.acting:
@@ -24,25 +25,27 @@ def begin_phase(battle: Battle, dice: Dice) -> Outcome:
 
 
 def activate(battle: Battle, units: Sequence[Unit]) -> Outcome:
-    fresh = list({unit.id: unit for unit in units if not battle.conduct(unit).chosen}.values())
+    """Spend an activation on each of these units."""
+    fresh = list({unit.id: unit for unit in units if not battle.activity(unit).chosen}.values())
     if not fresh:
         return refusal("Choose a unit that has not been activated yet.")
     for unit in fresh:
         if reason := battle.why_not_activated(unit, by_name=True):
             return refusal(f"{unit.name} cannot act, because {reason}.")
     for side in battle.acting:
-        wanted = sum(unit.side == side and not battle.conduct(unit).activated for unit in fresh)
+        wanted = sum(unit.side == side and not battle.activity(unit).activated for unit in fresh)
         if wanted > (left := battle.activations_left(side)):
             return refusal(f"{side} has only {counted(left, 'activation')} left. Choose fewer units.")
     text = f"Activated: {', '.join(unit.name for unit in fresh)}."
     changes = (
-        battle.record(unit, replace(battle.conduct(unit), activated=True, chosen=True)) for unit in fresh
+        battle.record(unit, replace(battle.activity(unit), activated=True, chosen=True)) for unit in fresh
     )
     steps = (Step("rule", f"{text} Each may move or fire, but not both."),)
     return Outcome(text, steps, tuple(changes), told=heard_of_each(battle.situation, "Activated:", fresh))
 
 
 def set_activations(battle: Battle, side: str | None, count: int) -> Outcome:
+    """Replace the acting side's total of activations."""
     if battle.situation.phase not in ACTIVATION_PHASES or not battle.acting:
         return refusal("No side is activating its units. Go on to an Activation phase first.")
     side = side or battle.acting[0]
@@ -56,7 +59,7 @@ def set_activations(battle: Battle, side: str | None, count: int) -> Outcome:
 
 def _initiative(battle: Battle, dice: Dice) -> Outcome:
     situation, board = battle.situation, battle.situation.board
-    lost = [unit for unit in board.units if battle.conduct(unit).doomed]
+    lost = [unit for unit in board.units if battle.activity(unit).doomed]
     steps = [Step("rule", f"All artillery has fired. {_losses(lost)}")] if lost else []
     sides = [side.name for side in board.sides]
     while True:

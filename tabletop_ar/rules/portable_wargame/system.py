@@ -7,12 +7,15 @@ from typing import Any
 from tabletop_ar.rules.contract import Arguments, BaseSystem, Situation
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.outcomes import Explanation, Notice, Outcome, Verdicts
-from tabletop_ar.rules.portable_wargame import combat, declarations, drawing, movement, prompts, sequence
+from tabletop_ar.rules.portable_wargame import declarations, drawing, prompts, sequence
 from tabletop_ar.rules.portable_wargame.battle import SQUARE, Battle
 from tabletop_ar.rules.portable_wargame.battlefield import DEFAULT_GRID
-from tabletop_ar.rules.portable_wargame.explanation import explain
-from tabletop_ar.rules.portable_wargame.firing import shot, shots, verdicts
-from tabletop_ar.rules.portable_wargame.withdrawal import carry_withdrawals, hold_ground
+from tabletop_ar.rules.portable_wargame.close_combat import close_combat
+from tabletop_ar.rules.portable_wargame.fire.action import fire
+from tabletop_ar.rules.portable_wargame.fire.explanation import explain
+from tabletop_ar.rules.portable_wargame.fire.shots import shot, shots, verdicts
+from tabletop_ar.rules.portable_wargame.moves.checking import allow_moves, forget_moves, judge_move, set_up
+from tabletop_ar.rules.portable_wargame.moves.withdrawal import carry_withdrawals, hold_ground
 from tabletop_ar.table.figures import Figure
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Indices, Pose
@@ -20,6 +23,8 @@ from tabletop_ar.table.ranges import Bases
 
 
 class PortableWargame(BaseSystem):
+    """Keeps the turn, counts activations, rules on fire and flags illegal moves."""
+
     name = declarations.NAME
     title = "The Portable Wargame"
     verb = "may fire at"
@@ -51,21 +56,19 @@ class PortableWargame(BaseSystem):
         battle = self._battle(situation)
         match action:
             case "fire":
-                return combat.fire(battle, arguments["unit"], arguments["target"], arguments["destroyed"])
+                return fire(battle, arguments["unit"], arguments["target"], arguments["destroyed"])
             case "close-combat":
-                return combat.close_combat(
-                    battle, arguments["attacker"], arguments["defender"], arguments["result"]
-                )
+                return close_combat(battle, arguments["attacker"], arguments["defender"], arguments["result"])
             case "activate":
                 return sequence.activate(battle, arguments["units"])
             case "set-activations":
                 return sequence.set_activations(battle, arguments["side"], arguments["count"])
             case "allow-move":
-                return movement.allow_moves(battle, arguments["unit"])
+                return allow_moves(battle, arguments["unit"])
             case "hold-ground":
                 return hold_ground(battle, arguments["unit"])
             case _:
-                return movement.set_up(battle)
+                return set_up(battle)
 
     def on_phase(self, situation: Situation, dice: Dice) -> Outcome:
         battle = self._battle(situation)
@@ -73,10 +76,10 @@ class PortableWargame(BaseSystem):
         return replace(outcome, changes=(*carry_withdrawals(battle), *outcome.changes))
 
     def on_move(self, situation: Situation, unit: Unit, before: Pose | None) -> Outcome:
-        return movement.judge_move(self._battle(situation), unit, before)
+        return judge_move(self._battle(situation), unit, before)
 
     def on_start_here(self, situation: Situation) -> Outcome:
-        return Outcome(changes=movement.forget_moves(self._battle(situation)))
+        return Outcome(changes=forget_moves(self._battle(situation)))
 
     def notices(self, situation: Situation) -> Sequence[Notice]:
         return prompts.notices(self._battle(situation))

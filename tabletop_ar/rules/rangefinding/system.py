@@ -24,6 +24,8 @@ _BONUSES = (
 
 
 class Rangefinding(Rules):
+    """Gives a side only estimated ranges, until one of its units finds the true one."""
+
     name = declarations.NAME
     title = "Rangefinding"
     statuses = declarations.STATUSES

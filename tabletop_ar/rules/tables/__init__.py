@@ -10,7 +10,7 @@ from tabletop_ar.rules.tables.system import TableSystem
 
 @lru_cache(maxsize=8)
 def system_from_text(text: str, file_name: str) -> type[TableSystem]:
-    """A class, like any other system, so that its options are known before a game gives them values."""
+    """The rule system that a rules file defines, as a class like any other system's."""
     loaded = read_chart(text, file_name)
 
     class Loaded(TableSystem):

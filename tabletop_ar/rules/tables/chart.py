@@ -13,12 +13,13 @@ CONTACT = 0.0
 
 
 def option_name(*words: str) -> str:
+    """Words joined into an option's name, such as "woods_depth"."""
     return re.sub(r"[\W_]+", "_", " ".join(words).casefold()).strip("_")
 
 
 @dataclass(frozen=True)
 class Heading:
-    """A column, or with `ranges` a row."""
+    """A table's column, or with `ranges` its row: a name, and the units that it is for."""
 
     name: str
     when: Condition
@@ -27,6 +28,8 @@ class Heading:
 
 @dataclass(frozen=True)
 class Table:
+    """One table of spotting ranges, such as Open or Cover."""
+
     name: str
     title: str
     cover: int
@@ -37,6 +40,8 @@ class Table:
 
 @dataclass(frozen=True)
 class Arc:
+    """A limit on the directions in which some units can observe."""
+
     name: str
     when: Condition
     house: bool
@@ -58,6 +63,8 @@ class Ruling:
 
 @dataclass(frozen=True)
 class Chart:
+    """Everything that a rules file defines."""
+
     name: str
     title: str
     metres_per_inch: float

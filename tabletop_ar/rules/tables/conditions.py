@@ -1,4 +1,4 @@
-"""The words that pick out units in a rules file, such as "gun or infantry, not moving"."""
+"""Conditions that pick out units in a rules file, such as "gun or infantry, not moving"."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -18,6 +18,8 @@ ANY = "any"
 
 @dataclass(frozen=True)
 class Condition:
+    """A test of a unit's type and statuses."""
+
     ways: tuple[tuple[tuple[Term, ...], ...], ...] = ((),)
     """Any one way will do. A way needs all its clauses, and a clause any one of its terms."""
 
@@ -33,6 +35,7 @@ class Condition:
 
 
 def parse_condition(written: object, known: Collection[str]) -> Condition:
+    """Read a condition, or a list of alternatives. `known` holds the file's types and statuses."""
     ways = written if isinstance(written, list) else [written]
     if not ways or not all(isinstance(way, str) for way in ways):
         raise Problem('this is not a condition. Write types and statuses in quotes: "infantry, not moving".')
@@ -49,12 +52,14 @@ def parse_condition(written: object, known: Collection[str]) -> Condition:
 
 
 def parse_change(written: object, known: Collection[str]) -> tuple[Term, ...]:
+    """Read what a unit counts as, such as "vehicle, not moving"."""
     if not isinstance(written, str):
         raise Problem('this is not text. Write types and statuses in quotes: "infantry, not moving".')
     return tuple(_term(term, known) for term in written.casefold().split(","))
 
 
 def changed(traits: Traits, change: Sequence[Term], types: Collection[str]) -> Traits:
+    """A unit's traits once a change is applied. A new type replaces the old."""
     for word, wanted in change:
         if wanted and word in types:
             traits = traits.difference(types)

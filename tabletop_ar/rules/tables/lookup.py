@@ -28,6 +28,8 @@ class TerrainTests:
 
 @dataclass(frozen=True)
 class Profile:
+    """How one mix of type and statuses observes, and is observed."""
+
     column: int
     arc: Arc | None
     either_side: float
@@ -39,6 +41,8 @@ class Profile:
 
 
 class Lookup:
+    """Finds a unit's column, arc and rows in a chart, under one game's options."""
+
     def __init__(self, chart: Chart, options: Mapping[str, Any]) -> None:
         self.chart, self.options = chart, options
         self.tests = tuple(self._tests(table) for table in chart.tables)
@@ -59,7 +63,7 @@ class Lookup:
         return self.chart.status_for.get(section) in unit.status
 
     def source(self, house: bool, prefix: str) -> Source:
-        """A printed rule becomes a house ruling once a scenario changes one of its options."""
+        """Whether a step rests on a printed rule or a house ruling. A changed option makes it ours."""
         altered = self._altered and any(name.startswith(option_name(prefix)) for name in self._altered)
         return "house" if house or altered else "rule"
 

@@ -27,6 +27,7 @@ FIRE, SEARCH, TARGETING, RESERVE, CANCEL = (
 
 
 def actions_of(chart: Chart) -> tuple[Action, ...]:
+    """The actions that a rules file's sections call for."""
     unit = Field("unit", "unit", "Who does it", required=True)
     point = Field("at", "point", "The point on the table", required=True)
     alone = Field("alone", "flag", "Only this unit, and not the rest of its detachment", False)
@@ -48,11 +49,13 @@ def actions_of(chart: Chart) -> tuple[Action, ...]:
 
 
 def without_orders(lookup: Lookup, unit: Unit) -> Unit:
+    """The unit with no search, targeting or reserve order."""
     orders = {lookup.chart.status_for.get(section) for section in ("targeting", "reserve")}
     return replace(with_search(unit, None), status=unit.status - orders)
 
 
 def act(lookup: Lookup, situation: Situation, action: str, arguments: Arguments) -> Outcome:
+    """Rule on one of those actions. An order goes to the unit's whole detachment unless `alone`."""
     unit: Unit = arguments["unit"]
     if unit.is_blind:
         return refusal(f"{unit.name} is only a marker. Choose one of the units that it stands for.")

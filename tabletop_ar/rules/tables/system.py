@@ -1,4 +1,4 @@
-"""A chart, as a rule system."""
+"""The rule system that plays a rules file."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,7 +8,7 @@ from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.fields import words_in
 from tabletop_ar.rules.measured import MeasuredSystem
 from tabletop_ar.rules.outcomes import Explanation, Notice, Outcome, Verdicts
-from tabletop_ar.rules.tables import guidance, orders, turns
+from tabletop_ar.rules.tables import orders, prompts, turns
 from tabletop_ar.rules.tables.chart import Chart
 from tabletop_ar.rules.tables.explaining import Explainer
 from tabletop_ar.rules.tables.judging import Observation
@@ -21,6 +21,8 @@ from tabletop_ar.table.sight import SightLines
 
 
 class TableSystem(MeasuredSystem):
+    """Spotting by a chart's tables. `system_from_text` makes a subclass for each file."""
+
     chart: Chart
 
     def __init__(self, options: Mapping[str, Any] | None = None) -> None:
@@ -59,10 +61,10 @@ class TableSystem(MeasuredSystem):
         return turns.on_start_here(self._lookup, situation)
 
     def notices(self, situation: Situation) -> list[Notice]:
-        return list(guidance.notices(self._lookup, situation))
+        return list(prompts.notices(self._lookup, situation))
 
     def figures(self, situation: Situation, selected: Unit | None) -> list[Figure]:
-        return list(guidance.figures(self._lookup, situation, selected))
+        return list(prompts.figures(self._lookup, situation, selected))
 
     def remarks(self, situation: Situation, unit: Unit) -> list[str]:
-        return list(guidance.remarks(self._lookup, situation, unit))
+        return list(prompts.remarks(self._lookup, situation, unit))

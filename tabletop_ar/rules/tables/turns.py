@@ -32,6 +32,7 @@ def moved(lookup: Lookup, situation: Situation, unit: Unit, pose: Pose | None) -
 
 
 def on_move(lookup: Lookup, situation: Situation, unit: Unit, before: Pose | None) -> Outcome:
+    """Set a unit's moving status once it has moved, and clear it if it is put back."""
     status = lookup.chart.status_for.get("movement")
     if status is None or status in situation.called.get(unit.id, ()):
         return Outcome()
@@ -45,6 +46,7 @@ def on_move(lookup: Lookup, situation: Situation, unit: Unit, before: Pose | Non
 
 
 def on_start_here(lookup: Lookup, situation: Situation) -> Outcome:
+    """Clear the moving statuses that deployment set."""
     status = lookup.chart.status_for.get("movement")
     return Outcome(
         changes=tuple(
@@ -56,6 +58,7 @@ def on_start_here(lookup: Lookup, situation: Situation) -> Outcome:
 
 
 def on_phase(lookup: Lookup, situation: Situation, dice: Dice) -> Outcome:
+    """End the orders and statuses that lapse now, and roll for sightings near a limit."""
     chart, phases = lookup.chart, situation.phases
     index = phases.index(situation.phase)
     sections = ["movement", "targeting", "reserve"] if index == 0 else []

@@ -1,4 +1,4 @@
-"""Judging a move that has already been made, and letting an illegal one stand."""
+"""Checks a move that has been made, and lets the referee allow an illegal one."""
 
 from dataclasses import replace
 
@@ -6,15 +6,16 @@ from tabletop_ar.rules.audience import heard, heard_of_each
 from tabletop_ar.rules.moving import was_set_down
 from tabletop_ar.rules.outcomes import Change, Outcome, Step, refusal
 from tabletop_ar.rules.plurals import counted
-from tabletop_ar.rules.portable_wargame.battle import Battle, Conduct
+from tabletop_ar.rules.portable_wargame.battle import Activity, Battle
 from tabletop_ar.rules.portable_wargame.declarations import ACTIVATION_PHASES
-from tabletop_ar.rules.portable_wargame.routes import obstruction, reachable
+from tabletop_ar.rules.portable_wargame.moves.routes import obstruction, reachable
 from tabletop_ar.table.grid import Square
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
 
 
 def judge_move(battle: Battle, unit: Unit, before: Pose | None) -> Outcome:
+    """Word a unit's move for the log, spend its activation, and flag the move if it is illegal."""
     situation = battle.situation
     if unit.pose is None:
         return Outcome()
@@ -22,7 +23,7 @@ def judge_move(battle: Battle, unit: Unit, before: Pose | None) -> Outcome:
     square = battle.field.grid.square_at(unit.pose.at, last)
     changes: tuple[Change, ...] = battle.keep_square(unit, square)
     if before is None or was_set_down(situation, unit):
-        if battle.conduct(unit).fault:
+        if battle.activity(unit).fault:
             changes += (battle.record(unit, _allowed(battle, unit)),)
         text = f"{unit.name} is placed in {square.name}."
         return Outcome(text, changes=changes, told=heard(situation, text, unit))
@@ -30,45 +31,46 @@ def judge_move(battle: Battle, unit: Unit, before: Pose | None) -> Outcome:
         text = f"{unit.name} stays in {square.name}."
         return Outcome(text, changes=changes, told=heard(situation, text, unit))
 
-    conduct = _measured_from(battle, unit, last)
-    origin = Square(*conduct.origin)
+    activity = _measured_from(battle, unit, last)
+    origin = Square(*activity.origin)
     text = f"{unit.name} moves {last.name} to {square.name}."
     faults: list[Step] = []
     if square == origin:
         text = f"{unit.name} is put back, {last.name} to {square.name}."
-        spent = conduct.activated and (
-            conduct.chosen or conduct.moved or conduct.fired or not _may_act(battle, unit)
+        spent = activity.activated and (
+            activity.chosen or activity.moved or activity.fired or not _may_act(battle, unit)
         )
-        conduct = replace(conduct, fault="", activated=spent, ford_turn=conduct.origin_ford_turn)
+        activity = replace(activity, fault="", activated=spent, ford_turn=activity.origin_ford_turn)
     elif _unchecked(battle, unit):
-        conduct = replace(conduct, origin=(), fault="", ford_turn=None)
+        activity = replace(activity, origin=(), fault="", ford_turn=None)
     else:
-        faults = _faults(battle, unit, conduct, square)
-        withdrawing = conduct.withdrawing and battle.options["withdrawal_waits"]
-        conduct = replace(
-            conduct,
+        faults = _faults(battle, unit, activity, square)
+        withdrawing = activity.withdrawing and battle.options["withdrawal_waits"]
+        activity = replace(
+            activity,
             fault="; ".join(fault.text for fault in faults),
-            activated=conduct.activated or not (withdrawing or battle.why_not_activated(unit)),
+            activated=activity.activated or not (withdrawing or battle.why_not_activated(unit)),
             ford_turn=situation.turn if battle.field.kind[square] == "ford" else None,
         )
         if withdrawing and not faults and _may_act(battle, unit):
             # A late withdrawal is not the unit's own move, which is measured from here.
-            conduct = replace(conduct, withdrawing=False, origin=())
+            activity = replace(activity, withdrawing=False, origin=())
     steps = [Step(fault.source, f"Illegal move from {origin.name}: {fault.text}.") for fault in faults]
-    if conduct.ford_turn == situation.turn and (wait := battle.options["ford_wait"]):
+    if activity.ford_turn == situation.turn and (wait := battle.options["ford_wait"]):
         steps.append(Step("rule", f"It is in a ford, and must wait there for {counted(wait, 'turn')}."))
     return Outcome(
         text,
         (Step("measurement", text), *steps),
-        (*changes, battle.record(unit, conduct)),
+        (*changes, battle.record(unit, activity)),
         told=heard(situation, text, unit),
         details={"legal": not faults},
     )
 
 
 def allow_moves(battle: Battle, unit: Unit | None) -> Outcome:
+    """Let one unit's flagged move stand, or with None, every flagged move."""
     units = [unit] if unit else battle.situation.board.units
-    flagged = [each for each in units if battle.conduct(each).fault]
+    flagged = [each for each in units if battle.activity(each).fault]
     if not flagged:
         return refusal(f"{unit.name} has no flagged move." if unit else "No move is flagged.", "referee")
     opening = "The referee allows the move of"
@@ -80,16 +82,17 @@ def allow_moves(battle: Battle, unit: Unit | None) -> Outcome:
 
 
 def set_up(battle: Battle) -> Outcome:
+    """Stop checking moves until the next phase."""
     text = "Moves are not checked until the next phase."
     changes = (battle.note("setting-up", battle.situation.phase), *forget_moves(battle))
     return Outcome(text, (Step("referee", text),), changes, told={"*": text})
 
 
 def forget_moves(battle: Battle) -> tuple[Change, ...]:
-    """This turn's moves were deployment: they are not illegal, and they spent no activation."""
+    """Count this turn's moves as deployment: they are not illegal, and spent no activation."""
     changes = []
     for unit in battle.situation.board.units:
-        was = battle.conduct(unit)
+        was = battle.activity(unit)
         if was.origin or was.moved:
             spent = was.activated and (was.chosen or was.fired)
             fresh = replace(was, origin=(), fault="", moved=False, ford_turn=None, activated=spent)
@@ -102,17 +105,17 @@ def is_setting_up(battle: Battle) -> bool:
 
 
 def has_moved(battle: Battle, unit: Unit) -> bool:
-    conduct = battle.conduct(unit)
-    return conduct.moved or (conduct.activated and conduct.origin not in ((), battle.square(unit)))
+    activity = battle.activity(unit)
+    return activity.moved or (activity.activated and activity.origin not in ((), battle.square(unit)))
 
 
 def open_squares(battle: Battle, unit: Unit) -> set[Square]:
-    """Where it may go this turn, supposing that it is activated."""
-    conduct = _measured_from(battle, unit, battle.square(unit))
-    if not conduct.withdrawing and _hindrance(battle, conduct):
+    """The squares that a unit may move to this turn, supposing that it is activated."""
+    activity = _measured_from(battle, unit, battle.square(unit))
+    if not activity.withdrawing and _hindrance(battle, activity):
         return set()
-    allowance = 1 if conduct.withdrawing else battle.allowance(unit)
-    return reachable(battle, unit, Square(*conduct.origin), allowance)
+    allowance = 1 if activity.withdrawing else battle.allowance(unit)
+    return reachable(battle, unit, Square(*activity.origin), allowance)
 
 
 def waits_until(battle: Battle, ford_turn: int | None) -> int | None:
@@ -123,31 +126,33 @@ def waits_until(battle: Battle, ford_turn: int | None) -> int | None:
     return free if battle.situation.turn < free else None
 
 
-def _measured_from(battle: Battle, unit: Unit, last: Square) -> Conduct:
+def _measured_from(battle: Battle, unit: Unit, last: Square) -> Activity:
     """A move made in stages, or corrected, is one move from where it began."""
-    conduct, phase = battle.conduct(unit), battle.situation.phase
-    if conduct.origin and (conduct.fault or conduct.origin_phase == phase):
-        return replace(conduct, origin_phase=phase)
-    moved = conduct.moved or (conduct.activated and conduct.origin not in ((), last))
-    return replace(conduct, origin=last, origin_phase=phase, moved=moved, origin_ford_turn=conduct.ford_turn)
+    activity, phase = battle.activity(unit), battle.situation.phase
+    if activity.origin and (activity.fault or activity.origin_phase == phase):
+        return replace(activity, origin_phase=phase)
+    moved = activity.moved or (activity.activated and activity.origin not in ((), last))
+    return replace(
+        activity, origin=last, origin_phase=phase, moved=moved, origin_ford_turn=activity.ford_turn
+    )
 
 
-def _faults(battle: Battle, unit: Unit, conduct: Conduct, square: Square) -> list[Step]:
-    allowance = 1 if conduct.withdrawing else battle.allowance(unit)
-    ground = obstruction(battle, unit, Square(*conduct.origin), square, allowance)
+def _faults(battle: Battle, unit: Unit, activity: Activity, square: Square) -> list[Step]:
+    allowance = 1 if activity.withdrawing else battle.allowance(unit)
+    ground = obstruction(battle, unit, Square(*activity.origin), square, allowance)
     timing = None
-    if not conduct.withdrawing:
+    if not activity.withdrawing:
         inactive = battle.why_not_activated(unit)
-        timing = _hindrance(battle, conduct) or (Step("rule", inactive) if inactive else None)
+        timing = _hindrance(battle, activity) or (Step("rule", inactive) if inactive else None)
     return [fault for fault in (ground, timing) if fault]
 
 
-def _hindrance(battle: Battle, conduct: Conduct) -> Step | None:
-    if conduct.fired:
+def _hindrance(battle: Battle, activity: Activity) -> Step | None:
+    if activity.fired:
         return Step("rule", "it has fired this turn, and a unit may move or fire but not both")
-    if conduct.moved:
+    if activity.moved:
         return Step("rule", "it has already moved this turn")
-    if turn := waits_until(battle, conduct.origin_ford_turn):
+    if turn := waits_until(battle, activity.origin_ford_turn):
         return Step("rule", f"it must wait in the ford until turn {turn}")
     return None
 
@@ -161,7 +166,7 @@ def _unchecked(battle: Battle, unit: Unit) -> bool:
     return carried or is_setting_up(battle) or not battle.options["check_moves"]
 
 
-def _allowed(battle: Battle, unit: Unit) -> Conduct:
+def _allowed(battle: Battle, unit: Unit) -> Activity:
     """A move allowed out of turn is a correction, and leaves the unit its own go."""
-    conduct = battle.conduct(unit)
-    return replace(conduct, fault="", origin=(), moved=conduct.activated, withdrawing=False)
+    activity = battle.activity(unit)
+    return replace(activity, fault="", origin=(), moved=activity.activated, withdrawing=False)

@@ -12,6 +12,7 @@ from tabletop_ar.table.pieces import Unit
 
 
 def reachable(battle: Battle, unit: Unit, origin: Square, allowance: int) -> set[Square]:
+    """The squares in which a move of `allowance` from `origin` may end."""
     squares = _within(battle, unit, origin, allowance) - {origin}
     return squares - set(_occupants(battle, unit)) if battle.options["one_unit_a_square"] else squares
 

@@ -20,6 +20,7 @@ from tabletop_ar.table.ranges import SLACK
 
 
 def notices(lookup: Lookup, situation: Situation) -> Iterator[Notice]:
+    """Warnings of searches that cannot be made, and of detachments that look different ways."""
     orders = lookup.chart.order_names
     detachments: dict[tuple[str, str], list[Unit]] = {}
     own = _own_units(situation)
@@ -44,6 +45,7 @@ def notices(lookup: Lookup, situation: Situation) -> Iterator[Notice]:
 
 
 def figures(lookup: Lookup, situation: Situation, selected: Unit | None) -> Iterator[Figure]:
+    """Search corridors, and a selected unit's lane, arc and spotting ranges."""
     orders = lookup.chart.order_names
     # A detachment's corridors nearly coincide, so one stands for all until a unit is selected.
     shown = [selected] if selected else {(u.side, search_of(u)): u for u in situation.board.standing}.values()
@@ -68,6 +70,7 @@ def figures(lookup: Lookup, situation: Situation, selected: Unit | None) -> Iter
 
 
 def remarks(lookup: Lookup, situation: Situation, unit: Unit) -> Iterator[str]:
+    """How far a unit has moved this turn, and where it is searching."""
     if distance := moved(lookup, situation, unit, unit.pose):
         yield f"moved {situation.length(distance)} this turn"
     if (at := search_of(unit)) and "search" in lookup.chart.order_names and _is_own(situation, unit):

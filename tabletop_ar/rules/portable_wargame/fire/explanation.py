@@ -1,4 +1,4 @@
-"""One shot's facts, in a referee's words."""
+"""Puts the reasons for one shot's verdict into words."""
 
 import math
 
@@ -6,7 +6,7 @@ from tabletop_ar.rules.outcomes import Explanation, Source, Step
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.rules.portable_wargame.battle import Battle
 from tabletop_ar.rules.portable_wargame.declarations import ARTILLERY
-from tabletop_ar.rules.portable_wargame.firing import Shot
+from tabletop_ar.rules.portable_wargame.fire.shots import Shot
 from tabletop_ar.table.grid import Square
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Point
@@ -16,6 +16,7 @@ _MOST_NAMED = 4
 
 
 def explain(battle: Battle, facts: Shot, firer: Unit, target: Unit) -> Explanation:
+    """Why a unit may or may not fire at a target, step by step."""
     here, there = battle.square(firer), battle.square(target)
     reach = counted(battle.weapon_range(firer), "square")
     steps = [

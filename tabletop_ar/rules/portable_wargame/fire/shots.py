@@ -9,7 +9,8 @@ import numpy as np
 from tabletop_ar.rules.outcomes import BLOCKED, COVER, OPEN, Verdicts
 from tabletop_ar.rules.portable_wargame.battle import Battle
 from tabletop_ar.rules.portable_wargame.declarations import ARTILLERY, HIGH_ANGLE
-from tabletop_ar.table.grid import Shadows, Square, shadows
+from tabletop_ar.rules.portable_wargame.fire.shadows import Shadows, shadows
+from tabletop_ar.table.grid import Square
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Flags, Floats, Indices
 
@@ -71,7 +72,7 @@ def shots(
     targets: Indices,
     places: tuple[Indices, Indices] | None = None,
 ) -> Shots:
-    """`places` puts each pair's firer and target in other squares than their own."""
+    """The facts that decide fire for many pairs. `places` tries them in other squares than their own."""
     field, options = battle.field, battle.options
     if places is None:
         squares = np.array([battle.square(unit) for unit in units], np.intp).reshape(-1, 2)
@@ -118,6 +119,7 @@ def shot(battle: Battle, firer: Unit, target: Unit) -> Shot:
 
 
 def verdicts(battle: Battle, firers: Indices, targets: Indices, inches: Floats) -> Verdicts:
+    """Whether each firer may fire at its target, and at what cover."""
     facts = shots(battle, battle.situation.board.standing, firers, targets)
     cover = np.select([facts.wholly_hidden, facts.partly_hidden | facts.in_cover], [BLOCKED, COVER], OPEN)
     return Verdicts(

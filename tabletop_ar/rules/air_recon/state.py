@@ -12,11 +12,14 @@ from tabletop_ar.rules.plurals import counted
 
 
 @dataclass(frozen=True)
-class Sky:
+class ReconState:
+    """Reads and writes what the add-on remembers. Each note is about a subject and a side or Blind."""
+
     situation: Situation
     options: Mapping[str, Any]
 
     def recall(self, what: str, whose: str) -> Any:
+        """A note from any turn, or None."""
         return self.situation.memory.get(f"{NAME}.{what}.{whose}")
 
     def this_turn(self, what: str, whose: str) -> Any:
@@ -28,6 +31,7 @@ class Sky:
         return kept if kept and kept["phase"] == self.situation.phase else None
 
     def note(self, what: str, whose: str, value: Mapping[str, Any], known_to: tuple[str, ...]) -> Remember:
+        """The change that keeps a note, stamped with the turn and phase."""
         stamp = {"turn": self.situation.turn, "phase": self.situation.phase}
         return Remember(f"{NAME}.{what}.{whose}", {**value, **stamp}, known_to)
 
@@ -45,6 +49,7 @@ class Sky:
 
     @property
     def arrival_phase(self) -> str:
+        """The base system's Logistics phase, or else its first."""
         phases = self.situation.phases or (self.situation.phase,)
         return next((phase for phase in phases if "logistics" in phase.casefold()), phases[0])
 
@@ -65,7 +70,7 @@ class Sky:
         return self.note("orders", side, {"count": count}, (side,))
 
     def missions(self, side: str) -> int:
-        """Its Special Air Mission dice."""
+        """How many Special Air Mission dice the side has left."""
         kept = self.recall("missions", side)
         return int(kept["count"] if kept else self.options["special_air_missions"])
 
@@ -73,10 +78,11 @@ class Sky:
         return self.note("missions", side, {"count": count}, (side,))
 
     def free_attempts(self, side: str) -> int:
+        """How many spotting attempts the side's aircraft may still make without a Staff Order."""
         return int(flight["free"]) if (flight := self.this_turn("flight", side)) else 0
 
-    def why_grounded(self, side: str | None) -> str:
-        """What to do first, if a side has no aircraft overhead."""
+    def why_no_aircraft(self, side: str | None) -> str:
+        """What to do first if the side has no aircraft overhead; empty if it has one."""
         if side in self.flying:
             return ""
         if side and self.recall("due", side):

@@ -1,0 +1,1 @@
+"""Fire: who may fire at whom across the squares, the reasons, and the Fire action."""

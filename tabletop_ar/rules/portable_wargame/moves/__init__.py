@@ -1,0 +1,1 @@
+"""Moves: where a unit may go, flagging illegal moves, and withdrawing after a draw."""
