@@ -14,7 +14,7 @@ MOST_ROWS = 2000
 
 
 def print_position(view: View) -> None:
-    console, length = Console(), view.situation.length
+    console, length = Console(), view.situation.granted_length
     units = _table(f"{view.name}: units", "Unit", "Side", "State", "x", "y", "Heading", "±", "Status")
     for unit in view.board.units:
         place = [""] * 4
@@ -29,8 +29,10 @@ def print_position(view: View) -> None:
     verb = view.rules.base.verb
     sightings = _table(f"Who {verb} whom", "Observer", "Target", "Range", "Cover", "Verdict")
     for sighting in shown:
-        span = ("about " if sighting.estimated else "") + length(sighting.range)
-        span += f" ({in_game})" if (in_game := view.rules.game_range(sighting.range)) else ""
+        span = ""
+        if sighting.range is not None:
+            span = ("about " if sighting.estimated else "") + length(sighting.range)
+            span += f" ({in_game})" if (in_game := view.rules.game_range(sighting.range)) else ""
         verdict = ("yes" if sighting.spotted else "no") + (", close call" if sighting.close_call else "")
         if (modifier := modifier_words(view, sighting)) not in ("", "0"):
             verdict += f", {modifier}"

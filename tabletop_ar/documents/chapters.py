@@ -57,18 +57,18 @@ def spans(timeline: Timeline) -> list[Span]:
             len(entries) - 1,
         ]
         titled = [(f"Part {n}" if count > 1 else "The game", end) for n, end in enumerate(stops, 1)]
-    titled = [(title, end) for title, end in titled if _took_part(timeline, end)]
-    firsts = [0, *(end + 1 for _, end in titled)]
+    titled = [(title, end) for title, end in titled if end >= timeline.start and _took_part(timeline, end)]
+    firsts = [timeline.start, *(end + 1 for _, end in titled)]
     return [Span(title, range(first, end + 1)) for first, (title, end) in zip(firsts, titled, strict=False)]
 
 
 def chapters(timeline: Timeline, cuts: list[Span], length_unit: LengthUnit = "in") -> Iterator[Chapter]:
-    history, side, standing = timeline.history, timeline.side, timeline.standing()
+    standing = timeline.standing()
     indices = [moment.index for moment in standing]
     sighted: set[tuple[str, str]] = set()
     before: View | None = None
     for span in cuts:
-        view = View(history.position_at(span.entries[-1]), side, length_unit)
+        view = timeline.view_at(span.entries[-1], length_unit)
         starts = {unit.id: unit.pose for unit in before.board.units if unit.pose} if before else {}
         if view.keeping_turns or before is None:
             starts |= view.situation.turn_start
@@ -92,7 +92,7 @@ def _unanswered(timeline: Timeline, end: View, moments: list[Moment], lost: list
     notices = end.rules.notices(end.situation)
     for moment in moments:
         if fallen := lost_ids.intersection(history.entries[moment.index].changes.get("casualty", ())):
-            before = View(history.position_at(moment.index - 1), end.side, end.length_unit)
+            before = timeline.view_at(moment.index - 1, end.length_unit)
             notices += (notice for notice in before.rules.notices(before.situation) if notice.unit in fallen)
     return list(dict.fromkeys(notice.text for notice in notices if notice.reported))
 
@@ -104,8 +104,11 @@ def _took_part(timeline: Timeline, index: int) -> bool:
 
 def standing_news(timeline: Timeline, indices: range) -> Iterator[News]:
     history = timeline.history
-    start = indices.start if timeline.side is None else max(indices.start, history.play_began)
-    for entry in history.entries[start : indices.stop]:
+    for entry in history.entries[max(indices.start, timeline.start) : indices.stop]:
         if entry.news and entry.number not in history.undone:
             retracted = entry.kind == "redo" and history.action_behind(entry) in history.undone
-            yield from (news for news in entry.news if timeline.side in (None, news.side) and not retracted)
+            yield from (
+                news
+                for news in history.news_of(entry)
+                if timeline.side in (None, news.side) and not retracted
+            )

@@ -31,7 +31,7 @@ class Look:
 
 def look_back(timeline: Timeline, album: Album, row: int, backdrop: Backdrop, unit: LengthUnit) -> Look:
     history, referee, moment = timeline.history, timeline.side is None, timeline.moments[row]
-    view = View(history.position_at(moment.index), timeline.side, unit)
+    view = timeline.view_at(moment.index, unit)
     view.spotted, view.sightings  # noqa: B018 - judged now, so that a window's thread need not
     when = [f"Turn {view.turn}", view.phase] if view.keeping_turns else []
     when += [time.strftime("%H:%M:%S", time.localtime(moment.time))] if referee else []
@@ -39,7 +39,7 @@ def look_back(timeline: Timeline, album: Album, row: int, backdrop: Backdrop, un
     reasons = [line for line in history.entries[moment.index].why if referee and line not in moment.text]
     text = "\n".join([moment.text, *(["As recorded: " + " ".join(reasons)] if reasons else [])])
     shot, about = _shot(timeline, album, view, moment.index, backdrop)
-    before = View(history.position_at(timeline.moments[max(row - 1, 0)].index), timeline.side)
+    before = timeline.view_at(timeline.moments[max(row - 1, 0)].index)
     return Look(
         view,
         moves_between(before, view),

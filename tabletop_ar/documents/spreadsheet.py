@@ -57,7 +57,7 @@ def _rows(timeline: Timeline, length_unit: LengthUnit, progress: Progress) -> It
         progress(done / len(stops))
         for entry in history.entries[max(reached, 0) + 1 : index + 1]:
             position = position.after(entry.changes)
-        view = View(position, timeline.side, length_unit)
+        view = timeline.view_at(index, length_unit, position)
         when: Row = {"turn": view.turn, "phase": view.phase} if view.keeping_turns else {}
         when["length_unit"] = length_unit
         if timeline.side is None:
@@ -66,7 +66,11 @@ def _rows(timeline: Timeline, length_unit: LengthUnit, progress: Progress) -> It
         for unit in view.board.units:
             if unit.pose and unit.pose != (before := places.get(unit.id)):
                 places[unit.id], sides[unit.id] = unit.pose, unit.side
-                moved = {"moved": _length(view, math.dist(before.at, unit.pose.at))} if before else {}
+                moved = (
+                    {"moved": _length(view, math.dist(before.at, unit.pose.at))}
+                    if before and view.may_measure
+                    else {}
+                )
                 yield when | _about(view, unit, "position") | moved
         for news in standing_news(timeline, range(reached + 1, index + 1)):
             event, observers = "spotted" if news.by else "lost sight", "; ".join(news.by)
@@ -88,7 +92,7 @@ def _in_sight(view: View) -> Iterator[Row]:
         ) | {
             "observer": sighting.observer.name,
             "observer_side": sighting.observer.side,
-            "range": _length(view, sighting.range),
+            "range": "" if sighting.range is None else _length(view, sighting.range),
             "cover": sighting.cover,
         }
 

@@ -73,14 +73,15 @@ def _frames(timeline: Timeline, length_unit: LengthUnit, progress: Progress) -> 
     every = -(-len(moments) // MOST_PICTURES) or 1
     kept = {moment.index: moment for moment in moments[::-every]}
     kept |= {moment.index: moment for moment in moments if moment.kind == "note"}
-    stops = sorted({*kept, *([] if album.has_video else album.photos)}) or [len(history.entries) - 1]
-    before, earlier = None, View(history.position_at(stops[0]), timeline.side)
+    photos = () if album.has_video else (index for index in album.photos if index >= timeline.start)
+    stops = sorted({*kept, *photos}) or [len(history.entries) - 1]
+    before, earlier = None, timeline.view_at(stops[0])
     for done, index in enumerate(stops):
         progress(done / len(stops))
         moment = kept.get(index)
         shot = album.video_at(index) if moment else album.photo_before(index, index)
         view, words = (
-            View(history.position_at(index), timeline.side, length_unit),
+            timeline.view_at(index, length_unit),
             moment.text if moment else "",
         )
         focus = Focus(moved_from=() if view.keeping_turns else moves_between(earlier, view), as_recorded=True)

@@ -4,7 +4,11 @@ from bisect import bisect_left, bisect_right
 from typing import Literal
 
 from tabletop_ar.game.record.history import History, Moment
-from tabletop_ar.game.viewer import find_side
+from tabletop_ar.game.state import sections
+from tabletop_ar.game.state.position import Position
+from tabletop_ar.game.viewer import Viewer, Who
+from tabletop_ar.game.views.view import View
+from tabletop_ar.table.lengths import LengthUnit
 
 Stride = Literal["event", "phase", "turn"]
 
@@ -12,19 +16,34 @@ Stride = Literal["event", "phase", "turn"]
 class Timeline:
     """Rows are numbered among this viewer's own lines, so they say nothing of what it did not hear."""
 
-    def __init__(self, history: History, side: str | None = None) -> None:
-        self.history = history
-        self.side = None if side is None else find_side(history.last.board, side)
+    def __init__(self, history: History, who: Who = None) -> None:
+        self.history, last = history, history.last
+        self.viewer = Viewer.of(who).in_game(last.board, last.pre_measuring)
+        """It may measure, at every moment, only if the game allows that now."""
+        self.side = self.viewer.side
+        self.start = history.story_start(self.side)
+        """The index of the first entry of the story."""
+        self._told_as = self._way_of_telling(last)
         self.moments: list[Moment] = []
         self.starts: dict[Stride, list[int]] = {"phase": [], "turn": []}
         """The rows at which each begins."""
-        self._read = 0
+        self._read = self.start
         self.extend(self.unread())
+
+    @property
+    def outdated(self) -> bool:
+        """Whether something has happened that changes the lines already read, so that a new one is needed."""
+        return self._told_as != self._way_of_telling(self.history.last)
+
+    def view_at(self, index: int, unit: LengthUnit = "in", position: Position | None = None) -> View:
+        """The game after an entry, as this viewer knew it. Give its `position` if that is at hand."""
+        corrected = self.history.as_corrected(position or self.history.position_at(index), index)
+        return View(corrected, self.viewer, unit)
 
     def unread(self) -> list[Moment]:
         """Lines written since, while the game goes on. They must be given to `extend`."""
         start, written = self._read, len(self.history.entries)
-        fresh = self.history.timeline(self.side, start)
+        fresh = self.history.timeline(self.viewer, start)
         self._read = max(written, fresh[-1].index + 1 if fresh else 0)
         return fresh
 
@@ -78,3 +97,6 @@ class Timeline:
             elif moment.index in kept and not pending:
                 settled.append(moment)
         return settled
+
+    def _way_of_telling(self, last: Position) -> tuple[object, ...]:
+        return (self.history.story_start(self.side), last.pre_measuring, *last.section(sections.WITHDRAWN))

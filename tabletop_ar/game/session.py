@@ -2,34 +2,48 @@
 
 import contextlib
 import json
-import random
 import secrets
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from tabletop_ar.game import knowledge
-from tabletop_ar.game.actions.arguments import OutOfPlay, read_arguments, written
+from tabletop_ar.game.actions.arguments import OutOfPlay
 from tabletop_ar.game.actions.moves import take_fixes
-from tabletop_ar.game.actions.referee import HANDLERS
+from tabletop_ar.game.actions.ruling import (
+    ActionRequest,
+    RuledAction,
+    actions_of,
+    answer_from,
+    dice_key,
+    preview,
+    read_request,
+    rule_on,
+)
 from tabletop_ar.game.actions.set_up import set_up
 from tabletop_ar.game.actions.undo import REDO, UNDO, take_back
 from tabletop_ar.game.draft import Draft
+from tabletop_ar.game.knowledge.answers import (
+    ASK_THE_REFEREE,
+    lines_told,
+    player_answer,
+    tell_of_changed_maps,
+    with_what_happened,
+)
+from tabletop_ar.game.knowledge.calls import drop_settled_calls
+from tabletop_ar.game.knowledge.known import position_known_to
+from tabletop_ar.game.knowledge.spotting import follow_verdicts
 from tabletop_ar.game.record.actor import CAMERA, REFEREE, Actor
 from tabletop_ar.game.record.entries import CAMERA_KINDS, Entry
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.record.recorder import Recorder, WriteFailed
+from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.position import Position
-from tabletop_ar.game.views.side_knowledge import board_known_to
-from tabletop_ar.problems import Problem, suggestion
-from tabletop_ar.rules.contract import Action, Arguments
-from tabletop_ar.rules.dice import Dice, DiceWanted
-from tabletop_ar.rules.fields import plain_word
-from tabletop_ar.rules.outcomes import EVERYONE, Outcome, Step, refusal
+from tabletop_ar.problems import Problem
+from tabletop_ar.rules.contract import Action
+from tabletop_ar.rules.outcomes import EVERYONE, Outcome, refusal
 from tabletop_ar.scenario.checks import check_scenario
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.fixes import Fix
@@ -37,12 +51,12 @@ from tabletop_ar.table.lengths import LengthUnit
 
 Listener = Callable[[Position, Entry], None]
 
-# Once spotted, a unit stays so for the turn: these must not take that away in the observation phase.
-_LOSE_NO_SIGHT = ("camera", "move", "note", "roll", "casualty", "undo", "redo", "next-phase", "overrule")
-
 
 class Session:
-    """Any thread may call it. Listeners are called on the caller's thread, after the entry is on the disk."""
+    """A game in play, and the only thing that changes it.
+
+    Any thread may call it. Listeners are called on the caller's thread, after the entry is on the disk.
+    """
 
     def __init__(self, history: History, recorder: Recorder | None) -> None:
         self.history = history
@@ -56,7 +70,7 @@ class Session:
         self._lock = threading.RLock()
         self._listeners: list[Listener] = []
         self._unwritten: dict[str, Fix] = {}
-        self._throws = Counter(_throw_key(e.kind, e.details) for e in history.entries if e.rolls)
+        self._throws = Counter(dice_key(e.kind, e.details) for e in history.entries if e.rolls)
 
     @classmethod
     def start(cls, scenario: Scenario, folder: Path | None = None, seed: int | None = None) -> Self:
@@ -64,8 +78,8 @@ class Session:
         session = cls(History(), None)
         draft = session._draft()
         set_up(draft, scenario)
-        draft.set("game", "seed", secrets.randbits(48) if seed is None else seed)
-        draft.set("game", "building", not scenario.units or None)
+        draft.set(*sections.SEED, secrets.randbits(48) if seed is None else seed)
+        draft.set(*sections.BUILDING, not scenario.units or None)
         draft.say(f"{scenario.name} begins.", EVERYONE)
         session._commit(draft, "start")
         if folder:
@@ -74,6 +88,7 @@ class Session:
 
     @classmethod
     def resume(cls, path: Path) -> Self:
+        """Go on with a recorded game."""
         recorder, log = Recorder.reopen(path)
         try:
             return cls(History(recorder.folder, log), recorder)
@@ -87,12 +102,11 @@ class Session:
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        """The referee's own, then the rules'."""
-        own = (action for action, _ in HANDLERS.values())
-        return (UNDO, REDO, *own, *self.position.rules.actions)
+        """All of this game's actions."""
+        return actions_of(self.position)
 
     def subscribe(self, listener: Listener) -> Callable[[], None]:
-        """Gives the function that ends the subscription."""
+        """Call a listener after every entry. Returns the function that ends the subscription."""
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 
@@ -104,55 +118,39 @@ class Session:
         roll: bool = True,
         actor: Actor = REFEREE,
     ) -> Outcome:
-        """Take an action. Dice beyond those given are rolled, or without `roll` raise `DiceWanted`."""
+        """Take an action. Dice beyond those given are rolled, or without `roll` raise `DiceWanted`.
+
+        A player's action is first tried on what that side knows, and answered from there.
+        """
         with self._lock:
             try:
-                action, values = self._read(name, arguments or {})
+                if actor.role == "player":
+                    return self._act_for_player(name, arguments or {}, dice, roll, actor)
+                request = read_request(self.position, name, arguments or {})
             except OutOfPlay as reason:
                 return refusal(str(reason))
-            if action in (UNDO, REDO):
-                return self._take_back(action, record=True)
-            details = {key: written(value) for key, value in values.items() if value is not None}
-            throw = _throw_key(action.name, details)
-            # Seeded by the action itself, so that one side's dice say nothing of the other's doings.
-            cup = random.Random(f"{self.position.section('game').get('seed')} {throw} {self._throws[throw]}")
-            faces = list(dice)
-            while True:
-                draft, hand = self._draft(), Dice(faces)
-                try:
-                    outcome = self._rule(draft, action, values, hand)
-                    break
-                except DiceWanted as wanted:
-                    if not roll:
-                        raise
-                    faces += [cup.randint(1, wanted.sides) for _ in range(wanted.count)]
-            if not outcome.accepted:
-                return outcome
-            if hand.unused:
-                draft.steps.append(Step("roll", f"Dice not needed: {', '.join(map(str, hand.unused))}."))
-            self._commit(
-                draft, action.name, by_referee=True, rolls=tuple(hand.rolls), details=details, actor=actor
-            )
-            self._throws[throw] += bool(hand.rolls)
-            return _answer(draft, outcome)
+            if request.action in (UNDO, REDO):
+                return self._take_back(request.action, record=True)
+            ruled = rule_on(request, self._draft, dice, self._dice_seed(request) if roll else None)
+            if ruled.outcome.accepted:
+                self._commit_action(request, ruled, actor)
+            return ruled.answer
 
-    def preview(self, name: str, arguments: Mapping[str, object] | None = None) -> Outcome:
-        """What an action would do, or its chance. Nothing changes."""
-        draft = self._draft()
+    def preview(
+        self, name: str, arguments: Mapping[str, object] | None = None, actor: Actor = REFEREE
+    ) -> Outcome:
+        """What an action would do, or its chance, as far as the actor knows. Nothing changes."""
+        is_player, position = actor.role == "player", self.position
+        known = position_known_to(position, actor.side) if is_player else position
         try:
-            action, values = self._read(name, arguments or {})
-            if action in (UNDO, REDO):
-                with self._lock:
-                    return self._take_back(action, record=False)
-            for rules in draft.position.rules.systems:
-                if action in rules.actions:
-                    return rules.preview(draft.situation, action.name, values)
-            outcome = self._rule(draft, action, values, Dice())
+            request = read_request(known, name, arguments or {})
         except OutOfPlay as reason:
             return refusal(str(reason))
-        except DiceWanted as wanted:
-            return Outcome(f"Needs {wanted}.")
-        return _answer(draft, outcome) if outcome.accepted else outcome
+        if request.action in (UNDO, REDO):
+            with self._lock:
+                return ASK_THE_REFEREE if is_player else self._take_back(request.action, record=False)
+        outcome = preview(request, self._draft(known))
+        return player_answer(outcome, known) if is_player else outcome
 
     def observe(self, fixes: Iterable[Fix]) -> None:
         """Take what the camera saw. After `WriteFailed` the fixes are kept, and the next call tries again."""
@@ -224,24 +222,36 @@ class Session:
     def _next_number(self) -> int:
         return self.history.entries[-1].number + 1 if self.history.entries else 1
 
-    def _draft(self) -> Draft:
-        return Draft(self.position, round(time.time(), 3), self.length_unit)
+    def _draft(self, position: Position | None = None) -> Draft:
+        return Draft(position or self.position, round(time.time(), 3), self.length_unit, self._next_number)
 
-    def _read(self, name: str, arguments: Mapping[str, object]) -> tuple[Action, Arguments]:
-        actions = {action.name: action for action in self.actions}
-        if (action := actions.get(plain_word(name))) is None:
-            raise Problem(f'This game has no action "{name}". {suggestion(name, actions)}')
-        return action, read_arguments(self.position, action, arguments)
+    def _dice_seed(self, request: ActionRequest) -> str:
+        return f"{self.position.get(*sections.SEED)} {request.dice_key} {self._throws[request.dice_key]}"
 
-    def _rule(self, draft: Draft, action: Action, values: Arguments, dice: Dice) -> Outcome:
-        for rules in draft.position.rules.systems:
-            if action in rules.actions:
-                outcome = rules.act(draft.situation, action.name, values, dice)
-                if outcome.accepted:
-                    draft.apply(outcome)
-                return outcome
-        reason = HANDLERS[action.name][1](draft, values, dice)
-        return refusal(reason) if reason else Outcome()
+    def _act_for_player(
+        self, name: str, arguments: Mapping[str, object], dice: Sequence[int], roll: bool, actor: Actor
+    ) -> Outcome:
+        known = position_known_to(self.position, actor.side)
+        request = read_request(known, name, arguments)
+        if request.action in (UNDO, REDO):
+            return ASK_THE_REFEREE
+        seed = self._dice_seed(request) if roll else None
+        expected = rule_on(request, lambda: self._draft(known), dice, seed)
+        answer = player_answer(expected.answer, known)
+        if not answer.accepted:
+            return answer
+        # By id, so that a hidden unit of the same name makes no difference.
+        request = read_request(self.position, name, request.details)
+        actual = rule_on(request, self._draft, dice, seed)
+        if not actual.outcome.accepted:
+            return ASK_THE_REFEREE
+        self._commit_action(request, actual, actor)
+        return with_what_happened(answer, expected.draft, actual.draft, actor.side)
+
+    def _commit_action(self, request: ActionRequest, ruled: RuledAction, actor: Actor) -> None:
+        name, details = request.action.name, request.details
+        self._commit(ruled.draft, name, by_referee=True, rolls=ruled.rolls, details=details, actor=actor)
+        self._throws[request.dice_key] += bool(ruled.rolls)
 
     def _take_back(self, action: Action, record: bool) -> Outcome:
         draft = self._draft()
@@ -249,18 +259,19 @@ class Session:
             return refusal(f"There is nothing to {action.name}.")
         if record:
             self._commit(draft, action.name, takes_back=entry.number)
-        return _answer(draft, Outcome())
+        return answer_from(draft, Outcome())
 
     def _commit(self, draft: Draft, kind: str, **more: Any) -> None:
         if self._closed:
             raise Problem("This game has been closed. Resume it to go on.")
-        if draft.changes and knowledge.follows_verdicts(draft.position):
-            fixed = draft.position.keeping_turns and draft.position.rules.base.observation_phase is not None
-            knowledge.learn(draft, keep=fixed and kind in _LOSE_NO_SIGHT)
+        if draft.changes:
+            drop_settled_calls(draft)
+            follow_verdicts(draft)
         more.setdefault("actor", CAMERA if kind in CAMERA_KINDS else REFEREE)
-        position = draft.position
-        if draft.changes and kind not in ("camera", "start"):
-            _tell_of_what_shows(draft)
+        # The camera words every move that a side can see, and a hand over a tag is no news.
+        if draft.changes and self.history.entries and more["actor"] != CAMERA:
+            tell_of_changed_maps(draft)
+        position, told = draft.position, lines_told(draft)
         entry = Entry(
             self._next_number,
             draft.time,
@@ -269,9 +280,10 @@ class Session:
             kind,
             " ".join(draft.lines),
             draft.changes,
-            {side: " ".join(dict.fromkeys(lines)) for side, lines in draft.told.items()},
+            {side: line.text for side, line in told.items()},
             tuple(map(str, draft.steps)),
             news=tuple(draft.news),
+            lengths={side: line.lengths for side, line in told.items() if line.lengths} if told else None,
             **more,
         )
         if self._recorder:
@@ -290,20 +302,3 @@ class Session:
             self.failure = str(failure)
             raise
         self.failure = ""
-
-
-def _throw_key(action: str, details: Mapping[str, Any]) -> str:
-    return json.dumps([action, details], sort_keys=True)
-
-
-def _answer(draft: Draft, outcome: Outcome) -> Outcome:
-    news = tuple(Step("rule", f"{item.text}.") for item in draft.news)
-    return replace(outcome, text=" ".join(draft.lines), steps=(*draft.steps, *news))
-
-
-def _tell_of_what_shows(draft: Draft) -> None:
-    """A side's timeline needs a line wherever its map changes, and must have none where it does not."""
-    informed = draft.told.keys() | {item.side for item in draft.news}
-    for side in (side.name for side in draft.position.board.sides if side.name not in informed):
-        if board_known_to(draft.before, side) != board_known_to(draft.position, side):
-            draft.told[side] = ["The table has changed."]

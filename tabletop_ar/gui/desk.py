@@ -22,7 +22,7 @@ from tabletop_ar.vision.lens.model import Lens
 
 class Desk(QObject):
     changed = pyqtSignal()
-    """There is a new `position` and `view`, or `pre_measuring` was switched."""
+    """There is a new `position` and `view`."""
     focused = pyqtSignal()
     """The selection, the hovered unit or the pair changed."""
     answered = pyqtSignal(object)
@@ -40,8 +40,6 @@ class Desk(QObject):
         self.hover: str | None = None
         self.pair: tuple[str, str] | None = None
         """The observer and target whose verdict is being explained."""
-        self.pre_measuring = True
-        """Whether the sides' windows may measure."""
         self.scenario_path: Path | None = None
         """The scenario file that the game came from, or was last saved as."""
         self.source = ""
@@ -138,10 +136,6 @@ class Desk(QObject):
     def set_length_unit(self, unit: LengthUnit) -> None:
         self.length_unit = self.session.length_unit = unit
         self.run(lambda: None)
-
-    def set_pre_measuring(self, allowed: bool) -> None:
-        self.pre_measuring = allowed
-        self.changed.emit()
 
     def use_camera(self, source: str | Path | None, lens: Lens | None = None) -> None:
         """Track through this source in place of any other; None lets the camera go."""

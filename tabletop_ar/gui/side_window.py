@@ -41,18 +41,18 @@ class SideScreen(QWidget):
         self._lay_out()
         onlooker.canvas.set_mode("map")
 
-    def show_view(self, view: View, pre_measuring: bool) -> None:
+    def show_view(self, view: View) -> None:
         if view.side is None:
             raise ValueError("A side's screen is never given the referee's view")
         self.title.setText(view.side)
         self.clock.setText(f"Turn {view.turn} · {view.phase}" if view.keeping_turns else view.name)
         self._flag.setStyleSheet(f"background: {hex_colour(side_colour(view.board, view.side))}")
-        measuring = "" if pre_measuring else "\nPre-measuring is off."
+        measuring = "" if view.may_measure else "\nPre-measuring is off."
         self.key.setText(f"A ringed enemy is spotted; a hollow one is unspotted.{measuring}")
         spotted = sorted(view.board.by_id[key].name for key in view.spotted)
         lines = [*view.read_aloud, *(notice.text for notice in view.notices)]
         self._list({"This turn": lines, f"Enemies spotted ({len(spotted)})": spotted or ["None"]})
-        self.onlooker.show_view(view, Focus(ranges=pre_measuring))
+        self.onlooker.show_view(view, Focus())
 
     def _list(self, sections: dict[str, list[str]]) -> None:
         if sections != self._listed:
@@ -120,7 +120,7 @@ class SideWindow(QWidget):
         if view is None:
             self.close()
         else:
-            self.face.show_view(view, self._desk.pre_measuring)
+            self.face.show_view(view)
 
     def _switch_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)

@@ -1,16 +1,19 @@
 """One position, from a scenario and perhaps one photo."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tabletop_ar.game.actions.moves import would_lose_secret_place
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.views.view import View
 from tabletop_ar.game.views.view_json import view_json
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.table.board import Board
+from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Piece
 from tabletop_ar.table.pose import Point
@@ -82,4 +85,22 @@ def still_of(
         seen = survey(picture, scenario.layout, lens, unit)
     except Problem as problem:
         raise Problem(*(f"{photo}: {line}" for line in problem.lines)) from problem
-    return Still(Session.start(scenario.with_fixes(seen.fixes)).position, seen, warnings)
+    return Still(position_from_fixes(scenario, seen.fixes), seen, warnings)
+
+
+def position_from_fixes(scenario: Scenario, fixes: Sequence[Fix]) -> Position:
+    """A game that begins with its pieces where they were seen. Hidden units keep their secret places."""
+    board = Board(scenario.size, units=scenario.with_fixes(_of_open_pieces(scenario, fixes)).units)
+    waiting = [
+        fix
+        for fix in fixes
+        if fix.piece in board.by_id and would_lose_secret_place(board, board.by_id[fix.piece], fix)
+    ]
+    session = Session.start(scenario.with_fixes(fix for fix in fixes if fix not in waiting))
+    session.observe(waiting)
+    return session.position
+
+
+def _of_open_pieces(scenario: Scenario, fixes: Sequence[Fix]) -> list[Fix]:
+    hidden = {unit.id for unit in scenario.units if unit.hidden}
+    return [fix for fix in fixes if fix.piece not in hidden]

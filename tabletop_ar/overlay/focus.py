@@ -23,8 +23,6 @@ class Focus:
     grid: bool = True
     all_lines: bool = False
     """Every successful sighting, rather than only those of the units in focus."""
-    ranges: bool = True
-    """False where pre-measuring is not allowed: no lengths, and none of the rules' ranges."""
     rings: tuple[float, ...] = ()
     """Inches from the base of each selected unit."""
     back_in_place: frozenset[str] | None = None

@@ -17,6 +17,7 @@ from tabletop_ar.table.ranges import nearest_points
 End = Unit | Point
 
 ESTIMATES_ONLY = "Ranges are estimated: measure from your unit to an enemy"
+NO_MEASURING = "Pre-measuring is off"
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,11 @@ def measure(view: View, one: End, other: End) -> Measurement:
     )
     units = sorted((end for end in (one, other) if isinstance(end, Unit)), key=context.is_enemy)
     enemies = [context.is_enemy(unit) for unit in units]
-    if enemies == [False, True]:
-        if (belief := view.estimate(units[0], units[1], inches)) is not None:
-            return Measurement(start, end, belief, 0.0, f"about {_lengths(view, belief, 0.0)}")
-    elif enemies != [False, False] and ranges_are_estimated(view):
+    if enemies == [False, True] and (belief := view.estimate(units[0], units[1], inches)) is not None:
+        return Measurement(start, end, belief, 0.0, f"about {_lengths(view, belief, 0.0)}")
+    if not view.may_measure:
+        return Measurement(start, end, None, 0.0, NO_MEASURING)
+    if enemies not in ([False, False], [False, True]) and ranges_are_estimated(view):
         # Measuring to the ground beside an enemy would give its true range.
         return Measurement(start, end, None, 0.0, ESTIMATES_ONLY)
     error = math.hypot(*(unit.error for unit in units))

@@ -20,39 +20,40 @@ def short_name(unit: Unit) -> str:
     return rest if any(letter.isalpha() for letter in rest) else unit.name
 
 
-def unit_facts(view: View, unit: Unit, ranges: bool) -> str:
-    """The rules' remarks can hold lengths, so they go with `ranges`."""
+def unit_facts(view: View, unit: Unit) -> str:
+    """A unit's side, type, statuses and the rules' remarks, in one line."""
     enemy = view.side is not None and view.board.enemies(view.side, unit.side)
     state = ["spotted"] if unit.id in view.spotted else ["unspotted"] if enemy and not unit.is_blind else []
-    remarks = view.remarks(unit) if ranges and not enemy else []
+    remarks = [] if enemy else view.remarks(unit)
     held = [view.board.by_id[key].name for key in unit.holds if key in view.board.by_id]
     words = [f"{unit.side} {unit.type}", unit.detachment, *sorted(unit.status), *state]
     words += ["hidden"] * unit.hidden + [f"holds {', '.join(held)}"] * bool(held)
     return " · ".join(filter(None, (*words, *remarks)))
 
 
-def sighting_lines(view: View, unit: Unit, ranges: bool) -> list[SightingLine]:
-    """Yeses first. Without `ranges` they go by name, since even their order would measure."""
+def sighting_lines(view: View, unit: Unit) -> list[SightingLine]:
+    """A unit's verdicts both ways, the yeses first, then by range if the viewer knows it."""
     found = [*view.sightings.by(unit.id), *view.sightings.of(unit.id)]
     found.sort(
         key=lambda each: (
             not each.spotted,
             each.observer.id != unit.id,
-            each.range if ranges else 0.0,
+            each.nearest_first,
             each.observer.name,
             each.target.name,
         )
     )
     return [
-        SightingLine((each.observer.id, each.target.id), _words(view, each, ranges), each.spotted)
-        for each in found
+        SightingLine((each.observer.id, each.target.id), _words(view, each), each.spotted) for each in found
     ]
 
 
 def range_words(view: View, sighting: Sighting) -> str:
     """A sighting's range as the players count it: in squares or sticks, or else as a length."""
+    if sighting.range is None:
+        return ""
     brief = view.rules.base.brief_range(sighting.range, sighting.details)
-    return "about " * sighting.estimated + (brief or view.situation.length(sighting.range))
+    return "about " * sighting.estimated + (brief or view.situation.granted_length(sighting.range))
 
 
 def modifier_words(view: View, sighting: Sighting | None) -> str:
@@ -73,10 +74,10 @@ def modifiers_each_way(view: View, sighting: Sighting) -> str:
     return ", ".join(f"{words} at {short_name(unit)}" for words, unit in ways if words)
 
 
-def _words(view: View, sighting: Sighting, ranges: bool) -> str:
+def _words(view: View, sighting: Sighting) -> str:
     link = view.rules.base.verb if sighting.spotted else "✕"
     words = [f"{sighting.observer.name} {link} {sighting.target.name}"]
-    if ranges or sighting.estimated:
+    if sighting.range is not None:
         words.append(range_words(view, sighting))
     if (modifier := modifier_words(view, sighting)) not in ("", "0"):
         words.append(modifier)

@@ -64,7 +64,7 @@ def list_sightings(view: View, selection: Sequence[str] = (), every: bool = Fals
         found = [each for each in found if not selection or {each.observer.id, each.target.id} & {*selection}]
     else:
         found, nearest = telling.copy(), dict[str, tuple[str, str]]()
-        for each in sorted(sightings.successful(), key=lambda each: each.range):
+        for each in sorted(sightings.successful(), key=lambda each: each.nearest_first):
             if each.close_call:
                 continue
             if each.target.id in nearest:
@@ -79,7 +79,7 @@ def list_sightings(view: View, selection: Sequence[str] = (), every: bool = Fals
     def order(each: Sighting) -> tuple[object, ...]:
         settles_target = each.close_call and each.target.id in doubtful
         group = each.observer.id not in selection if selection else sides.index(each.observer.side)
-        return (not settles_target, not each.close_call, not each.spotted, group, each.range)
+        return (not settles_target, not each.close_call, not each.spotted, group, each.nearest_first)
 
     rows = tuple(
         SightingRow(each, _is_mutual(view, each), others[each.observer.id, each.target.id])
@@ -94,7 +94,11 @@ def line_for(view: View, row: SightingRow) -> ListLine:
     back = view.sightings.get(seen.target.id, seen.observer.id) if row.mutual else None
     observer = short_name(seen.observer) + (f" +{row.others}" if row.others else "") + _modified(view, back)
     target = short_name(seen.target) + _modified(view, seen)
-    lengths = (view.situation.length(seen.range), view.rules.game_range(seen.range))
+    lengths = (
+        ()
+        if seen.range is None
+        else (view.situation.granted_length(seen.range), view.rules.game_range(seen.range))
+    )
     return ListLine(
         (observer, sign_of(row), target, range_words(view, seen)),
         "close" if seen.close_call else "yes" if seen.spotted and not seen.stale else "faint",

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Change, Put, Remove
 from tabletop_ar.table.board import Board
 from tabletop_ar.table.pieces import Unit
@@ -11,6 +12,16 @@ from tabletop_ar.table.pose import Pose
 
 GAP = 0.25
 """Inches left between deployed bases: room for a finger."""
+
+BLINDS_SPOTTED = Field(
+    "blinds_spotted",
+    "flag",
+    "A Blind is spotted when one of its units would be, and they observe from it",
+    True,
+    house=True,
+    formerly=False,
+)
+"""A base system that has this among its options gets the ruling with no code of its own."""
 
 
 def held_units(board: Board, blind: Unit) -> tuple[Unit, ...]:

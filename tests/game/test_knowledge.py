@@ -7,6 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from tabletop_ar.documents.exports import export_for
+from tabletop_ar.documents.timeline import Timeline
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.views.view import View
 from tabletop_ar.game.views.view_json import view_json
@@ -159,7 +160,8 @@ def test_an_unspotted_models_orders_are_unknown():
 
 def everything_shown(session, side):
     view = View(session.position, side)
-    timeline = [(m.turn, m.phase, m.kind, m.text, m.undone) for m in session.history.timeline(side)]
+    story = Timeline(session.history, side)
+    timeline = [(m.turn, m.phase, m.kind, m.text, story.is_undone(m)) for m in story.moments]
     figures = [view.figures(each) for each in (None, *view.board.units)]
     situation = replace(view.situation, luck=None)
     return view_json(view), situation, timeline, figures, view.read_aloud, view.notices, set(view.held_since)

@@ -80,10 +80,9 @@ def test_undo_and_redo_walk_back_and_forth(game):
     assert not game.act("undo").accepted
     game.act("redo")
     assert piece(game, "Tank").pose.at == (12, 40)
-    assert [moment.undone for moment in game.history.timeline() if moment.kind in ("move", "casualty")] == [
-        False,
-        True,
-    ]
+    history = game.history
+    done = [entry for entry in history.entries if entry.kind in ("move", "casualty")]
+    assert [entry.number in history.undone for entry in done] == [False, True]
 
 
 def test_a_new_action_ends_redo(game):

@@ -69,7 +69,7 @@ def test_it_follows_the_game_and_the_pre_measuring_switch(qtbot, open_side):
     click(qtbot, onlooker.canvas, (57, 5))
     assert onlooker.panel.sightings.item(0).text() == "Tank spots Gun · 2 in"
     onlooker.ruler_action.trigger()
-    desk.set_pre_measuring(False)
+    desk.act("pre-measuring", {"allowed": False})
     all_that_shows(qtbot, desk, window)
     assert not onlooker.ruler_action.isEnabled() and not onlooker.ruler_action.isChecked()
     onlooker.panel.sightings.setCurrentRow(0)
@@ -80,4 +80,4 @@ def test_it_follows_the_game_and_the_pre_measuring_switch(qtbot, open_side):
 def test_the_players_screen_refuses_the_referees_view(qtbot):
     qtbot.addWidget(screen := SideScreen())
     with pytest.raises(ValueError, match="referee"):
-        screen.show_view(View(twins()[1].position), True)
+        screen.show_view(View(twins()[1].position))

@@ -125,7 +125,8 @@ def test_without_pre_measuring_no_length_is_shown():
     advance_to(session, "Movement")
     session.act("move", {"unit": "Tank", "to": (13, 44)})
     assert "5 in" in words(marks(session, "Red"))
-    found = words(marks(session, "Red", selected=("Tank",), rings=(6,), ranges=False))
+    session.act("pre-measuring", {"allowed": False})
+    found = words(marks(session, "Red", selected=("Tank",), rings=(6,)))
     assert not [text for text in found if any(letter.isdigit() for letter in text) and "turn" not in text]
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tabletop_ar.game.session import Session
+from tabletop_ar.game.viewer import Viewer
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.marks.visibility import seen_from
 from tabletop_ar.overlay.picking import ground_at, unit_at, units_in
@@ -63,8 +64,9 @@ def test_without_pre_measuring_a_list_is_not_in_order_of_range():
     game = scenario(unit("Tank", "Red", (10, 40)), unit("A", "Blue", (60, 40)), unit("B", "Blue", (20, 44)))
     view = View(Session.start(game).position, "Red")
     tank = view.board.by_id["Tank"]
-    assert [line.pair[1] for line in sighting_lines(view, tank, ranges=True)] == ["B", "A"]
-    assert [line.text for line in sighting_lines(view, tank, ranges=False)] == [
+    assert [line.pair[1] for line in sighting_lines(view, tank)] == ["B", "A"]
+    view = View(Session.start(game).position, Viewer("Red", may_measure=False))
+    assert [line.text for line in sighting_lines(view, tank)] == [
         "Tank spots A",
         "Tank spots B",
     ]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tabletop_ar.game.viewer import Viewer
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.context import MarkContext
 from tabletop_ar.overlay.marks.model import Label
@@ -14,10 +15,10 @@ from tests.rules.play import Game, area, unit
 WOOD = area("woods", 20, 0, 30, 20)
 
 
-def facing(x, *more):
+def facing(x, *more, viewer=None):
     """Dunn's base touches the inside of the wood's left edge. The range is 19.5 in less `x`."""
     figures = (unit("Hale", "Red", "figure", (x, 10)), unit("Dunn", "Blue", "figure", (20.5, 10)))
-    return Game(("song-of-drums-and-shakos",), (WOOD, *figures, *more)).view()
+    return Game(("song-of-drums-and-shakos",), (WOOD, *figures, *more)).view(viewer)
 
 
 def listed(view, *selection):
@@ -44,6 +45,8 @@ def test_two_in_cover_have_it_both_ways():
 
 
 def test_a_sides_card_gives_the_modifier_even_with_no_ranges():
-    view = facing(17)
-    lines = sighting_lines(view, view.board.by_id["Hale"], ranges=False)
-    assert [line.text for line in lines] == ["Hale may shoot Dunn · −1", "Dunn may shoot Hale"]
+    view = facing(17, viewer=Viewer("Red", may_measure=False))
+    lines = sighting_lines(view, view.board.by_id["Hale"])
+    assert [line.text for line in lines] == ["Hale may shoot Dunn · −1"]
+    view = facing(17, viewer=Viewer("Blue", may_measure=False))
+    assert [line.text for line in sighting_lines(view, view.board.by_id["Hale"])] == ["Dunn may shoot Hale"]

@@ -1,4 +1,4 @@
-"""An action's arguments, from what was typed or clicked to what its fields declare."""
+"""Reads an action's arguments, as typed or clicked, into the values that its fields declare."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -16,6 +16,7 @@ class OutOfPlay(Exception):
 
 
 def read_arguments(position: Position, action: Action, given: Mapping[str, object]) -> dict[str, Any]:
+    """A value for each of an action's fields. Raises `Problem` with every mistake at once."""
     fields = {plain_word(field.name): field for field in action.fields}
     values = {plain_word(key): value for key, value in given.items() if value is not None and value != ""}
     mistakes = [
@@ -36,11 +37,11 @@ def read_arguments(position: Position, action: Action, given: Mapping[str, objec
     return arguments
 
 
-def written(value: object) -> Any:
+def stored_argument(value: object) -> Any:
     """An argument as the record keeps it."""
     if isinstance(value, Piece):
         return value.id
-    return [written(part) for part in value] if isinstance(value, list | tuple) else value
+    return [stored_argument(part) for part in value] if isinstance(value, list | tuple) else value
 
 
 def _read(position: Position, field: Field, value: object) -> Any:
@@ -70,7 +71,7 @@ def _units(position: Position, value: object) -> tuple[Unit, ...]:
         if not found:
             raise Problem("No unit is chosen. Name one or more.")
         return tuple(found.values())
-    name = str(written(value)).strip()
+    name = str(stored_argument(value)).strip()
     if not _matches(position.scenario.units, name):
         if detachment := [
             u for u in position.board.units if name and u.detachment.casefold() == name.casefold()
@@ -91,7 +92,7 @@ def _matches(pieces: Iterable[PieceT], name: str) -> list[PieceT]:
 
 
 def _find(pieces: Iterable[PieceT], value: object) -> PieceT:
-    name = str(written(value)).strip()
+    name = str(stored_argument(value)).strip()
     found = _matches(pieces, name)
     if not found:
         raise Problem(f'Nothing is called "{name}". {suggestion(name, (piece.name for piece in pieces))}')

@@ -1,38 +1,55 @@
-"""The referee's actions under every rule system. Each gives a refusal, or None once it is drafted."""
+"""The referee's actions under every rule system."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import product
 
-from tabletop_ar.game import knowledge
 from tabletop_ar.game.actions import turns
-from tabletop_ar.game.actions.moves import arrive
+from tabletop_ar.game.actions.moves import follow_fix, move_piece
 from tabletop_ar.game.draft import Draft
-from tabletop_ar.game.state.facts import pair_key
+from tabletop_ar.game.knowledge import spotting
+from tabletop_ar.game.knowledge.calls import make_call
+from tabletop_ar.game.state import sections
 from tabletop_ar.rules.blinds import deployment
 from tabletop_ar.rules.contract import Action, Arguments
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import EVERYONE, Outcome, Step
+from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.pieces import Terrain, Unit, placed_by_hand
 from tabletop_ar.table.pose import TABLE_FRAME, Point, Pose
 
-Handler = Callable[[Draft, Arguments, Dice], str | None]
-HANDLERS: dict[str, tuple[Action, Handler]] = {}
+Apply = Callable[[Draft, Arguments, Dice], str | None]
+
+
+@dataclass(frozen=True)
+class ActionHandler:
+    """An action, and the function that drafts it or gives the reason for refusing it."""
+
+    action: Action
+    apply: Apply
+    keeps_spotted: bool
+    """In the observation phase, it cannot take away what has been spotted this turn."""
+
+
+HANDLERS: dict[str, ActionHandler] = {}
 
 # Room for reserves and off-table batteries; anything further is a slip of the keys.
 _FURTHEST_OFF_TABLE = 24.0
 _UNITS = Field("unit", "units", "One unit, several, or a detachment", required=True)
 
 
-def _action(name: str, label: str, help: str, *fields: Field) -> Callable[[Handler], Handler]:
-    def register(handler: Handler) -> Handler:
-        HANDLERS[name] = (Action(name, label, help, fields), handler)
-        return handler
+def _action(
+    name: str, label: str, help: str, *fields: Field, keeps_spotted: bool = False
+) -> Callable[[Apply], Apply]:
+    def register(apply: Apply) -> Apply:
+        HANDLERS[name] = ActionHandler(Action(name, label, help, fields), apply, keeps_spotted)
+        return apply
 
     return register
 
 
-@_action("next-phase", "Next phase", "Advance the turn.")
+@_action("next-phase", "Next phase", "Advance the turn.", keeps_spotted=True)
 def _next_phase(draft: Draft, _arguments: Arguments, dice: Dice) -> None:
     turns.next_phase(draft, dice)
 
@@ -49,10 +66,11 @@ def _start_here(draft: Draft, _arguments: Arguments, _dice: Dice) -> None:
     Field("unit", "piece", required=True),
     Field("to", "point"),
     Field("heading", "number", "Degrees anticlockwise from the table's near edge"),
+    keeps_spotted=True,
 )
 def _move(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     piece: Unit | Terrain = arguments["unit"]
-    if draft.get("casualty", piece.id):
+    if draft.get(sections.CASUALTY, piece.id):
         return f"{piece.name} is a casualty. Restore it first."
     here = piece.centre if isinstance(piece, Terrain) else piece.pose.at if piece.pose else None
     to: Point | None = arguments["to"] or here
@@ -71,7 +89,8 @@ def _move(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
         draft.put(replace(piece, outline=tuple((x, y) for x, y in outline)))
         draft.say(f"{piece.name} is moved.", EVERYONE)
         return None
-    arrive(draft, placed_by_hand(piece, pose))
+    draft.set(sections.LEFT_TABLE, piece.id, None)  # confirming its place answers whether it is a casualty
+    move_piece(draft, placed_by_hand(piece, pose))
     if not draft.lines:
         draft.say(f"{piece.name} is placed by hand.", [piece.side] if isinstance(piece, Unit) else EVERYONE)
     return None
@@ -93,7 +112,11 @@ def _status(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     on = any(status not in unit.status for unit in units) if arguments["on"] is None else arguments["on"]
     for unit in units:
         draft.put(replace(unit, status=unit.status | {status} if on else unit.status - {status}))
-        draft.set("called", unit.id, sorted({status, *(draft.get("called", unit.id) or ())}))
+        draft.set(
+            sections.CALLED_STATUSES,
+            unit.id,
+            sorted({status, *(draft.get(sections.CALLED_STATUSES, unit.id) or ())}),
+        )
         draft.say(f"{unit.name}: {'' if on else 'not '}{status}.", [unit.side])
     return None
 
@@ -117,7 +140,7 @@ def _turret(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
         draft.say(f"{unit.name}: turret {way}.", [unit.side])
 
 
-@_action("casualty", "Remove as casualty", "Take units out of the game.", _UNITS)
+@_action("casualty", "Remove as casualty", "Take units out of the game.", _UNITS, keeps_spotted=True)
 def _casualty(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
     for unit in arguments["unit"]:
         draft.say(f"{unit.name} is a casualty.", draft.sides_watching(unit))
@@ -127,9 +150,9 @@ def _casualty(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
 @_action("restore", "Restore casualty", "Bring a casualty back.", Field("unit", "piece", required=True))
 def _restore(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     unit = arguments["unit"]
-    if not draft.get("casualty", unit.id):
+    if not draft.get(sections.CASUALTY, unit.id):
         return f"{unit.name} is not a casualty."
-    draft.set("casualty", unit.id, None)
+    draft.set(sections.CASUALTY, unit.id, None)
     draft.start_from(unit)
     draft.say(f"{unit.name} is back in the game.", draft.sides_watching(unit))
     return None
@@ -138,29 +161,69 @@ def _restore(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
 @_action(
     "overrule",
     "Overrule",
-    "Settle a verdict yourself. The call stands until either unit moves.",
+    "Settle a verdict yourself. The call stands until either unit moves, or a close call is close no longer.",
     Field("observer", "unit", required=True),
     Field("target", "unit", required=True),
     Field("spotted", "flag", "Left out, an earlier call is lifted"),
+    keeps_spotted=True,
 )
 def _overrule(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     observer, target, spotted = arguments["observer"], arguments["target"], arguments["spotted"]
     board = draft.position.board
     if not board.enemies(observer.side, target.side):
         return f"{observer.name} and {target.name} are not enemies, so there is no verdict to overrule."
-    if absent := [unit.name for unit in (observer, target) if unit not in board.standing]:
+    judged = draft.position.table.situation.board.standing
+    # A Blind stands for its units.
+    ends = [[each.id for each in judged if each.id in (unit.id, *unit.holds)] for unit in (observer, target)]
+    if absent := [unit.name for unit, keys in zip((observer, target), ends, strict=True) if not keys]:
         return f"{absent[0]} has no verdicts, being a Blind or off the table."
-    key = pair_key(observer.id, target.id)
-    if spotted is None and draft.get("call", key) is None:
+    pairs = list(product(*ends))
+    if spotted is None and not any(pair in draft.position.calls for pair in pairs):
         return "There is no call to lift. Give spotted=true or spotted=false to make one."
-    draft.set("call", key, spotted)
     verdict = "the rules decide again" if spotted is None else "yes" if spotted else "no"
     verb = draft.position.rules.base.verb
     line = f"Referee's call on whether {observer.name} {verb} {target.name}: {verdict}."
     draft.say(line)
     draft.steps.append(Step("referee", line))
-    if draft.position.has_observed:
-        knowledge.learn(draft, only={target.id})
+    for one, other in pairs:
+        make_call(draft, one, other, spotted)
+    return None
+
+
+@_action(
+    "pre-measuring",
+    "Allow pre-measuring",
+    "Let the sides be told true lengths, or keep those from their windows, reports and JSON.",
+    Field("allowed", "flag", "Left out, it is switched"),
+    keeps_spotted=True,
+)
+def _pre_measuring(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
+    allowed = not draft.position.pre_measuring if arguments["allowed"] is None else arguments["allowed"]
+    draft.set(*sections.PRE_MEASURING, allowed)
+    draft.say(f"Pre-measuring is {'allowed' if allowed else 'off'}.", EVERYONE)
+
+
+@_action(
+    "stray-model",
+    "Settle a stray model",
+    "Say whether a hidden unit goes to its model, which the camera sees away from its secret place.",
+    Field("unit", "unit", required=True),
+    Field("follow", "flag", "The unit moves to its model", required=True),
+    keeps_spotted=True,
+)
+def _stray_model(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
+    unit = arguments["unit"]
+    if (model := draft.get(sections.STRAY_MODEL, unit.id)) is None:
+        return f"The camera has not seen the model of {unit.name} away from its place."
+    if arguments["follow"]:
+        follow_fix(draft, unit, Fix(unit.id, Pose(*model["pose"]), model["error"]))
+    else:
+        draft.set(
+            sections.STRAY_MODEL,
+            unit.id,
+            sections.StrayModel(pose=model["pose"], error=model["error"], ignored=True),
+        )
+        draft.say(f"{unit.name} stays at its secret place.")
     return None
 
 
@@ -169,7 +232,9 @@ def _reveal(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     if not (hidden := [unit for unit in arguments["unit"] if unit.hidden]):
         return "Only a hidden unit can be revealed."
     for unit in hidden:
-        knowledge.bring_into_the_open(draft, unit)
+        spotting.reveal(draft, unit)
+        if (model := draft.get(sections.STRAY_MODEL, unit.id)) and not model["ignored"]:
+            follow_fix(draft, replace(unit, hidden=False), Fix(unit.id, Pose(*model["pose"]), model["error"]))
     return None
 
 
@@ -178,6 +243,8 @@ def _hide(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
     for unit in arguments["unit"]:
         draft.put(placed_by_hand(replace(unit, hidden=True), unit.pose))
         draft.say(f"{unit.name} is hidden.", [unit.side])
+        if unit.id in draft.position.spotted_by_anyone:
+            spotting.keep_unannounced(draft, unit)
 
 
 @_action("deploy", "Deploy Blind", "Replace a Blind with its units.", Field("blind", "unit", required=True))
@@ -188,6 +255,8 @@ def _deploy(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     names = ", ".join(board.by_id[key].name for key in blind.holds if key in board.by_id)
     draft.apply(Outcome(changes=deployment(board, blind)))
     draft.say(f"{blind.name} deploys: {names}." if names else f"{blind.name} was a dummy.", EVERYONE)
+    if draft.before.has_observed and blind.id in draft.before.spotted_by_anyone:
+        spotting.learn(draft, keep=True, only=blind.holds)  # they may be fired at this turn, as it could
     return None
 
 
@@ -197,6 +266,7 @@ def _deploy(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     "Write in the record, for the battle report.",
     Field("text", "text", required=True),
     Field("public", "flag", "The sides' reports show it too", default=False),
+    keeps_spotted=True,
 )
 def _note(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
     draft.say(arguments["text"], EVERYONE if arguments["public"] else ())
@@ -208,6 +278,7 @@ def _note(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
     "Roll and record dice for anything that these rules leave to the players.",
     Field("count", "integer", default=1, least=1, most=100),
     Field("sides", "integer", default=6, least=2, most=100),
+    keeps_spotted=True,
 )
 def _roll(draft: Draft, arguments: Arguments, dice: Dice) -> None:
     count, sides = arguments["count"], arguments["sides"]

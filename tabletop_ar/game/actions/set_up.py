@@ -1,30 +1,36 @@
-"""A scenario becomes facts: at a game's start, and whenever the referee edits it."""
+"""Stores a scenario in the game: at its start, and whenever the referee edits it."""
 
 from dataclasses import replace
 
 from tabletop_ar.game.draft import Draft
-from tabletop_ar.game.state.stored import head_data, piece_data, section_of
+from tabletop_ar.game.knowledge.spotting import keep_unannounced
+from tabletop_ar.game.state import sections
+from tabletop_ar.game.state.stored import piece_data, section_of, settings_data
 from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.pieces import Piece, Terrain, Unit
 
 
 def set_up(draft: Draft, scenario: Scenario) -> None:
-    old = draft.position.scenario if draft.get("game", "scenario") else None
+    """Draft the changes that make the game match a scenario. None of them counts as a move."""
+    old = draft.position.scenario if draft.get(*sections.SCENARIO) else None
     if old and old.rules[0] != scenario.rules[0] and old.rules_text == scenario.rules_text:
         scenario = replace(scenario, rules_text="")  # they were the former system's tables
     rules = load_rules(scenario.rules, scenario.options, scenario.rules_text)
     # With every default and table written out, a later release's defaults cannot change this game.
     resolved = replace(scenario, options=rules.options, rules_text=rules.base.source_text)
     former = draft.position.pieces if old else {}
-    draft.set("game", "scenario", head_data(resolved))
-    clock = draft.get("game", "clock") or {"turn": 1, "phase": None, "running": False}
+    draft.set(*sections.SCENARIO, settings_data(resolved))
+    clock = draft.get(*sections.CLOCK) or {"turn": 1, "phase": "", "running": False}
     if clock["phase"] not in rules.base.phases:
-        draft.set("game", "clock", clock | {"phase": rules.base.phases[0]})
+        draft.set(
+            *sections.CLOCK,
+            sections.Clock(turn=clock["turn"], phase=rules.base.phases[0], running=clock["running"]),
+        )
 
     every: tuple[Unit | Terrain, ...] = (*scenario.units, *scenario.terrain)
     pieces = {piece.id: piece for piece in every}
-    draft.set("game", "order", list(pieces))
+    draft.set(*sections.PIECE_ORDER, list(pieces))
     for key, piece in former.items():
         if type(pieces.get(key)) is not type(piece):
             draft.discard(key)
@@ -38,13 +44,17 @@ def set_up(draft: Draft, scenario: Scenario) -> None:
         if (
             isinstance(piece, Unit)
             and was
-            and draft.get("place", key) != draft.before.section("place").get(key)
+            and draft.get(sections.PLACE, key) != draft.before.section(sections.PLACE).get(key)
         ):
             draft.start_from(piece)  # setting up is not moving
             draft.lift_calls(key)
+    for unit in scenario.units if old else ():
+        was = former.get(unit.id)
+        if unit.hidden and not (isinstance(was, Unit) and was.hidden):
+            keep_unannounced(draft, unit)
 
 
 def _left_to_the_camera(old: Piece, new: Piece) -> bool:
-    """A form may have been open while the piece moved, so its place there is out of date."""
+    """Whether the camera's place for a piece beats the edit's, which may come from a form long open."""
     tracked = {old.state, new.state} <= {"seen", "held"}
     return tracked and old.mount is not None and new.mount is not None and old.mount.tag == new.mount.tag

@@ -1,12 +1,15 @@
-"""The turn's clock."""
+"""Starting play, and advancing the phase and the turn."""
 
 from tabletop_ar.game.draft import Draft
-from tabletop_ar.game.knowledge import hold_observation, lapse
+from tabletop_ar.game.knowledge.calls import drop_settled_calls
+from tabletop_ar.game.knowledge.spotting import end_turn, hold_observation, keep_unannounced
+from tabletop_ar.game.state import sections
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.outcomes import EVERYONE
 
 
 def next_phase(draft: Draft, dice: Dice) -> None:
+    """Begin the next phase, and after the last one the next turn."""
     if draft.position.being_built:
         start_from_here(draft)
     position = draft.position
@@ -14,28 +17,34 @@ def next_phase(draft: Draft, dice: Dice) -> None:
     following = (base.phases.index(position.phase) + 1) % len(base.phases)
     turn, phase = position.turn + (following == 0), base.phases[following]
     if following == 0:
-        draft.clear("called")
+        for section in sections.SECTIONS:
+            if section.one_turn:
+                draft.clear(section)
         for unit in position.board.units:
             draft.start_from(unit)
         if base.observation_phase:
-            lapse(draft)
-    draft.set("game", "clock", {"turn": turn, "phase": phase, "running": True})
+            end_turn(draft)
+    draft.clear(sections.UNANNOUNCED)  # from here on, everything waits for the observation phase
+    draft.set(*sections.CLOCK, sections.Clock(turn=turn, phase=phase, running=True))
     draft.say(f"Turn {turn}: {phase}.", EVERYONE)
     for rules in position.rules.systems:
         draft.apply(rules.on_phase(draft.situation, dice))
     if phase == base.observation_phase:
+        drop_settled_calls(draft)
         hold_observation(draft)
 
 
 def start_from_here(draft: Draft) -> None:
-    """Deploying is not moving. In a game that was built in the window, it was not spotting either."""
-    if draft.position.being_built:
-        draft.set("game", "building", None)
-        draft.clear("last_seen")
-        draft.clear("spotted")
+    """Count movement from where every unit stands. This also ends set-up, and forgets its sightings."""
+    built = draft.position.being_built
+    if built:
+        draft.set(*sections.BUILDING, None)
+        for section in (sections.LAST_SEEN, sections.SPOTTED, sections.NEW_SIGHTING):
+            draft.clear(section)
     for unit in draft.position.board.units:
         draft.start_from(unit)
-    built = draft.before.being_built
+        if built and (unit.hidden or unit.is_blind):
+            keep_unannounced(draft, unit)
     draft.say("Set-up is over." if built else "Movement now counts from where every unit stands.", EVERYONE)
     for rules in draft.position.rules.systems:
         draft.apply(rules.on_start_here(draft.situation))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from tabletop_ar.game.log_line import LengthSpan
 from tabletop_ar.game.record.actor import CAMERA, REFEREE, Actor
 from tabletop_ar.game.state.facts import Facts
 from tabletop_ar.rules.dice import Roll
@@ -59,6 +60,8 @@ class Entry:
     details: Mapping[str, Any] = field(default_factory=dict)
     """An action's arguments, or an attachment's `file` within the record and what else describes it."""
     actor: Actor = REFEREE
+    lengths: Mapping[str, tuple[LengthSpan, ...]] | None = None
+    """The true lengths in each side's line. None in older records, whose lines are plain text."""
 
 
 def entry_data(entry: Entry) -> dict[str, Any]:
@@ -77,6 +80,8 @@ def entry_data(entry: Entry) -> dict[str, Any]:
         "changes": entry.changes,
     }
     always = {key: getattr(entry, key) for key in ("number", "time", "turn", "phase", "kind")}
+    if entry.lengths is not None:
+        always["lengths"] = entry.lengths
     return always | {key: value for key, value in optional.items() if value}
 
 
@@ -101,7 +106,15 @@ def entry_from(data: dict[str, Any]) -> Entry:
         int(data["takes_back"]) if "takes_back" in data else None,
         {**data.get("details", {})},
         _actor_from(data),
+        _lengths_from(data["lengths"]) if "lengths" in data else None,
     )
+
+
+def _lengths_from(data: dict[str, Any]) -> dict[str, tuple[LengthSpan, ...]]:
+    return {
+        side: tuple(LengthSpan(int(start), int(end), float(inches)) for start, end, inches in spans)
+        for side, spans in data.items()
+    }
 
 
 def _actor_from(data: dict[str, Any]) -> Actor:

@@ -4,11 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from tabletop_ar.game.record.entries import Entry
+from tabletop_ar.game.log_line import LogLine
+from tabletop_ar.game.record.entries import Entry, News
 from tabletop_ar.game.record.folder import record_folder
 from tabletop_ar.game.record.log_format import Log, read_log
-from tabletop_ar.game.state.facts import Changes, Facts, changed, values_before
+from tabletop_ar.game.state import sections
+from tabletop_ar.game.state.facts import Changes, Facts, changed, pair_key, values_before
 from tabletop_ar.game.state.position import Position, PositionCache
+from tabletop_ar.game.state.sections import Section, T
+from tabletop_ar.game.viewer import Viewer, Who
 from tabletop_ar.problems import Problem
 
 # A seek applies at most this many entries, which takes about a millisecond.
@@ -26,7 +30,6 @@ class Moment:
     phase: str
     kind: str
     text: str
-    undone: bool
 
 
 class History:
@@ -47,8 +50,7 @@ class History:
         self.undoable: list[int] = []
         self.redoable: list[int] = []
         """Both are stacks of indices: of actions and redos, and of undos."""
-        self.play_began = 0
-        """The sides may not look back before this index, when a unit may have been placed, then hidden."""
+        self._play_began = 0
         self._facts: dict[str, dict[str, Any]] = {}
         self._checkpoints: list[Facts] = []
         self._cache = PositionCache()
@@ -71,7 +73,7 @@ class History:
                 else:
                     section[key] = value
         if "building" in entry.changes.get("game", ()) and "building" not in self._facts["game"]:
-            self.play_began = len(self.entries)
+            self._play_began = len(self.entries)
         if len(self.entries) % _CHECKPOINT_EVERY == 0:
             self._checkpoints.append({name: dict(section) for name, section in self._facts.items()})
         self._follow_undo(entry)
@@ -101,19 +103,63 @@ class History:
         """The number of the referee's action that an undo or redo is about."""
         return self._first_done.get(entry.number, entry.number)
 
-    def timeline(self, side: str | None = None, start: int = 0) -> list[Moment]:
-        """What the referee, or one side, heard of, from the entry with index `start` on."""
-        moments, start = [], start if side is None else max(start, self.play_began)
+    def timeline(self, who: Who = None, start: int = 0) -> list[Moment]:
+        """What a viewer heard of, from the entry with index `start` on.
+
+        While pre-measuring is off, a side's lines have no true lengths, whenever they were written.
+        """
+        viewer, moments = Viewer.of(who), []
+        side, may_measure = viewer.side, viewer.may_measure
+        if may_measure is None:
+            may_measure = self._fact(*sections.PRE_MEASURING) is not False
+        start = max(start, 0 if side is None else self.story_start(side))
         for index, entry in enumerate(self.entries[start:], start):
             heard = entry.text if side is None else entry.told.get(side, "")
+            if heard and side is not None and not may_measure:
+                heard = self.line_told(entry, side).shown(may_measure)
             if entry.news:
-                news = (f"{item.text}." for item in entry.news if side in (None, item.side))
+                news = (f"{item.text}." for item in self.news_of(entry) if side in (None, item.side))
                 heard = " ".join((heard, *news)).strip()
             if heard:
                 kind = entry.kind if side is None or side in entry.told else "news"
-                undone = entry.number in self.undone
-                moments.append(Moment(index, entry.time, entry.turn, entry.phase, kind, heard, undone))
+                moments.append(Moment(index, entry.time, entry.turn, entry.phase, kind, heard))
         return moments
+
+    def story_start(self, side: str | None) -> int:
+        """The index at which replays and reports begin: at Play, for a game that was built in the window.
+
+        Until Play the referee may look back over the building. A side may not, since a unit may have been
+        placed and then hidden.
+        """
+        if self._fact(*sections.BUILDING):
+            return 0 if side is None else len(self.entries) - 1
+        return self._play_began
+
+    def line_told(self, entry: Entry, side: str) -> LogLine:
+        """The line that a side heard in an entry, with its lengths."""
+        text = entry.told.get(side, "")
+        if entry.lengths is not None or entry.kind == "note":
+            return LogLine(text, (entry.lengths or {}).get(side, ()))
+        pieces = (*self._values(sections.UNIT), *self._values(sections.TERRAIN))
+        return LogLine.from_text(text, (piece["name"] for piece in pieces))
+
+    def news_of(self, entry: Entry) -> list[News]:
+        """An entry's sightings, less those that the referee later took back."""
+        withdrawn = {(each["side"], each["target"]) for each in self._withdrawn_at(entry.number)}
+        return [news for news in entry.news if (news.side, news.target) not in withdrawn]
+
+    def as_corrected(self, position: Position, index: int) -> Position:
+        """The position at an entry, without the sightings that the referee later took back."""
+        for each in self._withdrawn_at(self.entries[index].number):
+            side, key = each["side"], pair_key(each["side"], each["target"])
+            position = position.after(
+                {
+                    sections.SPOTTED: {side: sorted(position.spotted_by(side) - {each["target"]})},
+                    sections.LAST_SEEN: {key: each["marker"]},
+                    sections.READ_ALOUD: {key: None},
+                }
+            )
+        return position
 
     def attachment(self, entry: Entry) -> Path | None:
         """The photo or video of such an entry, if it is still in the record's folder."""
@@ -122,6 +168,15 @@ class History:
         path = (self.folder / name).resolve()
         # A record from someone else must not draw this machine's other files into a report.
         return path if path.is_relative_to(self.folder.resolve()) and path.is_file() else None
+
+    def _fact(self, section: Section[T], key: str) -> T | None:
+        return self._facts.get(section, {}).get(key)
+
+    def _values(self, section: Section[T]) -> list[T]:
+        return list(self._facts.get(section, {}).values())  # a copy, since the game may be going on
+
+    def _withdrawn_at(self, number: int) -> list[sections.Withdrawal]:
+        return [each for each in self._values(sections.WITHDRAWN) if each["since"] <= number < each["until"]]
 
     def _facts_at(self, index: int) -> Facts:
         checkpoint = index // _CHECKPOINT_EVERY

@@ -1,7 +1,7 @@
 """The state of a game as plain JSON, in sections of keyed values.
 
-A record stores changes to these facts, never the commands that caused them, so replaying needs no rule
-code and an old game opens unchanged after a rule changes. docs/record.md lists the sections.
+A record stores changes to these facts, never the commands that caused them, so no action is ruled on
+again and an old game opens unchanged after a rule changes. `sections.py` declares the sections.
 """
 
 import json
@@ -14,6 +14,7 @@ Changes = dict[str, dict[str, Any]]
 
 
 def pair_key(first: str, second: str) -> str:
+    """One key for two names, whatever letters they hold."""
     return json.dumps([first, second], ensure_ascii=False)
 
 
@@ -23,7 +24,7 @@ def pair_from(key: str) -> tuple[str, str]:
 
 
 def changed(facts: Facts, changes: Facts) -> Facts:
-    """New facts that share every untouched section, and every untouched value, with the old."""
+    """Apply changes to facts. The result shares every untouched section and value with the old."""
     result = dict(facts)
     for name, values in changes.items():
         section = {**facts.get(name, {}), **values}
@@ -35,6 +36,7 @@ def changed(facts: Facts, changes: Facts) -> Facts:
 
 
 def values_before(facts: Facts, changes: Facts) -> Changes:
+    """The changes that would reverse these ones."""
     return {name: {key: facts.get(name, {}).get(key) for key in values} for name, values in changes.items()}
 
 

@@ -8,8 +8,11 @@ from typing import Any
 import numpy as np
 from propcache.api import cached_property
 
+from tabletop_ar.game.state import sections
+from tabletop_ar.game.state.blinds import sighted_blinds, with_stand_ins
 from tabletop_ar.game.state.facts import Facts, changed, pair_from
-from tabletop_ar.game.state.stored import head_from, piece_from
+from tabletop_ar.game.state.sections import Section, T
+from tabletop_ar.game.state.stored import piece_from, settings_from
 from tabletop_ar.game.state.verdict_table import VerdictTable, judge_board
 from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.registry import load_rules
@@ -23,41 +26,57 @@ from tabletop_ar.table.pose import Pose
 
 @dataclass
 class PositionCache:
-    """The latest results, which the next position mostly shares. Each is checked against its source."""
+    """Decoded pieces, rules and verdicts, kept for the next position. Each is checked against its source."""
 
-    head: tuple[Any, Scenario, Rulebook] | None = None
+    settings: tuple[Any, Scenario, Rulebook] | None = None
     pieces: dict[str, tuple[Any, Any, Any]] = field(default_factory=dict)
     tables: dict[str | None, VerdictTable] = field(default_factory=dict)
 
 
 class Position:
+    """A game's stored facts, and the board, rules and verdicts that are worked out from them on demand."""
+
     def __init__(self, facts: Facts, cache: PositionCache | None = None) -> None:
         self.facts = facts
         self._cache = cache or PositionCache()
 
     def after(self, changes: Facts) -> "Position":
+        """The position that these changes lead to."""
         return Position(changed(self.facts, changes), self._cache)
 
-    def section(self, name: str) -> Mapping[str, Any]:
-        return self.facts.get(name, {})
+    def section(self, section: Section[T]) -> Mapping[str, T]:
+        return self.facts.get(section, {})
+
+    def get(self, section: Section[T], key: str) -> T | None:
+        return self.section(section).get(key)
 
     @property
     def turn(self) -> int:
-        return int(self.section("game")["clock"]["turn"])
+        return int(self._clock["turn"])
 
     @property
     def phase(self) -> str:
-        return str(self.section("game")["clock"]["phase"])
+        return str(self._clock["phase"])
 
     @property
     def keeping_turns(self) -> bool:
         """False until the referee first advances the phase."""
-        return bool(self.section("game")["clock"]["running"])
+        return bool(self._clock["running"])
 
     @property
     def being_built(self) -> bool:
         """The game began with no units, and play has not started."""
-        return bool(self.section("game").get("building"))
+        return bool(self.get(*sections.BUILDING))
+
+    @property
+    def pre_measuring(self) -> bool:
+        """Whether the sides may be told true lengths."""
+        return self.get(*sections.PRE_MEASURING) is not False
+
+    @property
+    def spots_by_phase(self) -> bool:
+        """Whether the sides learn only in an observation phase, and not from moment to moment."""
+        return self.keeping_turns and self.rules.base.observation_phase is not None
 
     @property
     def has_observed(self) -> bool:
@@ -69,13 +88,13 @@ class Position:
 
     @property
     def rules(self) -> Rulebook:
-        return self._head[1]
+        return self._settings[1]
 
     @cached_property
     def scenario(self) -> Scenario:
         """With every piece where it is now, casualties included."""
-        units, terrain = self._pieces(Unit, "unit"), self._pieces(Terrain, "terrain")
-        return replace(self._head[0], units=units, terrain=terrain)
+        units, terrain = self._pieces(Unit, sections.UNIT), self._pieces(Terrain, sections.TERRAIN)
+        return replace(self._settings[0], units=units, terrain=terrain)
 
     @cached_property
     def layout(self) -> Layout:
@@ -88,11 +107,11 @@ class Position:
 
     @cached_property
     def casualties(self) -> tuple[Unit, ...]:
-        return tuple(unit for unit in self.scenario.units if unit.id in self.section("casualty"))
+        return tuple(unit for unit in self.scenario.units if unit.id in self.section(sections.CASUALTY))
 
     @cached_property
     def board(self) -> Board:
-        scenario, lost = self.scenario, self.section("casualty")
+        scenario, lost = self.scenario, self.section(sections.CASUALTY)
         units = tuple(unit for unit in scenario.units if unit.id not in lost)
         grid = scenario.grid or self.rules.base.default_grid
         return Board(scenario.size, scenario.sides, units, scenario.terrain, grid)
@@ -104,44 +123,89 @@ class Position:
             self.turn,
             self.phase,
             self.rules.base.phases,
-            memory={key: kept["value"] for key, kept in self.section("memory").items()},
-            turn_start={unit: Pose(*start["pose"]) for unit, start in self.section("start").items()},
-            spotted={side.name: self.spotted_by(side.name) for side in self.board.sides},
-            called={unit: frozenset(statuses) for unit, statuses in self.section("called").items()},
+            memory={key: kept["value"] for key, kept in self.section(sections.MEMORY).items()},
+            turn_start={
+                unit: Pose(*start["pose"]) for unit, start in self.section(sections.TURN_START).items()
+            },
+            spotted={side.name: self.targets_of(side.name) for side in self.board.sides},
+            called={
+                unit: frozenset(statuses) for unit, statuses in self.section(sections.CALLED_STATUSES).items()
+            },
             luck=_standing_roll,
             metres_per_inch=self.rules.base.metres_per_inch,
         )
 
     def spotted_by(self, side: str) -> frozenset[str]:
         """The ids of the enemies that a side knows it has spotted."""
-        return frozenset(self.section("spotted").get(side, ()))
+        return frozenset(self.section(sections.SPOTTED).get(side, ()))
+
+    def targets_of(self, side: str) -> frozenset[str]:
+        """Those of `spotted_by` that have not been taken off the table since."""
+        return self.spotted_by(side) - self.off_table
+
+    @cached_property
+    def off_table(self) -> frozenset[str]:
+        """The ids of the units that stand beside the table."""
+        return frozenset(unit.id for unit in self.board.units if self.board.off_table(unit))
 
     @cached_property
     def spotted_by_anyone(self) -> frozenset[str]:
-        return frozenset[str]().union(*self.section("spotted").values())
+        return frozenset[str]().union(*self.section(sections.SPOTTED).values())
 
     def knows_of(self, side: str, unit: Unit) -> bool:
         """Whether a side may be shown this unit at all."""
         if not self.board.enemies(side, unit.side):
             return True
-        return unit.pose is not None and (not unit.hidden or unit.id in self.section("spotted").get(side, ()))
+        return unit.pose is not None and (
+            not unit.hidden or unit.id in self.section(sections.SPOTTED).get(side, ())
+        )
+
+    def is_unannounced(self, unit: Unit) -> bool:
+        """Whether a hidden unit is kept from the enemy for now, whatever the verdicts say."""
+        return self.being_built or unit.id in self.section(sections.UNANNOUNCED)
+
+    def shown_as(self, unit: str) -> str:
+        """The id of what stands for a unit on the table: itself, or its Blind if it has no place."""
+        return self.given_away_with(unit)[0]
+
+    def given_away_with(self, unit: str) -> tuple[str, ...]:
+        """What is spotted when a unit is: itself if it has a place, and the Blind that holds it."""
+        if (blind := self._blind_of.get(unit)) is None:
+            return (unit,)
+        return (unit, blind) if self.board.by_id[unit].pose else (blind,)
 
     @cached_property
     def calls(self) -> dict[tuple[str, str], bool]:
         """The referee's own verdicts, by observer and target."""
-        return {pair_from(key): bool(spotted) for key, spotted in self.section("call").items()}
+        return {pair_from(key): bool(spotted) for key, spotted in self.section(sections.CALL).items()}
 
     @cached_property
     def table(self) -> VerdictTable:
-        return self.judge(self.situation)
+        """The referee's verdicts, calls included."""
+        return self._with_calls(self.rules_table)
+
+    @cached_property
+    def rules_table(self) -> VerdictTable:
+        """The referee's verdicts as the rules alone give them."""
+        return self._judge_by_rules(self.situation)
 
     def judge(self, situation: Situation) -> VerdictTable:
         """The rules' verdicts, with the referee's calls laid over them."""
-        tables = self._cache.tables
-        table = tables[situation.side] = judge_board(self.rules.base, situation, tables.get(situation.side))
+        return self._with_calls(self._judge_by_rules(situation))
+
+    def _judge_by_rules(self, situation: Situation) -> VerdictTable:
+        tables, base = self._cache.tables, self.rules.base
+        situation, empty_blinds = with_stand_ins(situation, base)
+        table = tables[situation.side] = judge_board(base, situation, tables.get(situation.side))
+        if not empty_blinds:
+            return table
+        observes = np.array([unit.id not in empty_blinds for unit in situation.board.standing], bool)
+        return replace(table, ruled=table.ruled & observes[:, None])
+
+    def _with_calls(self, table: VerdictTable) -> VerdictTable:
         if not self.calls:
             return table
-        rows = {unit.id: row for row, unit in enumerate(situation.board.standing)}
+        rows = {unit.id: row for row, unit in enumerate(table.situation.board.standing)}
         called, value = np.zeros_like(table.ruled), np.zeros_like(table.ruled)
         for (observer, target), spotted in self.calls.items():
             if observer in rows and target in rows:
@@ -155,20 +219,31 @@ class Position:
         )
         return replace(table, verdicts=overruled)
 
+    @property
+    def _clock(self) -> sections.Clock:
+        if (clock := self.get(*sections.CLOCK)) is None:
+            raise KeyError("clock")
+        return clock
+
     @cached_property
-    def _head(self) -> tuple[Scenario, Rulebook]:
-        data, known = self.section("game")["scenario"], self._cache.head
+    def _blind_of(self) -> dict[str, str]:
+        blinds = sighted_blinds(self.board, self.rules.base)
+        return {key: blind.id for blind in blinds for key in blind.holds if key in self.board.by_id}
+
+    @cached_property
+    def _settings(self) -> tuple[Scenario, Rulebook]:
+        data, known = self.section(sections.GAME)[sections.SCENARIO[1]], self._cache.settings
         if known is None or known[0] is not data:
-            head = head_from(data)
+            head = settings_from(data)
             rules = load_rules(head.rules, head.options, head.rules_text, recorded=True)
             # Edits start from this scenario, so an older game's rulings must be written out in it.
-            known = self._cache.head = (data, replace(head, options=head.options | rules.options), rules)
+            known = self._cache.settings = (data, replace(head, options=head.options | rules.options), rules)
         return known[1], known[2]
 
-    def _pieces(self, kind: type[PieceT], section: str) -> tuple[PieceT, ...]:
-        stored, places, known = self.section(section), self.section("place"), self._cache.pieces
+    def _pieces(self, kind: type[PieceT], section: Section[dict[str, Any]]) -> tuple[PieceT, ...]:
+        stored, places, known = self.section(section), self.section(sections.PLACE), self._cache.pieces
         pieces = []
-        for key in dict.fromkeys((*self.section("game").get("order", ()), *stored)):
+        for key in dict.fromkeys((*(self.get(*sections.PIECE_ORDER) or ()), *stored)):
             if (data := stored.get(key)) is None:
                 continue
             place, last = places.get(key), known.get(key)

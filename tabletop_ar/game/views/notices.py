@@ -1,50 +1,88 @@
 """Questions for the referee that arise under every rule system."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.rules.outcomes import Choice, Notice
 from tabletop_ar.table.pieces import Unit
 
 
 def referees_notices(position: Position) -> list[Notice]:
-    notices = [_sprung(unit) for unit in awaiting_models(position)]
-    notices += _doubtful_ambushes(position)
-    notices += [_gone(unit) for unit in position.board.units if unit.stale]
-    return notices
+    """Everything that waits for the referee's word: ambushes first, then units that have gone."""
+    return [
+        *(_spotted_blind(unit) for unit in _spotted(position) if unit.is_blind),
+        *map(_spotted_ambush, awaiting_models(position)),
+        *_stray_models(position),
+        *_doubtful_ambushes(position),
+        *_missing_units(position),
+    ]
 
 
 def awaiting_models(position: Position) -> tuple[Unit, ...]:
     """Hidden units that have been spotted, whose models should now go on the table."""
-    return tuple(
-        unit for unit in position.board.units if unit.hidden and unit.id in position.spotted_by_anyone
-    )
+    return tuple(unit for unit in _spotted(position) if unit.hidden)
 
 
-def _sprung(unit: Unit) -> Notice:
+def _spotted(position: Position) -> Iterator[Unit]:
+    board = position.board
+    return (unit for unit in board.units if unit.id in position.spotted_by_anyone and board.on_table(unit))
+
+
+def _spotted_blind(blind: Unit) -> Notice:
+    deploy = Choice("Deploy it", "deploy", {"blind": blind.id})
+    return Notice(f"{blind.name} has been spotted. Deploy it.", blind.id, (deploy,), warning=False)
+
+
+def _spotted_ambush(unit: Unit) -> Notice:
     text = f"{unit.name} has been spotted. Put its model on the outline."
     return Notice(text, unit.id, (Choice("It is on the table", "reveal", {"unit": unit.id}),), warning=False)
 
 
-def _gone(unit: Unit) -> Notice:
-    text = f"{unit.name} has been gone a while. Is it a casualty? If it is under cover, place it by hand."
-    about = {"unit": unit.id}
-    return Notice(
-        text, unit.id, (Choice("Casualty", "casualty", about), Choice("Still there", "move", about))
-    )
+def _stray_models(position: Position) -> Iterator[Notice]:
+    for key, model in position.section(sections.STRAY_MODEL).items():
+        if (unit := position.board.by_id.get(key)) and unit.hidden and not model["ignored"]:
+            yield Notice(
+                f"The model of hidden {unit.name} is on the table, away from its secret place. Has it moved?",
+                key,
+                (
+                    Choice("It stays hidden", "stray-model", {"unit": key, "follow": "false"}),
+                    Choice("Move it to the model", "stray-model", {"unit": key, "follow": "true"}),
+                ),
+            )
+
+
+def _missing_units(position: Position) -> Iterator[Notice]:
+    board = position.board
+    for unit in board.units:
+        about = {"unit": unit.id}
+        if board.off_table(unit):
+            if position.get(sections.LEFT_TABLE, unit.id):
+                choices = (Choice("Casualty", "casualty", about), Choice("Only withdrawn", "move", about))
+                yield Notice(f"{unit.name} has left the table. Is it a casualty?", unit.id, choices)
+        elif unit.stale:
+            yield Notice(
+                f"{unit.name} has been gone a while. Is it a casualty? "
+                "If it is under cover, place it by hand.",
+                unit.id,
+                (Choice("Casualty", "casualty", about), Choice("Still there", "move", about)),
+            )
 
 
 def _doubtful_ambushes(position: Position) -> list[Notice]:
-    units, table = position.board.standing, position.table
-    hidden = np.array([unit.hidden for unit in units], bool)
+    table = position.table
+    units = table.situation.board.standing
+    hidden = np.array([unit.hidden and not position.is_unannounced(unit) for unit in units], bool)
     notices = {}
     for row, column in np.argwhere(table.ruled & table.verdicts.close_call & hidden):
         observer, target = units[row], units[column]
-        if target.id not in position.spotted_by(observer.side):
+        if (shown := position.shown_as(target.id)) not in position.spotted_by(observer.side):
             pair = {"observer": observer.id, "target": target.id}
-            notices[target.id] = Notice(
+            notices[shown] = Notice(
                 f"Close call: does {observer.name} spot hidden {target.name}? It stays hidden until you say.",
-                target.id,
+                shown,
                 (
                     Choice("Spotted", "overrule", pair | {"spotted": "true"}),
                     Choice("Not spotted", "overrule", pair | {"spotted": "false"}),

@@ -13,13 +13,17 @@ from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Flags, Indices
 
 Estimate = Callable[[Unit, Unit, float], float | None]
+_NEVER_LENGTHS = ("modifier", "fire")
 
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
+    """The verdict on one observer and one target."""
+
     observer: Unit
     target: Unit
-    range: float
+    range: float | None
+    """None for a viewer that may not measure."""
     spotted: bool
     cover: str
     close_call: bool
@@ -29,28 +33,40 @@ class Sighting:
     details: Mapping[str, Any]
 
     @property
+    def nearest_first(self) -> float:
+        """A key for sorting. Where ranges are withheld it is the same for all."""
+        return self.range or 0.0
+
+    @property
     def stale(self) -> bool:
         return self.observer.stale or self.target.stale
 
 
 class Sightings:
-    """One for each ordered pair of enemies. There can be 20,000, so each is made only when asked for."""
+    """A verdict for each ordered pair of enemies. There can be 20,000, so each is made on demand."""
 
     def __init__(
         self,
         table: VerdictTable,
         calls: Collection[tuple[str, str]],
         estimate: Estimate | None = None,
-        unread: Collection[str] = (),
+        unknown_statuses: Collection[str] = (),
     ) -> None:
-        """`unread` holds the targets whose statuses the viewer does not know."""
-        self.units = table.situation.board.standing
-        self.unread = unread
+        """`unknown_statuses` holds the targets whose statuses the viewer does not know."""
+        self.board, self._may_measure = table.situation.board, table.situation.may_measure
+        self.units = self.board.standing
+        self.unknown_statuses = unknown_statuses
         self._table, self._calls, self._estimate = table, calls, estimate
+        # A system's own details are often lengths in another form: squares, sticks or a range band.
+        self._details = {
+            name: values
+            for name, values in table.verdicts.details.items()
+            if self._may_measure or name in _NEVER_LENGTHS
+        }
         self._rows = {unit.id: row for row, unit in enumerate(self.units)}
-        known = np.array([unit.id not in unread for unit in self.units], bool)
+        known = np.array([unit.id not in unknown_statuses for unit in self.units], bool)
         self._spotted = table.ruled & table.verdicts.spotted & known
-        self._close = table.ruled & table.verdicts.close_call & known
+        self._close = table.ruled & table.verdicts.close_call & known & self._may_measure
 
     def __len__(self) -> int:
         return int(self._table.ruled.sum())
@@ -66,13 +82,13 @@ class Sightings:
 
     @cached_property
     def spotted_targets(self) -> frozenset[str]:
-        """A hidden unit that could only be shelled blind is not among them."""
+        """The ids of the targets that anyone spots, less hidden units that could only be shelled blind."""
         in_the_open = np.array([not unit.hidden for unit in self.units], bool)
         return self._targets(self._spotted & (self._table.verdicts.in_sight | in_the_open))
 
     @cached_property
     def doubtful_targets(self) -> frozenset[str]:
-        """Those for which nothing but a close call decides whether anyone spots them."""
+        """The targets for which nothing but a close call decides whether anyone spots them."""
         return self._targets(self._close) - self._targets(self._spotted & ~self._close)
 
     def get(self, observer: str, target: str) -> Sighting | None:
@@ -82,16 +98,25 @@ class Sightings:
         return self._sighting(row, column)
 
     def by(self, observer: str) -> list[Sighting]:
-        return [found for unit in self.units if (found := self.get(observer, unit.id))]
+        """A unit's verdicts on its enemies; for a Blind, those of its units."""
+        return [found for key in self._meant(observer) for u in self.units if (found := self.get(key, u.id))]
 
     def of(self, target: str) -> list[Sighting]:
-        return [found for unit in self.units if (found := self.get(unit.id, target))]
+        """Its enemies' verdicts on a unit; for a Blind, on its units."""
+        return [found for key in self._meant(target) for u in self.units if (found := self.get(u.id, key))]
+
+    def shown_as(self, unit: str) -> str:
+        """The id of the Blind that holds a unit, or else the unit's own."""
+        return next((blind.id for blind in self.board.units if unit in blind.holds), unit)
 
     def successful(self) -> Iterator[Sighting]:
         return self._where(self._spotted)
 
     def close_calls(self) -> Iterator[Sighting]:
         return self._where(self._close)
+
+    def _meant(self, key: str) -> tuple[str, ...]:
+        return (key, *self.board.by_id[key].holds) if key in self.board.by_id else ()
 
     def _targets(self, pairs: Flags) -> frozenset[str]:
         return frozenset(self.units[column].id for column in np.flatnonzero(pairs.any(axis=0)))
@@ -103,15 +128,16 @@ class Sightings:
         observer, target, verdicts = self.units[row], self.units[column], self._table.verdicts
         true_range = float(verdicts.range[row, column])
         believed = self._estimate(observer, target, true_range) if self._estimate else None
-        read = target.id not in self.unread
+        known = target.id not in self.unknown_statuses
+        details = self._details if known else {}
         return Sighting(
             observer,
             target,
-            true_range if believed is None else believed,
+            believed if believed is not None else true_range if self._may_measure else None,
             bool(self._spotted[row, column]),
             COVERS[verdicts.cover[row, column]],
             bool(self._close[row, column]) and believed is None,
-            read and (observer.id, target.id) in self._calls,
+            known and (observer.id, target.id) in self._calls,
             believed is not None,
-            {name: values.item(row, column) for name, values in verdicts.details.items() if read},
+            {name: values.item(row, column) for name, values in details.items()},
         )

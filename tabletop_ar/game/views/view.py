@@ -1,18 +1,21 @@
-"""The game as the referee or one side sees it. Painters, windows and reports are given nothing else."""
+"""The game as one viewer may see it. Painters, windows and reports are given nothing else."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from propcache.api import cached_property
 
-from tabletop_ar.game.state.facts import pair_from
+from tabletop_ar.game.knowledge.known import casualties_known_to, situation_known_to
+from tabletop_ar.game.state import sections
+from tabletop_ar.game.state.facts import pair_from, pair_key
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.viewer import Viewer, Who
 from tabletop_ar.game.views.notices import awaiting_models, referees_notices
-from tabletop_ar.game.views.side_knowledge import as_the_enemy_sees, situation_known_to
 from tabletop_ar.game.views.sightings import Sighting, Sightings
+from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.outcomes import Explanation, Notice, Step
 from tabletop_ar.table.figures import Figure
+from tabletop_ar.table.fixes import FoundBy
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
@@ -23,6 +26,8 @@ EXPLAINED_AT_ONCE = 10_000
 
 @dataclass(frozen=True)
 class LastSeen:
+    """A marker where a side last saw an enemy."""
+
     by: str
     """The side whose marker it is."""
     unit: str
@@ -34,13 +39,17 @@ class LastSeen:
 
 
 class View:
-    """With `side`, every answer comes from that side's own situation. Each is worked out when first read."""
+    """A position as the referee, a side or the public knows it.
+
+    For any but the referee, every answer comes from that viewer's own situation. Each is worked out when
+    first read.
+    """
 
     def __init__(self, position: Position, who: Who = None, length_unit: LengthUnit = "in") -> None:
-        self.viewer = Viewer.of(who).in_game(position.board, pre_measuring=True)
-        self.side = self.viewer.side
+        self.viewer = Viewer.of(who).in_game(position.board, position.pre_measuring)
+        self.side, self.may_measure = self.viewer.side, bool(self.viewer.may_measure)
         known = position.situation if self.side is None else situation_known_to(position, self.side)
-        self.situation = replace(known, length_unit=length_unit)
+        self.situation = replace(known, length_unit=length_unit, may_measure=self.may_measure)
         self.board, self.turn, self.phase = known.board, known.turn, known.phase
         self.name, self.rules = position.scenario.name, position.rules
         self.keeping_turns = position.keeping_turns
@@ -49,28 +58,33 @@ class View:
 
     @cached_property
     def sightings(self) -> Sightings:
-        """A side has its own observers' only."""
+        """The verdict for each observer and enemy. A side has its own observers' only."""
         position = self._position
         if self.side is None:
             return Sightings(position.table, position.calls)
         # Where statuses sway verdicts, a side that ruled on an unspotted enemy would be guessing them.
         secretive = self.rules.base.statuses or self.rules.base.observation_phase
-        unread = {unit.id for unit in self.board.standing if unit.id not in self.spotted} if secretive else ()
-        return Sightings(position.judge(self.situation), position.calls, self.estimate, unread)
+        unknown = (
+            {unit.id for unit in self.board.standing if unit.id not in self.spotted} if secretive else ()
+        )
+        return Sightings(position.judge(self.situation), position.calls, self.estimate, unknown)
 
     @cached_property
     def spotted(self) -> frozenset[str]:
-        """Whom a side has spotted. The referee follows the verdicts until the turn's targets are fixed."""
+        """The spotted units' ids. The referee's follow the verdicts until the targets are fixed."""
+        position = self._position
         if self.side is not None:
             return self.situation.spotted[self.side]
-        if self._position.has_observed:
-            return self._position.spotted_by_anyone.intersection(self.board.by_id)
-        return self.sightings.spotted_targets
+        if position.has_observed:
+            return position.spotted_by_anyone.intersection(self.board.by_id) - position.off_table
+        return frozenset(
+            key for each in self.sightings.spotted_targets for key in position.given_away_with(each)
+        )
 
     @cached_property
     def last_seen(self) -> tuple[LastSeen, ...]:
         markers, gone = [], {unit.id for unit in self.casualties}
-        for key, marker in self._position.section("last_seen").items():
+        for key, marker in self._position.section(sections.LAST_SEEN).items():
             side, unit = pair_from(key)
             if self.side in (None, side) and unit not in gone:
                 name, owner, kind = marker["name"], marker["side"], marker["type"]
@@ -79,31 +93,28 @@ class View:
 
     @cached_property
     def casualties(self) -> tuple[Unit, ...]:
-        position, side = self._position, self.side
-        if side is None:
-            return position.casualties
-        return tuple(
-            as_the_enemy_sees(replace(unit, pose=None if unit.hidden else unit.pose))
-            if self.board.enemies(side, unit.side)
-            else unit
-            for unit in position.casualties
-            if side in position.section("casualty")[unit.id]["known_to"]
-        )
+        position = self._position
+        return position.casualties if self.side is None else casualties_known_to(position, self.side)
 
     @cached_property
     def held_since(self) -> dict[str, float]:
         """When the camera lost each held piece, in seconds since 1970."""
         known = self.board.by_id.keys() | {piece.id for piece in self.board.terrain}
-        return {key: since for key, since in self._position.section("held").items() if key in known}
+        return {
+            key: since for key, since in self._position.section(sections.HELD_SINCE).items() if key in known
+        }
 
     @cached_property
     def awaiting_models(self) -> tuple[Unit, ...]:
+        """For the referee, the spotted hidden units whose models should now go on the table."""
         return awaiting_models(self._position) if self.side is None else ()
 
     @cached_property
     def read_aloud(self) -> tuple[str, ...]:
         """This turn's news from the observation phase. What would betray a hidden observer comes last."""
-        news = [(pair_from(key)[0], item) for key, item in self._position.section("read_aloud").items()]
+        news = [
+            (pair_from(key)[0], item) for key, item in self._position.section(sections.READ_ALOUD).items()
+        ]
         return tuple(
             f"Tell {side} only: {item['text']}."
             if item["private"] and self.side is None
@@ -114,16 +125,18 @@ class View:
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
+        """Warnings and questions. Only the referee's come with choices."""
         ruled = [notice for rules in self.rules.systems for notice in rules.notices(self.situation)]
         if self.side is None:
             return (*referees_notices(self._position), *ruled)
         return tuple(replace(notice, choices=()) for notice in ruled)
 
     def explain(self, sighting: Sighting) -> Explanation:
+        """The reasons for a verdict, as far as this viewer may know them."""
         if self._withholds(sighting):
-            return self._bare(sighting)
+            return self._verdict_alone(sighting)
         return self._with_calls(
-            sighting, self.rules.base.explain(self.situation, sighting.observer, sighting.target)
+            sighting, self.rules.base.explain(self._judged, sighting.observer, sighting.target)
         )
 
     def explained(self) -> Iterator[tuple[Sighting, Explanation]]:
@@ -131,17 +144,33 @@ class View:
         (observers, targets), sightings = self.sightings.pairs, iter(self.sightings)
         for start in range(0, len(observers), EXPLAINED_AT_ONCE):
             batch = slice(start, start + EXPLAINED_AT_ONCE)
-            for why in self.rules.base.explain_all(self.situation, observers[batch], targets[batch]):
+            for why in self.rules.base.explain_all(self._judged, observers[batch], targets[batch]):
                 seen = next(sightings)
-                yield seen, self._bare(seen) if self._withholds(seen) else self._with_calls(seen, why)
+                yield (
+                    seen,
+                    self._verdict_alone(seen) if self._withholds(seen) else self._with_calls(seen, why),
+                )
 
     def figures(self, selected: Unit | None = None) -> list[Figure]:
+        """The shapes that the rules draw: with None the constant ones, with a unit those for its ranges."""
+        if selected and not self.may_measure:
+            return []
         return [figure for rules in self.rules.systems for figure in rules.figures(self.situation, selected)]
 
     def remarks(self, unit: Unit) -> list[str]:
+        """The rules' few words on a unit. They can hold lengths, so they need leave to measure."""
+        if not self.may_measure:
+            return []
         return [remark for rules in self.rules.systems for remark in rules.remarks(self.situation, unit)]
 
+    def found_by(self, unit: Unit) -> FoundBy | None:
+        """How the camera sees a unit, or None if it does not."""
+        if unit.state != "seen":
+            return None
+        return "look" if self._position.get(sections.FOUND_BY_LOOK, unit.id) else "tag"
+
     def drawn_pose(self, unit: Unit) -> Pose | None:
+        """Where a map shows the unit."""
         return self.rules.base.drawn_pose(self.situation, unit)
 
     def estimate(self, observer: Unit, target: Unit, inches: float) -> float | None:
@@ -151,25 +180,39 @@ class View:
         beliefs = (rules.estimate(self.situation, observer, target, inches) for rules in self.rules.systems)
         return next((belief for belief in beliefs if belief is not None), None)
 
-    def _withholds(self, sighting: Sighting) -> bool:
-        return sighting.estimated or sighting.target.id in self.sightings.unread
+    @cached_property
+    def _judged(self) -> Situation:
+        """The situation that the verdicts were given in, where a Blind's units stand in its place."""
+        return replace(self.situation, board=self.sightings.board)
 
-    def _bare(self, sighting: Sighting) -> Explanation:
+    def _withholds(self, sighting: Sighting) -> bool:
+        unknown = sighting.target.id in self.sightings.unknown_statuses
+        return unknown or sighting.estimated or not self.may_measure
+
+    def _verdict_alone(self, sighting: Sighting) -> Explanation:
         how = "Estimated range" if sighting.estimated else "Range"
         verdict = f"Whether {sighting.observer.name} {self.rules.base.verb} {sighting.target.name}"
-        return Explanation(
-            (
-                Step("measurement", f"{how} {self.situation.length(sighting.range)}."),
-                Step("rule", f"{verdict}: {'yes' if sighting.spotted else 'no'}."),
-            )
-        )
+        steps = [Step("rule", f"{verdict}: {'yes' if sighting.spotted else 'no'}.")]
+        if sighting.range is not None:
+            steps.insert(0, Step("measurement", f"{how} {self.situation.granted_length(sighting.range)}."))
+        return Explanation(tuple(steps))
 
     def _with_calls(self, sighting: Sighting, why: Explanation) -> Explanation:
-        steps = []
+        steps, position = [], self._position
         if sighting.overruled:
             call = "yes" if sighting.spotted else "no"
-            steps.append(Step("referee", f"The referee's call is {call}, until either unit moves."))
+            close = position.get(sections.CLOSE_CALL, pair_key(sighting.observer.id, sighting.target.id))
+            until = "until either unit moves" + (" or it is no longer close" if close else "")
+            steps.append(Step("referee", f"The referee's call is {call}, {until}."))
         for unit in (sighting.observer, sighting.target):
+            if (shown := position.shown_as(unit.id)) != unit.id:
+                steps.append(
+                    Step("house", f"{unit.name} counts as being where {self.board.by_id[shown].name} is.")
+                )
+            elif self.board.by_id[unit.id].is_blind:
+                steps.append(
+                    Step("house", f"{unit.name} is empty, and is spotted as a {unit.type} would be.")
+                )
             if unit.stale:
                 steps.append(Step("measurement", f"Stale: {unit.name} may no longer be where it is shown."))
         return replace(why, steps=(*why.steps, *steps)) if steps else why

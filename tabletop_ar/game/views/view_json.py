@@ -4,6 +4,7 @@ from typing import Any
 
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.state.position import Position
+from tabletop_ar.game.viewer import Who
 from tabletop_ar.game.views.sightings import Sighting
 from tabletop_ar.game.views.view import View
 from tabletop_ar.rules.outcomes import Explanation, Outcome
@@ -13,10 +14,10 @@ from tabletop_ar.table.pose import Pose
 
 
 def view_json(view: View, *, streamed: bool = False) -> dict[str, Any]:
-    """If `streamed`, the sightings are an iterator, each made only when it is read."""
+    """All of a view. If `streamed`, the sightings are an iterator, each made only when it is read."""
     sightings = (_sighting_json(sighting, why) for sighting, why in view.explained())
     return {
-        "units": [unit_json(unit) | _standing(view, unit) for unit in view.board.units],
+        "units": [unit_json(unit) | _in_play_json(view, unit) for unit in view.board.units],
         "terrain": [terrain_json(piece) for piece in view.board.terrain],
         "sightings": sightings if streamed else list(sightings),
         "last_seen": [
@@ -32,28 +33,32 @@ def view_json(view: View, *, streamed: bool = False) -> dict[str, Any]:
 
 
 def last_position_json(
-    history: History, side: str | None, length_unit: LengthUnit = "in", *, streamed: bool = False
+    history: History, who: Who, length_unit: LengthUnit = "in", *, streamed: bool = False
 ) -> dict[str, Any]:
-    view = View(history.last, side, length_unit)
+    """A game as it stands, with its turn and phase."""
+    view = View(last := history.last, who, length_unit)
     answer = {
         "turn": view.turn,
         "phase": view.phase,
+        "pre_measuring": last.pre_measuring,
         "read_aloud": list(view.read_aloud),
         **view_json(view, streamed=streamed),
     }
     if history.damage:
         # Line numbers would tell a side how much has happened out of its sight.
-        answer["warnings"] += history.damage if side is None else ["The record is damaged in places."]
+        answer["warnings"] += history.damage if view.side is None else ["The record is damaged in places."]
     return answer
 
 
 def unit_json(unit: Unit) -> dict[str, Any]:
+    """A unit's names and place."""
     named = {"name": unit.name, "id": unit.id, "side": unit.side, "type": unit.type, "state": unit.state}
     error = round(unit.error, 3) if unit.pose else None
     return named | _pose(unit.pose) | {"error": error, "stale": unit.stale}
 
 
 def outcome_json(outcome: Outcome, position: Position) -> dict[str, Any]:
+    """The answer to an action."""
     return {
         "accepted": outcome.accepted,
         "success": outcome.success,
@@ -66,6 +71,7 @@ def outcome_json(outcome: Outcome, position: Position) -> dict[str, Any]:
 
 
 def outcome_lines(outcome: Outcome) -> list[str]:
+    """An outcome's text and reasons, with nothing said twice."""
     steps = [str(step) for step in outcome.steps]
     repeated = not outcome.text or any(step.startswith(outcome.text) for step in steps)
     return steps if repeated else [outcome.text, *steps]
@@ -77,7 +83,7 @@ def _sighting_json(sighting: Sighting, why: Explanation) -> dict[str, Any]:
         "target": sighting.target.name,
         "observer_id": sighting.observer.id,
         "target_id": sighting.target.id,
-        "range": round(sighting.range, 3),
+        "range": None if sighting.range is None else round(sighting.range, 3),
         "estimated": sighting.estimated,
         "spotted": sighting.spotted,
         "cover": sighting.cover,
@@ -88,10 +94,12 @@ def _sighting_json(sighting: Sighting, why: Explanation) -> dict[str, Any]:
     }
 
 
-def _standing(view: View, unit: Unit) -> dict[str, Any]:
+def _in_play_json(view: View, unit: Unit) -> dict[str, Any]:
     return {
         "status": sorted(unit.status),
         "hidden": unit.hidden,
+        "off_table": view.board.off_table(unit),
+        "found_by": view.found_by(unit),
         "spotted": unit.id in view.spotted,
         "remarks": view.remarks(unit),
     }

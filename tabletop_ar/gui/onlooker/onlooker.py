@@ -36,12 +36,12 @@ class Onlooker(QObject):
 
     def show_view(self, view: View, shown: Focus) -> None:
         """`shown` says what to draw; the choice of unit is kept from before."""
-        former, focus, ranges = self.canvas.view, self._focus, shown.ranges
-        if (former and former.side != view.side) or not ranges:
+        former, focus = self.canvas.view, self._focus
+        if (former and former.side != view.side) or not view.may_measure:
             self._take_ruler(False)
         if (former and former.side != view.side) or not set(focus.selected) <= view.board.by_id.keys():
             focus = Focus()
-        self.ruler_action.setEnabled(ranges)
+        self.ruler_action.setEnabled(view.may_measure)
         shown = replace(shown, as_recorded=view.side is not None)  # a side has no use for the camera's doubts
         self._show(view, replace(shown, selected=focus.selected, hovered=focus.hovered, pair=focus.pair))
 
@@ -63,7 +63,7 @@ class Onlooker(QObject):
     def _show(self, view: View, focus: Focus) -> None:
         self._focus = focus
         self.canvas.show_view(view, focus)
-        self.panel.show_unit(view, next(iter(focus.selected), None), focus.pair, focus.ranges)
+        self.panel.show_unit(view, next(iter(focus.selected), None), focus.pair)
 
     def _take_ruler(self, wanted: bool) -> None:
         """A fresh one each time, so that no measurement outlives the viewer it was made for."""

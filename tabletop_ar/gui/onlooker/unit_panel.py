@@ -30,13 +30,13 @@ class UnitPanel(QWidget):
         layout.addWidget(self.sightings, 10)
         layout.addWidget(self.reasons, 10)
 
-    def show_unit(self, view: View, key: str | None, pair: tuple[str, str] | None, ranges: bool) -> None:
+    def show_unit(self, view: View, key: str | None, pair: tuple[str, str] | None) -> None:
         unit = view.board.by_id.get(key or "")
         self.setVisible(unit is not None)
         self.name.setText(unit.name if unit else "")
-        self.facts.setText(unit_facts(view, unit, ranges) if unit else "")
-        self._list(sighting_lines(view, unit, ranges) if unit else [], pair)
-        sighting = view.sightings.get(*pair) if unit and pair and ranges else None
+        self.facts.setText(unit_facts(view, unit) if unit else "")
+        self._list(sighting_lines(view, unit) if unit else [], pair)
+        sighting = view.sightings.get(*pair) if unit and pair and view.may_measure else None
         steps = [self._caveat, *map(str, view.explain(sighting).steps)] if sighting else []
         if (text := "\n".join(filter(None, steps))) != self.reasons.toPlainText():
             self.reasons.setPlainText(text)

@@ -34,7 +34,6 @@ from tabletop_ar.gui.onlooker.onlooker import Onlooker
 from tabletop_ar.gui.replay.event_list import EventList
 from tabletop_ar.gui.replay.transport import Transport
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.presenters.unmeasured import UnmeasuredTimeline
 from tabletop_ar.table.lengths import LengthUnit
 
 _CATCH_UP_MS = 1000
@@ -52,14 +51,12 @@ class ReplayWindow(QWidget):
         length_unit: LengthUnit = "in",
         parent: QWidget | None = None,
         at: int | None = None,
-        pre_measuring: bool = True,
     ) -> None:
         """`at` is the index of the entry to begin at, if not the last."""
         super().__init__(parent, Qt.WindowType.Window)
         self._history, self._length_unit, last = history, length_unit, history.last
         sides = [each.name for each in last.board.sides]
         self._viewers: list[str | None] = [find_side(last.board, side)] if side else [None, *sides]
-        self._pre_measuring = pre_measuring
         self._reading: tuple[Timeline, Album] | None = None
         self._index = len(history.entries) if at is None else at
         self._loads, self._looks = Newest(self), Newest(self)
@@ -149,11 +146,7 @@ class ReplayWindow(QWidget):
 
     def _load(self) -> None:
         history, side = self._history, self.viewer.currentData()
-        timeline = Timeline if self._may_measure(side) else UnmeasuredTimeline
-        self._loads.ask(lambda: (timeline(history, side), Album(history, side)), self._loaded)
-
-    def _may_measure(self, side: str | None) -> bool:
-        return self._pre_measuring or side is None
+        self._loads.ask(lambda: (Timeline(history, side), Album(history, side)), self._loaded)
 
     def _loaded(self, reading: tuple[Timeline, Album]) -> None:
         row = bisect_right(reading[0].moments, self._index, key=lambda moment: moment.index) - 1
@@ -165,7 +158,9 @@ class ReplayWindow(QWidget):
 
     def catch_up(self) -> None:
         """Take in what has been recorded since, without moving from the moment on show."""
-        if self._reading:
+        if self._reading and self._reading[0].outdated:
+            self._load()
+        elif self._reading:
             timeline, album = self._reading
             timeline.extend(timeline.unread())
             album.catch_up()
@@ -191,8 +186,7 @@ class ReplayWindow(QWidget):
     def _show(self, look: Look) -> None:
         shot = look.shot
         self.onlooker.canvas.show_picture(shot.pixels if shot else None, shot.registration if shot else None)
-        ranges = self._may_measure(look.view.side)
-        self.onlooker.show_view(look.view, Focus(moved_from=look.moved_from, now=look.time, ranges=ranges))
+        self.onlooker.show_view(look.view, Focus(moved_from=look.moved_from, now=look.time))
         self.heading.setText(look.heading)
         self.text.setPlainText(look.text)
         self.about_shot.setText(look.about_shot)

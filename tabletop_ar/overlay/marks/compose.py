@@ -19,7 +19,7 @@ def marks_for(view: View, focus: Focus | None = None, palette: Palette = PHOTO) 
     return [
         *table_marks(context),
         *(terrain_marks(context, focus) if focus.terrain else ()),
-        *(grid_marks(context) if focus.grid and (focus.ranges or view.board.grid) else ()),
+        *(grid_marks(context) if focus.grid else ()),
         *focus.under,
         *figure_marks(context, focus),
         *guides.trail_marks(context, focus),

@@ -20,7 +20,7 @@ def figure_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
     chosen = [context.board.by_id[key] for key in focus.attended if key in context.units]
     if focus.selected and not focus.ghost:
         chosen = [unit for unit in chosen if unit.id in focus.selected]
-    if focus.ranges and len(chosen) <= _MOST_WITH_FIGURES:
+    if context.view.may_measure and len(chosen) <= _MOST_WITH_FIGURES:
         for unit in chosen:
             if not context.is_enemy(unit):
                 figures += context.view.figures(unit)

@@ -26,10 +26,10 @@ def trail_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
     starts = {key: start for key, start in view.situation.turn_start.items() if every or key in attended}
     for key, start in (starts | dict(focus.moved_from)).items():
         if key in context.units:
-            yield from move_marks(context, context.board.by_id[key], start, focus.ranges)
+            yield from move_marks(context, context.board.by_id[key], start)
 
 
-def move_marks(context: MarkContext, unit: Unit, start: Pose, measured: bool) -> Iterator[Mark]:
+def move_marks(context: MarkContext, unit: Unit, start: Pose, labelled: bool = True) -> Iterator[Mark]:
     if unit.pose is None or (inches := math.dist(start.at, unit.pose.at)) < SHORTEST_MOVE:
         return
     palette, colour = context.palette, context.palette.bright(context.colours[unit.side])
@@ -43,7 +43,7 @@ def move_marks(context: MarkContext, unit: Unit, start: Pose, measured: bool) ->
         tip = last + (first - last) * reach(unit) / length
         pen = Pen(faded(colour, 0.7 if palette.dark else 0.55), 4)
         yield Shape(np.array([first, tip]), pen, closed=False, arrows="end")
-    if measured:
+    if labelled and context.view.may_measure:
         at, *others = (as_place(first + (last - first) * share) for share in (0.4, 0.2, 0.0))
         lettering = palette.lettering(context.colours[unit.side])
         yield Label(at, context.length(inches), lettering, palette.paper, 3, size=9.5, others=tuple(others))
@@ -56,7 +56,7 @@ def ghost_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
     here, there = context.place(real.at), context.places[unit.id]
     yield Shape(at_height(replace(unit, pose=real).footprint, here[2]), palette.pen(palette.ink), solid=True)
     yield Shape(np.array([here, there]), palette.pen(palette.ink, 1.5, DOTTED), closed=False)
-    text = f"What if: {context.length(math.dist(real.at, unit.pose.at))}" if focus.ranges else "What if"
+    text = "What if" + f": {context.length(math.dist(real.at, unit.pose.at))}" * context.view.may_measure
     yield Label(there, text, BLACK, ORANGE, 99, reach(unit) + 0.7, bold=True, needed=True)
 
 

@@ -57,12 +57,12 @@ def links_for(context: MarkContext, focus: Focus) -> list[Link]:
         outward, inward = sightings.by(attended[0]), sightings.of(attended[0])
         blocked = [each for each in outward if each.cover == "blocked" and not each.spotted]
         blocked = [
-            each for each in blocked if each.target.id not in sightings.unread
+            each for each in blocked if each.target.id not in sightings.unknown_statuses
         ]  # their cuts are withheld
         found = [
             each for each in outward + inward if each.spotted or each.close_call or each.overruled
         ] + found
-        found += sorted(blocked, key=lambda each: each.range)[:_MOST_BLOCKED]
+        found += sorted(blocked, key=lambda each: each.nearest_first)[:_MOST_BLOCKED]
     links: dict[frozenset[str], Link] = {}
     for each in sorted(found, key=lambda each: not each.spotted):
         if (ends := frozenset((each.observer.id, each.target.id))) not in links:
@@ -85,9 +85,7 @@ def sight_marks(context: MarkContext, focus: Focus, links: list[Link]) -> Iterat
         else:
             yield from _unseen(context, link, start, end, strength)
         plain_no = not (link.sighting.spotted or link.sighting.close_call or link.sighting.overruled)
-        if (link.chosen or not (crowded or one_chosen or plain_no)) and (
-            text := _words(context, focus, link)
-        ):
+        if (link.chosen or not (crowded or one_chosen or plain_no)) and (text := _words(context, link)):
             # Towards the far end, where a fan of lines has spread out.
             near, far = (end, start) if link.ends[1] in focus.attended else (start, end)
             first, *others = (as_place(near + (far - near) * share) for share in _LABEL_STOPS)
@@ -111,6 +109,8 @@ def _link(context: MarkContext, sighting: Sighting, chosen: bool = False) -> Lin
 
 def _span(context: MarkContext, observer: str, target: str) -> tuple[Floats, Floats]:
     """From ring to ring, so that arrowheads stay clear of the bases."""
+    shown_as = context.view.sightings.shown_as
+    observer, target = (key if key in context.places else shown_as(key) for key in (observer, target))
     start, end = np.array(context.places[observer]), np.array(context.places[target])
     length = max(float(np.linalg.norm((end - start)[:2])), 1e-6)
     first, last = (
@@ -155,10 +155,10 @@ def _unseen(context: MarkContext, link: Link, start: Floats, end: Floats, streng
         yield _seen(context, Link(link.back), end, start, strength, thin=False)
 
 
-def _words(context: MarkContext, focus: Focus, link: Link) -> str:
+def _words(context: MarkContext, link: Link) -> str:
     sighting, both = link.sighting, [link.sighting, *([link.back] if link.back else [])]
     words = []
-    if focus.ranges or sighting.estimated:
+    if sighting.range is not None:
         words.append(range_words(context.view, sighting))
     if modifiers := modifiers_each_way(context.view, sighting):
         words.append(modifiers)

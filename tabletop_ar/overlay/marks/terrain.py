@@ -34,7 +34,7 @@ def table_marks(context: MarkContext) -> Iterator[Mark]:
 def grid_marks(context: MarkContext) -> Iterator[Mark]:
     """The game's squares; failing those, a faint line every foot on a map, to judge distance by."""
     board, palette = context.board, context.palette
-    if not board.grid and palette.ground is None:
+    if not board.grid and (palette.ground is None or not context.view.may_measure):
         return
     grid = Grid(board.size, board.grid or _FOOT)
     (width, depth), (columns, rows) = board.size, grid.shape
@@ -103,7 +103,9 @@ def _name(context: MarkContext, piece: Terrain, outline: Floats, attended: bool)
         middle, spares = np.array(spares[0]), spares[1:]  # its tag is usually in the middle
     return Label(
         as_place(middle),
-        f"{piece.name} · {context.length(piece.height)} high" if attended and piece.height else piece.name,
+        f"{piece.name} · {context.view.situation.granted_length(piece.height)} high"
+        if attended and piece.height
+        else piece.name,
         colour,
         background,
         priority=60 if attended else -2,

@@ -335,9 +335,8 @@ def test_choices_are_remembered(user):
     user.window.remember_layout()
     user.start_window.settings = type(user.start_window.settings)()
     user.play(open_new_game(scenario(unit("Tank", "Red", (10, 40)))))
-    assert (
-        user.desk.length_unit == "cm" and not user.desk.pre_measuring and not user.window.canvas.focus.names
-    )
+    user.until(lambda: not user.desk.position.pre_measuring)
+    assert user.desk.length_unit == "cm" and not user.window.canvas.focus.names
     assert user.window.panel.width() == width > 400
 
 

@@ -56,9 +56,7 @@ class GameMenu(QObject):
 
     def look_back(self, index: int | None = None) -> None:
         desk = self._desk
-        replay = ReplayWindow(
-            desk.session.history, None, desk.length_unit, at=index, pre_measuring=desk.pre_measuring
-        )
+        replay = ReplayWindow(desk.session.history, None, desk.length_unit, at=index)
         self._context.open_beside(replay)
 
     def report(self) -> None:

@@ -6,6 +6,7 @@ from PyQt6 import sip
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QApplication, QMenu, QToolTip, QWidget
 
+from tabletop_ar.game.state.sections import PRE_MEASURING
 from tabletop_ar.gui.common.messages import plain_caption
 from tabletop_ar.gui.referee.menus.commands import WindowContext
 from tabletop_ar.gui.referee.privacy_screen import PrivacyScreen
@@ -20,9 +21,11 @@ class SidesMenu:
         self._list = QMenu("Open a side's window", context.window)
         self._list.aboutToShow.connect(self._list_sides)
         menu.addMenu(self._list)
-        desk.pre_measuring = context.settings.get("pre_measuring", True)
+        # The referee's habit applies to a game that has not yet recorded a choice.
+        if desk.position.get(*PRE_MEASURING) is None and not context.settings.get("pre_measuring", True):
+            desk.act("pre-measuring", {"allowed": False})
         context.commands.add(
-            menu, "Allow them to pre-measure", self._switch_measuring, on=lambda: desk.pre_measuring
+            menu, "Allow them to pre-measure", self._switch_measuring, on=lambda: desk.position.pre_measuring
         )
         menu.addSeparator()
         blank = context.commands.add(menu, "Blank my screen", self.blank, ".", "F12", picture="blank")
@@ -56,5 +59,6 @@ class SidesMenu:
             )
 
     def _switch_measuring(self) -> None:
-        self._desk.set_pre_measuring(not self._desk.pre_measuring)
-        self._context.settings.put("pre_measuring", self._desk.pre_measuring)
+        allowed = not self._desk.position.pre_measuring
+        self._desk.act("pre-measuring", {"allowed": allowed})
+        self._context.settings.put("pre_measuring", allowed)

@@ -1,0 +1,115 @@
+"""Ruling on any action, the referee's or a rule system's, and wording the answer."""
+
+import json
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tabletop_ar.game.actions.arguments import read_arguments, stored_argument
+from tabletop_ar.game.actions.referee import HANDLERS
+from tabletop_ar.game.actions.undo import REDO, UNDO
+from tabletop_ar.game.draft import Draft
+from tabletop_ar.game.state.position import Position
+from tabletop_ar.problems import Problem, suggestion
+from tabletop_ar.rules.contract import Action, Arguments
+from tabletop_ar.rules.dice import Dice, DiceWanted, Roll
+from tabletop_ar.rules.fields import plain_word
+from tabletop_ar.rules.outcomes import Outcome, Step, refusal
+
+
+@dataclass(frozen=True)
+class ActionRequest:
+    """An action with its arguments read and checked."""
+
+    action: Action
+    values: Arguments
+
+    @property
+    def details(self) -> dict[str, Any]:
+        """The arguments as the record keeps them."""
+        return {key: stored_argument(value) for key, value in self.values.items() if value is not None}
+
+    @property
+    def dice_key(self) -> str:
+        return dice_key(self.action.name, self.details)
+
+
+@dataclass(frozen=True)
+class RuledAction:
+    """An action's outcome, with the draft that it made and the dice that it used."""
+
+    draft: Draft
+    outcome: Outcome
+    rolls: tuple[Roll, ...]
+
+    @property
+    def answer(self) -> Outcome:
+        return answer_from(self.draft, self.outcome) if self.outcome.accepted else self.outcome
+
+
+def actions_of(position: Position) -> tuple[Action, ...]:
+    """All of a game's actions: the referee's own, then the rules'."""
+    return (UNDO, REDO, *(handler.action for handler in HANDLERS.values()), *position.rules.actions)
+
+
+def read_request(position: Position, name: str, arguments: Mapping[str, object]) -> ActionRequest:
+    """Find an action and its pieces by name. A mistake raises `Problem`, and a casualty `OutOfPlay`."""
+    actions = {action.name: action for action in actions_of(position)}
+    if (action := actions.get(plain_word(name))) is None:
+        raise Problem(f'This game has no action "{name}". {suggestion(name, actions)}')
+    return ActionRequest(action, read_arguments(position, action, arguments))
+
+
+def dice_key(action: str, details: Mapping[str, Any]) -> str:
+    """What seeds an action's dice. It is the action itself, so one side's dice say nothing of the other's."""
+    return json.dumps([action, details], sort_keys=True)
+
+
+def rule_on(
+    request: ActionRequest, new_draft: Callable[[], Draft], faces: Sequence[int], seed: str | None
+) -> RuledAction:
+    """Draft an action. Dice beyond `faces` are rolled from `seed`, or without one raise `DiceWanted`."""
+    cup, faces = random.Random(seed), list(faces)
+    while True:
+        draft, dice = new_draft(), Dice(faces)
+        try:
+            outcome = _draft_action(draft, request, dice)
+        except DiceWanted as wanted:
+            if seed is None:
+                raise
+            faces += [cup.randint(1, wanted.sides) for _ in range(wanted.count)]
+            continue
+        if dice.unused:
+            draft.steps.append(Step("roll", f"Dice not needed: {', '.join(map(str, dice.unused))}."))
+        return RuledAction(draft, outcome, tuple(dice.rolls))
+
+
+def preview(request: ActionRequest, draft: Draft) -> Outcome:
+    """What an action would do, or its chance."""
+    try:
+        for rules in draft.position.rules.systems:
+            if request.action in rules.actions:
+                return rules.preview(draft.situation, request.action.name, request.values)
+        return rule_on(request, lambda: draft, (), None).answer
+    except DiceWanted as wanted:
+        return Outcome(f"Needs {wanted}.")
+
+
+def answer_from(draft: Draft, outcome: Outcome) -> Outcome:
+    """An accepted outcome, with all the lines, steps and sightings of its draft."""
+    news = tuple(Step("rule", f"{item.text}.") for item in draft.news)
+    return replace(outcome, text=" ".join(draft.lines), steps=(*draft.steps, *news))
+
+
+def _draft_action(draft: Draft, request: ActionRequest, dice: Dice) -> Outcome:
+    for rules in draft.position.rules.systems:
+        if request.action in rules.actions:
+            outcome = rules.act(draft.situation, request.action.name, request.values, dice)
+            if outcome.accepted:
+                draft.apply(outcome)
+            return outcome
+    handler = HANDLERS[request.action.name]
+    draft.keeps_spotted = handler.keeps_spotted
+    reason = handler.apply(draft, request.values, dice)
+    return refusal(reason) if reason else Outcome()

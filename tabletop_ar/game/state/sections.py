@@ -1,0 +1,160 @@
+"""Every section of a game's stored state, with the type of its values.
+
+To add state, declare a section here and list it in docs/record.md. Recording, undo and replay need nothing
+more. No side is shown a new section until `knowledge/known.py` or `View` is taught what it may know of
+it. Section names and value keys are stored in records: add to them, never rename them.
+"""
+
+from typing import Any, Generic, Literal, Self, TypedDict, TypeVar
+
+T = TypeVar("T")
+
+KeyedBy = Literal["name", "piece", "two units", "side", "side and unit"]
+"""What a section's keys are. Two names are joined by `facts.pair_key`."""
+
+
+class Section(str, Generic[T]):
+    """The name of a section whose values are of type `T`.
+
+    Entries keyed by "piece" or "two units" go when their piece is deleted. With `one_turn`, the whole
+    section is cleared when a turn begins.
+    """
+
+    keyed_by: KeyedBy
+    one_turn: bool
+
+    def __new__(cls, name: str, keyed_by: KeyedBy, *, one_turn: bool = False) -> Self:
+        section = super().__new__(cls, name)
+        section.keyed_by, section.one_turn = keyed_by, one_turn
+        return section
+
+
+GameFact = tuple[Section[T], str]
+"""One value in the section "game", to be used as `position.get(*CLOCK)`."""
+
+
+class Clock(TypedDict):
+    """The turn and phase. `running` is false until the referee first advances the phase."""
+
+    turn: int
+    phase: str
+    running: bool
+
+
+class StoredPlace(TypedDict):
+    """Where a piece is, as [x, y, heading], and how that is known."""
+
+    pose: list[float]
+    state: str
+    error: float
+    stale: bool
+
+
+class TurnStart(TypedDict):
+    """Where a unit began the turn. `open` says whether the enemy could see its model there."""
+
+    pose: list[float]
+    open: bool
+
+
+class Casualty(TypedDict):
+    """When a unit was lost, and which sides know."""
+
+    turn: int
+    known_to: list[str]
+
+
+class StrayModel(TypedDict):
+    """A hidden unit's model, seen on the table away from the unit's secret place."""
+
+    pose: list[float]
+    error: float
+    ignored: bool
+
+
+class StoredMarker(TypedDict):
+    """Where and when a side last saw an enemy, named as it was then."""
+
+    name: str
+    side: str
+    type: str
+    turn: int
+    pose: list[float]
+
+
+class Announcement(TypedDict):
+    """A line of this turn's sightings. A `private` one would give a hidden observer away."""
+
+    text: str
+    private: bool
+
+
+class NewSighting(TypedDict):
+    """A sighting that the referee can still take back: its entry, its observer and the marker it replaced."""
+
+    since: int
+    by: str
+    marker: StoredMarker | None
+
+
+class Withdrawal(TypedDict):
+    """A sighting that the referee took back, and the numbers of the entries between which it stood."""
+
+    side: str
+    target: str
+    since: int
+    until: int
+    marker: StoredMarker | None
+
+
+class RuleMemory(TypedDict):
+    """Something that a rule system remembers, and the sides that know it."""
+
+    value: Any
+    sides: list[str]
+
+
+# The game as a whole.
+GAME = Section[Any]("game", "name")
+SCENARIO: GameFact[dict[str, Any]] = (GAME, "scenario")
+PIECE_ORDER: GameFact[list[str]] = (GAME, "order")
+CLOCK: GameFact[Clock] = (GAME, "clock")
+SEED: GameFact[int] = (GAME, "seed")
+BUILDING: GameFact[bool] = (GAME, "building")
+PRE_MEASURING: GameFact[bool] = (GAME, "pre_measuring")
+
+# Pieces.
+UNIT = Section[dict[str, Any]]("unit", "piece")
+TERRAIN = Section[dict[str, Any]]("terrain", "piece")
+PLACE = Section[StoredPlace]("place", "piece")
+HELD_SINCE = Section[float]("held", "piece")
+FOUND_BY_LOOK = Section[bool]("by_look", "piece")
+"""Pieces that the camera sees by their look, with no tag read."""
+TURN_START = Section[TurnStart]("start", "piece")
+CALLED_STATUSES = Section[list[str]]("called", "piece", one_turn=True)
+CASUALTY = Section[Casualty]("casualty", "piece")
+LEFT_TABLE = Section[bool]("left_table", "piece")
+"""Units that were taken off the table, until the referee says what became of them."""
+STRAY_MODEL = Section[StrayModel]("stray_model", "piece")
+UNANNOUNCED = Section[bool]("unannounced", "piece")
+"""Units that were hidden while setting up, and that nobody spots before the first observation phase."""
+
+# The referee's own verdicts.
+CALL = Section[bool]("call", "two units")
+CLOSE_CALL = Section[bool]("close_call", "two units")
+"""The calls that answered a close call, and so last only while it is close."""
+
+# What each side knows.
+SPOTTED = Section[list[str]]("spotted", "side")
+SPOTTED_LAST_TURN = Section[list[str]]("spotted_before", "side")
+LAST_SEEN = Section[StoredMarker]("last_seen", "side and unit")
+READ_ALOUD = Section[Announcement]("read_aloud", "side and unit", one_turn=True)
+NEW_SIGHTING = Section[NewSighting]("new_sighting", "side and unit", one_turn=True)
+WITHDRAWN = Section[Withdrawal]("withdrawn", "name")
+
+# The rule systems' own.
+MEMORY = Section[RuleMemory]("memory", "name")
+
+SECTIONS: tuple[Section[Any], ...] = tuple(
+    declared for declared in list(globals().values()) if isinstance(declared, Section)
+)
