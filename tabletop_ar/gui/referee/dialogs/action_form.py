@@ -30,7 +30,8 @@ class ActionForm(QDialog):
         self._desk, self._canvas, self._action = desk, canvas, action
         self.setWindowTitle(action.label)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.fields = FieldForm(action.fields, values, desk.view.board, desk.length_unit)
+        offered = desk.view.rules.with_suggestions(action, desk.view.situation)
+        self.fields = FieldForm(offered.fields, values, desk.view.board, desk.length_unit)
         self.forecast = Forecast()
         self.go = button(action.label, self._submit, "primary")
         self.go.setDefault(True)

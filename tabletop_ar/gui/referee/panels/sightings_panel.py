@@ -51,6 +51,7 @@ class SightingsPanel(QSplitter):
         self._asked: object = None
         self._page = ""
         self._lines: object = None
+        self._range_words: set[str] = set()
         self.listing = SightingList((), 0, 0)
         self.explained: Sighting | None = None
         """The chosen pair, or failing that the first close call."""
@@ -146,6 +147,7 @@ class SightingsPanel(QSplitter):
     def _fill(self, lines: list[ListLine]) -> None:
         """Rows are rewritten in place, so that the list can be read while pieces move."""
         tree, model = self.list, self.list.model()
+        self._range_words = {line.words[_RANGE] for line in lines}
         tree.blockSignals(True)
         if (lines, colours()) != self._lines and model is not None:
             self._lines, more = (lines, colours()), len(lines) - tree.topLevelItemCount()
@@ -171,7 +173,8 @@ class SightingsPanel(QSplitter):
         """To the size of the type, which changes in full screen."""
         tree, width = self.list, self.list.fontMetrics().horizontalAdvance
         tree.setColumnWidth(_SIGN, width("↔?") + 12)
-        tree.setColumnWidth(_RANGE, width("188.8 cm" if self._desk.length_unit == "cm" else "88.8 in") + 12)
+        usual = "188.8 cm" if self._desk.length_unit == "cm" else "88.8 in"
+        tree.setColumnWidth(_RANGE, max(map(width, (usual, *self._range_words))) + 12)
         tree.setIconSize(QSize(width("0") + 3, width("0") + 3))
 
     def _explain(self, view: View, explained: Explained) -> None:
