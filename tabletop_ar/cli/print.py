@@ -31,7 +31,7 @@ def command(
     cm: InCentimetres = False,
 ) -> None:
     """Make a PDF of tags and anchor cards at true size."""
-    from tabletop_ar.documents.sheets import booklet
+    from tabletop_ar.documents.sheets import pages as booklet
     from tabletop_ar.documents.sheets.paper import RULER, Paper
     from tabletop_ar.documents.sheets.saving import save_pages
     from tabletop_ar.rules.plurals import counted

@@ -50,17 +50,17 @@ class Album:
         for found in reversed(self.photos[: bisect_right(self.photos, index)]):
             if found < earliest:
                 break
-            if (shot := self._photo(found)) is not None:
-                return shot
+            if (picture := self._photo(found)) is not None:
+                return picture
         return None
 
     def video_at(self, index: int) -> RecordedPicture | None:
         from tabletop_ar.vision.footage import picture_at
 
-        reel, lens = self._last("video", index), self._last("lens", index)
-        if reel is None or (path := self._history.attachment(reel)) is None:
+        video, lens = self._last("video", index), self._last("lens", index)
+        if video is None or (path := self._history.attachment(video)) is None:
             return None
-        pixels = picture_at(path, self._history.entries[index].time - reel.time)
+        pixels = picture_at(path, self._history.entries[index].time - video.time)
         registration = registration_from(lens.details.get("camera")) if lens else None
         return None if pixels is None else RecordedPicture(pixels, registration, index)
 
@@ -71,12 +71,12 @@ class Album:
         if (path := self._history.attachment(entry)) is None:
             return None
         try:
-            self._latest = shot = RecordedPicture(
+            self._latest = picture = RecordedPicture(
                 read_picture(path), registration_from(entry.details.get("camera")), index
             )
         except Problem:
             return None
-        return shot
+        return picture
 
     def _last(self, kind: str, index: int) -> Entry | None:
         count = bisect_right(self._found[kind], index)

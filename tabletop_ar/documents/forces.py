@@ -8,7 +8,7 @@ from tabletop_ar.overlay.palette import hex_colour, side_colour
 
 
 @dataclass(frozen=True)
-class Member:
+class ForceMember:
     name: str
     type: str
     remark: str = ""
@@ -19,7 +19,7 @@ class Member:
 class Force:
     name: str
     colour: str
-    detachments: dict[str, list[Member]]
+    detachments: dict[str, list[ForceMember]]
     strength: int
     """Without Blinds."""
     losses: int
@@ -31,18 +31,20 @@ def forces(view: View, lost_in: Mapping[str, str]) -> list[Force]:
     """`lost_in` gives the title of the chapter in which each casualty fell."""
     board, found = view.board, []
     for side in board.sides:
-        detachments: dict[str, list[Member]] = {}
+        detachments: dict[str, list[ForceMember]] = {}
         units = [unit for unit in board.units if unit.side == side.name]
         fallen = [unit for unit in view.casualties if unit.side == side.name]
         glimpsed = {m.unit: m for m in view.last_seen if m.side == side.name and m.unit not in board.by_id}
         for unit in units:
             remark = "hidden" if unit.hidden else "" if unit.pose else "not on the table"
-            detachments.setdefault(unit.detachment, []).append(Member(unit.name, unit.type, remark))
+            detachments.setdefault(unit.detachment, []).append(ForceMember(unit.name, unit.type, remark))
         for marker in glimpsed.values() if view.side else ():
-            detachments.setdefault("", []).append(Member(marker.name, marker.type, "out of sight"))
+            detachments.setdefault("", []).append(ForceMember(marker.name, marker.type, "out of sight"))
         for unit in fallen:
             remark = f"lost in {lost_in.get(unit.id, 'the game').lower()}"
-            detachments.setdefault(unit.detachment, []).append(Member(unit.name, unit.type, remark, True))
+            detachments.setdefault(unit.detachment, []).append(
+                ForceMember(unit.name, unit.type, remark, True)
+            )
         strength = sum(map(len, detachments.values())) - sum(unit.is_blind for unit in (*units, *fallen))
         losses = sum(not unit.is_blind for unit in fallen)
         complete = view.side is None or not board.enemies(view.side, side.name)

@@ -1,12 +1,12 @@
 """A drawing to scale of where the camera goes: a side view of each way of mounting it that fits."""
 
-from tabletop_ar.documents.sheets.sketch import (
+from tabletop_ar.documents.sheets.drawing import (
     FAINT,
     GREY,
-    Mark,
+    PageDrawing,
+    PageMark,
     PageShape,
     PageText,
-    Sketch,
     box,
     path,
     placed,
@@ -23,7 +23,7 @@ _VIEW, _TABLE, _GOOD, _BAD = "#dcecf7", "#4d7c4a", "#0072b2", "#d55e00"
 _BORDER = 24.0
 
 
-def plan_drawing(plan: Plan, unit: LengthUnit = "in") -> Sketch:
+def plan_drawing(plan: Plan, unit: LengthUnit = "in") -> PageDrawing:
     options = [option for option in (plan.overhead, plan.tilted) if option]
     tallest = max(plan.room.ceiling, plan.overhead.mount.height + plan.room.table_height + 6)
     widest = max(_length_shown(plan, option) + option.mount.back for option in options) + 2 * _BORDER
@@ -33,7 +33,7 @@ def plan_drawing(plan: Plan, unit: LengthUnit = "in") -> Sketch:
         for index, option in enumerate(options)
         for mark in placed(_panel(plan, option, scale, unit), (index * _PANEL[0], 0))
     ]
-    return Sketch((_PANEL[0] * len(options), _CAPTIONS + 8 + tallest * scale), tuple(marks))
+    return PageDrawing((_PANEL[0] * len(options), _CAPTIONS + 8 + tallest * scale), tuple(marks))
 
 
 def _length_shown(plan: Plan, option: MountOption) -> float:
@@ -41,7 +41,7 @@ def _length_shown(plan: Plan, option: MountOption) -> float:
     return plan.room.table[0 if option.mount.place == "end" else 1]
 
 
-def _panel(plan: Plan, option: MountOption, scale: float, unit: LengthUnit) -> list[Mark]:
+def _panel(plan: Plan, option: MountOption, scale: float, unit: LengthUnit) -> list[PageMark]:
     room, mount, length = plan.room, option.mount, _length_shown(plan, option)
     left = (_PANEL[0] - (length - mount.back) * scale) / 2
     right, top = left + length * scale, _CAPTIONS + room.table_height * scale
@@ -55,7 +55,7 @@ def _panel(plan: Plan, option: MountOption, scale: float, unit: LengthUnit) -> l
     def shown(inches: float) -> str:
         return show_length(inches, unit, 0)
 
-    marks: list[Mark] = [
+    marks: list[PageMark] = [
         PageShape(((lens, (left, top), (right, top), lens),), fill=_VIEW),
         PageShape(
             (((3, _CAPTIONS), (_PANEL[0] - 3, _CAPTIONS)), ((3, ceiling), (_PANEL[0] - 3, ceiling))),
@@ -98,7 +98,7 @@ def _panel(plan: Plan, option: MountOption, scale: float, unit: LengthUnit) -> l
     ]
 
 
-def _height(x: float, bottom: float, lens: Point, text: str) -> list[Mark]:
+def _height(x: float, bottom: float, lens: Point, text: str) -> list[PageMark]:
     top = lens[1]
     ticks = tuple(((x - 1, y), (x + 1, y)) for y in (bottom, top))
     return [

@@ -33,7 +33,7 @@ EMPTY = Scenario(rules=("lightning-war",), family="tagStandard41h12", anchors=st
 def game_of(units):
     game = EMPTY
     for side in ("Blue", "Red"):
-        game = forces.raise_units(game, Unit(id="", name=side, side=side, type="gun"), units // 2, "behind")
+        game = forces.add_units(game, Unit(id="", name=side, side=side, type="gun"), units // 2, "behind")
     for number in range(units // 3):
         game = terrain.add_terrain(
             game, "woods", terrain.stock_outline("Oval", (4, 3), Pose(number % 70, 20))

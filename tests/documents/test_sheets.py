@@ -6,11 +6,11 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from tabletop_ar.documents.sheets import booklet
+from tabletop_ar.documents.sheets import pages as booklet
 from tabletop_ar.documents.sheets.anchors import anchor_card
-from tabletop_ar.documents.sheets.lettering import fitted, text_width
 from tabletop_ar.documents.sheets.paper import Paper
 from tabletop_ar.documents.sheets.saving import save_pages
+from tabletop_ar.documents.sheets.text_layout import fitted, text_width
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.anchors import standard_anchors
 from tabletop_ar.scenario.model import Scenario

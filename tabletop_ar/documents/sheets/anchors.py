@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import shapely
 
-from tabletop_ar.documents.sheets.card import Card, PrintedTag, arrowhead, writing
-from tabletop_ar.documents.sheets.sketch import BLACK, MM_IN_AN_INCH, Mark, PageShape
+from tabletop_ar.documents.sheets.card import Card, PrintedTag, arrowhead, fitted_text
+from tabletop_ar.documents.sheets.drawing import BLACK, MM_IN_AN_INCH, PageMark, PageShape
 from tabletop_ar.table.layout import Anchor, Family
 from tabletop_ar.table.lengths import LengthUnit, show_length
 from tabletop_ar.table.pose import Point
@@ -35,7 +35,7 @@ def anchor_card(anchor: Anchor, table: Point, family: Family, unit: LengthUnit |
         return _free_card(anchor, tag, label, unit or "in")
     reaches = {edge.way: edge.distance for edge in edges}
     left, near, right, far = (reaches.get(way, tag.reach) for way in ((-1, 0), (0, -1), (1, 0), (0, 1)))
-    marks: list[Mark] = []
+    marks: list[PageMark] = []
     for edge in edges:
         if len(edges) == 2:
             marks.append(_along(edge, 0, f"{label}: this side on the {edge.name} edge", 2 * tag.reach - 2))
@@ -60,11 +60,11 @@ def _edges_near(anchor: Anchor, table: Point, tag: PrintedTag) -> list[_Edge]:
     return [edge for edge in nearest if tag.reach + _STRIP <= edge.distance <= _FURTHEST_EDGE]
 
 
-def _along(edge: _Edge, aside: float, text: str, room: float) -> Mark:
+def _along(edge: _Edge, aside: float, text: str, room: float) -> PageMark:
     """Writing that reads upright to someone standing at that edge."""
     (out_x, out_y), baseline = edge.way, edge.distance - 1.5
     at = (out_x * baseline - out_y * aside, out_y * baseline + out_x * aside)
-    return writing(at, text, _TEXT, room, angle=math.degrees(math.atan2(out_x, -out_y)))
+    return fitted_text(at, text, _TEXT, room, angle=math.degrees(math.atan2(out_x, -out_y)))
 
 
 def _how_far(anchor: Anchor, table: Point, edge: _Edge, unit: LengthUnit | None) -> str:
@@ -81,9 +81,9 @@ def _free_card(anchor: Anchor, tag: PrintedTag, label: str, unit: LengthUnit) ->
     ticks = PageShape(tuple(((x * reach, y * reach), (x * outer, y * outer)) for x, y in ways), line=BLACK)
     x, y = (show_length(along, unit, 2) for along in anchor.at)
     words = (
-        writing((-outer / 2, reach + 1.2), label, _TEXT, outer - 2),
-        writing((outer / 2, reach + 1.2), "lines meet at its place", _TEXT, outer - 2),
-        writing((-outer / 2, 1.2 - outer), f"{x} from the left edge", _TEXT, outer - 2),
-        writing((outer / 2, 1.2 - outer), f"{y} from the near edge", _TEXT, outer - 2),
+        fitted_text((-outer / 2, reach + 1.2), label, _TEXT, outer - 2),
+        fitted_text((outer / 2, reach + 1.2), "lines meet at its place", _TEXT, outer - 2),
+        fitted_text((-outer / 2, 1.2 - outer), f"{x} from the left edge", _TEXT, outer - 2),
+        fitted_text((outer / 2, 1.2 - outer), f"{y} from the near edge", _TEXT, outer - 2),
     )
     return tag.card(label, shapely.box(-outer, -outer, outer, outer), (ticks, *words))

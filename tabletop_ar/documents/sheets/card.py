@@ -6,19 +6,19 @@ from dataclasses import dataclass
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tabletop_ar.documents.sheets.lettering import fitted
-from tabletop_ar.documents.sheets.sketch import (
+from tabletop_ar.documents.sheets.drawing import (
     BLACK,
     GREY,
     MM_IN_AN_INCH,
     WHITE,
-    Mark,
+    PageMark,
     PageShape,
     PageText,
     box,
     cells_shape,
     path,
 )
+from tabletop_ar.documents.sheets.text_layout import fitted
 from tabletop_ar.table.layout import Family
 from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS, tag_cells
@@ -31,7 +31,7 @@ _CLEARANCE = 0.3
 class Card:
     label: str
     """How a message names it."""
-    marks: tuple[Mark, ...]
+    marks: tuple[PageMark, ...]
     bounds: tuple[float, float, float, float]
     """Left, bottom, right and top."""
 
@@ -60,7 +60,7 @@ class PrintedTag:
     def reach(self) -> float:
         return self.half + _CLEARANCE
 
-    def card(self, label: str, cut: BaseGeometry, marks: Sequence[Mark]) -> Card:
+    def card(self, label: str, cut: BaseGeometry, marks: Sequence[PageMark]) -> Card:
         """The tag goes on last, over white, so that nothing else can spoil it."""
         half = self.half
         tag = (
@@ -75,7 +75,7 @@ class PrintedTag:
         return Card(label, (*marks, outline, *tag), cut.bounds)
 
 
-def writing(
+def fitted_text(
     at: Point, text: str, size: float, room: float, angle: float = 0.0, colour: str = BLACK
 ) -> PageText:
     return PageText(at, *fitted(text, size, room), colour, angle=angle)

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tabletop_ar.documents.sheets.card import Card
-from tabletop_ar.documents.sheets.lettering import fitted
-from tabletop_ar.documents.sheets.sketch import (
+from tabletop_ar.documents.sheets.drawing import (
     BLACK,
     GREY,
     MM_IN_AN_INCH,
-    Mark,
+    PageDrawing,
+    PageMark,
     PageShape,
     PageText,
-    Sketch,
     placed,
 )
+from tabletop_ar.documents.sheets.text_layout import fitted
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.table.lengths import parse_length
 from tabletop_ar.table.pose import Point
@@ -52,11 +52,13 @@ class Paper:
         width, height = ((side - 2 * MARGIN) / self.enlargement for side in self.size)
         return (width, height)
 
-    def page(self, marks: Sequence[Mark]) -> Sketch:
+    def page(self, marks: Sequence[PageMark]) -> PageDrawing:
         """Marks given from the corner of `room`, above its footer."""
-        return Sketch(self.size, tuple(placed([*marks, *self._footer()], (MARGIN, MARGIN), self.enlargement)))
+        return PageDrawing(
+            self.size, tuple(placed([*marks, *self._footer()], (MARGIN, MARGIN), self.enlargement))
+        )
 
-    def pages(self, title: str, advice: str, cards: Sequence[Card]) -> list[Sketch]:
+    def pages(self, title: str, advice: str, cards: Sequence[Card]) -> list[PageDrawing]:
         width, height = self.room
         heading = (
             PageText((0, height - 3.5), *fitted(title, 4.2, width), align=0),
@@ -64,10 +66,10 @@ class Paper:
         )
         return [self.page([*heading, *marks]) for marks in self._filled(cards)]
 
-    def _filled(self, cards: Sequence[Card]) -> Iterator[list[Mark]]:
+    def _filled(self, cards: Sequence[Card]) -> Iterator[list[PageMark]]:
         """In rows, in the order given, so that a detachment stays together."""
         width, ceiling = self.room[0], self.room[1] - _HEADER
-        marks: list[Mark] = []
+        marks: list[PageMark] = []
         x, top, tallest = 0.0, ceiling, 0.0
         for card in cards:
             across, down = card.size
@@ -86,10 +88,10 @@ class Paper:
         if marks:
             yield marks
 
-    def _footer(self) -> list[Mark]:
+    def _footer(self) -> list[PageMark]:
         left, level = 1.0, 8.5
         lines = [((left, level), (left + RULER, level))]
-        marks: list[Mark] = []
+        marks: list[PageMark] = []
         for mm in range(int(RULER) + 1):
             length = 3.0 if mm % 10 == 0 or mm == RULER else 2.0 if mm % 5 == 0 else 1.2
             lines.append(((left + mm, level), (left + mm, level + length)))

@@ -10,8 +10,8 @@ from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from tabletop_ar.documents.sheets.lettering import PICTURE_SIZE, parts, text_width, width_in_ems
-from tabletop_ar.documents.sheets.sketch import DASHES, PageShape, PageText, Sketch
+from tabletop_ar.documents.sheets.drawing import DASHES, PageDrawing, PageShape, PageText
+from tabletop_ar.documents.sheets.text_layout import PICTURE_SIZE, font_runs, text_width, width_in_ems
 from tabletop_ar.overlay.render.fonts import Font
 from tabletop_ar.problems import Problem
 from tabletop_ar.whole_file import whole_file
@@ -21,11 +21,11 @@ _ASCENT, _DESCENT = 1.0, 0.35
 """Of text drawn as a picture, in ems."""
 
 
-def save_pages(pages: Sequence[Sketch], file: Path, title: str) -> None:
+def save_pages(pages: Sequence[PageDrawing], file: Path, title: str) -> None:
     _write(file, ".pdf", _pdf(pages, title))
 
 
-def save_drawing(sketch: Sketch, file: Path, title: str) -> None:
+def save_drawing(sketch: PageDrawing, file: Path, title: str) -> None:
     if file.suffix.casefold() == ".pdf":
         save_pages([sketch], file, title)
     else:
@@ -40,7 +40,7 @@ def _write(file: Path, suffix: str, data: bytes) -> None:
         draft.write_bytes(data)
 
 
-def _pdf(pages: Sequence[Sketch], title: str) -> bytes:
+def _pdf(pages: Sequence[PageDrawing], title: str) -> bytes:
     data = io.BytesIO()
     canvas = Canvas(data, invariant=True)
     canvas.setTitle(title)
@@ -82,7 +82,7 @@ def _draw_words(canvas: Canvas, words: PageText) -> None:
     canvas.rotate(words.angle)
     canvas.setFillColor(words.colour)
     x = -words.align * text_width(words.text, words.size)
-    for part, font in parts(words.text):
+    for part, font in font_runs(words.text):
         width = width_in_ems(part, font) * words.size
         if isinstance(font, str):
             canvas.setFont(font, words.size)
@@ -102,7 +102,7 @@ def _picture(text: str, font: Font) -> Image.Image:
     return picture
 
 
-def _svg(sketch: Sketch, title: str) -> str:
+def _svg(sketch: PageDrawing, title: str) -> str:
     width, height = sketch.size
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}mm" height="{height:g}mm" '

@@ -6,8 +6,8 @@ import shapely
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from tabletop_ar.documents.sheets.card import Card, PrintedTag, arrowhead, writing
-from tabletop_ar.documents.sheets.sketch import FAINT, GREY, MM_IN_AN_INCH, Mark, PageShape, path
+from tabletop_ar.documents.sheets.card import Card, PrintedTag, arrowhead, fitted_text
+from tabletop_ar.documents.sheets.drawing import FAINT, GREY, MM_IN_AN_INCH, PageMark, PageShape, path
 from tabletop_ar.table.layout import Family
 from tabletop_ar.table.pieces import Mount, Piece, Unit
 
@@ -33,13 +33,13 @@ def tab(piece: Piece, mount: Mount, family: Family) -> Card:
 
 def _on_top(tag: PrintedTag, name: str) -> Card:
     reach = tag.reach
-    number = writing(
+    number = fitted_text(
         (reach / 2 + 0.7, reach + 0.7), str(tag.tag), _NAME_SIZE, max(reach - 2.4, 1), colour=GREY
     )
-    marks: list[Mark] = [
+    marks: list[PageMark] = [
         arrowhead((0, reach + 0.5 + _ARROW), _ARROW),
         number,
-        writing((0, -reach - _STRIP + 0.9), name, _NAME_SIZE, 2 * reach - 1),
+        fitted_text((0, -reach - _STRIP + 0.9), name, _NAME_SIZE, 2 * reach - 1),
     ]
     return tag.card(name, shapely.box(-reach, -reach - _STRIP, reach, reach + _STRIP), marks)
 
@@ -52,9 +52,9 @@ def _with_base(tag: PrintedTag, name: str, base: BaseGeometry) -> Card:
     middle = base.centroid
     # The name goes on the side of the tag that the base does not cover.
     strip = reach if front <= 0 else -reach - _STRIP
-    marks: list[Mark] = [
+    marks: list[PageMark] = [
         PageShape((path(shapely.get_coordinates(base)),), fill="#f0f0f0", line=FAINT),
-        writing((0, strip + 0.9), name, _NAME_SIZE, 2 * reach - 1),
+        fitted_text((0, strip + 0.9), name, _NAME_SIZE, 2 * reach - 1),
     ]
     parts = [base, square, shapely.box(-reach, strip, reach, strip + _STRIP)]
     tip = (middle.x, front - 1)
@@ -66,7 +66,9 @@ def _with_base(tag: PrintedTag, name: str, base: BaseGeometry) -> Card:
     if not base.intersects(square.buffer(-1)):
         lines = [f"tag {tag.tag}", "base here"][: 2 if front - back > 4 * _STRIP else 1]
         marks += [
-            writing((middle.x, middle.y - 1 - row * _STRIP), line, _NAME_SIZE, right - left - 2, colour=GREY)
+            fitted_text(
+                (middle.x, middle.y - 1 - row * _STRIP), line, _NAME_SIZE, right - left - 2, colour=GREY
+            )
             for row, line in enumerate(lines)
         ]
     # A neck as wide as the tag joins it to a base that is round, or that it does not touch.

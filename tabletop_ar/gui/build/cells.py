@@ -27,7 +27,7 @@ _FEATURE = QStyleOptionViewItem.ViewItemFeature
 _NARROWEST_MENU = 150
 
 
-class Cells(QAbstractTableModel):
+class PieceTableModel(QAbstractTableModel):
     typed = pyqtSignal(int, int, str)
 
     def __init__(self, parent: QWidget) -> None:
@@ -80,11 +80,11 @@ class Cells(QAbstractTableModel):
         if self.columns[index.column()].tick:
             state = Qt.CheckState.Checked if text else Qt.CheckState.Unchecked
             return state if role == _ROLE.CheckStateRole else None
-        if role == _ROLE.ToolTipRole and self.names_an_absentee(index):
+        if role == _ROLE.ToolTipRole and self.is_unplaced_name(index):
             return "Not on the table yet"
         return text if role in (_ROLE.DisplayRole, _ROLE.EditRole) else None
 
-    def names_an_absentee(self, index: QModelIndex) -> bool:
+    def is_unplaced_name(self, index: QModelIndex) -> bool:
         return index.column() == 0 and self.pieces[index.row()].pose is None
 
     def setData(self, index: QModelIndex, value: Any, role: int = _ROLE.EditRole) -> bool:
@@ -94,8 +94,8 @@ class Cells(QAbstractTableModel):
         return True
 
 
-class Editors(QStyledItemDelegate):
-    def __init__(self, cells: Cells, parent: QWidget) -> None:
+class CellEditors(QStyledItemDelegate):
+    def __init__(self, cells: PieceTableModel, parent: QWidget) -> None:
         super().__init__(parent)
         self._cells = cells
         self._touched = False
@@ -112,7 +112,7 @@ class Editors(QStyledItemDelegate):
         else:
             option.features |= _FEATURE.HasDisplay
             option.text = text
-        if self._cells.names_an_absentee(index):
+        if self._cells.is_unplaced_name(index):
             option.palette.setColor(QPalette.ColorRole.Text, QColor(colours().muted))
 
     def createEditor(

@@ -27,7 +27,7 @@ def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") -> QP
     return made
 
 
-def offer(menu: QMenu, text: str, chosen: Callable[[], object], enabled: bool = True) -> None:
+def add_menu_item(menu: QMenu, text: str, chosen: Callable[[], object], enabled: bool = True) -> None:
     action = QAction(plain_caption(text), menu)
     action.triggered.connect(lambda: chosen())
     action.setEnabled(enabled)
@@ -57,7 +57,7 @@ def choice(name: str, items: Iterable[str] = (), editable: bool = False, tip: st
     return box
 
 
-def restock(box: QComboBox, items: Iterable[str]) -> None:
+def set_choices(box: QComboBox, items: Iterable[str]) -> None:
     """New items, keeping what is chosen or typed."""
     wanted, chosen = list(items), box.currentText()
     if wanted != [box.itemText(index) for index in range(box.count())]:

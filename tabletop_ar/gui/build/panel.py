@@ -2,7 +2,7 @@
 
 from PyQt6.QtWidgets import QMenu, QTabWidget, QVBoxLayout, QWidget
 
-from tabletop_ar.gui.build.controls import menu_button, offer
+from tabletop_ar.gui.build.controls import add_menu_item, menu_button
 from tabletop_ar.gui.build.doubts_card import DoubtsCard
 from tabletop_ar.gui.build.forces.forces_panel import ForcesPanel
 from tabletop_ar.gui.build.forces.roster_drop import RosterDrop
@@ -56,8 +56,8 @@ class BuildPanel(QWidget):
             self._desk.select([])
 
     def _fill_save(self, menu: QMenu) -> None:
-        offer(menu, "Save…", lambda: save_scenario_as(self, self._desk))
-        offer(
+        add_menu_item(menu, "Save…", lambda: save_scenario_as(self, self._desk))
+        add_menu_item(
             menu,
             "Save with the units where the camera sees them…",
             lambda: save_scenario_as(self, self._desk, True),

@@ -15,8 +15,8 @@ from PyQt6.QtCore import (
 from PyQt6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShowEvent
 from PyQt6.QtWidgets import QMenu, QTableView
 
-from tabletop_ar.gui.build.cells import Cells, Editors
-from tabletop_ar.gui.build.controls import offer
+from tabletop_ar.gui.build.cells import CellEditors, PieceTableModel
+from tabletop_ar.gui.build.controls import add_menu_item
 from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.rules.plurals import counted
@@ -43,14 +43,14 @@ class PieceTable(QTableView):
     def __init__(self, desk: Desk, contents: Contents, noun: str, when_empty: str) -> None:
         super().__init__()
         self._desk, self._contents, self._noun, self._when_empty = desk, contents, noun, when_empty
-        self._cells = Cells(self)
+        self._cells = PieceTableModel(self)
         self._selecting = False
         self._next_frame = QTimer(self)
         self._next_frame.setSingleShot(True)
         self._next_frame.setInterval(_FRAME_MS)
         self._next_frame.timeout.connect(lambda: self.setUpdatesEnabled(True))
         self.setModel(self._cells)
-        self.setItemDelegate(Editors(self._cells, self))
+        self.setItemDelegate(CellEditors(self._cells, self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setWordWrap(False)
@@ -164,7 +164,7 @@ class PieceTable(QTableView):
         index, menu = self.indexAt(at), QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if index.isValid() and not (column := self._cells.columns[index.column()]).tick:
-            offer(
+            add_menu_item(
                 menu, f"Change {column.title.lower()} of {self.describe(self.ids)}", lambda: self.edit(index)
             )
             menu.addSeparator()

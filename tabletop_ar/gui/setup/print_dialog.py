@@ -21,10 +21,10 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from tabletop_ar.documents.sheets.booklet import board_page, scenario_pages
+from tabletop_ar.documents.sheets.drawing import PageDrawing
+from tabletop_ar.documents.sheets.pages import board_page, scenario_pages
 from tabletop_ar.documents.sheets.paper import PAPERS, RULER, Paper
 from tabletop_ar.documents.sheets.saving import save_pages
-from tabletop_ar.documents.sheets.sketch import Sketch
 from tabletop_ar.gui.common.jobs import Newest, in_background
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.settings import Settings
@@ -53,7 +53,7 @@ class PrintDialog(QDialog):
         """`only` gives the ids of the pieces to tick. If none has a tag, everything is ticked."""
         super().__init__(parent)
         self.setWindowTitle("Print tags")
-        self.pages: list[Sketch] = []
+        self.pages: list[PageDrawing] = []
         self._scenario, self._settings, self._work, self._page = scenario, Settings(), Newest(self), 0
         self.tree = QTreeWidget()
         self.tree.setHeaderHidden(True)
@@ -140,7 +140,7 @@ class PrintDialog(QDialog):
         name, ruler, board = self.paper.currentText(), self.ruler.text(), self.board.isChecked()
         scenario, unit = self._scenario, self._settings.length_unit
 
-        def pages() -> list[Sketch] | Problem:
+        def pages() -> list[PageDrawing] | Problem:
             try:
                 paper = Paper.named(name, ruler)
                 return scenario_pages(scenario, paper, tags, unit) + ([board_page(paper)] if board else [])
@@ -150,7 +150,7 @@ class PrintDialog(QDialog):
         self.save_button.setEnabled(False)
         self._work.ask(pages, self._show)
 
-    def _show(self, made: list[Sketch] | Problem) -> None:
+    def _show(self, made: list[PageDrawing] | Problem) -> None:
         self.pages = [] if isinstance(made, Problem) else made
         nothing = "Tick something to print." if self.items else "Nothing in this game has a tag yet."
         self.status.setText(str(made) if isinstance(made, Problem) else "" if made else nothing)

@@ -4,22 +4,22 @@ from PyQt6.QtCore import QPointF, QRectF, QSize, Qt
 from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
-from tabletop_ar.documents.sheets.sketch import DASHES, WHITE, PageShape, PageText, Sketch
+from tabletop_ar.documents.sheets.drawing import DASHES, WHITE, PageDrawing, PageShape, PageText
 
 _FONT_PIXELS = 40
 """Text is set at this size and scaled, since Qt has no fractions of a pixel."""
 
 
 class SketchView(QWidget):
-    """Paints a `Sketch` scaled to fit."""
+    """Paints a `PageDrawing` scaled to fit."""
 
     def __init__(self, least: QSize) -> None:
         super().__init__()
-        self.sketch: Sketch | None = None
+        self.sketch: PageDrawing | None = None
         self.setMinimumSize(least)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def show_sketch(self, sketch: Sketch | None) -> None:
+    def show_sketch(self, sketch: PageDrawing | None) -> None:
         self.sketch = sketch
         self.update()
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from tabletop_ar.problems import Problem
-from tabletop_ar.scenario.edits.pieces import change, named_apart, numbered, piece_called, revise
-from tabletop_ar.scenario.edits.tags import behind, refitted, spare_tags, taken_tags
+from tabletop_ar.scenario.edits.pieces import change, numbered, piece_called, revise, with_unique_names
+from tabletop_ar.scenario.edits.tags import keep_tag_behind, offset_behind, spare_tags, taken_tags
 from tabletop_ar.scenario.keys.rule_keys import without_points
 from tabletop_ar.scenario.keys.sides import with_forces
 from tabletop_ar.scenario.model import Scenario
@@ -32,21 +32,24 @@ _BLIND_BASE = Base(3.0, 2.0, round=False)
 """A small card."""
 
 
-def raise_units(scenario: Scenario, model: Unit, count: int, tagging: Tagging) -> Scenario:
+def add_units(scenario: Scenario, model: Unit, count: int, tagging: Tagging) -> Scenario:
     """`count` new units on one model, numbered if there are several, each with the next free tag."""
-    units = tagged(
+    units = with_free_tags(
         scenario, [model if count == 1 else replace(model, name=numbered(model.name))] * count, tagging
     )
-    return with_forces(scenario, scenario.sides, [*scenario.units, *named_apart(scenario, units)])
+    return with_forces(scenario, scenario.sides, [*scenario.units, *with_unique_names(scenario, units)])
 
 
-def tagged(scenario: Scenario, newcomers: Sequence[Unit], tagging: Tagging) -> list[Unit]:
+def with_free_tags(scenario: Scenario, newcomers: Sequence[Unit], tagging: Tagging) -> list[Unit]:
     """Each with the next free tag."""
     size, spare = scenario.tag_size, spare_tags(scenario)
 
     def mount(base: Base) -> Mount:
         return Mount(
-            next(spare), size, 0.0, behind(base, size, scenario.family) if tagging == "behind" else (0.0, 0.0)
+            next(spare),
+            size,
+            0.0,
+            offset_behind(base, size, scenario.family) if tagging == "behind" else (0.0, 0.0),
         )
 
     return [unit if tagging == "none" else replace(unit, mount=mount(unit.base)) for unit in newcomers]
@@ -58,24 +61,24 @@ def add_like(scenario: Scenario, unit_id: str, count: int) -> Scenario:
     if not isinstance(model, Unit):
         raise Problem(f"{model.name} is not a unit. Select a unit to copy.")
     blank = replace(placed_by_hand(without_points(model), None), holds=())
-    copies = named_apart(scenario, [blank] * count)
+    copies = with_unique_names(scenario, [blank] * count)
     if model.mount:
         copies = [replace(copy, mount=replace(model.mount, tag=next(spare))) for copy in copies]
     elif model.pose:
         copies = in_a_row([model, *copies], model.pose, scenario.size)[1:]
-    kin = model.name.rstrip("0123456789")
+    stem = model.name.rstrip("0123456789")
     after = max(
-        i for i, unit in enumerate(scenario.units) if unit is model or unit.name.rstrip("0123456789") == kin
+        i for i, unit in enumerate(scenario.units) if unit is model or unit.name.rstrip("0123456789") == stem
     )
     return replace(scenario, units=(*scenario.units[: after + 1], *copies, *scenario.units[after + 1 :]))
 
 
-def enlist(scenario: Scenario, units: Sequence[Unit]) -> Scenario:
-    """Units from a roster or a saved army. Names and tags are kept where they are free: see `clashes`."""
-    named = named_apart(scenario, units)
+def import_units(scenario: Scenario, units: Sequence[Unit]) -> Scenario:
+    """Units from a roster or a saved army. Names and tags are kept where they are free: see `tag_clashes`."""
+    named = with_unique_names(scenario, units)
     ids = {old.id: new.id for old, new in zip(units, named, strict=True)}
     spare = spare_tags(scenario, [unit.mount.tag for unit in units if unit.mount])
-    clashing = {unit.id for unit in clashes(scenario, units)}
+    clashing = {unit.id for unit in tag_clashes(scenario, units)}
     joined = [
         replace(
             new,
@@ -87,20 +90,22 @@ def enlist(scenario: Scenario, units: Sequence[Unit]) -> Scenario:
     return with_forces(scenario, scenario.sides, [*scenario.units, *joined])
 
 
-def clashes(scenario: Scenario, units: Sequence[Unit]) -> list[Unit]:
+def tag_clashes(scenario: Scenario, units: Sequence[Unit]) -> list[Unit]:
     """The newcomers whose tags cannot be used in this game, and so need new ones printed."""
     taken, most = taken_tags(scenario), FAMILY_SIZES[scenario.family]
     return [unit for unit in units if unit.mount and (unit.mount.tag in taken or unit.mount.tag >= most)]
 
 
 def set_base(scenario: Scenario, ids: Collection[str], base: Base) -> Scenario:
-    return revise(scenario, ids, lambda unit: refitted(unit, replace(unit, base=base), scenario.family))
+    return revise(
+        scenario, ids, lambda unit: keep_tag_behind(unit, replace(unit, base=base), scenario.family)
+    )
 
 
 def set_side(scenario: Scenario, ids: Collection[str], side: str) -> Scenario:
     """A Blind takes what it holds along; a unit that changes side alone leaves its Blind."""
     moving = {*ids, *(held for unit in scenario.units if unit.id in ids for held in unit.holds)}
-    scenario = _released(change(scenario, moving, side=side), moving, keeping=moving)
+    scenario = _out_of_blinds(change(scenario, moving, side=side), moving, keeping=moving)
     return with_forces(scenario, scenario.sides, scenario.units)
 
 
@@ -114,12 +119,12 @@ def set_type(scenario: Scenario, ids: Collection[str], kind: str) -> Scenario:
 
 def set_hidden(scenario: Scenario, ids: Collection[str], hidden: bool) -> Scenario:
     """A unit that is no longer hidden leaves its Blind."""
-    return change(scenario if hidden else _released(scenario, ids), ids, hidden=hidden)
+    return change(scenario if hidden else _out_of_blinds(scenario, ids), ids, hidden=hidden)
 
 
 def set_holds(scenario: Scenario, blind_id: str, ids: Sequence[str]) -> Scenario:
     """The units leave any other Blind, and are hidden."""
-    return change(change(_released(scenario, ids), [blind_id], holds=tuple(ids)), ids, hidden=True)
+    return change(change(_out_of_blinds(scenario, ids), [blind_id], holds=tuple(ids)), ids, hidden=True)
 
 
 def put_in_blind(scenario: Scenario, ids: Sequence[str], blind_id: str | None) -> Scenario:
@@ -127,7 +132,7 @@ def put_in_blind(scenario: Scenario, ids: Sequence[str], blind_id: str | None) -
     if blind_id is None:
         first = next(unit for unit in scenario.units if unit.id in ids)
         model = Unit(id="", name="Blind 1", side=first.side, type=BLIND, base=_BLIND_BASE)
-        scenario = raise_units(scenario, model, 1, "centre" if first.mount else "none")
+        scenario = add_units(scenario, model, 1, "centre" if first.mount else "none")
         blind_id = scenario.units[-1].id
     held = next(unit.holds for unit in scenario.units if unit.id == blind_id)
     return set_holds(scenario, blind_id, list(dict.fromkeys([*held, *ids])))
@@ -150,7 +155,7 @@ def set_out(scenario: Scenario, ids: Collection[str], pose: Pose) -> Scenario:
     return revise(scenario, placed, lambda unit: placed[unit.id])
 
 
-def _released(scenario: Scenario, ids: Collection[str], keeping: Collection[str] = ()) -> Scenario:
+def _out_of_blinds(scenario: Scenario, ids: Collection[str], keeping: Collection[str] = ()) -> Scenario:
     blinds = [unit.id for unit in scenario.units if unit.holds and unit.id not in keeping]
     return revise(
         scenario, blinds, lambda b: replace(b, holds=tuple(held for held in b.holds if held not in ids))

@@ -38,7 +38,7 @@ def next_name(name: str, taken: Collection[str]) -> str:
     return next(new for number in count(last + 1) if (new := f"{stem} {number}") not in taken)
 
 
-def named_apart(scenario: Scenario, newcomers: Iterable[PieceT]) -> list[PieceT]:
+def with_unique_names(scenario: Scenario, newcomers: Iterable[PieceT]) -> list[PieceT]:
     """With names and ids that nothing in the game has, even under an earlier name."""
     taken = {word for piece in pieces_of(scenario) for word in (piece.id, piece.name)}
     named = []

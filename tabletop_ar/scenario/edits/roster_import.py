@@ -10,7 +10,7 @@ from tabletop_ar.scenario.checks import check_new_units
 from tabletop_ar.scenario.doubts import doubts_in, is_plain_number, word_doubts
 from tabletop_ar.scenario.edits import forces, tags
 from tabletop_ar.scenario.edits.columns import Column, unit_columns
-from tabletop_ar.scenario.edits.pieces import named_apart
+from tabletop_ar.scenario.edits.pieces import with_unique_names
 from tabletop_ar.scenario.keys.sides import with_forces
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
 from tabletop_ar.scenario.model import Scenario
@@ -70,7 +70,7 @@ def plan_import(
     warnings += _unlikely_lengths(scenario, units, listed)
     if new_sides := [f'"{side.name}"' for side in game.sides[len(scenario.sides) :]]:
         warnings.append(f"This adds {counted(len(new_sides), 'side')} to the game: {_some(new_sides)}.")
-    if clashing := [unit.name for unit in forces.clashes(scenario, units)]:
+    if clashing := [unit.name for unit in forces.tag_clashes(scenario, units)]:
         warnings.append(f"Their tags are in use, so these will get new ones: {_some(clashing)}.")
     return RosterImport(
         choices,
@@ -108,13 +108,13 @@ def _with_tags(
         if mount is None and tagging != "none" and (bare or row.unit.mount):
             mount = replace(row.unit.mount or Mount(0, scenario.tag_size), tag=next(spare))
         if mount and tagging == "behind" and "tag_offset" not in row.entry.values:
-            mount = replace(mount, offset=tags.behind(unit.base, mount.size, scenario.family))
+            mount = replace(mount, offset=tags.offset_behind(unit.base, mount.size, scenario.family))
         tagged.append(replace(unit, mount=mount))
     return tagged
 
 
 def _named_for_game(scenario: Scenario, units: Sequence[Unit]) -> list[Unit]:
-    named = named_apart(scenario, units)
+    named = with_unique_names(scenario, units)
     ids = {old.id: new.id for old, new in zip(units, named, strict=True)}
     return [replace(unit, holds=tuple(ids[held] for held in unit.holds)) for unit in named]
 

@@ -7,7 +7,7 @@ from typing import Any
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario.anchors import standard_anchors
-from tabletop_ar.scenario.edits.tags import change_mounts, refitted
+from tabletop_ar.scenario.edits.tags import change_mounts, keep_tag_behind
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
@@ -89,7 +89,7 @@ def _with_tags(scenario: Scenario, family: Family, size: float) -> Scenario:
         usual = {piece.id for piece in tagged if piece.mount and piece.mount.size == scenario.tag_size}
         scenario = change_mounts(scenario, usual, size=size)
     if family != scenario.family:
-        units = tuple(refitted(unit, unit, scenario.family, family) for unit in scenario.units)
+        units = tuple(keep_tag_behind(unit, unit, scenario.family, family) for unit in scenario.units)
         scenario = replace(scenario, units=units)
     return replace(scenario, family=family, tag_size=size)
 

@@ -28,20 +28,20 @@ def spare_tags(scenario: Scenario, reserved: Collection[int] = ()) -> Iterator[i
     raise Problem(f"Every tag of {scenario.family} is in use. Place the rest by hand, or change the family.")
 
 
-def behind(base: Base, tag_size: float, family: Family) -> Point:
+def offset_behind(base: Base, tag_size: float, family: Family) -> Point:
     """The offset of a tag on a tab that touches the back of its base."""
     return (0.0, round(-(base.depth + tag_size * _PRINTED_SPAN[family]) / 2, 4))
 
 
 def is_behind(unit: Unit, family: Family) -> bool:
     mount = unit.mount
-    return mount is not None and math.dist(mount.offset, behind(unit.base, mount.size, family)) < 0.002
+    return mount is not None and math.dist(mount.offset, offset_behind(unit.base, mount.size, family)) < 0.002
 
 
-def refitted(old: Unit, new: Unit, family: Family, new_family: Family | None = None) -> Unit:
+def keep_tag_behind(old: Unit, new: Unit, family: Family, new_family: Family | None = None) -> Unit:
     """A tag on a tab stays against its base when either changes size."""
     if old.mount and new.mount and new.mount.offset == old.mount.offset and is_behind(old, family):
-        offset = behind(new.base, new.mount.size, new_family or family)
+        offset = offset_behind(new.base, new.mount.size, new_family or family)
         return replace(new, mount=replace(new.mount, offset=offset))
     return new
 
@@ -52,7 +52,7 @@ def change_mounts(scenario: Scenario, ids: Collection[str], **values: Any) -> Sc
     def remounted(piece: Unit | Terrain) -> Unit | Terrain:
         new = replace(piece, mount=piece.mount and replace(piece.mount, **values))
         return (
-            refitted(piece, new, scenario.family)
+            keep_tag_behind(piece, new, scenario.family)
             if isinstance(piece, Unit) and isinstance(new, Unit)
             else new
         )
@@ -64,7 +64,7 @@ def put_tags_behind(scenario: Scenario, ids: Collection[str]) -> Scenario:
     for unit in scenario.units:
         if unit.id in ids and unit.mount:
             scenario = change_mounts(
-                scenario, [unit.id], offset=behind(unit.base, unit.mount.size, scenario.family)
+                scenario, [unit.id], offset=offset_behind(unit.base, unit.mount.size, scenario.family)
             )
     return scenario
 
@@ -117,7 +117,7 @@ def terrain_mount(scenario: Scenario, piece: Terrain, tag: int, size: float | No
 def tie_to_tag(scenario: Scenario, piece_id: str, mount: Mount, pose: Pose) -> Scenario:
     """The outline stays where it is on the table, and from now on follows the tag that lies at `pose`."""
     piece = piece_called(scenario, piece_id)
-    outline = {"outline": points_of(pose.local_from_table(piece.footprint))} if piece.pose else {}
+    outline = {"outline": rounded_points(pose.local_from_table(piece.footprint))} if piece.pose else {}
     return change(scenario, [piece_id], mount=mount, pose=pose, state="placed", error=0.0, **outline)
 
 
@@ -128,13 +128,13 @@ def take_tags_off(scenario: Scenario, ids: Collection[str]) -> Scenario:
         if isinstance(piece, Terrain):
             if not piece.pose:
                 raise Problem(f"{piece.name} has no place but its tag's. Place it first, or remove it.")
-            piece = replace(piece, outline=points_of(piece.footprint), pose=TABLE_FRAME)
+            piece = replace(piece, outline=rounded_points(piece.footprint), pose=TABLE_FRAME)
         return replace(piece, mount=None, state="placed" if piece.pose else "missing", error=0.0, stale=False)
 
     return revise(scenario, ids, bare)
 
 
-def points_of(points: Floats) -> tuple[Point, ...]:
+def rounded_points(points: Floats) -> tuple[Point, ...]:
     """To a thousandth of an inch, so that a saved outline can be read."""
     return tuple((round(float(x), 3) + 0.0, round(float(y), 3) + 0.0) for x, y in points)
 
@@ -148,6 +148,6 @@ def _usual_mount(scenario: Scenario, piece: Unit | Terrain, tag: int, size: floa
         )
         if like and like.mount and is_behind(like, scenario.family):
             return replace(
-                mount, height=like.mount.height, offset=behind(piece.base, mount.size, scenario.family)
+                mount, height=like.mount.height, offset=offset_behind(piece.base, mount.size, scenario.family)
             )
     return mount

@@ -10,8 +10,8 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from tabletop_ar.scenario.edits.pieces import change, named_apart, piece_called, remove, revise
-from tabletop_ar.scenario.edits.tags import points_of, spare_tags, taken_tags
+from tabletop_ar.scenario.edits.pieces import change, piece_called, remove, revise, with_unique_names
+from tabletop_ar.scenario.edits.tags import rounded_points, spare_tags, taken_tags
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.grid import Grid, Square
 from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, Terrain, TerrainKind
@@ -49,7 +49,7 @@ def stock_outline(shape: str, size: Point, pose: Pose) -> tuple[Point, ...]:
         "Irregular": np.column_stack([across, up]) * wobble[:, None],
         "L shape": np.array([[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]]),
     }[shape]
-    return points_of(pose.table_from_local(((rim - rim.min(axis=0)) / np.ptp(rim, axis=0) - 0.5) * size))
+    return rounded_points(pose.table_from_local(((rim - rim.min(axis=0)) / np.ptp(rim, axis=0) - 0.5) * size))
 
 
 def strip_outlines(line: Sequence[Point], width: float) -> list[tuple[Point, ...]]:
@@ -59,7 +59,7 @@ def strip_outlines(line: Sequence[Point], width: float) -> list[tuple[Point, ...
         return [whole]
     stretches = (shapely.LineString(ends) for ends in pairwise(line) if ends[0] != ends[1])
     rims = (stretch.buffer(width / 2, cap_style="square").exterior for stretch in stretches)
-    return [points_of(np.array(rim.coords)[:-1]) for rim in rims]
+    return [rounded_points(np.array(rim.coords)[:-1]) for rim in rims]
 
 
 def add_terrain(
@@ -78,7 +78,7 @@ def add_terrain(
         id="",
         name=name or f"{kind.capitalize()} 1",
         kind=kind,
-        outline=points_of(np.array(outline).reshape(-1, 2)),
+        outline=rounded_points(np.array(outline).reshape(-1, 2)),
         height=DEFAULT_HEIGHTS[kind] if height is None else height,
         keys=dict(keys or {}),
         pose=TABLE_FRAME,
@@ -90,7 +90,7 @@ def add_terrain(
 def add_saved(scenario: Scenario, piece: Terrain, pose: Pose) -> Scenario:
     """A saved piece, whose outline lies about its middle or its tag. It keeps its tag if that is free."""
     if piece.mount is None:
-        piece = replace(piece, outline=points_of(pose.table_from_local(piece.outline)))
+        piece = replace(piece, outline=rounded_points(pose.table_from_local(piece.outline)))
     elif piece.mount.tag in taken_tags(scenario):
         piece = replace(piece, mount=replace(piece.mount, tag=next(spare_tags(scenario))))
     piece = replace(piece, pose=pose if piece.mount else TABLE_FRAME, state="placed")
@@ -107,7 +107,7 @@ def _put_down(scenario: Scenario, piece: Terrain) -> Scenario:
         if any(hill.height <= piece.height for hill in inner):
             raised = [hill.id for hill in inner]
             scenario = revise(scenario, raised, lambda hill: replace(hill, height=hill.height + level))
-    return replace(scenario, terrain=(*scenario.terrain, *named_apart(scenario, [piece])))
+    return replace(scenario, terrain=(*scenario.terrain, *with_unique_names(scenario, [piece])))
 
 
 def _lies_within(inner: Terrain, outer: Terrain) -> bool:
@@ -120,23 +120,23 @@ def _lies_within(inner: Terrain, outer: Terrain) -> bool:
 def reshape(scenario: Scenario, piece_id: str, outline: Sequence[Point]) -> Scenario:
     """`outline` is in table coordinates; a tag stays where it is."""
     pose = piece_called(scenario, piece_id).pose or TABLE_FRAME
-    return change(scenario, [piece_id], outline=points_of(pose.local_from_table(outline)))
+    return change(scenario, [piece_id], outline=rounded_points(pose.local_from_table(outline)))
 
 
-def carried(points: ArrayLike, start: Pose, end: Pose) -> tuple[Point, ...]:
+def moved_points(points: ArrayLike, start: Pose, end: Pose) -> tuple[Point, ...]:
     """Where points go when whatever they are on is moved from one pose to another."""
-    return points_of(end.table_from_local(start.local_from_table(points)))
+    return rounded_points(end.table_from_local(start.local_from_table(points)))
 
 
-def carry(scenario: Scenario, piece_id: str, start: Pose, end: Pose) -> Scenario:
+def move_piece(scenario: Scenario, piece_id: str, start: Pose, end: Pose) -> Scenario:
     """Move and turn a whole piece. A tag that the camera is following stays, and the outline slides on it."""
     piece = piece_called(scenario, piece_id)
     if piece.mount and piece.pose and piece.state == "placed":
         heading = (piece.pose.heading + end.heading - start.heading) % 360
         return change(
-            scenario, [piece_id], pose=Pose(*carried([piece.pose.at], start, end)[0], round(heading, 1))
+            scenario, [piece_id], pose=Pose(*moved_points([piece.pose.at], start, end)[0], round(heading, 1))
         )
-    return reshape(scenario, piece_id, carried(piece.footprint, start, end))
+    return reshape(scenario, piece_id, moved_points(piece.footprint, start, end))
 
 
 def set_kind(scenario: Scenario, ids: Collection[str], kind: TerrainKind) -> Scenario:
@@ -203,4 +203,4 @@ def _strip_rim(line: Sequence[Point], width: float) -> tuple[Point, ...]:
     parts = [part for part in shapely.get_parts(strip) if not part.is_empty]
     if not parts:
         return ()
-    return points_of(np.array(max(parts, key=lambda part: part.area).exterior.coords)[:-1])
+    return rounded_points(np.array(max(parts, key=lambda part: part.area).exterior.coords)[:-1])

@@ -23,19 +23,19 @@ from tabletop_ar.table.layout import FAMILIES
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.text_files.decoding import read_text, write_text
 
-Shelf = Literal["armies", "terrain"]
+SavedKind = Literal["armies", "terrain"]
 
 _UNFIT_FOR_FILE_NAMES = re.compile(r'[\0-\x1f<>:"/\\|?*]|^[. ]+|[. ]+$')
 _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
 
 
-def shelved(shelf: Shelf) -> list[Path]:
+def saved_files(kind: SavedKind) -> list[Path]:
     """Each file's stem is the name that it was saved under."""
-    return sorted(data_folder(shelf).glob("*.toml"), key=lambda path: path.stem.casefold())
+    return sorted(data_folder(kind).glob("*.toml"), key=lambda path: path.stem.casefold())
 
 
-def shelf_path(shelf: Shelf, name: str) -> Path:
-    return data_folder(shelf) / f"{file_stem(name)}.toml"
+def saved_path(kind: SavedKind, name: str) -> Path:
+    return data_folder(kind) / f"{file_stem(name)}.toml"
 
 
 def file_stem(name: str) -> str:
@@ -46,13 +46,13 @@ def file_stem(name: str) -> str:
 
 def save_army(path: Path, units: Sequence[Unit], scenario: Scenario) -> None:
     """What is true of the models in every game: not their places, orders or Blinds."""
-    script = _begun(scenario)
+    editor = _new_file(scenario)
     for unit in units:
         bare = replace(without_points(unit), pose=None, status=frozenset(), turret=0.0, elevation=None)
         unique = sum(other.name == unit.name for other in units) == 1
         bare = replace(bare, id=unit.name if unique else unit.id, hidden=False, holds=())
-        script.add("unit", written.unit_keys(bare, None))
-    write_text(path, str(script))
+        editor.add("unit", written.unit_keys(bare, None))
+    write_text(path, str(editor))
 
 
 def save_terrain(path: Path, piece: Terrain, scenario: Scenario) -> None:
@@ -61,14 +61,14 @@ def save_terrain(path: Path, piece: Terrain, scenario: Scenario) -> None:
     rim = piece.outline if piece.mount else piece.footprint
     outline = tuple((round(float(px - x), 3), round(float(py - y), 3)) for px, py in rim)
     bare = replace(piece, id=path.stem, name=path.stem, outline=outline, pose=None, elevation=None)
-    script = _begun(scenario)
-    script.add("terrain", written.terrain_keys(bare, None))
-    write_text(path, str(script))
+    editor = _new_file(scenario)
+    editor.add("terrain", written.terrain_keys(bare, None))
+    write_text(path, str(editor))
 
 
 def read_army(path: Path, scenario: Scenario, side: str) -> tuple[Unit, ...]:
     """For this game and this side."""
-    document = _opened(path, scenario)
+    document = _open_file(path, scenario)
     entries = document.sections("unit", limits.MOST_UNITS)
     for entry in entries:
         entry.values["side"] = side
@@ -79,23 +79,25 @@ def read_army(path: Path, scenario: Scenario, side: str) -> tuple[Unit, ...]:
 
 
 def read_terrain(path: Path, scenario: Scenario) -> Terrain:
-    document = _opened(path, scenario)
+    document = _open_file(path, scenario)
     entry = document.section("terrain")
     piece = terrain_from(entry, _vocabulary(scenario), scenario.tag_size, 1)
     document.top.refuse_unasked()
-    for (_, _, key), text in mistakes_in(replace(_emptied(scenario), terrain=(piece,)), Vocabulary(None)):
+    for (_, _, key), text in mistakes_in(
+        replace(_without_pieces(scenario), terrain=(piece,)), Vocabulary(None)
+    ):
         entry.refuse(key, text)
     raise_mistakes(document.mistakes)
     return piece
 
 
-def _begun(scenario: Scenario) -> TomlEditor:
-    script = TomlEditor()
-    script.top.update({"format": written.Key(FORMAT), "family": written.Key(scenario.family)})
-    return script
+def _new_file(scenario: Scenario) -> TomlEditor:
+    editor = TomlEditor()
+    editor.top.update({"format": written.Key(FORMAT), "family": written.Key(scenario.family)})
+    return editor
 
 
-def _opened(path: Path, scenario: Scenario) -> Document:
+def _open_file(path: Path, scenario: Scenario) -> Document:
     document = Document(read_text(path), str(path))
     family = document.top.take("family", values.one_of(FAMILIES, "a tag family"), scenario.family)
     if family != scenario.family and re.search(r"(?mi)^\s*tag\s*=", document.text):
@@ -106,7 +108,7 @@ def _opened(path: Path, scenario: Scenario) -> Document:
     return document
 
 
-def _emptied(scenario: Scenario) -> Scenario:
+def _without_pieces(scenario: Scenario) -> Scenario:
     return replace(scenario, anchors=(), terrain=(), units=())
 
 

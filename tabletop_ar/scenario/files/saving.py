@@ -45,8 +45,8 @@ def save_scenario(
         intact = [name for name, ids in old.rosters.items() if _unchanged(ids, former, wanted)]
         for rosters in (intact, []):
             kept = {_relative(file_beside(source.parent, name), path.parent): name for name in rosters}
-            text = _revised(old, former, wanted, kept)
-            if _says(text, path, wanted):
+            text = _updated_text(old, former, wanted, kept)
+            if _reads_back(text, path, wanted):
                 write_text(path, text, newline)
                 return notes + [
                     f"The units from {name} have changed, so the scenario now holds them itself. "
@@ -55,8 +55,8 @@ def save_scenario(
                     if name not in rosters
                 ]
         if source == path:
-            notes.append(_set_aside(path, "Its layout could not be kept"))
-    write_text(path, _revised(None, {}, wanted, {}), newline)
+            notes.append(_back_up(path, "Its layout could not be kept"))
+    write_text(path, _updated_text(None, {}, wanted, {}), newline)
     return notes
 
 
@@ -68,11 +68,11 @@ def _read_former(source: Path, path: Path, notes: list[str]) -> tuple[ScenarioFi
         return parse_scenario(decode(data, str(source)), source), "\r\n" if b"\r" in data else "\n"
     except Problem:
         if source == path:
-            notes.append(_set_aside(path, "The file that was there could not be read"))
+            notes.append(_back_up(path, "The file that was there could not be read"))
         return None, os.linesep
 
 
-def _set_aside(path: Path, reason: str) -> str:
+def _back_up(path: Path, reason: str) -> str:
     copy = next(one for n in count(1) if not (one := path.with_name(f"{path.name}.{n}.bak")).exists())
     try:
         copy.write_bytes(path.read_bytes())
@@ -170,29 +170,31 @@ def _unchanged(ids: tuple[str, ...], former: Sections, wanted: Sections) -> bool
     return all(one in wanted["unit"] and same_values(former["unit"][one], wanted["unit"][one]) for one in ids)
 
 
-def _revised(old: ScenarioFile | None, former: Sections, wanted: Sections, rosters: Mapping[str, str]) -> str:
+def _updated_text(
+    old: ScenarioFile | None, former: Sections, wanted: Sections, rosters: Mapping[str, str]
+) -> str:
     """`rosters` gives the old name of each roster that is still read, by its new name."""
-    script = TomlEditor(old.text if old else "")
+    editor = TomlEditor(old.text if old else "")
     listed = old.rosters if old else {}
     rostered = {one for name in rosters.values() for one in listed[name]}
-    script.top.update(
+    editor.top.update(
         wanted[""][0] | {"rosters": Key(list(rosters) or None)},
         former[""][0] | {"rosters": Key(list(listed) or None)} if old else None,
     )
     for name, entries in list(wanted.items())[1:]:
         before = former.get(name, {})
-        present = script.called(".".join(map(key_word, name.split("."))))
+        present = editor.called(".".join(map(key_word, name.split("."))))
         sections = dict(zip(before or entries, present, strict=False))
         for identity, section in sections.items():
             if identity in entries:
                 section.update(entries[identity], before.get(identity))
             else:
-                script.remove(section)
+                editor.remove(section)
         unsaid = rostered if name == "unit" else _implied_sides(wanted) if name == "side" and old else set()
         for identity, keys in entries.items():
             if identity not in sections and identity not in unsaid:
-                script.add(name, keys)
-    return str(script)
+                editor.add(name, keys)
+    return str(editor)
 
 
 def _implied_sides(wanted: Sections) -> set[str]:
@@ -201,7 +203,7 @@ def _implied_sides(wanted: Sections) -> set[str]:
     return {name for name in named if same_values(wanted["side"][name], written.side_keys(Side(name)))}
 
 
-def _says(text: str, path: Path, wanted: Sections) -> bool:
+def _reads_back(text: str, path: Path, wanted: Sections) -> bool:
     """Whether the text reads back as the scenario that is being saved."""
     try:
         found = _sections(parse_scenario(text, path).scenario, path.parent)

@@ -11,7 +11,7 @@ import tomlkit
 from propcache.api import cached_property
 from tomlkit.items import Array, InlineTable
 
-from tabletop_ar.scenario.keys.written import Key, Keys, alike, spelt
+from tabletop_ar.scenario.keys.written import Key, Keys, nearly_equal, toml_value
 from tabletop_ar.text_files.toml_reader import key_word, section_headings
 
 _ORDER = ("", "table", "tags", "camera", "side", "anchor", "terrain", "unit", "options")
@@ -39,9 +39,9 @@ class TomlSection:
 
     def update(self, new: Keys, old: Keys | None = None) -> None:
         """Touch only the keys whose values have changed. `old` is what the section says now."""
-        if old and alike(new, old):
+        if old and nearly_equal(new, old):
             return
-        if self.parts and old and alike(new["extra"], old["extra"]):
+        if self.parts and old and nearly_equal(new["extra"], old["extra"]):
             new, old = ({name: key for name, key in keys.items() if name != "extra"} for keys in (new, old))
         else:
             self.parts.clear()
@@ -142,7 +142,7 @@ def _revise(table: tomlkit.TOMLDocument | InlineTable, new: Keys, old: Keys) -> 
         if written is None:
             if _worth_writing(key):
                 table[name] = _item(key.value)
-        elif not alike(key.value, old.get(name, Key(None)).value):
+        elif not nearly_equal(key.value, old.get(name, Key(None)).value):
             if key.value is None:
                 del table[written]
             else:
@@ -150,7 +150,7 @@ def _revise(table: tomlkit.TOMLDocument | InlineTable, new: Keys, old: Keys) -> 
 
 
 def _worth_writing(key: Key) -> bool:
-    return key.value is not None and not alike(key.value, key.default)
+    return key.value is not None and not nearly_equal(key.value, key.default)
 
 
 def _pair(key: str, value: Any) -> str:
@@ -165,7 +165,7 @@ def _tidy(values: Any) -> InlineTable:
 
 
 def _item(value: Any, former: Any = None) -> Any:
-    return _inline(value) if isinstance(value, dict) else spelt(value, former)
+    return _inline(value) if isinstance(value, dict) else toml_value(value, former)
 
 
 def _inline(value: Any) -> Any:

@@ -41,7 +41,7 @@ def misspelt_sides(scenario: Scenario, declared: Sequence[Side]) -> Iterator[tup
         return
     known = [side.name for side in declared]
     for name, _ in Counter(unit.side for unit in scenario.units).most_common():
-        meant = name not in known and next((other for other in known if _slip(name, other)), "")
+        meant = name not in known and next((other for other in known if _is_typo(name, other)), "")
         if not meant:
             known.append(name)
             continue
@@ -53,7 +53,7 @@ def _plain(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().rstrip(".,; ")
 
 
-def _slip(one: str, other: str) -> bool:
+def _is_typo(one: str, other: str) -> bool:
     """One letter left out, or two swapped. The first letter counts: Russian is not Prussian."""
     short, long = sorted((_plain(one), _plain(other)), key=len)
     if len(short) < _SHORTEST_WORD or not long.isalpha() or len(long) > 40:

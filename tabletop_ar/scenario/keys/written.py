@@ -13,7 +13,7 @@ from tabletop_ar.table.lengths import MM, is_metric, parse_length
 from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, Piece, Terrain, Unit
 from tabletop_ar.table.pose import TABLE_FRAME, Pose
 
-_ALIKE = 1e-4
+_TOLERANCE = 1e-4
 """Inches, degrees or shares of a picture: the last place that is written."""
 
 
@@ -36,27 +36,29 @@ def lengths(value: Any) -> Any:
     return None if value is None else Inches(value)
 
 
-def alike(one: Any, other: Any) -> bool:
+def nearly_equal(one: Any, other: Any) -> bool:
     if isinstance(one, list | tuple) and isinstance(other, list | tuple):
-        return len(one) == len(other) and all(map(alike, one, other))
+        return len(one) == len(other) and all(map(nearly_equal, one, other))
     if isinstance(one, dict) and isinstance(other, dict):
-        return one.keys() == other.keys() and all(alike(one[key], other[key]) for key in one)
+        return one.keys() == other.keys() and all(nearly_equal(one[key], other[key]) for key in one)
     if isinstance(one, int | float) and isinstance(other, int | float):
-        return math.isclose(one, other, abs_tol=_ALIKE)
+        return math.isclose(one, other, abs_tol=_TOLERANCE)
     return bool(one == other)
 
 
 def same_values(one: Keys, other: Keys) -> bool:
-    return all(alike(one.get(key, Key(None)).value, other.get(key, Key(None)).value) for key in one | other)
+    return all(
+        nearly_equal(one.get(key, Key(None)).value, other.get(key, Key(None)).value) for key in one | other
+    )
 
 
-def spelt(value: Any, former: Any = None) -> Any:
+def toml_value(value: Any, former: Any = None) -> Any:
     """Plain data for TOML. A length keeps the unit that the former value was written in."""
     if isinstance(value, list | tuple):
         formers = former if isinstance(former, list) and former else [former]
-        return [spelt(item, formers[min(index, len(formers) - 1)]) for index, item in enumerate(value)]
+        return [toml_value(item, formers[min(index, len(formers) - 1)]) for index, item in enumerate(value)]
     if isinstance(value, Inches):
-        return _spelt_length(value, former[0] if isinstance(former, list) and former else former)
+        return _toml_length(value, former[0] if isinstance(former, list) and former else former)
     if isinstance(value, float):
         return int(value) if value.is_integer() else round(value, 6)
     return value
@@ -143,14 +145,14 @@ def _mount_and_place(piece: Piece, pose: Pose | None, tag_size: float | None) ->
     }
 
 
-def _spelt_length(inches: float, former: Any) -> str | float:
+def _toml_length(inches: float, former: Any) -> str | float:
     if isinstance(former, str) and (unit := re.search(r" ?[^\d\s.,/¼-¾]+$", former)):
         try:
             number = inches / parse_length(f"1{unit[0]}")
         except Problem:
             number = math.nan
         for places in range(6):
-            if abs(round(number, places) - number) * abs(inches) <= abs(number) * _ALIKE / 2:
+            if abs(round(number, places) - number) * abs(inches) <= abs(number) * _TOLERANCE / 2:
                 return f"{number:.{places}f}{unit[0]}"
     if is_metric(inches):
         return f"{round(inches / MM, 1):g}mm"

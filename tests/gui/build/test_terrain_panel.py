@@ -106,7 +106,7 @@ def test_tags_are_bound_by_clicking_them_in_the_picture(qtbot, tmp_path):
     )
     game = replace(EMPTY, size=scenes.TABLE, anchors=scenes.anchors(), tag_size=1.3)
     game = terrain.add_terrain(game, "building", BOX, 2)
-    game = forces.raise_units(game, Unit(id="", name="Tank", side="German", type="vehicle"), 1, "centre")
+    game = forces.add_units(game, Unit(id="", name="Tank", side="German", type="vehicle"), 1, "centre")
     bench = terrain_bench(qtbot, game, str(photo))
     link = bench.desk.camera
     qtbot.waitUntil(lambda: bool(link.registration and len(link.snapshot.unknown_tags) == 2), timeout=30_000)

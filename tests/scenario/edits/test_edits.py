@@ -21,7 +21,7 @@ EMPTY = Scenario(
     rules=RULES, tag_size=0.8, anchors=standard_anchors((72, 48)), sides=(Side("Blue"), Side("Red"))
 )
 TANK = Unit(id="", name="T-34", side="Red", type="vehicle", base=Base(1, 2, False))
-GAME = forces.raise_units(EMPTY, TANK, 3, "behind")
+GAME = forces.add_units(EMPTY, TANK, 3, "behind")
 SQUARE = ((10, 10), (14, 10), (14, 12), (10, 12))
 WOOD = terrain.add_terrain(GAME, "woods", SQUARE)
 SETTING = setting.Setting(
@@ -49,7 +49,7 @@ def test_new_units_are_numbered_and_take_the_most_distinct_tags():
 
 
 def test_copies_join_their_kind_and_never_reuse_a_renamed_units_id():
-    game = forces.raise_units(pieces.rename(GAME, "T-34 3", "Boss"), replace(TANK, name="SU-76"), 1, "centre")
+    game = forces.add_units(pieces.rename(GAME, "T-34 3", "Boss"), replace(TANK, name="SU-76"), 1, "centre")
     assert names(forces.add_like(game, "T-34 1", 2)) == [
         "T-34 1",
         "T-34 2",
@@ -62,7 +62,7 @@ def test_copies_join_their_kind_and_never_reuse_a_renamed_units_id():
 
 
 def test_untagged_copies_stand_abreast_and_on_the_table():
-    game = forces.set_out(forces.raise_units(EMPTY, TANK, 1, "none"), ["T-34"], Pose(70, 10))
+    game = forces.set_out(forces.add_units(EMPTY, TANK, 1, "none"), ["T-34"], Pose(70, 10))
     places = [unit.pose.at for unit in forces.add_like(game, "T-34", 50).units]
     assert places[:3] == [(70, 10), (68.5, 10), (67, 10)]
     assert len(set(places)) == 51
@@ -71,13 +71,13 @@ def test_untagged_copies_stand_abreast_and_on_the_table():
 
 def test_running_out_of_tags_says_so():
     with pytest.raises(Problem, match="Every tag of tag36h11 is in use"):
-        forces.raise_units(EMPTY, TANK, 580, "centre")
+        forces.add_units(EMPTY, TANK, 580, "centre")
 
 
 def test_an_army_that_joins_twice_gets_new_names_and_tags_and_its_own_blind():
     army = forces.put_in_blind(GAME, ["T-34 1"], None)
-    both = forces.enlist(army, army.units)
-    assert len(forces.clashes(army, army.units)) == 4
+    both = forces.import_units(army, army.units)
+    assert len(forces.tag_clashes(army, army.units)) == 4
     assert names(both)[4:] == ["T-34 4", "T-34 5", "T-34 6", "Blind 2"]
     assert both.units[-1].holds == ("T-34 4",)
 

@@ -36,8 +36,8 @@ def test_a_newer_format_or_another_tag_family_is_refused(tmp_path):
 
 def test_an_army_keeps_its_printed_tags_but_not_its_places_or_orders(tmp_path):
     ridge = read_scenario(write_ridge(tmp_path))
-    collection.save_army(collection.shelf_path("armies", "Panzer Lehr"), ridge.units[:2], ridge)
-    (path,) = collection.shelved("armies")
+    collection.save_army(collection.saved_path("armies", "Panzer Lehr"), ridge.units[:2], ridge)
+    (path,) = collection.saved_files("armies")
     panther, jaeger = collection.read_army(path, replace(GAME, tag_size=2.0), "Blue")
     assert (panther.mount.tag, panther.mount.size) == (100, pytest.approx(20 / 25.4))
     assert (panther.status, jaeger.pose, panther.extra) == (frozenset(), None, {"crew": 5})
@@ -45,14 +45,14 @@ def test_an_army_keeps_its_printed_tags_but_not_its_places_or_orders(tmp_path):
 
 def test_saved_terrain_is_put_down_about_its_middle(tmp_path):
     ridge = read_scenario(write_ridge(tmp_path))
-    collection.save_terrain(path := collection.shelf_path("terrain", "Long hill"), ridge.terrain[1], ridge)
+    collection.save_terrain(path := collection.saved_path("terrain", "Long hill"), ridge.terrain[1], ridge)
     (hill,) = terrain.add_saved(GAME, collection.read_terrain(path, GAME), Pose(10, 10)).terrain
     assert (hill.name, hill.footprint.tolist()) == ("Long hill", [[3, 6], [17, 6], [17, 14], [3, 14]])
 
 
 @pytest.mark.parametrize("name", ["../up", "a/b:c?", "CON", "..", " "])
 def test_any_name_is_saved_inside_the_data_folder(name):
-    path = collection.shelf_path("armies", name)
+    path = collection.saved_path("armies", name)
     assert path.resolve().parent == data_folder("armies").resolve()
     assert path.stem not in ("", "CON")
 

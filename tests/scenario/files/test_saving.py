@@ -13,7 +13,7 @@ from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.edits import forces, pieces, setting, terrain
 from tabletop_ar.scenario.files.reading import read_scenario
 from tabletop_ar.scenario.files.saving import save_scenario
-from tabletop_ar.scenario.keys.written import alike
+from tabletop_ar.scenario.keys.written import nearly_equal
 from tabletop_ar.scenario.model import Camera
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.pieces import Base, Mount, Unit
@@ -99,7 +99,9 @@ def test_a_changed_rosters_units_are_neither_lost_nor_doubled(tmp_path, edit):
     roster, game = (tmp_path / "soviet.csv").read_bytes(), edit(played(path))
     (note,) = save_scenario(game, path)
     assert "soviet.csv" in note
-    assert alike([asdict(unit) for unit in read_scenario(path).units], [asdict(unit) for unit in game.units])
+    assert nearly_equal(
+        [asdict(unit) for unit in read_scenario(path).units], [asdict(unit) for unit in game.units]
+    )
     assert (tmp_path / "soviet.csv").read_bytes() == roster
 
 
@@ -190,7 +192,9 @@ def test_any_edited_game_reads_back_as_it_was_saved(newcomers, removed, place, t
     with tempfile.TemporaryDirectory() as folder:
         path = write_ridge(Path(folder))
         game = pieces.remove(played(path), removed)
-        game = forces.enlist(game, [replace(unit, id=str(index)) for index, unit in enumerate(newcomers)])
+        game = forces.import_units(
+            game, [replace(unit, id=str(index)) for index, unit in enumerate(newcomers)]
+        )
         game = terrain.add_terrain(
             game, "smoke", terrain.stock_outline("Oval", (3, 2), place), keys={"smoke": "light"}
         )
@@ -206,4 +210,4 @@ def test_any_edited_game_reads_back_as_it_was_saved(newcomers, removed, place, t
         by_id = {unit.id: asdict(replace(unit, state="placed")) for unit in scenario.units}
         return asdict(scenario) | {"units": by_id, "sides": {side.name: side for side in scenario.sides}}
 
-    assert alike(plain(found), plain(game))
+    assert nearly_equal(plain(found), plain(game))

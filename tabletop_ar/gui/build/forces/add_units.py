@@ -4,7 +4,7 @@ from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QFrame, QGridLayout, QLineEdit, QSpinBox
 
-from tabletop_ar.gui.build.controls import choice, restock
+from tabletop_ar.gui.build.controls import choice, set_choices
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.widgets import button
 from tabletop_ar.gui.desk import Desk
@@ -18,7 +18,7 @@ from tabletop_ar.table.pieces import Unit
 MOST_AT_ONCE = 99
 
 
-class AddUnits(QFrame):
+class AddUnitsCard(QFrame):
     added = pyqtSignal(list, bool)
     """The new units' ids, and whether they have tags."""
 
@@ -53,8 +53,8 @@ class AddUnits(QFrame):
             grid.setColumnStretch(column, (7, 6, 7, 5)[column])
             if index:
                 self.setTabOrder(fields[index - 1][1], control)
-        desk.changed.connect(self._restock)
-        self._restock()
+        desk.changed.connect(self._refresh_choices)
+        self._refresh_choices()
         scenario = desk.position.scenario
         if not scenario.anchors and not scenario.layout.tagged and not scenario.cameras:
             self.tagging.setCurrentText("No tag")
@@ -68,13 +68,13 @@ class AddUnits(QFrame):
         else:
             super().keyPressEvent(event)
 
-    def _restock(self) -> None:
+    def _refresh_choices(self) -> None:
         scenario, rules = self._desk.position.scenario, self._desk.position.rules
-        restock(self.side, (side.name for side in scenario.sides))
+        set_choices(self.side, (side.name for side in scenario.sides))
         self.type.setEditable(not rules.unit_types)
-        restock(self.type, columns.type_choices(scenario, rules))
-        restock(self.base, columns.base_choices(self._desk.length_unit))
-        restock(self.detachment, sorted({"", *(unit.detachment for unit in scenario.units)}))
+        set_choices(self.type, columns.type_choices(scenario, rules))
+        set_choices(self.base, columns.base_choices(self._desk.length_unit))
+        set_choices(self.detachment, sorted({"", *(unit.detachment for unit in scenario.units)}))
 
     def _add(self) -> None:
         desk, count, tagging = self._desk, self.count.value(), self.chosen_tagging()
@@ -92,7 +92,7 @@ class AddUnits(QFrame):
         ids: list[str] = []
 
         def add(scenario: Scenario) -> Scenario:
-            scenario = forces.raise_units(scenario, model, count, tagging)
+            scenario = forces.add_units(scenario, model, count, tagging)
             ids[:] = (unit.id for unit in scenario.units[-count:])
             return scenario
 

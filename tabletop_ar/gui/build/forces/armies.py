@@ -9,8 +9,8 @@ from PyQt6.QtGui import QDesktopServices, QGuiApplication
 from PyQt6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from tabletop_ar.folders import data_folder
-from tabletop_ar.gui.build.controls import ask_name, offer, submenu
-from tabletop_ar.gui.build.forces.add_units import AddUnits
+from tabletop_ar.gui.build.controls import add_menu_item, ask_name, submenu
+from tabletop_ar.gui.build.forces.add_units import AddUnitsCard
 from tabletop_ar.gui.build.forces.roster_drop import rosters_in
 from tabletop_ar.gui.build.forces.roster_preview import RosterPreview
 from tabletop_ar.gui.common.messages import confirm
@@ -27,46 +27,48 @@ _ROSTERS = "Rosters (*.csv *.tsv *.txt *.xlsx *.xlsm);;All files (*)"
 _MOST_NAMED = 8
 
 
-def ask_shelf_path(parent: QWidget, shelf: collection.Shelf, title: str, suggested: str) -> Path | None:
+def ask_saved_path(parent: QWidget, kind: collection.SavedKind, title: str, suggested: str) -> Path | None:
     if not (name := ask_name(parent, title, suggested)):
         return None
-    path = collection.shelf_path(shelf, name)
+    path = collection.saved_path(kind, name)
     if path.exists() and not confirm(parent, f'You have already saved "{path.stem}". Replace it?', "Replace"):
         return None
     return path
 
 
-def offer_folder(menu: QMenu, shelf: collection.Shelf) -> None:
-    folder = QUrl.fromLocalFile(str(data_folder(shelf)))
-    offer(menu, "Show the folder", lambda: QDesktopServices.openUrl(folder))
+def add_folder_item(menu: QMenu, kind: collection.SavedKind) -> None:
+    folder = QUrl.fromLocalFile(str(data_folder(kind)))
+    add_menu_item(menu, "Show the folder", lambda: QDesktopServices.openUrl(folder))
 
 
-class Armies(QObject):
+class ArmiesMenu(QObject):
     told = pyqtSignal(str)
 
-    def __init__(self, desk: Desk, panel: QWidget, card: AddUnits) -> None:
+    def __init__(self, desk: Desk, panel: QWidget, card: AddUnitsCard) -> None:
         """The card's side and way of tagging stand in for a roster that gives none."""
         super().__init__(panel)
         self._desk, self._panel, self._card = desk, panel, card
 
     def fill(self, menu: QMenu, selected: Sequence[str]) -> None:
         scenario = self._desk.position.scenario
-        offer(menu, "Import a roster (CSV or xlsx)…", self.import_roster)
-        offer(menu, "Paste rows from a spreadsheet", self.paste)
+        add_menu_item(menu, "Import a roster (CSV or xlsx)…", self.import_roster)
+        add_menu_item(menu, "Paste rows from a spreadsheet", self.paste)
         menu.addSeparator()
-        saved = collection.shelved("armies")
+        saved = collection.saved_files("armies")
         for path in saved:
             sides = submenu(menu, f"Add {path.stem} to")
             for side in scenario.sides:
-                offer(sides, side.name, partial(self.add_army, path, side.name))
+                add_menu_item(sides, side.name, partial(self.add_army, path, side.name))
         if saved:
-            offer_folder(menu, "armies")
+            add_folder_item(menu, "armies")
             menu.addSeparator()
         for side in scenario.sides:
             units = [unit for unit in scenario.units if unit.side == side.name]
-            offer(menu, f"Save {side.name} as an army…", partial(self.save, units, side.name), bool(units))
+            add_menu_item(
+                menu, f"Save {side.name} as an army…", partial(self.save, units, side.name), bool(units)
+            )
         units = [unit for unit in scenario.units if unit.id in selected]
-        offer(menu, "Save the selected units as an army…", partial(self.save, units, ""), bool(units))
+        add_menu_item(menu, "Save the selected units as an army…", partial(self.save, units, ""), bool(units))
 
     def import_roster(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self._panel, "Import a roster", "", _ROSTERS)
@@ -98,12 +100,16 @@ class Armies(QObject):
 
         def read(scenario: Scenario) -> Sequence[Unit]:
             units = collection.read_army(path, scenario, side)
-            return units if any(unit.mount for unit in units) else forces.tagged(scenario, units, tagging)
+            return (
+                units
+                if any(unit.mount for unit in units)
+                else forces.with_free_tags(scenario, units, tagging)
+            )
 
         self._add_units(read, path.stem)
 
     def save(self, units: Sequence[Unit], suggested: str) -> None:
-        if path := ask_shelf_path(self._panel, "armies", "Save an army", suggested or units[0].detachment):
+        if path := ask_saved_path(self._panel, "armies", "Save an army", suggested or units[0].detachment):
             self._desk.run(
                 partial(collection.save_army, path, units, self._desk.position.scenario),
                 lambda _: self.told.emit(f"Saved {counted(len(units), 'unit')} as {path.stem}."),
@@ -112,14 +118,14 @@ class Armies(QObject):
     def _add_units(self, read: Callable[[Scenario], Sequence[Unit]], origin: str) -> None:
         news: list[str] = []
 
-        def enlist(scenario: Scenario) -> Scenario:
+        def add(scenario: Scenario) -> Scenario:
             units = read(scenario)
             news.append(f"Added {counted(len(units), 'unit')} from {origin}.")
-            if clashing := [unit.name for unit in forces.clashes(scenario, units)]:
+            if clashing := [unit.name for unit in forces.tag_clashes(scenario, units)]:
                 names = ", ".join(clashing[:_MOST_NAMED]) + ", …" * (len(clashing) > _MOST_NAMED)
                 news.append(f"Their tags were in use, so print new ones for: {names}.")
             if untagged := sum(not unit.mount and not unit.pose for unit in units):
                 news.append(f"With no tag or place yet: {untagged}. Select them, then use the Selected menu.")
-            return forces.enlist(scenario, units)
+            return forces.import_units(scenario, units)
 
-        self._desk.edit(enlist, f"Added units from {origin}.", lambda: self.told.emit(" ".join(news)))
+        self._desk.edit(add, f"Added units from {origin}.", lambda: self.told.emit(" ".join(news)))

@@ -6,9 +6,9 @@ from functools import partial
 
 from PyQt6.QtWidgets import QMenu, QSpinBox, QVBoxLayout, QWidget
 
-from tabletop_ar.gui.build.controls import menu_button, offer, submenu
-from tabletop_ar.gui.build.forces.add_units import MOST_AT_ONCE, AddUnits
-from tabletop_ar.gui.build.forces.armies import Armies
+from tabletop_ar.gui.build.controls import add_menu_item, menu_button, submenu
+from tabletop_ar.gui.build.forces.add_units import MOST_AT_ONCE, AddUnitsCard
+from tabletop_ar.gui.build.forces.armies import ArmiesMenu
 from tabletop_ar.gui.build.piece_table import PieceTable
 from tabletop_ar.gui.build.saving import print_tags
 from tabletop_ar.gui.build.tools.placing_tools import BindTool, PlaceTool
@@ -29,9 +29,9 @@ class ForcesPanel(QWidget):
     def __init__(self, desk: Desk, canvas: Surface) -> None:
         super().__init__()
         self._desk, self._canvas = desk, canvas
-        self.adding = AddUnits(desk)
+        self.adding = AddUnitsCard(desk)
         self.table = PieceTable(desk, self._contents, "unit", _WHEN_EMPTY)
-        self.armies = Armies(desk, self, self.adding)
+        self.armies = ArmiesMenu(desk, self, self.adding)
         self.copies = QSpinBox()
         self.copies.setRange(1, MOST_AT_ONCE)
         self.copies.setValue(4)
@@ -131,30 +131,32 @@ class ForcesPanel(QWidget):
                 lambda scenario: change(scenario, ids), f"{self.table.describe(ids)}: {text}."
             )
 
-        offer(menu, "Place on the table", lambda: self._canvas.set_tool(PlaceTool(desk, ids)))
-        offer(
+        add_menu_item(menu, "Place on the table", lambda: self._canvas.set_tool(PlaceTool(desk, ids)))
+        add_menu_item(
             menu,
             "Click its tag in the picture",
             lambda: self._canvas.set_tool(BindTool(desk, ids)),
             bool(desk.runner),
         )
-        offer(menu, "Give the next free tags", edit(tags.give_tags, "tagged"), not all(tagged))
-        offer(menu, "Print their tags…", lambda: print_tags(self, desk, ids), any(tagged))
-        offer(menu, "Take the tags off", edit(tags.take_tags_off, "tag taken off"), any(tagged))
+        add_menu_item(menu, "Give the next free tags", edit(tags.give_tags, "tagged"), not all(tagged))
+        add_menu_item(menu, "Print their tags…", lambda: print_tags(self, desk, ids), any(tagged))
+        add_menu_item(menu, "Take the tags off", edit(tags.take_tags_off, "tag taken off"), any(tagged))
         menu.addSeparator()
-        offer(menu, "Hide from the enemy", edit(partial(forces.set_hidden, hidden=True), "hidden"))
-        offer(menu, "Show to the enemy", edit(partial(forces.set_hidden, hidden=False), "no longer hidden"))
+        add_menu_item(menu, "Hide from the enemy", edit(partial(forces.set_hidden, hidden=True), "hidden"))
+        add_menu_item(
+            menu, "Show to the enemy", edit(partial(forces.set_hidden, hidden=False), "no longer hidden")
+        )
         blinds = submenu(menu, "Put in a Blind")
         blinds.setEnabled(
             len({unit.side for unit in units}) == 1 and not any(unit.is_blind for unit in units)
         )
         for blind in desk.position.board.units:
             if blind.is_blind and blind.side == units[0].side:
-                offer(
+                add_menu_item(
                     blinds,
                     blind.name,
                     edit(partial(forces.put_in_blind, blind_id=blind.id), f"put in {blind.name}"),
                 )
-        offer(blinds, "A new Blind", self._add_blind)
+        add_menu_item(blinds, "A new Blind", self._add_blind)
         menu.addSeparator()
-        offer(menu, "Remove from the game", self.table.remove_selected)
+        add_menu_item(menu, "Remove from the game", self.table.remove_selected)

@@ -18,7 +18,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from tabletop_ar.gui.build.cells import Cells
+from tabletop_ar.gui.build.cells import PieceTableModel
 from tabletop_ar.gui.build.controls import choice
 from tabletop_ar.gui.build.forces.match_list import MatchLine, MatchList
 from tabletop_ar.gui.common.messages import plain_label
@@ -61,7 +61,7 @@ class RosterPreview(QDialog):
         self.setWindowTitle(f"Add units: {Path(roster.name).name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.columns, self.words, self.table = MatchList(), MatchList(), QTableView()
-        self._cells = Cells(self)
+        self._cells = PieceTableModel(self)
         self.messages = QTextEdit()
         self.tagging = choice("Tag", TAGGINGS, tip="Where each unit's tag sits, unless the roster says")
         self.tagging.setCurrentIndex(list(TAGGINGS.values()).index(tagging))

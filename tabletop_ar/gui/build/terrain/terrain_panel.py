@@ -13,8 +13,8 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from tabletop_ar.gui.build.controls import menu_button, offer
-from tabletop_ar.gui.build.forces.armies import ask_shelf_path, offer_folder
+from tabletop_ar.gui.build.controls import add_menu_item, menu_button
+from tabletop_ar.gui.build.forces.armies import add_folder_item, ask_saved_path
 from tabletop_ar.gui.build.piece_table import PieceTable
 from tabletop_ar.gui.build.terrain.brush_card import BrushCard
 from tabletop_ar.gui.build.tools.drawing_tools import (
@@ -144,36 +144,40 @@ class TerrainPanel(QWidget):
         if not (chosen := [piece for piece in desk.position.board.terrain if piece.id in ids]):
             return
         named, alone = self.table.describe(ids), len(chosen) == 1
-        offer(
+        add_menu_item(
             menu,
             "Tie to a tag that lies in it",
             lambda: self._canvas.set_tool(BindTool(desk, ids)),
             bool(desk.runner),
         )
         give = partial(desk.edit, lambda scenario: tags.give_tags(scenario, ids), f"{named}: tagged.")
-        offer(menu, "Give a tag to print, for its middle", give, not all(piece.mount for piece in chosen))
+        add_menu_item(
+            menu, "Give a tag to print, for its middle", give, not all(piece.mount for piece in chosen)
+        )
         untie = partial(
             desk.edit, lambda scenario: tags.take_tags_off(scenario, ids), f"{named}: tag taken off."
         )
-        offer(menu, "Take the tag off", untie, any(piece.mount for piece in chosen))
+        add_menu_item(menu, "Take the tag off", untie, any(piece.mount for piece in chosen))
         if alone and chosen[0].pose is None:
-            offer(menu, "Place on the table", lambda: self._canvas.set_tool(PlaceTool(desk, ids)))
+            add_menu_item(menu, "Place on the table", lambda: self._canvas.set_tool(PlaceTool(desk, ids)))
         menu.addSeparator()
-        offer(menu, "Save for other games…", partial(self._save, chosen[0]), alone)
-        offer(menu, "Remove from the game", self.table.remove_selected)
+        add_menu_item(menu, "Save for other games…", partial(self._save, chosen[0]), alone)
+        add_menu_item(menu, "Remove from the game", self.table.remove_selected)
 
     def _fill_saved(self, menu: QMenu) -> None:
-        saved = collection.shelved("terrain")
+        saved = collection.saved_files("terrain")
         for path in saved:
-            offer(menu, path.stem, partial(self._put_down_saved, path))
+            add_menu_item(menu, path.stem, partial(self._put_down_saved, path))
         if saved:
             menu.addSeparator()
-            offer_folder(menu, "terrain")
+            add_folder_item(menu, "terrain")
         else:
-            offer(menu, "None yet: select a piece, then Selected › Save for other games", lambda: None, False)
+            add_menu_item(
+                menu, "None yet: select a piece, then Selected › Save for other games", lambda: None, False
+            )
 
     def _save(self, piece: Terrain) -> None:
-        if path := ask_shelf_path(self, "terrain", "Save a terrain piece", piece.name):
+        if path := ask_saved_path(self, "terrain", "Save a terrain piece", piece.name):
             self._desk.run(partial(collection.save_terrain, path, piece, self._desk.position.scenario))
 
     def _put_down_saved(self, path: Path) -> None:

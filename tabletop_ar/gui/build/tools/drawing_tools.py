@@ -9,7 +9,7 @@ import numpy as np
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent
 
-from tabletop_ar.gui.build.tools import sketch
+from tabletop_ar.gui.build.tools import tool_marks
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.overlay.marks.model import Mark
@@ -120,8 +120,8 @@ class TraceTool(DrawingTool):
 
     def marks(self) -> list[Mark]:
         line = [*self._points, *filter(None, [self._at])] if self._points else []
-        rims = [mark for rim in self._outlines(line) for mark in sketch.outline(rim, dashed=True)]
-        return rims + sketch.outline(line, closed=False) + sketch.handles(self._points)
+        rims = [mark for rim in self._outlines(line) for mark in tool_marks.outline(rim, dashed=True)]
+        return rims + tool_marks.outline(line, closed=False) + tool_marks.handles(self._points)
 
     def _outlines(self, line: Sequence[Point]) -> list[tuple[Point, ...]]:
         brush = self._brush()
@@ -173,7 +173,7 @@ class ShapeTool(DrawingTool):
             return []
         outline, size = self._outline(self._at)
         text = " × ".join(show_length(length, self._desk.length_unit) for length in size)
-        return sketch.outline(outline, dashed=True) + sketch.caption(self._at, text)
+        return tool_marks.outline(outline, dashed=True) + tool_marks.caption(self._at, text)
 
     def _outline(self, at: Point) -> tuple[tuple[Point, ...], Point]:
         brush, pose = self._brush(), Pose(*at)
@@ -201,7 +201,7 @@ class SavedPieceTool(DrawingTool):
         )
 
     def marks(self) -> list[Mark]:
-        return sketch.outline(np.add(self._piece.outline, self._at), dashed=True) if self._at else []
+        return tool_marks.outline(np.add(self._piece.outline, self._at), dashed=True) if self._at else []
 
 
 class PaintTool(DrawingTool):
@@ -238,4 +238,4 @@ class PaintTool(DrawingTool):
 
     def marks(self) -> list[Mark]:
         squares = self._squares or ([self._grid.square_at(self._at)] if self._at else [])
-        return [mark for square in squares for mark in sketch.outline(self._grid.outline(square))]
+        return [mark for square in squares for mark in tool_marks.outline(self._grid.outline(square))]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from PyQt6.QtCore import Qt
 
-from tabletop_ar.gui.build.tools import sketch
+from tabletop_ar.gui.build.tools import tool_marks
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.live.binding import bind_to_unknown_tag
@@ -65,8 +65,10 @@ class BindTool(Tool):
 
     def marks(self) -> list[Mark]:
         free = [tag for tag in self._tags() if tag.unknown_tag]
-        marks = sketch.handles([tag.at for tag in free], sketch.ACTIVE, 6, "diamond")
-        return marks + sketch.handles([self._hovered.at] if self._hovered else [], sketch.INK, 9, "diamond")
+        marks = tool_marks.handles([tag.at for tag in free], tool_marks.ACTIVE, 6, "diamond")
+        return marks + tool_marks.handles(
+            [self._hovered.at] if self._hovered else [], tool_marks.INK, 9, "diamond"
+        )
 
     def _tags(self) -> list[_Tag]:
         """Free tags; for a unit, other units' too, since an automatic number may be on another model."""
@@ -136,9 +138,9 @@ class PlaceTool(Tool):
         if self._pose is None or not set(self._ids) <= self._desk.position.pieces.keys():
             return []
         placed = self._placed(self._desk.position.scenario, self._pose)
-        marks = sketch.outline(self._pose.table_from_local([(0, 0), (0, 2)]), closed=False)
+        marks = tool_marks.outline(self._pose.table_from_local([(0, 0), (0, 2)]), closed=False)
         return marks + [
-            mark for one in self._ids for mark in sketch.outline(piece_called(placed, one).footprint)
+            mark for one in self._ids for mark in tool_marks.outline(piece_called(placed, one).footprint)
         ]
 
     def _placed(self, scenario: Scenario, pose: Pose) -> Scenario:

@@ -8,12 +8,12 @@ import shapely
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent
 
-from tabletop_ar.gui.build.tools import sketch
+from tabletop_ar.gui.build.tools import tool_marks
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.scenario.edits import pieces, terrain
-from tabletop_ar.scenario.edits.tags import points_of
+from tabletop_ar.scenario.edits.tags import rounded_points
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.scenario.piece_checks import outline_fault
 from tabletop_ar.table.pieces import Terrain
@@ -73,7 +73,7 @@ class ReshapeTool(Tool):
 
     def double_click(self, pointer: Pointer) -> None:
         if (piece := self.piece) and (
-            index := _nearest(points := points_of(piece.footprint), pointer)
+            index := _nearest(points := rounded_points(piece.footprint), pointer)
         ) is not None:
             self._reshape(piece, (*points[:index], *points[index + 1 :]))
             self.release(pointer)
@@ -87,18 +87,18 @@ class ReshapeTool(Tool):
     def marks(self) -> list[Mark]:
         if (piece := self.piece) is None:
             return []
-        points = self._outline or points_of(piece.footprint)
-        marks = sketch.outline(
-            points, sketch.WRONG if self._outline and outline_fault(points) else sketch.ACTIVE
+        points = self._outline or rounded_points(piece.footprint)
+        marks = tool_marks.outline(
+            points, tool_marks.WRONG if self._outline and outline_fault(points) else tool_marks.ACTIVE
         )
         if not self._outline:
-            marks += sketch.handles(_middles(points), sketch.ACTIVE, 2.5)
-            marks += sketch.handles([self._turning_handle(points)], sketch.ACTIVE, 7, "diamond")
-        return marks + sketch.handles(points)
+            marks += tool_marks.handles(_middles(points), tool_marks.ACTIVE, 2.5)
+            marks += tool_marks.handles([self._turning_handle(points)], tool_marks.ACTIVE, 7, "diamond")
+        return marks + tool_marks.handles(points)
 
     def _grip(self, piece: Terrain, pointer: Pointer) -> bool:
         """Take hold of one of the piece's handles, if the pointer is on one."""
-        points = points_of(piece.footprint)
+        points = rounded_points(piece.footprint)
         if (index := _nearest([*points, *_middles(points)], pointer)) is not None:
             added, at = divmod(index, len(points))
             before, after = points[: at + added], points[at + 1 :]
@@ -126,8 +126,8 @@ class ReshapeTool(Tool):
         self._edit = lambda scenario: terrain.reshape(scenario, piece.id, outline)
 
     def _carry(self, piece: Terrain, start: Pose, end: Pose) -> None:
-        self._outline = terrain.carried(piece.footprint, start, end)
-        self._edit = lambda scenario: terrain.carry(scenario, piece.id, start, end)
+        self._outline = terrain.moved_points(piece.footprint, start, end)
+        self._edit = lambda scenario: terrain.move_piece(scenario, piece.id, start, end)
 
     def _settle(self) -> None:
         if self._follow is None:
@@ -151,4 +151,4 @@ def _nearest(points: tuple[Point, ...] | list[Point], pointer: Pointer) -> int |
 
 
 def _middles(points: tuple[Point, ...]) -> tuple[Point, ...]:
-    return points_of((np.array(points) + np.roll(points, -1, axis=0)) / 2)
+    return rounded_points((np.array(points) + np.roll(points, -1, axis=0)) / 2)

@@ -35,13 +35,13 @@ class PageText:
     angle: float = 0.0
 
 
-Mark = PageShape | PageText
+PageMark = PageShape | PageText
 
 
 @dataclass(frozen=True)
-class Sketch:
+class PageDrawing:
     size: Point
-    marks: tuple[Mark, ...]
+    marks: tuple[PageMark, ...]
 
 
 def path(points: ArrayLike) -> tuple[Point, ...]:
@@ -65,7 +65,7 @@ def cells_shape(white: Flags, centre: Point, cell: float) -> PageShape:
     return PageShape(tuple(boxes), fill=BLACK)
 
 
-def placed(marks: Iterable[Mark], by: Point, scale: float = 1.0) -> list[Mark]:
+def placed(marks: Iterable[PageMark], by: Point, scale: float = 1.0) -> list[PageMark]:
     """Scaled about the origin, then moved."""
 
     def moved(point: Point) -> Point:

@@ -17,7 +17,7 @@ _SMALLEST = 1.6
 """Millimetres to the em, which is 4.5 points."""
 
 
-def parts(text: str) -> list[tuple[str, str | Font]]:
+def font_runs(text: str) -> list[tuple[str, str | Font]]:
     """Each with a PDF font's name, or with a font to draw it as a picture where PDF text would be wrong."""
     if text.encode("cp1252", "ignore").decode("cp1252") == text:
         return [(text, PLAIN_FONT)]
@@ -34,7 +34,7 @@ def width_in_ems(part: str, font: str | Font) -> float:
 
 
 def text_width(text: str, size: float) -> float:
-    return size * sum(width_in_ems(part, font) for part, font in parts(text))
+    return size * sum(width_in_ems(part, font) for part, font in font_runs(text))
 
 
 def fitted(text: str, size: float, room: float) -> tuple[str, float]:

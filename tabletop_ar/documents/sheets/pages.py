@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from tabletop_ar.documents.sheets.anchors import anchor_card
+from tabletop_ar.documents.sheets.drawing import GREY, MM_IN_AN_INCH, PageDrawing, PageText, cells_shape
 from tabletop_ar.documents.sheets.paper import FOOTER, Paper
-from tabletop_ar.documents.sheets.sketch import GREY, MM_IN_AN_INCH, PageText, Sketch, cells_shape
 from tabletop_ar.documents.sheets.tabs import tab
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.scenario.anchors import standard_anchors
@@ -21,11 +21,11 @@ _ANY_TABLE = (72.0, 48.0)
 
 def scenario_pages(
     scenario: Scenario, paper: Paper, tags: Collection[int] | None = None, unit: LengthUnit = "in"
-) -> list[Sketch]:
+) -> list[PageDrawing]:
     """Every tag, or only those given. Hidden units have pages of their own, to be kept from the players."""
     family, name = scenario.family, scenario.name
 
-    def tabs(title: str, pieces: Sequence[Piece]) -> list[Sketch]:
+    def tabs(title: str, pieces: Sequence[Piece]) -> list[PageDrawing]:
         mounted = ((piece, piece.mount) for piece in pieces if piece.mount)
         cards = [tab(piece, mount, family) for piece, mount in mounted if tags is None or mount.tag in tags]
         return paper.pages(f"{name}: {title}", _TAB_ADVICE, cards)
@@ -48,13 +48,13 @@ def scenario_pages(
     ]
 
 
-def standard_anchor_pages(paper: Paper, family: Family = "tag36h11") -> list[Sketch]:
+def standard_anchor_pages(paper: Paper, family: Family = "tag36h11") -> list[PageDrawing]:
     """The eight that a new game starts with, whatever the size of its table."""
     cards = [anchor_card(anchor, _ANY_TABLE, family, None) for anchor in standard_anchors(_ANY_TABLE)]
     return paper.pages(f"Standard anchors ({family})", _ANCHOR_ADVICE, cards)
 
 
-def board_page(paper: Paper) -> Sketch:
+def board_page(paper: Paper) -> PageDrawing:
     """It fills the page, and a lens does not care for its exact size, so it is never corrected."""
     sideways, cells = Paper((paper.size[1], paper.size[0])), charuco_cells()
     (width, height), square = sideways.room, CHARUCO_SQUARE * MM_IN_AN_INCH
