@@ -14,6 +14,8 @@ from tabletop_ar.vision.registration.stored import registration_from
 
 @dataclass(frozen=True)
 class RecordedPicture:
+    """A photo or a frame of video from a record."""
+
     pixels: Pixels
     registration: Registration | None
     index: int
@@ -21,7 +23,7 @@ class RecordedPicture:
 
 
 class Album:
-    """A side's is always empty: a picture could betray a hidden unit."""
+    """Finds a record's photos and video. A side's is always empty: a picture could betray a hidden unit."""
 
     def __init__(self, history: History, side: str | None) -> None:
         self._history, self._secret = history, side is not None
@@ -39,6 +41,7 @@ class Album:
         return bool(self._found["video"])
 
     def catch_up(self) -> None:
+        """Take in the entries that were written since it last looked."""
         fresh = () if self._secret else self._history.entries[self._read :]
         for index, entry in enumerate(fresh, self._read):
             if entry.kind in self._found:
@@ -46,7 +49,7 @@ class Album:
         self._read += len(fresh)
 
     def photo_before(self, index: int, earliest: int = 0) -> RecordedPicture | None:
-        """The latest that can be read, up to an entry."""
+        """The latest photo that can be read, up to an entry."""
         for found in reversed(self.photos[: bisect_right(self.photos, index)]):
             if found < earliest:
                 break
@@ -55,6 +58,7 @@ class Album:
         return None
 
     def video_at(self, index: int) -> RecordedPicture | None:
+        """The frame of video at an entry's time, if any was recorded."""
         from tabletop_ar.vision.footage import picture_at
 
         video, lens = self._last("video", index), self._last("lens", index)

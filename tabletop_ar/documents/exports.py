@@ -15,6 +15,8 @@ from tabletop_ar.table.lengths import LengthUnit
 
 @dataclass(frozen=True)
 class Export:
+    """One kind of file that can be made, and the function that writes it."""
+
     title: str
     about: str
     suffixes: tuple[str, ...]
@@ -39,6 +41,7 @@ SPREADSHEET = Export(
 
 
 def export_for(path: Path) -> Export:
+    """The kind of export that a file's ending asks for."""
     for export in (REPORT, TIME_LAPSE, SPREADSHEET):
         if path.suffix.lower() in export.suffixes:
             return export

@@ -24,6 +24,7 @@ _BORDER = 24.0
 
 
 def plan_drawing(plan: Plan, unit: LengthUnit = "in") -> PageDrawing:
+    """Draw a plan's ways of mounting the camera side by side, to one scale."""
     options = [option for option in (plan.overhead, plan.tilted) if option]
     tallest = max(plan.room.ceiling, plan.overhead.mount.height + plan.room.table_height + 6)
     widest = max(_length_shown(plan, option) + option.mount.back for option in options) + 2 * _BORDER

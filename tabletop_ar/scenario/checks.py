@@ -1,4 +1,4 @@
-"""Every mistake in a scenario, whether it was read from a file or edited in the window."""
+"""Check a scenario for mistakes, whether it was read from a file or edited in the window."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -72,6 +72,7 @@ def check_new_units(
 
 
 def mistakes_in(scenario: Scenario, vocabulary: Vocabulary) -> Iterator[Mistake]:
+    """Every mistake in a scenario, each with the section and key that it is in."""
     if too_many := list(_past_limits(scenario)):
         yield from too_many
         return
@@ -174,7 +175,7 @@ def _anchor_mistakes(scenario: Scenario) -> Iterator[Mistake]:
 
 
 def _in_a_line(places: Floats) -> bool:
-    """A plane is fixed only by four points of which no three are in line."""
+    """Whether the anchors are too nearly in line to fix a plane, which takes four with no three in line."""
     if not (np.abs(places) <= 2 * limits.LONGEST_LENGTH).all():
         return False
     for left_out in range(len(places)):
@@ -187,7 +188,7 @@ def _in_a_line(places: Floats) -> bool:
 
 
 def _repeats(scenario: Scenario) -> Iterator[Mistake]:
-    """Tags and ids belong to one piece each."""
+    """A mistake for each tag or id that two pieces share."""
     pieces: list[tuple[str, int, Piece]] = [("terrain", *pair) for pair in enumerate(scenario.terrain)]
     pieces += [("unit", *pair) for pair in enumerate(scenario.units)]
     tags = [("anchor", index, anchor.tag) for index, anchor in enumerate(scenario.anchors)]

@@ -19,6 +19,8 @@ _Piece = TypeVar("_Piece", Unit, Terrain)
 
 @dataclass(frozen=True)
 class Camera:
+    """One camera of a scenario: its source, lens and rough place."""
+
     source: str = ""
     """A name, an index, a stream's address or a file's full path."""
     lens: str = ""
@@ -30,6 +32,8 @@ class Camera:
 
 @dataclass(frozen=True, kw_only=True)
 class Scenario:
+    """A game's set-up: rules, table, cameras, sides, terrain and units."""
+
     name: str = "Untitled game"
     rules: tuple[str, ...]
     """The base system's name or its file's path as written, then the add-ons."""
@@ -50,10 +54,11 @@ class Scenario:
 
     @property
     def camera(self) -> Camera:
+        """The first camera, or one with no settings."""
         return self.cameras[0] if self.cameras else Camera()
 
     def with_fixes(self, fixes: Iterable[Fix]) -> "Scenario":
-        """As if the pieces had been there from the start, so that none counts as having moved."""
+        """Put pieces where a camera found them, as if from the start, so that none counts as moved."""
         found = {fix.piece: fix for fix in fixes}
 
         def fixed(piece: _Piece) -> _Piece:
@@ -64,6 +69,7 @@ class Scenario:
 
     @property
     def layout(self) -> Layout:
+        """What vision needs to know of the table and its tags."""
         camera = self.camera
         return Layout(
             self.size, self.family, self.anchors, self.units, self.terrain, camera.height, camera.corners

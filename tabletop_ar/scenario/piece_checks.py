@@ -1,4 +1,4 @@
-"""What can be wrong with one unit or terrain piece."""
+"""Check one unit or terrain piece for mistakes."""
 
 import math
 from collections.abc import Iterator
@@ -24,6 +24,7 @@ _LARGEST_TAG = 12.0
 
 
 def out_of_range(key: str, *lengths: float | None, positive: bool = False) -> Iterator[Fault]:
+    """A fault for each length that is too large, or too small."""
     for length in lengths:
         if length is None:
             continue
@@ -34,6 +35,7 @@ def out_of_range(key: str, *lengths: float | None, positive: bool = False) -> It
 
 
 def tag_size_faults(key: str, size: float) -> Iterator[Fault]:
+    """A fault if no tag could be of this size."""
     if size > _LARGEST_TAG:
         yield key, f'a plain number is inches, and {size:g} in is too large for a tag. Write "{size:g}mm".'
     else:
@@ -41,6 +43,7 @@ def tag_size_faults(key: str, size: float) -> Iterator[Fault]:
 
 
 def name_faults(key: str, name: str) -> Iterator[Fault]:
+    """A fault if a name is empty or too long."""
     if not name.strip():
         yield key, "is empty. Give it a name."
     elif len(name) > limits.LONGEST_NAME:
@@ -48,6 +51,7 @@ def name_faults(key: str, name: str) -> Iterator[Fault]:
 
 
 def unit_faults(unit: Unit, scenario: Scenario, vocabulary: Vocabulary) -> Iterator[Fault]:
+    """Every fault in a unit's lengths, side, type, statuses and keys."""
     yield from _piece_faults(unit, scenario)
     yield from out_of_range("base", unit.base.width, unit.base.depth, positive=True)
     yield from out_of_range("height", unit.height)
@@ -67,6 +71,7 @@ def unit_faults(unit: Unit, scenario: Scenario, vocabulary: Vocabulary) -> Itera
 
 
 def terrain_faults(piece: Terrain, scenario: Scenario, vocabulary: Vocabulary) -> Iterator[Fault]:
+    """Every fault in a terrain piece's lengths, outline and keys."""
     yield from rule_key_faults(piece.keys, vocabulary, "terrain")
     yield from _piece_faults(piece, scenario)
     yield from out_of_range("height", piece.height)

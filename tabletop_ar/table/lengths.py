@@ -39,9 +39,14 @@ def parse_length(value: object, unit: LengthUnit = "in") -> float:
     return inches
 
 
+def in_unit(inches: float, unit: LengthUnit) -> float:
+    """The same length as a number of `unit`."""
+    return inches * (2.54 if unit == "cm" else 1)
+
+
 def show_length(inches: float, unit: LengthUnit = "in", places: int = 1) -> str:
     """For reading: "21.4 in", "2 in" or "54.4 cm"."""
-    text = f"{inches * (2.54 if unit == 'cm' else 1):.{places}f}"
+    text = f"{in_unit(inches, unit):.{places}f}"
     text = text.rstrip("0").rstrip(".") if "." in text else text
     return f"{'0' if text == '-0' else text} {unit}"
 

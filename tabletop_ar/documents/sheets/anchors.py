@@ -21,6 +21,8 @@ _ARROW = 3.0
 
 
 class _Edge(NamedTuple):
+    """An edge of the table, as seen from an anchor."""
+
     name: str
     way: Point
     """From the tag towards the edge."""
@@ -28,7 +30,10 @@ class _Edge(NamedTuple):
 
 
 def anchor_card(anchor: Anchor, table: Point, family: Family, unit: LengthUnit | None) -> Card:
-    """With no `unit` it gives no distances along an edge, and so suits a table of any size."""
+    """The card for one anchor.
+
+    With no `unit` it gives no distances along an edge, and so suits a table of any size.
+    """
     tag, label = PrintedTag(family, anchor.tag, anchor.size), f"Anchor {anchor.tag}"
     edges = _edges_near(anchor, table, tag)
     if not edges:
@@ -50,7 +55,7 @@ def anchor_card(anchor: Anchor, table: Point, family: Family, unit: LengthUnit |
 
 
 def _edges_near(anchor: Anchor, table: Point, tag: PrintedTag) -> list[_Edge]:
-    """At most one for each axis."""
+    """The table's edges that a card can reach: at most one for each axis."""
     (x, y), (width, depth) = anchor.at, table
     pairs = (
         (_Edge("near", (0, -1), y * MM_IN_AN_INCH), _Edge("far", (0, 1), (depth - y) * MM_IN_AN_INCH)),
@@ -76,6 +81,7 @@ def _how_far(anchor: Anchor, table: Point, edge: _Edge, unit: LengthUnit | None)
 
 
 def _free_card(anchor: Anchor, tag: PrintedTag, label: str, unit: LengthUnit) -> Card:
+    """The card for an anchor far from every edge, with lines that meet at its centre."""
     reach, outer = tag.reach, tag.reach + _STRIP
     ways = ((1, 0), (-1, 0), (0, 1), (0, -1))
     ticks = PageShape(tuple(((x * reach, y * reach), (x * outer, y * outer)) for x, y in ways), line=BLACK)

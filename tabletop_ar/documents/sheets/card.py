@@ -29,6 +29,8 @@ _CLEARANCE = 0.3
 
 @dataclass(frozen=True)
 class Card:
+    """The marks of one card, and the room that it takes."""
+
     label: str
     """How a message names it."""
     marks: tuple[PageMark, ...]
@@ -43,6 +45,8 @@ class Card:
 
 @dataclass(frozen=True)
 class PrintedTag:
+    """A tag at the size that it is printed. Its properties are in millimetres."""
+
     family: Family
     tag: int
     inches: float
@@ -58,10 +62,11 @@ class PrintedTag:
 
     @property
     def reach(self) -> float:
+        """From the centre to the nearest place for a line."""
         return self.half + _CLEARANCE
 
     def card(self, label: str, cut: BaseGeometry, marks: Sequence[PageMark]) -> Card:
-        """The tag goes on last, over white, so that nothing else can spoil it."""
+        """A card with this tag, cut along `cut`. The tag goes on last, over white, to stay unspoilt."""
         half = self.half
         tag = (
             PageShape((box(-half, -half, half, half),), fill=WHITE),
@@ -78,10 +83,12 @@ class PrintedTag:
 def fitted_text(
     at: Point, text: str, size: float, room: float, angle: float = 0.0, colour: str = BLACK
 ) -> PageText:
+    """A line of text, shrunk or shortened to fit `room`."""
     return PageText(at, *fitted(text, size, room), colour, angle=angle)
 
 
 def arrowhead(tip: Point, length: float, way: Point = (0, 1)) -> PageShape:
+    """A black triangle that points along `way`."""
     (x, y), (ahead_x, ahead_y), half = tip, way, 0.7 * length
     back_x, back_y = x - ahead_x * length, y - ahead_y * length
     corners = ((back_x + side * ahead_y * half, back_y - side * ahead_x * half) for side in (1, -1))

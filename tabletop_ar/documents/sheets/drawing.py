@@ -15,6 +15,8 @@ DASHES = (1.2, 0.8)
 
 @dataclass(frozen=True)
 class PageShape:
+    """Lines or filled areas on a page."""
+
     paths: tuple[tuple[Point, ...], ...]
     """Filled as one, so that no seam shows where two meet."""
     fill: str = ""
@@ -25,6 +27,8 @@ class PageShape:
 
 @dataclass(frozen=True)
 class PageText:
+    """One line of text on a page."""
+
     at: Point
     """On the baseline."""
     text: str
@@ -40,15 +44,19 @@ PageMark = PageShape | PageText
 
 @dataclass(frozen=True)
 class PageDrawing:
+    """A page or a drawing: its size, and its marks from back to front."""
+
     size: Point
     marks: tuple[PageMark, ...]
 
 
 def path(points: ArrayLike) -> tuple[Point, ...]:
+    """Points as a path for a `PageShape`."""
     return tuple((x, y) for x, y in np.asarray(points, float).tolist())
 
 
 def box(left: float, bottom: float, right: float, top: float) -> tuple[Point, ...]:
+    """The closed path of a rectangle."""
     return ((left, bottom), (right, bottom), (right, top), (left, top), (left, bottom))
 
 
@@ -66,7 +74,7 @@ def cells_shape(white: Flags, centre: Point, cell: float) -> PageShape:
 
 
 def placed(marks: Iterable[PageMark], by: Point, scale: float = 1.0) -> list[PageMark]:
-    """Scaled about the origin, then moved."""
+    """Marks scaled about the origin, then moved."""
 
     def moved(point: Point) -> Point:
         return (point[0] * scale + by[0], point[1] * scale + by[1])

@@ -22,7 +22,7 @@ _ANY_TABLE = (72.0, 48.0)
 def scenario_pages(
     scenario: Scenario, paper: Paper, tags: Collection[int] | None = None, unit: LengthUnit = "in"
 ) -> list[PageDrawing]:
-    """Every tag, or only those given. Hidden units have pages of their own, to be kept from the players."""
+    """The pages of every tag, or only those given. Hidden units have their own, to keep from the players."""
     family, name = scenario.family, scenario.name
 
     def tabs(title: str, pieces: Sequence[Piece]) -> list[PageDrawing]:
@@ -49,13 +49,13 @@ def scenario_pages(
 
 
 def standard_anchor_pages(paper: Paper, family: Family = "tag36h11") -> list[PageDrawing]:
-    """The eight that a new game starts with, whatever the size of its table."""
+    """The pages of the eight anchors that a new game starts with, for a table of any size."""
     cards = [anchor_card(anchor, _ANY_TABLE, family, None) for anchor in standard_anchors(_ANY_TABLE)]
     return paper.pages(f"Standard anchors ({family})", _ANCHOR_ADVICE, cards)
 
 
 def board_page(paper: Paper) -> PageDrawing:
-    """It fills the page, and a lens does not care for its exact size, so it is never corrected."""
+    """The page with the calibration board. Its exact size does not matter, so it is never corrected."""
     sideways, cells = Paper((paper.size[1], paper.size[0])), charuco_cells()
     (width, height), square = sideways.room, CHARUCO_SQUARE * MM_IN_AN_INCH
     board = cells_shape(
@@ -66,7 +66,10 @@ def board_page(paper: Paper) -> PageDrawing:
 
 
 def tags_named(scenario: Scenario, words: Sequence[str]) -> set[int]:
-    """Each word is a piece, a tag's number, a detachment, a side, "anchors", "units" or "terrain"."""
+    """The tags that some words name.
+
+    Each word is a piece, a tag's number, a detachment, a side, "anchors", "units" or "terrain".
+    """
     groups: dict[str, set[int]] = {}
 
     def add(tag: int, *names: str) -> None:

@@ -34,13 +34,15 @@ _WORST_SCALE = 0.2
 
 @dataclass(frozen=True)
 class Paper:
+    """A size of paper, and how to lay pages out on it."""
+
     size: Point = PAPERS["A4"]
     enlargement: float = 1.0
     """Makes up for a printer that changes the size."""
 
     @classmethod
     def named(cls, name: str, ruler: str = "") -> "Paper":
-        """`ruler` is what the check ruler measured on an uncorrected print."""
+        """The paper of this name. `ruler` is what the check ruler measured on an uncorrected print."""
         sizes = {key.casefold(): size for key, size in PAPERS.items()}
         if (size := sizes.get(name.strip().casefold())) is None:
             raise Problem(f'"{name}" is not a paper size. {suggestion(name, PAPERS)}')
@@ -48,17 +50,18 @@ class Paper:
 
     @property
     def room(self) -> Point:
-        """Inside the margins, in millimetres as they will come out of the printer."""
+        """The size inside the margins, in millimetres as they will come out of the printer."""
         width, height = ((side - 2 * MARGIN) / self.enlargement for side in self.size)
         return (width, height)
 
     def page(self, marks: Sequence[PageMark]) -> PageDrawing:
-        """Marks given from the corner of `room`, above its footer."""
+        """A page with the check ruler, and these marks measured from the corner of `room`."""
         return PageDrawing(
             self.size, tuple(placed([*marks, *self._footer()], (MARGIN, MARGIN), self.enlargement))
         )
 
     def pages(self, title: str, advice: str, cards: Sequence[Card]) -> list[PageDrawing]:
+        """As many headed pages as the cards need."""
         width, height = self.room
         heading = (
             PageText((0, height - 3.5), *fitted(title, 4.2, width), align=0),
@@ -67,7 +70,7 @@ class Paper:
         return [self.page([*heading, *marks]) for marks in self._filled(cards)]
 
     def _filled(self, cards: Sequence[Card]) -> Iterator[list[PageMark]]:
-        """In rows, in the order given, so that a detachment stays together."""
+        """Lay cards out in rows, in the order given, so that a detachment stays together."""
         width, ceiling = self.room[0], self.room[1] - _HEADER
         marks: list[PageMark] = []
         x, top, tallest = 0.0, ceiling, 0.0
@@ -118,7 +121,7 @@ class Paper:
 
 
 def _measured(text: str) -> float:
-    """A plain number can only be in one unit, since the ruler is never far out."""
+    """The ruler's length in millimetres. A plain number can be in only one unit, as it is never far out."""
     number = parse_length(text)
     plain = text.strip()[-1].isdigit()
     for mm in (number * MM_IN_AN_INCH, *((number * 10, number) if plain else ())):

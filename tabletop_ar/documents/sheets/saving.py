@@ -22,10 +22,12 @@ _ASCENT, _DESCENT = 1.0, 0.35
 
 
 def save_pages(pages: Sequence[PageDrawing], file: Path, title: str) -> None:
+    """Save pages as a PDF that prints at true size."""
     _write(file, ".pdf", _pdf(pages, title))
 
 
 def save_drawing(sketch: PageDrawing, file: Path, title: str) -> None:
+    """Save one drawing as PDF or SVG, by the file's ending."""
     if file.suffix.casefold() == ".pdf":
         save_pages([sketch], file, title)
     else:
@@ -33,7 +35,7 @@ def save_drawing(sketch: PageDrawing, file: Path, title: str) -> None:
 
 
 def _write(file: Path, suffix: str, data: bytes) -> None:
-    """The suffix is insisted on so that a slip of the keys cannot overwrite a scenario."""
+    """Write a file, only with the right suffix, so that a slip of the keys cannot overwrite a scenario."""
     if file.suffix.casefold() != suffix:
         raise Problem(f"{file}: that is the name of another kind of file. End its name with {suffix}.")
     with whole_file(file) as draft:

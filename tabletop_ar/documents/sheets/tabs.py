@@ -24,6 +24,7 @@ _FURTHEST_BASE = 30.0
 
 
 def tab(piece: Piece, mount: Mount, family: Family) -> Card:
+    """The card for one piece's tag, with its base's outline if the tag is not simply on top."""
     tag = PrintedTag(family, mount.tag, mount.size)
     # The name that a referee gives a Blind may well say what is under it.
     name = f"Blind {mount.tag}" if isinstance(piece, Unit) and piece.is_blind else piece.name
@@ -45,7 +46,7 @@ def _on_top(tag: PrintedTag, name: str) -> Card:
 
 
 def _with_base(tag: PrintedTag, name: str, base: BaseGeometry) -> Card:
-    """The base is glued over its outline, which puts the tag at the very offset that the scenario gives."""
+    """A card with the base's outline. Gluing the base over it puts the tag at the scenario's very offset."""
     reach = tag.reach
     square = shapely.box(-reach, -reach, reach, reach)
     left, back, right, front = base.bounds

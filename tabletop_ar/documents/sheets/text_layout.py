@@ -18,7 +18,7 @@ _SMALLEST = 1.6
 
 
 def font_runs(text: str) -> list[tuple[str, str | Font]]:
-    """Each with a PDF font's name, or with a font to draw it as a picture where PDF text would be wrong."""
+    """Split text by font: a PDF font's name, or a font to draw as a picture where PDF text would be wrong."""
     if text.encode("cp1252", "ignore").decode("cp1252") == text:
         return [(text, PLAIN_FONT)]
     return [
@@ -28,17 +28,19 @@ def font_runs(text: str) -> list[tuple[str, str | Font]]:
 
 
 def width_in_ems(part: str, font: str | Font) -> float:
+    """The width of one run of text, at size 1."""
     if isinstance(font, str):
         return float(pdfmetrics.stringWidth(part, font, 1))
     return font.getlength(part) / PICTURE_SIZE
 
 
 def text_width(text: str, size: float) -> float:
+    """The width of a line, in the unit of `size`."""
     return size * sum(width_in_ems(part, font) for part, font in font_runs(text))
 
 
 def fitted(text: str, size: float, room: float) -> tuple[str, float]:
-    """One line and its size: smaller first, and then without its middle, since names differ at the end."""
+    """Fit a line to its room: smaller first, and then without its middle, since names differ at the end."""
     words = unicodedata.normalize("NFC", text).split()
     line = whole = "".join(letter for letter in " ".join(words) if unicodedata.category(letter) != "Cc")
     kept = min(len(whole), 80)
@@ -49,7 +51,7 @@ def fitted(text: str, size: float, room: float) -> tuple[str, float]:
 
 
 def _needs_shaping(text: str) -> bool:
-    """Right-to-left and joined scripts, which reportlab would set letter by letter."""
+    """Whether text is right-to-left or joined, which reportlab would set letter by letter."""
     return any(
         unicodedata.bidirectional(letter) in ("R", "AL") or unicodedata.category(letter).startswith("M")
         for letter in text

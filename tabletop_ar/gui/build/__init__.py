@@ -1,1 +1,1 @@
-"""Building a game without a text editor: the start page, forces, terrain and options."""
+"""Building a game without a text editor: its forces, terrain, sides and options."""

@@ -28,6 +28,8 @@ _NARROWEST_MENU = 150
 
 
 class PieceTableModel(QAbstractTableModel):
+    """Pieces as rows of a table. It changes nothing itself, but signals what was typed."""
+
     typed = pyqtSignal(int, int, str)
 
     def __init__(self, parent: QWidget) -> None:
@@ -38,7 +40,7 @@ class PieceTableModel(QAbstractTableModel):
         """Only those that have been looked at: wording every cell of a large army would stall the window."""
 
     def fill(self, pieces: Sequence[Piece], columns: list[Column]) -> bool:
-        """True if the rows or columns are new. Otherwise a cell that is being typed in is left alone."""
+        """Show these pieces, leaving alone a cell that is being typed in. True if rows or columns are new."""
         former = self._texts
         shape = ([piece.id for piece in pieces], [column.title for column in columns])
         reshaped = shape != ([piece.id for piece in self.pieces], [column.title for column in self.columns])
@@ -85,6 +87,7 @@ class PieceTableModel(QAbstractTableModel):
         return text if role in (_ROLE.DisplayRole, _ROLE.EditRole) else None
 
     def is_unplaced_name(self, index: QModelIndex) -> bool:
+        """Whether this is the name of a piece that is not on the table yet."""
         return index.column() == 0 and self.pieces[index.row()].pose is None
 
     def setData(self, index: QModelIndex, value: Any, role: int = _ROLE.EditRole) -> bool:
@@ -95,13 +98,15 @@ class PieceTableModel(QAbstractTableModel):
 
 
 class CellEditors(QStyledItemDelegate):
+    """Paints the cells of a table of pieces, and makes the box in which one is edited."""
+
     def __init__(self, cells: PieceTableModel, parent: QWidget) -> None:
         super().__init__(parent)
         self._cells = cells
         self._touched = False
 
     def initStyleOption(self, option: QStyleOptionViewItem | None, index: QModelIndex) -> None:
-        """Qt's own asks the model seven questions a cell, and each waits its turn behind the camera."""
+        """Describe a cell at once: Qt's own asks seven questions, and each waits behind the camera."""
         if option is None:
             return
         column = index.column()
@@ -131,7 +136,7 @@ class CellEditors(QStyledItemDelegate):
     def updateEditorGeometry(
         self, editor: QWidget | None, option: QStyleOptionViewItem, index: QModelIndex
     ) -> None:
-        """A list is wider than its cell, and its arrow must stay in sight."""
+        """Keep a list's arrow in sight, though the list is wider than its cell."""
         super().updateEditorGeometry(editor, option, index)
         if editor is not None and (viewport := editor.parentWidget()):
             editor.move(max(min(editor.x(), viewport.width() - editor.width()), 0), editor.y())
@@ -148,7 +153,7 @@ class CellEditors(QStyledItemDelegate):
     def setModelData(
         self, editor: QWidget | None, model: QAbstractItemModel | None, index: QModelIndex
     ) -> None:
-        """Opening a cell and leaving it changes nothing, even with many rows selected."""
+        """Apply an edit. Opening a cell and leaving it changes nothing, even with many rows selected."""
         text = editor.currentText() if isinstance(editor, QComboBox) else editor and editor.property("text")
         if self._touched or text != index.data():
             self._cells.setData(index, text)

@@ -11,7 +11,7 @@ from tabletop_ar.scenario.keys.values import parse_text
 
 
 def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") -> QPushButton:
-    """Its menu is filled afresh each time it opens."""
+    """A button whose menu is filled afresh each time it opens."""
     made = button(text, tip=tip, role="chip")
     menu = QMenu(made)
 
@@ -28,6 +28,7 @@ def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") -> QP
 
 
 def add_menu_item(menu: QMenu, text: str, chosen: Callable[[], object], enabled: bool = True) -> None:
+    """Add an item to a menu. Its text is never taken for a shortcut."""
     action = QAction(plain_caption(text), menu)
     action.triggered.connect(lambda: chosen())
     action.setEnabled(enabled)
@@ -35,13 +36,14 @@ def add_menu_item(menu: QMenu, text: str, chosen: Callable[[], object], enabled:
 
 
 def submenu(menu: QMenu, text: str) -> QMenu:
+    """Add a menu within a menu."""
     made = QMenu(plain_caption(text), menu)
     menu.addMenu(made)
     return made
 
 
 def choice(name: str, items: Iterable[str] = (), editable: bool = False, tip: str = "") -> QComboBox:
-    """It does not widen its panel for a long item, nor keep what is typed as a new one."""
+    """A drop-down box that neither widens its panel for a long item nor keeps what is typed as a new one."""
     box = QComboBox()
     box.setObjectName(name)
     box.setAccessibleName(name)
@@ -58,7 +60,7 @@ def choice(name: str, items: Iterable[str] = (), editable: bool = False, tip: st
 
 
 def set_choices(box: QComboBox, items: Iterable[str]) -> None:
-    """New items, keeping what is chosen or typed."""
+    """Replace a box's items, keeping what is chosen or typed."""
     wanted, chosen = list(items), box.currentText()
     if wanted != [box.itemText(index) for index in range(box.count())]:
         had_items = box.count() > 0
@@ -71,6 +73,6 @@ def set_choices(box: QComboBox, items: Iterable[str]) -> None:
 
 
 def ask_name(parent: QWidget, title: str, suggested: str) -> str:
-    """Empty if the user cancels."""
+    """Ask for a name. Empty if the user cancels."""
     name, accepted = QInputDialog.getText(parent, title, "Name", text=suggested)
     return parse_text(name) if accepted else ""

@@ -1,4 +1,4 @@
-"""Everything that builds a game, beside the table. It serves during play too."""
+"""The Build panel, beside the table. It serves during play too."""
 
 from PyQt6.QtWidgets import QMenu, QTabWidget, QVBoxLayout, QWidget
 
@@ -17,6 +17,8 @@ from tabletop_ar.scenario.edits.setting import apply_setting
 
 
 class BuildPanel(QWidget):
+    """Tabs for forces, terrain and rule options, with buttons to print and save."""
+
     def __init__(self, desk: Desk, canvas: Surface) -> None:
         super().__init__()
         self._desk = desk
@@ -44,6 +46,7 @@ class BuildPanel(QWidget):
         layout.addLayout(row(setting, None, tags, save))
 
     def change_setting(self) -> None:
+        """Open the dialog that changes the rules, table and sides."""
         dialog = SettingDialog(self, self._desk.length_unit, self._desk.position.scenario)
         if setting := dialog.ask():
             self._desk.edit(
@@ -51,7 +54,7 @@ class BuildPanel(QWidget):
             )
 
     def _clear_the_view(self, tab: int) -> None:
-        """Selected units' sight lines would lie over the terrain that is to be traced."""
+        """Deselect units on the Terrain tab, or their sight lines would lie over what is traced."""
         if self.tabs.widget(tab) is self.terrain:
             self._desk.select([])
 

@@ -33,6 +33,8 @@ _FRAME_MS = 16
 
 
 class PieceTable(QTableView):
+    """Shows pieces by the columns that it is given, and turns typing into edits of the game."""
+
     chosen = pyqtSignal()
     """The user changed the selection."""
     shown = pyqtSignal()
@@ -68,22 +70,23 @@ class PieceTable(QTableView):
 
     @property
     def ids(self) -> list[str]:
-        """Of the selected rows, from the top."""
+        """The ids of the selected rows, from the top."""
         selection = self.selectionModel()
         rows = {index.row() for index in selection.selectedRows()} if selection else set()
         return [self._cells.pieces[row].id for row in sorted(rows)]
 
     def cell(self, piece_id: str, title: str) -> QModelIndex:
+        """The index of a piece's cell under a column's title."""
         row = [piece.id for piece in self._cells.pieces].index(piece_id)
         return self._cells.index(row, [column.title for column in self._cells.columns].index(title))
 
     def describe(self, ids: Collection[str]) -> str:
-        """For the game's log."""
+        """One piece's name or a count of several, for the game's log."""
         names = [piece.name for piece in self._cells.pieces if piece.id in ids]
         return names[0] if len(names) == 1 else counted(len(names), self._noun)
 
     def choose(self, ids: Collection[str]) -> None:
-        """It does not signal `chosen`."""
+        """Select these pieces, without signalling `chosen`."""
         rows = [self._cells.index(row, 0) for row, piece in enumerate(self._cells.pieces) if piece.id in ids]
         selection, flag = QItemSelection(), QItemSelectionModel.SelectionFlag
         for index in rows:
@@ -96,6 +99,7 @@ class PieceTable(QTableView):
         self._selecting = False
 
     def refresh(self) -> None:
+        """Catch up with the game, if the table is in view."""
         if self.isVisible():
             ids = self.ids
             if self._cells.fill(*self._contents()):
@@ -115,7 +119,7 @@ class PieceTable(QTableView):
             self.chosen.emit()
 
     def showEvent(self, event: QShowEvent | None) -> None:
-        """The cells are painted a frame after the rest of the window: both at once is a stall."""
+        """Refresh, and paint the cells a frame after the rest of the window: both at once is a stall."""
         super().showEvent(event)
         self.refresh()
         self.shown.emit()
@@ -152,7 +156,7 @@ class PieceTable(QTableView):
         self._desk.edit(lambda scenario: heading.write(scenario, ids, text), line, lambda: self._fit(column))
 
     def _fit(self, column: int) -> None:
-        """Qt's own fitting would call into Python some thousands of times."""
+        """Fit a column to a sample of its cells. Qt's own would call into Python thousands of times."""
         count, heading = len(self._cells.pieces), self.horizontalHeader()
         rows = {*range(0, count, count // _ROWS_MEASURED + 1), count - 1, self.currentIndex().row()} - {-1}
         texts = {self._cells.text(row, column) for row in rows}

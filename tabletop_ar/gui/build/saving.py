@@ -16,7 +16,7 @@ from tabletop_ar.scenario.files.saving import save_scenario
 
 
 def save_scenario_as(parent: QWidget, desk: Desk, places: bool = False) -> None:
-    """`places` saves where the camera sees each unit, too."""
+    """Ask for a file and save the scenario in it. `places` saves where the camera sees each unit, too."""
     source = desk.scenario_path
     start = (
         source if source and not source.is_relative_to(SAMPLES) else _new_file(desk.position.scenario.name)
@@ -43,6 +43,7 @@ def save_scenario_as(parent: QWidget, desk: Desk, places: bool = False) -> None:
 
 
 def print_tags(parent: QWidget, desk: Desk, only: Collection[str] = ()) -> None:
+    """Open the dialog that prints every tag, or `only` those of some pieces."""
     from tabletop_ar.gui.setup.print_dialog import PrintDialog
 
     PrintDialog(desk.position.scenario, parent, only).open()

@@ -53,6 +53,8 @@ class _Tile(QPushButton):
 
 
 class StartPage(QScrollArea):
+    """The ways to begin, the recent games and the samples."""
+
     new_game = pyqtSignal(object)
     """A `Scenario`."""
     open_path = pyqtSignal(object)

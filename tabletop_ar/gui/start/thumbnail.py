@@ -26,6 +26,8 @@ _UNIT_RADIUS = 3.2
 
 
 class Thumbnail(QWidget):
+    """Paints a scenario's table, terrain and units, small."""
+
     def __init__(self, scenario: Scenario) -> None:
         super().__init__()
         self._scenario = scenario

@@ -20,6 +20,8 @@ from tabletop_ar.scenario.model import Scenario
 
 
 class StartWindow(QMainWindow):
+    """Holds the start page, and swaps it for each game's window."""
+
     def __init__(self) -> None:
         super().__init__()
         self.settings = Settings()
@@ -29,7 +31,7 @@ class StartWindow(QMainWindow):
         size_within_screen(self, *USUAL_SIZE)
 
     def play(self, opening: Opening) -> RefereeWindow:
-        """The game takes the place of the start page, or of the game before it."""
+        """Show a game in place of the start page, or of the game before it."""
         former = self.game
         if self.isVisible():
             self.settings.put("geometry", self.saveGeometry())
@@ -48,6 +50,7 @@ class StartWindow(QMainWindow):
         return game
 
     def show_start_page(self) -> None:
+        """Show the start page, and close any game."""
         game, self.game = self.game, None
         if game:
             game.remember_layout()
@@ -63,10 +66,12 @@ class StartWindow(QMainWindow):
             game.close()
 
     def open_path(self, path: Path) -> None:
+        """Start a scenario, or resume a recorded game."""
         usual = self.settings.camera
         self._open(lambda: open_game(path, usual_camera=usual))
 
     def open_new(self, scenario: Scenario) -> None:
+        """Start building a new game."""
         usual = self.settings.camera
         self._open(lambda: open_new_game(scenario, usual))
 

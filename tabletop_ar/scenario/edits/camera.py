@@ -11,20 +11,22 @@ from tabletop_ar.table.pose import Point
 
 
 def set_camera(scenario: Scenario, **values: Any) -> Scenario:
+    """Change the first camera's settings."""
     return replace(scenario, cameras=(replace(scenario.camera, **values), *scenario.cameras[1:]))
 
 
 def without_camera_settings(scenario: Scenario) -> Scenario:
-    """A lens profile and clicked corners would give another camera confident, wrong places."""
+    """Forget the camera's source, lens and corners, which would mislead another camera."""
     return set_camera(scenario, source="", lens="", corners=()) if scenario.cameras else scenario
 
 
 def use_anchors(scenario: Scenario, anchors: Sequence[Anchor] = ()) -> Scenario:
-    """These, or else the standard eight."""
+    """Find the table by these anchors, or else by the standard eight."""
     return replace(
         set_camera(scenario, corners=()), anchors=tuple(anchors or standard_anchors(scenario.size))
     )
 
 
 def use_corners(scenario: Scenario, corners: Sequence[Point]) -> Scenario:
+    """Find the table by its corners as clicked in the picture, with no anchors."""
     return replace(set_camera(scenario, corners=tuple(corners)), anchors=())

@@ -28,6 +28,8 @@ TAGGINGS: dict[str, forces.Tagging] = {BEHIND: "behind", CENTRE: "centre", "No t
 
 @dataclass(frozen=True)
 class Column:
+    """One column of a table of pieces: how to show a cell, and how to apply what is typed in it."""
+
     title: str
     help: str
     show: Callable[[Any], str]
@@ -40,6 +42,7 @@ class Column:
 
 
 def base_text(base: Base, unit: LengthUnit) -> str:
+    """A base as it is shown and typed, such as "25 mm round"."""
     width, depth = (type_length(length, unit) for length in (base.width, base.depth))
     if base.round:
         return f"{width} round"
@@ -47,16 +50,19 @@ def base_text(base: Base, unit: LengthUnit) -> str:
 
 
 def base_choices(unit: LengthUnit) -> tuple[str, ...]:
+    """The usual bases, to choose from."""
     return tuple(base_text(base, unit) for base in forces.BASE_PRESETS)
 
 
 def type_choices(scenario: Scenario, rules: Rulebook) -> tuple[str, ...]:
+    """The rules' types or, if they accept any, those in use."""
     return rules.unit_types or tuple(
         dict.fromkeys([ANY_TYPE, *(unit.type for unit in scenario.units), BLIND])
     )
 
 
 def unit_columns(scenario: Scenario, rules: Rulebook, unit: LengthUnit) -> list[Column]:
+    """The columns of the forces table."""
     names = {one.id: one.name for one in scenario.units}
     holds = Column(
         "Holds",
@@ -119,6 +125,7 @@ def unit_columns(scenario: Scenario, rules: Rulebook, unit: LengthUnit) -> list[
 
 
 def terrain_columns(scenario: Scenario, rules: Rulebook, unit: LengthUnit) -> list[Column]:
+    """The columns of the terrain table."""
     kinds = values.one_of(TERRAIN_KINDS, "a kind of terrain")
     keys = [key for key in rules.terrain_fields if any(key.suits(piece.kind) for piece in scenario.terrain)]
     return [

@@ -33,7 +33,7 @@ _BLIND_BASE = Base(3.0, 2.0, round=False)
 
 
 def add_units(scenario: Scenario, model: Unit, count: int, tagging: Tagging) -> Scenario:
-    """`count` new units on one model, numbered if there are several, each with the next free tag."""
+    """Add `count` units like `model`, numbered if there are several, each with the next free tag."""
     units = with_free_tags(
         scenario, [model if count == 1 else replace(model, name=numbered(model.name))] * count, tagging
     )
@@ -41,7 +41,7 @@ def add_units(scenario: Scenario, model: Unit, count: int, tagging: Tagging) -> 
 
 
 def with_free_tags(scenario: Scenario, newcomers: Sequence[Unit], tagging: Tagging) -> list[Unit]:
-    """Each with the next free tag."""
+    """Give each new unit the next free tag, unless `tagging` is "none"."""
     size, spare = scenario.tag_size, spare_tags(scenario)
 
     def mount(base: Base) -> Mount:
@@ -56,7 +56,10 @@ def with_free_tags(scenario: Scenario, newcomers: Sequence[Unit], tagging: Taggi
 
 
 def add_like(scenario: Scenario, unit_id: str, count: int) -> Scenario:
-    """Copies follow their model in the list. Tagged ones wait for the camera; others stand beside it."""
+    """Add copies of a unit.
+
+    Copies follow their model in the list. Tagged ones wait for the camera; others stand beside it.
+    """
     model, spare = piece_called(scenario, unit_id), spare_tags(scenario)
     if not isinstance(model, Unit):
         raise Problem(f"{model.name} is not a unit. Select a unit to copy.")
@@ -74,7 +77,7 @@ def add_like(scenario: Scenario, unit_id: str, count: int) -> Scenario:
 
 
 def import_units(scenario: Scenario, units: Sequence[Unit]) -> Scenario:
-    """Units from a roster or a saved army. Names and tags are kept where they are free: see `tag_clashes`."""
+    """Add the units of a roster or a saved army, keeping their names and tags where those are free."""
     named = with_unique_names(scenario, units)
     ids = {old.id: new.id for old, new in zip(units, named, strict=True)}
     spare = spare_tags(scenario, [unit.mount.tag for unit in units if unit.mount])
@@ -91,25 +94,31 @@ def import_units(scenario: Scenario, units: Sequence[Unit]) -> Scenario:
 
 
 def tag_clashes(scenario: Scenario, units: Sequence[Unit]) -> list[Unit]:
-    """The newcomers whose tags cannot be used in this game, and so need new ones printed."""
+    """The new units whose tags cannot be used in this game, and so need new ones printed."""
     taken, most = taken_tags(scenario), FAMILY_SIZES[scenario.family]
     return [unit for unit in units if unit.mount and (unit.mount.tag in taken or unit.mount.tag >= most)]
 
 
 def set_base(scenario: Scenario, ids: Collection[str], base: Base) -> Scenario:
+    """Change units' bases. A tag behind its base stays against it."""
     return revise(
         scenario, ids, lambda unit: keep_tag_behind(unit, replace(unit, base=base), scenario.family)
     )
 
 
 def set_side(scenario: Scenario, ids: Collection[str], side: str) -> Scenario:
-    """A Blind takes what it holds along; a unit that changes side alone leaves its Blind."""
+    """Move units to another side.
+
+    A Blind takes what it holds along; a unit that changes side alone leaves its Blind.
+    """
     moving = {*ids, *(held for unit in scenario.units if unit.id in ids for held in unit.holds)}
     scenario = _out_of_blinds(change(scenario, moving, side=side), moving, keeping=moving)
     return with_forces(scenario, scenario.sides, scenario.units)
 
 
 def set_type(scenario: Scenario, ids: Collection[str], kind: str) -> Scenario:
+    """Change units' type. One that stops being a Blind holds nothing."""
+
     def retyped(unit: Unit) -> Unit:
         new = replace(unit, type=kind)
         return new if new.is_blind else replace(new, holds=())
@@ -118,17 +127,20 @@ def set_type(scenario: Scenario, ids: Collection[str], kind: str) -> Scenario:
 
 
 def set_hidden(scenario: Scenario, ids: Collection[str], hidden: bool) -> Scenario:
-    """A unit that is no longer hidden leaves its Blind."""
+    """Hide or show units. A unit that is no longer hidden leaves its Blind."""
     return change(scenario if hidden else _out_of_blinds(scenario, ids), ids, hidden=hidden)
 
 
 def set_holds(scenario: Scenario, blind_id: str, ids: Sequence[str]) -> Scenario:
-    """The units leave any other Blind, and are hidden."""
+    """Say which units a Blind holds. They leave any other Blind, and are hidden."""
     return change(change(_out_of_blinds(scenario, ids), [blind_id], holds=tuple(ids)), ids, hidden=True)
 
 
 def put_in_blind(scenario: Scenario, ids: Sequence[str], blind_id: str | None) -> Scenario:
-    """With None, a new Blind is made for them, tagged if they are. It is the scenario's last unit."""
+    """Add units to a Blind.
+
+    With None, a new Blind is made for them, tagged if they are. It is the scenario's last unit.
+    """
     if blind_id is None:
         first = next(unit for unit in scenario.units if unit.id in ids)
         model = Unit(id="", name="Blind 1", side=first.side, type=BLIND, base=_BLIND_BASE)
@@ -139,7 +151,7 @@ def put_in_blind(scenario: Scenario, ids: Sequence[str], blind_id: str | None) -
 
 
 def set_key(scenario: Scenario, ids: Collection[str], key: str, value: Any) -> Scenario:
-    """A key that the rules declare. None takes it away."""
+    """Set a key that the rules declare. None takes it away."""
 
     def keyed(piece: Unit | Terrain) -> Unit | Terrain:
         keys = piece.keys | {key: value}

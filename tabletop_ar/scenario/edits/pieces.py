@@ -12,10 +12,12 @@ from tabletop_ar.table.pieces import PieceT, Terrain, Unit
 
 
 def pieces_of(scenario: Scenario) -> tuple[Unit | Terrain, ...]:
+    """Every unit, then every terrain piece."""
     return (*scenario.units, *scenario.terrain)
 
 
 def piece_called(scenario: Scenario, piece_id: str) -> Unit | Terrain:
+    """The piece with this id. Raises a Problem if it is gone."""
     for piece in pieces_of(scenario):
         if piece.id == piece_id:
             return piece
@@ -39,7 +41,7 @@ def next_name(name: str, taken: Collection[str]) -> str:
 
 
 def with_unique_names(scenario: Scenario, newcomers: Iterable[PieceT]) -> list[PieceT]:
-    """With names and ids that nothing in the game has, even under an earlier name."""
+    """Rename new pieces so that no name or id is one that the game has, or had under that id."""
     taken = {word for piece in pieces_of(scenario) for word in (piece.id, piece.name)}
     named = []
     for piece in newcomers:
@@ -49,6 +51,7 @@ def with_unique_names(scenario: Scenario, newcomers: Iterable[PieceT]) -> list[P
 
 
 def revise(scenario: Scenario, ids: Collection[str], revision: Callable[[Any], Any]) -> Scenario:
+    """Replace each of these pieces with what `revision` makes of it."""
     return replace(
         scenario,
         units=tuple(revision(unit) if unit.id in ids else unit for unit in scenario.units),
@@ -57,16 +60,20 @@ def revise(scenario: Scenario, ids: Collection[str], revision: Callable[[Any], A
 
 
 def change(scenario: Scenario, ids: Collection[str], **values: Any) -> Scenario:
+    """Set fields of these pieces."""
     return revise(scenario, ids, lambda piece: replace(piece, **values))
 
 
 def rename(scenario: Scenario, piece_id: str, name: str) -> Scenario:
+    """Rename a piece, unless another has that name."""
     if any(piece.name == name and piece.id != piece_id for piece in pieces_of(scenario)):
         raise Problem(f'Another piece is already called "{name}". Choose a different name.')
     return change(scenario, [piece_id], name=name)
 
 
 def remove(scenario: Scenario, ids: Collection[str]) -> Scenario:
+    """Remove pieces from the game, and from any Blind that holds them."""
+
     def without(unit: Unit) -> Unit:
         holds = tuple(held for held in unit.holds if held not in ids)
         return unit if holds == unit.holds else replace(unit, holds=holds)

@@ -1,4 +1,4 @@
-"""The game as a whole: its rules, table, tags and sides."""
+"""Edits to the game as a whole: its rules, table, tags and sides."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -32,6 +32,7 @@ class Setting:
 
 
 def apply_setting(scenario: Scenario, setting: Setting) -> Scenario:
+    """Change a game's name, rules, table, tags and sides to those chosen."""
     scenario = _with_rules(replace(scenario, name=setting.name), setting.rules, setting.rules_text)
     scenario = _with_table(scenario, setting.size, setting.anchored)
     scenario = _with_tags(scenario, setting.family, setting.tag_size)
@@ -39,7 +40,7 @@ def apply_setting(scenario: Scenario, setting: Setting) -> Scenario:
 
 
 def set_options(scenario: Scenario, system: str, options: Mapping[str, Any]) -> Scenario:
-    """All of one system's options: those left out go back to their defaults."""
+    """Set all of one system's options. Those left out go back to their defaults."""
     return replace(scenario, options=scenario.options | {system: dict(options)})
 
 
@@ -71,7 +72,10 @@ def _with_rules(scenario: Scenario, rules: tuple[str, ...], rules_text: str) -> 
 
 
 def _with_table(scenario: Scenario, size: Point, anchored: bool) -> Scenario:
-    """Standard anchors follow the table's edges; measured ones stay where they were measured."""
+    """Resize the table.
+
+    Standard anchors follow the table's edges; measured ones stay where they were measured.
+    """
     anchors = scenario.anchors if anchored else ()
     usual = zip(standard_anchors(scenario.size), standard_anchors(size), strict=True)
     moved = {(old.tag, old.at): new.at for old, new in usual}
@@ -83,7 +87,7 @@ def _with_table(scenario: Scenario, size: Point, anchored: bool) -> Scenario:
 
 
 def _with_tags(scenario: Scenario, family: Family, size: float) -> Scenario:
-    """Pieces with the usual size of tag take the new one."""
+    """Change the tags' family and size. Pieces with the usual size of tag take the new one."""
     if size != scenario.tag_size:
         tagged = scenario.layout.tagged.values()
         usual = {piece.id for piece in tagged if piece.mount and piece.mount.size == scenario.tag_size}

@@ -1,4 +1,4 @@
-"""Which tag is on which piece, and where on it."""
+"""Edits to which tag is on which piece, and where on it."""
 
 import math
 from collections.abc import Collection, Iterator
@@ -20,10 +20,12 @@ _PRINTED_SPAN: dict[Family, float] = {"tag36h11": 10 / 8, "tagStandard41h12": 9 
 
 
 def taken_tags(scenario: Scenario) -> set[int]:
+    """The tags of the game's anchors and pieces."""
     return {anchor.tag for anchor in scenario.anchors} | scenario.layout.tagged.keys()
 
 
 def spare_tags(scenario: Scenario, reserved: Collection[int] = ()) -> Iterator[int]:
+    """The free tags, in the order to give them out. Raises a Problem when they run out."""
     yield from free_tags(scenario.family, taken_tags(scenario) | set(reserved))
     raise Problem(f"Every tag of {scenario.family} is in use. Place the rest by hand, or change the family.")
 
@@ -34,12 +36,13 @@ def offset_behind(base: Base, tag_size: float, family: Family) -> Point:
 
 
 def is_behind(unit: Unit, family: Family) -> bool:
+    """Whether a unit's tag is on a tab that touches the back of its base."""
     mount = unit.mount
     return mount is not None and math.dist(mount.offset, offset_behind(unit.base, mount.size, family)) < 0.002
 
 
 def keep_tag_behind(old: Unit, new: Unit, family: Family, new_family: Family | None = None) -> Unit:
-    """A tag on a tab stays against its base when either changes size."""
+    """Keep a tag on a tab against its base when either changes size."""
     if old.mount and new.mount and new.mount.offset == old.mount.offset and is_behind(old, family):
         offset = offset_behind(new.base, new.mount.size, new_family or family)
         return replace(new, mount=replace(new.mount, offset=offset))
@@ -61,6 +64,7 @@ def change_mounts(scenario: Scenario, ids: Collection[str], **values: Any) -> Sc
 
 
 def put_tags_behind(scenario: Scenario, ids: Collection[str]) -> Scenario:
+    """Move units' tags to tabs behind their bases."""
     for unit in scenario.units:
         if unit.id in ids and unit.mount:
             scenario = change_mounts(
@@ -70,7 +74,7 @@ def put_tags_behind(scenario: Scenario, ids: Collection[str]) -> Scenario:
 
 
 def give_tags(scenario: Scenario, ids: Collection[str]) -> Scenario:
-    """The next free tag for each of the pieces that has none."""
+    """Give the next free tag to each of the pieces that has none."""
     spare = spare_tags(scenario)
     for piece in pieces_of(scenario):
         if piece.id in ids and not piece.mount:
@@ -79,7 +83,7 @@ def give_tags(scenario: Scenario, ids: Collection[str]) -> Scenario:
 
 
 def bind_tag(scenario: Scenario, piece_id: str, tag: int, size: float | None = None) -> Scenario:
-    """The piece keeps its place until the new tag is seen."""
+    """Give a piece this tag. The piece keeps its place until the new tag is seen."""
     piece = piece_called(scenario, piece_id)
     if piece.mount and piece.mount.tag == tag:
         return scenario
@@ -96,7 +100,7 @@ def bind_tag(scenario: Scenario, piece_id: str, tag: int, size: float | None = N
 
 
 def claim_tag(scenario: Scenario, piece_id: str, tag: int, size: float | None = None) -> Scenario:
-    """The tag is really on this piece. One that had it takes this one's former tag, and has no place yet."""
+    """Give a piece a tag that another may have. That one takes this one's old tag, and has no place."""
     piece, owner = piece_called(scenario, piece_id), scenario.layout.tagged.get(tag)
     if owner and owner.mount and owner.id != piece_id:
         swapped = piece.mount.tag if piece.mount else next(spare_tags(scenario))
@@ -108,21 +112,21 @@ def claim_tag(scenario: Scenario, piece_id: str, tag: int, size: float | None = 
 
 
 def terrain_mount(scenario: Scenario, piece: Terrain, tag: int, size: float | None = None) -> Mount:
-    """A building's tag lies on its roof, and any other on the ground."""
+    """How a tag sits on terrain: on a building's roof, and otherwise on the ground."""
     if piece.mount:
         return replace(piece.mount, tag=tag, size=size or piece.mount.size)
     return Mount(tag, size or scenario.tag_size, piece.height if piece.kind == "building" else 0.0)
 
 
 def tie_to_tag(scenario: Scenario, piece_id: str, mount: Mount, pose: Pose) -> Scenario:
-    """The outline stays where it is on the table, and from now on follows the tag that lies at `pose`."""
+    """Make a terrain piece follow the tag that lies at `pose`. Its outline stays where it is on the table."""
     piece = piece_called(scenario, piece_id)
     outline = {"outline": rounded_points(pose.local_from_table(piece.footprint))} if piece.pose else {}
     return change(scenario, [piece_id], mount=mount, pose=pose, state="placed", error=0.0, **outline)
 
 
 def take_tags_off(scenario: Scenario, ids: Collection[str]) -> Scenario:
-    """Each piece stays where it was last seen."""
+    """Take pieces' tags away. Each piece stays where it was last seen."""
 
     def bare(piece: Unit | Terrain) -> Unit | Terrain:
         if isinstance(piece, Terrain):
@@ -135,12 +139,12 @@ def take_tags_off(scenario: Scenario, ids: Collection[str]) -> Scenario:
 
 
 def rounded_points(points: Floats) -> tuple[Point, ...]:
-    """To a thousandth of an inch, so that a saved outline can be read."""
+    """Points to a thousandth of an inch, so that a saved outline can be read."""
     return tuple((round(float(x), 3) + 0.0, round(float(y), 3) + 0.0) for x, y in points)
 
 
 def _usual_mount(scenario: Scenario, piece: Unit | Terrain, tag: int, size: float | None) -> Mount:
-    """Mounted as the side's other tags are."""
+    """A mount like those of the side's other tags."""
     mount = Mount(tag, size or scenario.tag_size)
     if isinstance(piece, Unit):
         like = next(

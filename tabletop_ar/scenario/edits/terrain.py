@@ -39,7 +39,7 @@ _NESTED_SHARE = 0.8
 
 
 def stock_outline(shape: str, size: Point, pose: Pose) -> tuple[Point, ...]:
-    """In table coordinates, filling a box of `size` centred on `pose`."""
+    """A stock shape's outline in table coordinates, filling a box of `size` centred on `pose`."""
     angles = np.linspace(0, 2 * np.pi, _CURVE_POINTS, endpoint=False)
     across, up = np.cos(angles), np.sin(angles)
     wobble = 1 + 0.13 * np.sin(3 * angles + 1) + 0.07 * np.cos(5 * angles)
@@ -88,7 +88,7 @@ def add_terrain(
 
 
 def add_saved(scenario: Scenario, piece: Terrain, pose: Pose) -> Scenario:
-    """A saved piece, whose outline lies about its middle or its tag. It keeps its tag if that is free."""
+    """Add a saved piece, whose outline lies about its middle or its tag. It keeps its tag if that is free."""
     if piece.mount is None:
         piece = replace(piece, outline=rounded_points(pose.table_from_local(piece.outline)))
     elif piece.mount.tag in taken_tags(scenario):
@@ -118,7 +118,7 @@ def _lies_within(inner: Terrain, outer: Terrain) -> bool:
 
 
 def reshape(scenario: Scenario, piece_id: str, outline: Sequence[Point]) -> Scenario:
-    """`outline` is in table coordinates; a tag stays where it is."""
+    """Give a piece a new outline. `outline` is in table coordinates; a tag stays where it is."""
     pose = piece_called(scenario, piece_id).pose or TABLE_FRAME
     return change(scenario, [piece_id], outline=rounded_points(pose.local_from_table(outline)))
 
@@ -140,7 +140,7 @@ def move_piece(scenario: Scenario, piece_id: str, start: Pose, end: Pose) -> Sce
 
 
 def set_kind(scenario: Scenario, ids: Collection[str], kind: TerrainKind) -> Scenario:
-    """A height that was never changed follows the kind."""
+    """Change the kind of terrain pieces. A height that was never changed follows the kind."""
 
     def changed(piece: Terrain) -> Terrain:
         usual = piece.height == DEFAULT_HEIGHTS[piece.kind]
@@ -151,7 +151,7 @@ def set_kind(scenario: Scenario, ids: Collection[str], kind: TerrainKind) -> Sce
 
 
 def set_height(scenario: Scenario, ids: Collection[str], height: float) -> Scenario:
-    """A tag on a roof rises with it."""
+    """Change the height of terrain pieces. A tag on a roof rises with it."""
 
     def raised(piece: Terrain) -> Terrain:
         mount = piece.mount
@@ -163,6 +163,7 @@ def set_height(scenario: Scenario, ids: Collection[str], height: float) -> Scena
 
 
 def clear_smoke(scenario: Scenario) -> Scenario:
+    """Remove all smoke from the table."""
     return remove(scenario, {piece.id for piece in scenario.terrain if piece.kind == "smoke"})
 
 
@@ -174,7 +175,7 @@ def paint_squares(
     height: float | None = None,
     keys: Mapping[str, Any] | None = None,
 ) -> Scenario:
-    """A piece for each square, which replaces any of that kind painted there before."""
+    """Add a piece for each square, which replaces any of that kind painted there before."""
     scenario = rub_out_squares(scenario, grid, squares, kind)
     for square in dict.fromkeys(squares):
         scenario = add_terrain(
@@ -186,7 +187,7 @@ def paint_squares(
 def rub_out_squares(
     scenario: Scenario, grid: Grid, squares: Collection[Square], kind: TerrainKind | None = None
 ) -> Scenario:
-    """Only painted squares go: a piece that was traced or tagged stays."""
+    """Remove the pieces painted on these squares. One that was traced or tagged stays."""
 
     def painted(piece: Terrain) -> bool:
         if piece.mount or piece.centre is None or len(piece.outline) != 4 or kind not in (None, piece.kind):

@@ -1,4 +1,4 @@
-"""The user's armies and terrain pieces, kept between games."""
+"""Save and read the armies and terrain pieces that a user keeps between games."""
 
 import re
 from collections.abc import Sequence
@@ -30,22 +30,23 @@ _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
 
 
 def saved_files(kind: SavedKind) -> list[Path]:
-    """Each file's stem is the name that it was saved under."""
+    """The saved armies or terrain pieces. Each file's stem is the name that it was saved under."""
     return sorted(data_folder(kind).glob("*.toml"), key=lambda path: path.stem.casefold())
 
 
 def saved_path(kind: SavedKind, name: str) -> Path:
+    """Where an army or a terrain piece of this name is saved."""
     return data_folder(kind) / f"{file_stem(name)}.toml"
 
 
 def file_stem(name: str) -> str:
-    """As near to the name as every system allows."""
+    """A file name as near to this name as every system allows."""
     stem = _UNFIT_FOR_FILE_NAMES.sub("-", name.strip()[:60]) or "Unnamed"
     return f"_{stem}" if _WINDOWS_DEVICE.match(stem) else stem
 
 
 def save_army(path: Path, units: Sequence[Unit], scenario: Scenario) -> None:
-    """What is true of the models in every game: not their places, orders or Blinds."""
+    """Save what is true of the models in every game: not their places, orders or Blinds."""
     editor = _new_file(scenario)
     for unit in units:
         bare = replace(without_points(unit), pose=None, status=frozenset(), turret=0.0, elevation=None)
@@ -56,7 +57,7 @@ def save_army(path: Path, units: Sequence[Unit], scenario: Scenario) -> None:
 
 
 def save_terrain(path: Path, piece: Terrain, scenario: Scenario) -> None:
-    """Its outline is kept about its tag, or about its middle."""
+    """Save a terrain piece, with its outline about its tag or about its middle."""
     x, y = piece.centre if piece.centre and not piece.mount else (0.0, 0.0)
     rim = piece.outline if piece.mount else piece.footprint
     outline = tuple((round(float(px - x), 3), round(float(py - y), 3)) for px, py in rim)
@@ -67,7 +68,7 @@ def save_terrain(path: Path, piece: Terrain, scenario: Scenario) -> None:
 
 
 def read_army(path: Path, scenario: Scenario, side: str) -> tuple[Unit, ...]:
-    """For this game and this side."""
+    """Read a saved army, for this game and this side."""
     document = _open_file(path, scenario)
     entries = document.sections("unit", limits.MOST_UNITS)
     for entry in entries:
@@ -79,6 +80,7 @@ def read_army(path: Path, scenario: Scenario, side: str) -> tuple[Unit, ...]:
 
 
 def read_terrain(path: Path, scenario: Scenario) -> Terrain:
+    """Read a saved terrain piece, for this game."""
     document = _open_file(path, scenario)
     entry = document.section("terrain")
     piece = terrain_from(entry, _vocabulary(scenario), scenario.tag_size, 1)

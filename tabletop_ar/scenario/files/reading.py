@@ -1,4 +1,4 @@
-"""A scenario file and the files that it names become a `Scenario`."""
+"""Read a scenario file, and the rosters and rules file that it names."""
 
 import os
 import re
@@ -61,7 +61,10 @@ def read_scenario_file(path: str | os.PathLike[str]) -> ScenarioFile:
 
 
 def parse_scenario(text: str, path: Path) -> ScenarioFile:
-    """`path` names the file in messages, and the files that it names are looked for beside it."""
+    """Read a scenario from its text.
+
+    `path` names the file in messages, and the files that it names are looked for beside it.
+    """
     document = Document(text, str(path))
     top, folder = document.top, path.absolute().parent
     scenario, vocabulary = _with_rules(document, folder, top.take("name", values.parse_text, path.stem))
@@ -121,7 +124,7 @@ def _with_rules(document: Document, folder: Path, name: str) -> tuple[Scenario, 
 
 
 def _parse_rules(value: object) -> tuple[str, ...]:
-    """Commas part the names of systems, but may belong to a file's."""
+    """The names in the `rules` key. Commas part the names of systems, but may belong to a file's."""
     paths = values.parse_paths(value)
     return tuple(
         name
@@ -131,7 +134,7 @@ def _parse_rules(value: object) -> tuple[str, ...]:
 
 
 def _placed(line: str, document: Document) -> str:
-    """The registry's mistakes begin with a key, such as options.system.key, or with a rules file's name."""
+    """Put the file and line before a mistake of the registry's, which begins with a key or a file's name."""
     first, *rest = map(key_word, line.partition(":")[0].split("."))
     if first == "options" and rest:
         return f"{document.place((f'options.{rest[0]}', 0, rest[-1]))}: {line}"

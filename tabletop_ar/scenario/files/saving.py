@@ -28,7 +28,7 @@ Sections = dict[str, dict[Hashable, Keys]]
 def save_scenario(
     scenario: Scenario, path: Path, source: Path | None = None, *, places: bool = False
 ) -> list[str]:
-    """Gives notes for the user on anything more that it had to do.
+    """Save a scenario, and return notes for the user on anything more that had to be done.
 
     `source` is the file that the scenario was read from, if that is not `path`. Where the camera sees
     a unit is saved only with `places`: otherwise the next game would start with this one's positions.
@@ -93,7 +93,7 @@ def _as_saved(scenario: Scenario, former: Scenario | None, places: bool) -> Scen
 
 
 def _ids_as_names(scenario: Scenario, former: Scenario | None) -> Scenario:
-    """A piece that is new to the file needs no id there, whatever it was first called in the window."""
+    """Use names as the ids of pieces that are new to the file, so that it need not list their ids."""
     pieces = (*scenario.units, *scenario.terrain)
     filed = {piece.id for piece in (*former.units, *former.terrain)} if former else set()
     uses = Counter(word for piece in pieces for word in {piece.id, piece.name})
@@ -105,7 +105,7 @@ def _ids_as_names(scenario: Scenario, former: Scenario | None) -> Scenario:
 
 
 def _with_rules_beside(scenario: Scenario, path: Path, notes: list[str]) -> Scenario:
-    """The game's own copy of a user's rules is written out, unless the file still says the same."""
+    """Write out the game's own copy of a user's rules, unless their file still says the same."""
     name = _relative(scenario.rules[0], path.parent)
     if not is_rules_file(name):
         return scenario
@@ -159,7 +159,7 @@ def _sections(scenario: Scenario, folder: Path) -> Sections:
 
 
 def _relative(file: str | Path, folder: Path) -> str:
-    """Files in or under the scenario's folder travel with it. A camera's name is no path, and stays."""
+    """A path from the scenario's folder, if it lies under it. A camera's name is no path, and stays."""
     if isinstance(file, str) and not Path(file).is_absolute():
         return file
     path, home = Path(os.path.normpath(Path(file).absolute())), Path(os.path.normpath(folder.absolute()))
@@ -173,7 +173,7 @@ def _unchanged(ids: tuple[str, ...], former: Sections, wanted: Sections) -> bool
 def _updated_text(
     old: ScenarioFile | None, former: Sections, wanted: Sections, rosters: Mapping[str, str]
 ) -> str:
-    """`rosters` gives the old name of each roster that is still read, by its new name."""
+    """The file's new text. `rosters` has the old name of each roster still read, by its new name."""
     editor = TomlEditor(old.text if old else "")
     listed = old.rosters if old else {}
     rostered = {one for name in rosters.values() for one in listed[name]}
@@ -198,7 +198,7 @@ def _updated_text(
 
 
 def _implied_sides(wanted: Sections) -> set[str]:
-    """Those that have nothing but a name, and a unit that gives it."""
+    """The sides that need no section: they have nothing but a name, and a unit that gives it."""
     named = {keys["side"].value for keys in wanted["unit"].values()}
     return {name for name in named if same_values(wanted["side"][name], written.side_keys(Side(name)))}
 

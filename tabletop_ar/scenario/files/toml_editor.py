@@ -20,6 +20,8 @@ _REPEATED = ("camera", "side", "anchor", "terrain", "unit")
 
 @dataclass(eq=False)
 class TomlSection:
+    """One section of a TOML file, as text, with the comments above it."""
+
     name: str
     above: str = ""
     """The blank lines and comments before the heading."""
@@ -34,7 +36,7 @@ class TomlSection:
 
     @cached_property
     def table(self) -> tomlkit.TOMLDocument:
-        """Parsed only if it has to change, since tomlkit is slow."""
+        """Its keys, parsed only if they have to change, since tomlkit is slow."""
         return tomlkit.parse(self.body)
 
     def update(self, new: Keys, old: Keys | None = None) -> None:
@@ -68,6 +70,8 @@ class InlineRow:
 
 
 class TomlEditor:
+    """Adds, changes and removes a TOML file's sections, and leaves the rest of its text alone."""
+
     def __init__(self, text: str = "") -> None:
         lines = [f"{line}\n" for line in text.rstrip("\n").split("\n")] if text.strip() else []
         headings = section_headings(text)
@@ -98,12 +102,13 @@ class TomlEditor:
         return "".join(map(str, self._sections)) + self._end
 
     def called(self, name: str) -> list[TomlSection | InlineRow]:
+        """The sections of this name, in the file's order."""
         if (rows := self._lists.get(name)) is not None:
             return [InlineRow(rows, table) for table in rows]
         return [*self._headed(name)]
 
     def add(self, name: str, keys: Keys) -> None:
-        """After the last section of its kind, or where that kind usually goes. An empty one is left out."""
+        """Add a section after the last of its kind, or in its usual place. An empty one is left out."""
         kind, _, child = name.partition(".")
         given = {key: _item(one.value) for key, one in keys.items() if _worth_writing(one)}
         if kind in self._lists:
@@ -122,7 +127,7 @@ class TomlEditor:
                 first.heading = first.heading if "[[" in first.heading else heading
 
     def remove(self, section: TomlSection | InlineRow) -> None:
-        """The comment above it stays, since it may head the sections that follow."""
+        """Remove a section. The comment above it stays, since it may head the sections that follow."""
         if isinstance(section, InlineRow):
             del section.rows[section.index]
         else:

@@ -1,4 +1,4 @@
-"""A unit or a terrain piece from its entry in a scenario, a roster or a saved army."""
+"""Read a unit or a terrain piece from its entry in a scenario, a roster or a saved army."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _MOST_WORDS_IN_NAME = 12
 
 
 def unit_from(entry: KeyReader, vocabulary: Vocabulary, tag_size: float) -> Unit:
-    """`holds` is left as written: see `with_holds_resolved`."""
+    """Read a unit. `holds` is left as written: see `with_holds_resolved`."""
     name = entry.need("name", values.parse_text, "", "Give every unit a name.")
     entry.label = f'unit "{name[:60]}"' if name else "unit"
     if vocabulary.only_type:
@@ -45,6 +45,7 @@ def unit_from(entry: KeyReader, vocabulary: Vocabulary, tag_size: float) -> Unit
 
 
 def terrain_from(entry: KeyReader, vocabulary: Vocabulary, tag_size: float, number: int) -> Terrain:
+    """Read a terrain piece. `number` goes into its name if it has none."""
     name = entry.take("name", values.parse_text, "")
     entry.label = f'terrain "{name[:60]}"' if name else "terrain"
     kinds = values.one_of(TERRAIN_KINDS, "a kind of terrain")
@@ -63,7 +64,7 @@ def terrain_from(entry: KeyReader, vocabulary: Vocabulary, tag_size: float, numb
 
 
 def with_holds_resolved(units: Sequence[Unit]) -> tuple[Unit, ...]:
-    """Blinds hold ids, and what they hold is hidden. A name that is no unit's is left for the checks."""
+    """Turn the names that Blinds hold into ids, and hide those units. An unknown name is left as it is."""
     resolved = list(units)
     ids = {unit.id for unit in units}
     for index, blind in enumerate(units):
@@ -79,7 +80,7 @@ def with_holds_resolved(units: Sequence[Unit]) -> tuple[Unit, ...]:
 
 
 def _ids_in(text: str, known: dict[str, str]) -> list[str]:
-    """One name, or several with only spaces between them."""
+    """The ids for one name, or for several with only spaces between them."""
     if text.casefold() in known:
         return [known[text.casefold()]]
     words, found, start = text.casefold().split(), [], 0
@@ -112,7 +113,7 @@ def _shared(entry: KeyReader, name: str, tag_size: float) -> dict[str, Any]:
 
 
 def _statuses(written: Sequence[str], vocabulary: Vocabulary) -> frozenset[str]:
-    """A status of two words may be written with a space, and so may two statuses."""
+    """The statuses in a list. A status of two words may be written with a space, and so may two statuses."""
     found = set()
     for text in written:
         words = [text] if vocabulary.rulebook and vocabulary.status(text) else re.split(r"[\s/+]+", text)

@@ -1,4 +1,4 @@
-"""A side exists by being named, so a slip of the pen must not make a new enemy."""
+"""Gather a scenario's sides from its units, and catch misspelt names, which would create a new side."""
 
 import unicodedata
 from collections import Counter
@@ -16,7 +16,10 @@ _SHORTEST_WORD = 4
 
 
 def with_forces(scenario: Scenario, sides: Sequence[Side], units: Sequence[Unit]) -> Scenario:
-    """A side may be named in any letter case. It is spelt as declared, or else as most units have it."""
+    """Set a scenario's sides and units, adding any side that only a unit names.
+
+    A side may be named in any letter case. It is spelt as declared, or else as most units have it.
+    """
     spellings = {_plain(side.name): side.name for side in reversed(sides)}
     for name, _ in Counter(unit.side for unit in units).most_common():
         spellings.setdefault(_plain(name), name)
@@ -54,7 +57,7 @@ def _plain(name: str) -> str:
 
 
 def _is_typo(one: str, other: str) -> bool:
-    """One letter left out, or two swapped. The first letter counts: Russian is not Prussian."""
+    """Whether two names differ by one letter left out or two swapped. Russian is not Prussian."""
     short, long = sorted((_plain(one), _plain(other)), key=len)
     if len(short) < _SHORTEST_WORD or not long.isalpha() or len(long) > 40:
         return False

@@ -1,4 +1,4 @@
-"""Values as they are written in a scenario or typed in a roster's cell."""
+"""Parse values as they are written in a scenario or typed in a roster's cell."""
 
 import math
 import re
@@ -30,26 +30,31 @@ def parse_text(value: object) -> str:
 
 
 def parse_path(value: object) -> str:
-    """Like text, but the spaces inside a file's name matter."""
+    """A file's name, with the spaces inside it kept."""
     return str(value).strip().replace("\0", "") if parse_text(value) else ""
 
 
 def parse_paths(value: object) -> tuple[str, ...]:
+    """One file's name or a list of them, without repeats."""
     return tuple(dict.fromkeys(filter(None, map(parse_path, value if isinstance(value, list) else [value]))))
 
 
 def parse_whole(value: object) -> int:
+    """A whole number, with or without # before it."""
     if isinstance(value, int) and not isinstance(value, bool) and abs(value) < 10**9:
         return value
     return int(Field("", "integer", least=-1e9, most=1e9).parse(parse_text(value).removeprefix("#")))
 
 
 def parse_angle(value: object) -> float:
+    """Degrees, with or without the sign or the word."""
     degrees = re.sub(r"(?i)(°|º|deg|degrees)$", "", parse_text(value))
     return float(Field("", "number", least=-3600, most=3600).parse(degrees))
 
 
 def one_of(choices: Sequence[Word], what: str) -> Callable[[object], Word]:
+    """A parser that accepts one of these words, in any letter case."""
+
     def parse(value: object) -> Word:
         text = parse_text(value)[:60]
         for choice in choices:
@@ -91,6 +96,7 @@ def parse_base(value: object, unit: LengthUnit = "in") -> Base:
 
 
 def parse_points(value: object) -> tuple[Point, ...]:
+    """A list of points, without a last one that repeats the first."""
     if not isinstance(value, list):
         raise Problem("this is not a list of points. Write it as [[0, 0], [6, 0], [6, 4]].")
     if len(value) > MOST_OUTLINE_POINTS:
@@ -100,6 +106,7 @@ def parse_points(value: object) -> tuple[Point, ...]:
 
 
 def parse_colour(value: object) -> str:
+    """A colour's name or code, as "#0072b2"."""
     from PIL import ImageColor
 
     text = parse_text(value)[:40]
@@ -111,13 +118,14 @@ def parse_colour(value: object) -> str:
 
 
 def parse_extra(value: object) -> dict[str, Any]:
+    """A table of the user's own keys."""
     if not isinstance(value, dict):
         raise Problem("this is not a table. Write it as { morale = 4 }.")
     return {key: _storable(item, _DEEPEST_EXTRA) for key, item in value.items()}
 
 
 def _storable(value: object, depth: int) -> object:
-    """A game record is JSON, which has no dates and no NaN."""
+    """A value fit for a game record, which is JSON and so has no dates and no NaN."""
     if depth == 0 or (isinstance(value, int | float) and not (abs(value) < 1e300 and math.isfinite(value))):
         raise Problem("a value is not an ordinary number, or is nested too deeply. Write it as text.")
     if isinstance(value, dict):

@@ -17,7 +17,10 @@ Owner = Literal["unit", "side", "terrain"]
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Statuses and keys of systems that are out of play are kept, so that one army serves every game."""
+    """The types, statuses and keys that the rules in play accept.
+
+    Statuses and keys of systems that are out of play are kept, so that one army serves every game.
+    """
 
     rulebook: Rulebook | None
     """None while the rules themselves are wrong; then any word passes."""
@@ -45,11 +48,12 @@ class Vocabulary:
         return types[0] if len(types) == 1 else None
 
     def type(self, word: str) -> str:
-        """As the rules spell it, if they know it."""
+        """A type as the rules spell it, if they know it."""
         spellings = {plain_word(kind): kind for kind in (*self.types, BLIND)}
         return spellings.get(plain_word(word), word)
 
     def status(self, word: str) -> str | None:
+        """A status as the rules spell it. None if no system has it."""
         plain = plain_word(word)
         for status in self.statuses:
             if plain_word(status) == plain:

@@ -22,6 +22,8 @@ class Inches(float):
 
 
 class Key(NamedTuple):
+    """A value to save, and the default that need not be written."""
+
     value: Any
     """None where the key has no meaning, such as a tag's size without a tag."""
     default: Any = None
@@ -31,12 +33,14 @@ Keys = dict[str, Key]
 
 
 def lengths(value: Any) -> Any:
+    """Mark a number, or every number in a list, as a length."""
     if isinstance(value, list | tuple):
         return [lengths(item) for item in value]
     return None if value is None else Inches(value)
 
 
 def nearly_equal(one: Any, other: Any) -> bool:
+    """Whether two values are the same, to the precision that is saved."""
     if isinstance(one, list | tuple) and isinstance(other, list | tuple):
         return len(one) == len(other) and all(map(nearly_equal, one, other))
     if isinstance(one, dict) and isinstance(other, dict):
@@ -47,6 +51,7 @@ def nearly_equal(one: Any, other: Any) -> bool:
 
 
 def same_values(one: Keys, other: Keys) -> bool:
+    """Whether two sections would be saved with the same values."""
     return all(
         nearly_equal(one.get(key, Key(None)).value, other.get(key, Key(None)).value) for key in one | other
     )
@@ -65,6 +70,7 @@ def toml_value(value: Any, former: Any = None) -> Any:
 
 
 def camera_keys(camera: Camera) -> Keys:
+    """The keys of a `[[camera]]` section."""
     return {
         "source": Key(camera.source or None),
         "lens": Key(camera.lens or None),
@@ -74,6 +80,7 @@ def camera_keys(camera: Camera) -> Keys:
 
 
 def side_keys(side: Side) -> Keys:
+    """The keys of a `[[side]]` section."""
     return {
         "name": Key(side.name),
         "colour": Key(side.colour.lower() or None),
@@ -83,6 +90,7 @@ def side_keys(side: Side) -> Keys:
 
 
 def anchor_keys(anchor: Anchor, tag_size: float) -> Keys:
+    """The keys of an `[[anchor]]` section."""
     return {
         "tag": Key(anchor.tag),
         "at": Key(lengths(anchor.at)),
@@ -91,6 +99,7 @@ def anchor_keys(anchor: Anchor, tag_size: float) -> Keys:
 
 
 def unit_keys(unit: Unit, tag_size: float | None) -> Keys:
+    """The keys of a `[[unit]]` section."""
     base = unit.base
     return {
         **_identity(unit),
@@ -111,6 +120,7 @@ def unit_keys(unit: Unit, tag_size: float | None) -> Keys:
 
 
 def terrain_keys(piece: Terrain, tag_size: float | None) -> Keys:
+    """The keys of a `[[terrain]]` section."""
     pose = None if piece.pose == TABLE_FRAME and not piece.mount else piece.pose
     return {
         **_identity(piece),

@@ -19,6 +19,8 @@ MOST_AT_ONCE = 99
 
 
 class AddUnitsCard(QFrame):
+    """A form that adds a number of like units to a side."""
+
     added = pyqtSignal(list, bool)
     """The new units' ids, and whether they have tags."""
 
@@ -60,6 +62,7 @@ class AddUnitsCard(QFrame):
             self.tagging.setCurrentText("No tag")
 
     def chosen_tagging(self) -> forces.Tagging:
+        """Where the Tag box says that new units' tags sit."""
         return columns.TAGGINGS[self.tagging.currentText()]
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:

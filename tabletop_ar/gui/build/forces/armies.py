@@ -28,6 +28,7 @@ _MOST_NAMED = 8
 
 
 def ask_saved_path(parent: QWidget, kind: collection.SavedKind, title: str, suggested: str) -> Path | None:
+    """Ask what to call an army or a terrain piece. Returns its file, or None if the user cancels."""
     if not (name := ask_name(parent, title, suggested)):
         return None
     path = collection.saved_path(kind, name)
@@ -37,11 +38,14 @@ def ask_saved_path(parent: QWidget, kind: collection.SavedKind, title: str, sugg
 
 
 def add_folder_item(menu: QMenu, kind: collection.SavedKind) -> None:
+    """Add the menu item that opens the folder of saved armies or terrain."""
     folder = QUrl.fromLocalFile(str(data_folder(kind)))
     add_menu_item(menu, "Show the folder", lambda: QDesktopServices.openUrl(folder))
 
 
 class ArmiesMenu(QObject):
+    """The Armies menu, and what each of its items does."""
+
     told = pyqtSignal(str)
 
     def __init__(self, desk: Desk, panel: QWidget, card: AddUnitsCard) -> None:
@@ -50,6 +54,7 @@ class ArmiesMenu(QObject):
         self._desk, self._panel, self._card = desk, panel, card
 
     def fill(self, menu: QMenu, selected: Sequence[str]) -> None:
+        """Put the menu's items in, for the game as it is."""
         scenario = self._desk.position.scenario
         add_menu_item(menu, "Import a roster (CSV or xlsx)…", self.import_roster)
         add_menu_item(menu, "Paste rows from a spreadsheet", self.paste)
@@ -71,11 +76,13 @@ class ArmiesMenu(QObject):
         add_menu_item(menu, "Save the selected units as an army…", partial(self.save, units, ""), bool(units))
 
     def import_roster(self) -> None:
+        """Ask for a roster's file, and preview it."""
         name, _ = QFileDialog.getOpenFileName(self._panel, "Import a roster", "", _ROSTERS)
         if name:
             self.preview(Path(name))
 
     def paste(self) -> None:
+        """Preview the rows or the files on the clipboard."""
         data = clipboard.mimeData() if (clipboard := QGuiApplication.clipboard()) else None
         for source in rosters_in(data) or [""]:
             self.preview(source)
@@ -96,6 +103,7 @@ class ArmiesMenu(QObject):
         self._desk.run(partial(read_roster, source), show)
 
     def add_army(self, path: Path, side: str) -> None:
+        """Add a saved army to a side."""
         tagging = self._card.chosen_tagging()
 
         def read(scenario: Scenario) -> Sequence[Unit]:
@@ -109,6 +117,7 @@ class ArmiesMenu(QObject):
         self._add_units(read, path.stem)
 
     def save(self, units: Sequence[Unit], suggested: str) -> None:
+        """Ask for a name, and save these units as an army."""
         if path := ask_saved_path(self._panel, "armies", "Save an army", suggested or units[0].detachment):
             self._desk.run(
                 partial(collection.save_army, path, units, self._desk.position.scenario),

@@ -1,4 +1,4 @@
-"""Every unit of the game, to add to and change."""
+"""The Forces tab, in which units are added and changed."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -26,6 +26,8 @@ _AWAITING_TAGS = "A camera finds them by their tags. With none, a click on the t
 
 
 class ForcesPanel(QWidget):
+    """The card that adds units, the table of all of them, and their menus."""
+
     def __init__(self, desk: Desk, canvas: Surface) -> None:
         super().__init__()
         self._desk, self._canvas = desk, canvas

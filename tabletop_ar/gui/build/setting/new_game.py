@@ -46,11 +46,14 @@ _EMPTY_GAME = Scenario(
 
 
 def ask_new_game(parent: QWidget, length_unit: LengthUnit = "in") -> Scenario | None:
+    """Ask for a new game's setting. Returns its empty scenario, or None if the user cancels."""
     setting = SettingDialog(parent, length_unit).ask()
     return apply_setting(_EMPTY_GAME, setting) if setting else None
 
 
 class SettingDialog(QDialog):
+    """Asks for a game's name, rules, table, tags and sides."""
+
     def __init__(self, parent: QWidget, length_unit: LengthUnit, game: Scenario | None = None) -> None:
         super().__init__(parent)
         self._game = scenario = game or _EMPTY_GAME
@@ -88,12 +91,13 @@ class SettingDialog(QDialog):
         self._lay_out("Apply" if game else "Start building")
 
     def ask(self) -> Setting | None:
+        """Show the dialog. Returns what was chosen, or None if the user cancels."""
         self.exec()
         self.deleteLater()
         return self._setting
 
     def accept(self) -> None:
-        """It stays open, with what was typed, until nothing is wrong."""
+        """Close the dialog if nothing is wrong. Otherwise it stays open, with what was typed."""
         try:
             setting = self._read()
             check_scenario(apply_setting(self._game, setting))
@@ -172,7 +176,7 @@ class SettingDialog(QDialog):
 
 
 def _parse_tag_size(text: str, _unit: LengthUnit) -> float:
-    """The choices are in millimetres, so a plain number is too."""
+    """A tag's size. The choices are in millimetres, so a plain number is too."""
     return parse_length(f"{text} mm" if text.strip()[-1:].isdigit() else text)
 
 

@@ -15,6 +15,8 @@ from tabletop_ar.scenario.edits.setting import set_options
 
 
 class OptionsPanel(QScrollArea):
+    """The Rule options tab: a form for each system, whose changes take effect at once."""
+
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk

@@ -1,4 +1,4 @@
-"""A base system or the user's own rules file, and add-ons."""
+"""The controls that choose a base system or the user's own rules file, and add-ons."""
 
 from pathlib import Path
 
@@ -18,6 +18,8 @@ _OWN = "Your own rules file…"
 
 
 class RulesChooser(QWidget):
+    """Chooses the rules of a game."""
+
     changed = pyqtSignal()
 
     def __init__(self, scenario: Scenario) -> None:

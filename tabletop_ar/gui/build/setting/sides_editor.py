@@ -21,6 +21,8 @@ _ALLIANCES = (_ALONE, "Alliance A", "Alliance B", "Alliance C", "Alliance D")
 
 
 class SideRow(QWidget):
+    """The controls for one side."""
+
     def __init__(self, side: Side, former: str, shown_colour: str) -> None:
         super().__init__()
         self.side, self.former, self.colour = side, former, side.colour
@@ -53,6 +55,8 @@ class SideRow(QWidget):
 
 
 class SidesEditor(QWidget):
+    """A row for each side, and a button that adds one."""
+
     def __init__(self, sides: Sequence[Side]) -> None:
         super().__init__()
         self.rows: list[SideRow] = []
@@ -75,7 +79,7 @@ class SidesEditor(QWidget):
             one.keys.offer(fields)
 
     def sides(self) -> tuple[tuple[str, Side], ...]:
-        """Each with its former name. A file's alliances, which may overlap, stay until they are changed."""
+        """The sides as typed, each with its former name. A file's alliances stay until they are changed."""
         names = [parse_text(one.name.text()) for one in self.rows]
         alliances = [one.alliance.currentText() for one in self.rows]
         renamed = {one.former: name for one, name in zip(self.rows, names, strict=True)}

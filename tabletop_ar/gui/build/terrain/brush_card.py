@@ -14,6 +14,8 @@ from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, TERRAIN_KINDS
 
 
 class BrushCard(QFrame):
+    """A form for the kind, shape and size of the next terrain piece."""
+
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk

@@ -1,4 +1,4 @@
-"""The terrain of the game, and the tools that draw it."""
+"""The Terrain tab, in which terrain is drawn and changed."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -40,6 +40,8 @@ _WHEN_EMPTY = "No terrain yet. Choose a kind, then trace it on the table or put 
 
 
 class TerrainPanel(QWidget):
+    """The drawing tools, the table of all terrain pieces, and their menus."""
+
     def __init__(self, desk: Desk, canvas: Surface) -> None:
         super().__init__()
         self._desk, self._canvas = desk, canvas

@@ -28,7 +28,7 @@ _FREEHAND_STEP = 2.5
 
 @dataclass(frozen=True)
 class Brush:
-    """What the next piece will be."""
+    """The kind, shape and size of the next terrain piece."""
 
     kind: TerrainKind
     shape: str
@@ -44,7 +44,7 @@ class Brush:
 
 
 class DrawingTool(Tool):
-    """It stays in hand for the next piece, until Escape."""
+    """The base of the tools that add terrain. Each stays active for the next piece, until Escape."""
 
     drawn = pyqtSignal()
 
@@ -73,6 +73,8 @@ class DrawingTool(Tool):
 
 
 class TraceTool(DrawingTool):
+    """Traces an outline, or the middle of a wall or road, by clicks or freehand."""
+
     def __init__(self, desk: Desk, brush: Callable[[], Brush]) -> None:
         super().__init__(desk, brush)
         self._points: list[Point] = []
@@ -148,6 +150,8 @@ class TraceTool(DrawingTool):
 
 
 class ShapeTool(DrawingTool):
+    """Puts down a stock shape, at its usual size or one that is dragged out."""
+
     hint = "Click to put it down, or drag out its size. Esc when you have done."
 
     def __init__(self, desk: Desk, brush: Callable[[], Brush]) -> None:
@@ -188,6 +192,8 @@ class ShapeTool(DrawingTool):
 
 
 class SavedPieceTool(DrawingTool):
+    """Puts down a terrain piece that was saved from another game."""
+
     hint = "Click to put it down. Esc when you have done."
 
     def __init__(self, desk: Desk, brush: Callable[[], Brush], piece: Terrain) -> None:
@@ -205,6 +211,8 @@ class SavedPieceTool(DrawingTool):
 
 
 class PaintTool(DrawingTool):
+    """Paints terrain on the squares of a grid, or rubs it out."""
+
     hint = "Click or drag over squares; hold Shift to rub them out. Esc when you have done."
 
     def __init__(self, desk: Desk, brush: Callable[[], Brush], grid: Grid) -> None:
@@ -217,7 +225,7 @@ class PaintTool(DrawingTool):
         self.drag(pointer)
 
     def drag(self, pointer: Pointer) -> None:
-        """A quick stroke skips squares between two of the mouse's reports."""
+        """Paint up to the pointer, with the squares that a quick stroke skipped."""
         start, (width, depth) = self._at or pointer.at, self._grid.size
         steps = 2 + int(2 * math.dist(start, pointer.at) / self._grid.side)
         for x, y in np.linspace(start, pointer.at, steps):

@@ -30,7 +30,7 @@ class _Tag:
 
 
 class BindTool(Tool):
-    """Takes the pieces in turn, a click for each."""
+    """Gives pieces the tags that are clicked in the camera's picture, one click for each in turn."""
 
     cursor = Qt.CursorShape.PointingHandCursor
 
@@ -105,6 +105,8 @@ class BindTool(Tool):
 
 
 class PlaceTool(Tool):
+    """Sets units out in a line where the table is clicked, facing the way that the mouse is dragged."""
+
     hint = "Click where it stands, or drag the way it faces. For an ambush, press Ctrl+I first. Esc cancels."
 
     def __init__(self, desk: Desk, ids: Sequence[str]) -> None:

@@ -26,6 +26,8 @@ _TURN_STEP = 15
 
 
 class ReshapeTool(Tool):
+    """Moves, turns and reshapes one terrain piece."""
+
     picked = pyqtSignal(str)
     """The user clicked another piece, or with "" bare table."""
 
@@ -116,7 +118,7 @@ class ReshapeTool(Tool):
         return self._follow is not None
 
     def _turning_handle(self, points: tuple[Point, ...]) -> Point:
-        """Beyond the piece, or before it where that would be off the table."""
+        """Where the turning handle is: beyond the piece, or before it if that is off the table."""
         across, along = zip(*points, strict=True)
         room = max(along) + _HANDLE_GAP <= self._desk.position.board.size[1]
         return (sum(across) / len(across), max(along) + _HANDLE_GAP if room else min(along) - _HANDLE_GAP)
@@ -135,7 +137,7 @@ class ReshapeTool(Tool):
         self.changed.emit()
 
     def _piece_at(self, pointer: Pointer) -> str:
-        """The smallest, so that a wood on a hill can be had."""
+        """The smallest piece at a point, so that a wood on a hill can be chosen."""
         areas = {
             one.id: shapely.Polygon(one.footprint) for one in self._desk.position.board.terrain if one.pose
         }

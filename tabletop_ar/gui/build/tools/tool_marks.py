@@ -18,6 +18,7 @@ _CASING: Colour = (0, 0, 0, 200)
 def outline(
     points: ArrayLike, colour: Colour = ACTIVE, closed: bool = True, dashed: bool = False
 ) -> list[Mark]:
+    """A line through points on the table, tinted inside if it is closed."""
     flat = np.asarray(points, float).reshape(-1, 2)
     if len(flat) < 2:
         return []
@@ -29,8 +30,10 @@ def outline(
 def handles(
     points: Sequence[Point], colour: Colour = INK, size: float = 4.5, glyph: Glyph = "dot"
 ) -> list[Mark]:
+    """A small symbol at each point."""
     return [Symbol((x, y, 0.0), glyph, colour, size, _CASING) for x, y in points]
 
 
 def caption(at: Point, text: str) -> list[Mark]:
+    """A label at a point."""
     return [Label((*at, 0.0), text, INK, _CASING, clearance=0.5, needed=True)]
