@@ -144,7 +144,7 @@ class Recorder:
         """Raise `RecordChanged` unless the log is as this writer left it. Its own version is saved first."""
         log = self.folder / LOG
         try:
-            with log.open("r+b") as file:
+            with log.open("rb") as file:
                 if self._is_own(file):
                     self.conflict = ""
                     return
@@ -188,7 +188,7 @@ class Recorder:
         if rest := file.read():
             if not self._unconfirmed.startswith(rest):
                 return False
-            file.truncate(self._length)  # only ever this writer's own failed entry
+            os.truncate(file.name, self._length)  # only ever this writer's own failed entry
         self._unconfirmed = b""
         return True
 
