@@ -19,6 +19,8 @@ _MOST_PARTS = 12
 
 @dataclass(frozen=True)
 class Span:
+    """The title of a turn or a part, and the entries of the record that it covers."""
+
     title: str
     entries: range
     """Indices into the history. They count what a side may not know, so they are never shown."""
@@ -26,6 +28,8 @@ class Span:
 
 @dataclass(frozen=True)
 class Chapter:
+    """What happened in one turn or part, and how the table stood at its end."""
+
     span: Span
     view: View
     """As the chapter ends."""
@@ -39,6 +43,7 @@ class Chapter:
 
 
 def spans(timeline: Timeline) -> list[Span]:
+    """Cut a game into turns, or into parts of about equal length if turns were not kept."""
     entries = timeline.history.entries[:]  # the game may still be going on
     last = timeline.history.position_at(len(entries) - 1)
     if last.keeping_turns:
@@ -63,6 +68,7 @@ def spans(timeline: Timeline) -> list[Span]:
 
 
 def chapters(timeline: Timeline, cuts: list[Span], length_unit: LengthUnit = "in") -> Iterator[Chapter]:
+    """Work out each span's chapter, as the timeline's viewer knew it."""
     standing = timeline.standing()
     indices = [moment.index for moment in standing]
     sighted: set[tuple[str, str]] = set()
@@ -98,11 +104,12 @@ def _unanswered(timeline: Timeline, end: View, moments: list[Moment], lost: list
 
 
 def _took_part(timeline: Timeline, index: int) -> bool:
-    """A side may have been added, or given its name, after the game began."""
+    """Whether the viewer's side existed at an entry. It may have been added or renamed later."""
     return timeline.side in (None, *(side.name for side in timeline.history.position_at(index).board.sides))
 
 
 def standing_news(timeline: Timeline, indices: range) -> Iterator[News]:
+    """The sightings gained and lost in these entries, without those that were undone."""
     history = timeline.history
     for entry in history.entries[max(indices.start, timeline.start) : indices.stop]:
         if entry.news and entry.number not in history.undone:

@@ -18,7 +18,9 @@ AFRESH = "Worked out afresh from the recorded positions; not a ruling given at t
 
 
 @dataclass(frozen=True)
-class Look:
+class ReplayMoment:
+    """The view, words and picture of one row of a replay."""
+
     view: View
     moved_from: tuple[tuple[str, Pose], ...]
     heading: str
@@ -29,7 +31,10 @@ class Look:
     """None for a side: the gaps on a clock would tell of moves that it did not see."""
 
 
-def look_back(timeline: Timeline, album: Album, row: int, backdrop: Backdrop, unit: LengthUnit) -> Look:
+def look_back(
+    timeline: Timeline, album: Album, row: int, backdrop: Backdrop, unit: LengthUnit
+) -> ReplayMoment:
+    """Gather what is shown for one row of a timeline."""
     history, referee, moment = timeline.history, timeline.side is None, timeline.moments[row]
     view = timeline.view_at(moment.index, unit)
     view.spotted, view.sightings  # noqa: B018 - judged now, so that a window's thread need not
@@ -38,9 +43,9 @@ def look_back(timeline: Timeline, album: Album, row: int, backdrop: Backdrop, un
     when += ["later undone"] if timeline.is_undone(moment) else []
     reasons = [line for line in history.entries[moment.index].why if referee and line not in moment.text]
     text = "\n".join([moment.text, *(["As recorded: " + " ".join(reasons)] if reasons else [])])
-    shot, about = _shot(timeline, album, view, moment.index, backdrop)
+    shot, about = _backdrop_picture(timeline, album, view, moment.index, backdrop)
     before = timeline.view_at(timeline.moments[max(row - 1, 0)].index)
-    return Look(
+    return ReplayMoment(
         view,
         moves_between(before, view),
         " · ".join(when) or view.name,
@@ -61,7 +66,7 @@ def moves_between(before: View, after: View) -> tuple[tuple[str, Pose], ...]:
     )
 
 
-def _shot(
+def _backdrop_picture(
     timeline: Timeline, album: Album, view: View, index: int, backdrop: Backdrop
 ) -> tuple[RecordedPicture | None, str]:
     if backdrop == "map":

@@ -6,5 +6,5 @@ Progress = Callable[[float], None]
 """Told the share that is done. To cancel, it raises."""
 
 
-def unwatched(_share: float) -> None:
-    """Progress that nobody is following."""
+def no_progress(_share: float) -> None:
+    """Ignore progress, for an export that nobody is following."""

@@ -10,8 +10,8 @@ import numpy as np
 
 from tabletop_ar.documents.album import Album, RecordedPicture
 from tabletop_ar.documents.chapters import Chapter, chapters, spans
-from tabletop_ar.documents.forces import forces
-from tabletop_ar.documents.progress import Progress, unwatched
+from tabletop_ar.documents.order_of_battle import forces
+from tabletop_ar.documents.progress import Progress, no_progress
 from tabletop_ar.documents.report_maps import ReportMap, chapter_map, path_data
 from tabletop_ar.documents.timeline import Timeline
 from tabletop_ar.game.record.history import History
@@ -31,6 +31,8 @@ _MOST_LOG_LINES = 300
 
 @dataclass(frozen=True)
 class ReportPhoto:
+    """A photo to embed in the page."""
+
     data: str
     """A JPEG in base 64."""
     width: int
@@ -38,7 +40,9 @@ class ReportPhoto:
 
 
 @dataclass(frozen=True)
-class Page:
+class ReportSection:
+    """One chapter of the report, with its maps and its photo."""
+
     chapter: Chapter
     wide_map: ReportMap
     phone_map: ReportMap
@@ -54,7 +58,7 @@ class Page:
 
     @property
     def sightings(self) -> dict[str, dict[str, list[str]]]:
-        """By side, then by nearest observer, so that a first look over the table takes a few lines."""
+        """First sightings by side and then by nearest observer, so that many take a few lines."""
         grouped: dict[str, dict[str, list[str]]] = {}
         for news in sorted(self.chapter.first_sightings, key=lambda news: news.side):
             grouped.setdefault(news.side, {}).setdefault(news.by[0], []).append(news.name)
@@ -66,8 +70,9 @@ def write_report(
     path: Path,
     side: str | None = None,
     length_unit: LengthUnit = "in",
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
 ) -> None:
+    """Write a game's battle report, as the referee or one side knew it."""
     timeline = Timeline(history, side)
     with whole_file(path) as draft:
         cuts, album, pages = spans(timeline), Album(history, side), []
@@ -75,12 +80,14 @@ def write_report(
             progress(done / len(cuts))
             shot = album.photo_before(chapter.span.entries[-1], chapter.span.entries[0])
             photo = _photo(shot, chapter.view.board.size) if shot else None
-            pages.append(Page(chapter, chapter_map(chapter, False), chapter_map(chapter, True), photo))
+            pages.append(
+                ReportSection(chapter, chapter_map(chapter, False), chapter_map(chapter, True), photo)
+            )
         draft.write_bytes(_html(history, pages).encode(errors="replace"))
         progress(1.0)
 
 
-def _html(history: History, pages: list[Page]) -> str:
+def _html(history: History, pages: list[ReportSection]) -> str:
     import jinja2
 
     templates = jinja2.Environment(
@@ -114,7 +121,7 @@ def _day(seconds: float) -> str:
 
 
 def _photo(shot: RecordedPicture, table: Point) -> ReportPhoto:
-    """Cropped to the table, which leaves out the room and most of the players."""
+    """A photo cropped to the table, which leaves out the room and most of the players."""
     pixels = shot.pixels
     if shot.registration:
         camera = Projection("camera", table, shot.registration, pixels.shape[1] / shot.registration.size[0])

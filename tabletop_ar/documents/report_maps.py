@@ -1,4 +1,4 @@
-"""A chapter's map, as ink for a page."""
+"""Draw a chapter's map for the battle report."""
 
 import math
 from collections.abc import Iterator
@@ -25,13 +25,16 @@ _TALLEST = 1.1
 
 @dataclass(frozen=True)
 class ReportMap:
+    """A map's size, and the paths and text that the page draws as SVG."""
+
     width: int
     height: int
     ink: list[Ink]
 
 
 def chapter_map(chapter: Chapter, phone: bool) -> ReportMap:
-    stage, focus = MarkContext(chapter.view, LIGHT), Focus(names=not phone, as_recorded=True)
+    """The map at a chapter's end, with its moves and losses, for a wide page or a phone."""
+    context, focus = MarkContext(chapter.view, LIGHT), Focus(names=not phone, as_recorded=True)
     movers = [
         unit
         for unit in (*chapter.view.board.units, *chapter.casualties)
@@ -41,16 +44,16 @@ def chapter_map(chapter: Chapter, phone: bool) -> ReportMap:
     ]
     in_the_story = {unit.id for unit in movers} | {news.target for news in chapter.first_sightings}
     marks = [
-        *table_marks(stage),
-        *terrain_marks(stage, focus),
-        *grid_marks(stage),
-        *(mark for unit in movers for mark in move_marks(stage, unit, chapter.starts[unit.id], not phone)),
-        *last_seen_marks(stage, focus),
-        *halo_marks(stage, focus),
-        *_wrecks(stage, chapter),
-        *unit_marks(stage, focus, frozenset(in_the_story if phone else ())),
+        *table_marks(context),
+        *terrain_marks(context, focus),
+        *grid_marks(context),
+        *(mark for unit in movers for mark in move_marks(context, unit, chapter.starts[unit.id], not phone)),
+        *last_seen_marks(context, focus),
+        *halo_marks(context, focus),
+        *_casualty_marks(context, chapter),
+        *unit_marks(context, focus, frozenset(in_the_story if phone else ())),
     ]
-    table, width = stage.board.size, _PHONE_WIDTH if phone else _PAGE_WIDTH
+    table, width = context.board.size, _PHONE_WIDTH if phone else _PAGE_WIDTH
     size = (width, round(width * min(max(table[1] / table[0], 0.2), _TALLEST)))
     projection = Projection("map", table).fitted(size, margin=0.5)
     return ReportMap(*size, draw(marks, projection, size, text_width, _PHONE_SCALE if phone else 1.0))
@@ -65,11 +68,11 @@ def path_data(path: Path) -> str:
     )
 
 
-def _wrecks(stage: MarkContext, chapter: Chapter) -> Iterator[Mark]:
+def _casualty_marks(context: MarkContext, chapter: Chapter) -> Iterator[Mark]:
     fresh = {unit.id for unit in chapter.casualties}
     for unit in chapter.view.casualties:
         if unit.pose:
-            colour, at, new = side_colour(stage.board, unit.side), (*unit.pose.at, 0.0), unit.id in fresh
+            colour, at, new = side_colour(context.board, unit.side), (*unit.pose.at, 0.0), unit.id in fresh
             outline = at_height(unit.footprint, 0)
             yield Shape(outline, Pen(faded(colour, 0.6), 1), faded(colour, 0.3 if new else 0.15), solid=True)
             yield Symbol(at, "cross", faded(BLACK, 1.0 if new else 0.45), 6.5 if new else 4.5)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tabletop_ar.documents.chapters import spans, standing_news
-from tabletop_ar.documents.progress import Progress, unwatched
+from tabletop_ar.documents.progress import Progress, no_progress
 from tabletop_ar.documents.timeline import Timeline
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.views.view import View
-from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.table.lengths import LengthUnit, in_unit
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
 from tabletop_ar.whole_file import whole_file
@@ -31,8 +31,9 @@ def write_csv(
     path: Path,
     side: str | None = None,
     length_unit: LengthUnit = "in",
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
 ) -> None:
+    """Write a game's moves, sightings and casualties, as the referee or one side knew them."""
     timeline = Timeline(history, side)
     # With the byte-order mark, or Excel reads the names in the wrong alphabet.
     with (
@@ -105,7 +106,7 @@ def _about(view: View, unit: Unit, event: str) -> Row:
 
 
 def _length(view: View, inches: float) -> float:
-    return round(inches * (2.54 if view.length_unit == "cm" else 1), 2)
+    return round(in_unit(inches, view.length_unit), 2)
 
 
 def _as_text(value: str | float) -> str | float:

@@ -9,7 +9,7 @@ import numpy as np
 
 from tabletop_ar.documents.album import Album, RecordedPicture
 from tabletop_ar.documents.looking_back import moves_between
-from tabletop_ar.documents.progress import Progress, unwatched
+from tabletop_ar.documents.progress import Progress, no_progress
 from tabletop_ar.documents.timeline import Timeline
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.views.view import View
@@ -43,8 +43,9 @@ def write_time_lapse(
     path: Path,
     side: str | None = None,
     length_unit: LengthUnit = "in",
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
 ) -> None:
+    """Write a game as an MP4 film, as the referee or one side knew it."""
     import av
 
     timeline = Timeline(history, side)
@@ -106,7 +107,7 @@ def _frames(timeline: Timeline, length_unit: LengthUnit, progress: Progress) -> 
 
 
 def _table(view: View, focus: Focus, shot: RecordedPicture | None) -> Pixels:
-    """A picture is straightened to lie just where the map does, so that one fades cleanly into the other."""
+    """The table as a map, or as a picture straightened to lie just where the map does, for clean fades."""
     size, table = (SIZE[0], SIZE[1] - _CAPTION_HEIGHT), view.board.size
     sheet = np.full((size[1], size[0], 3), DARK.surround[2::-1], np.uint8)
     camera = shot.registration if shot else None

@@ -1,4 +1,4 @@
-"""What the referee or one side heard of, and the steps through it by event, phase or turn."""
+"""The events of a game as one viewer knew them, and steps through them by event, phase or turn."""
 
 from bisect import bisect_left, bisect_right
 from typing import Literal
@@ -10,11 +10,14 @@ from tabletop_ar.game.viewer import Viewer, Who
 from tabletop_ar.game.views.view import View
 from tabletop_ar.table.lengths import LengthUnit
 
-Stride = Literal["event", "phase", "turn"]
+StepSize = Literal["event", "phase", "turn"]
 
 
 class Timeline:
-    """Rows are numbered among this viewer's own lines, so they say nothing of what it did not hear."""
+    """One viewer's events, in rows.
+
+    Rows are numbered among this viewer's own lines, so they say nothing of what it did not hear.
+    """
 
     def __init__(self, history: History, who: Who = None) -> None:
         self.history, last = history, history.last
@@ -25,7 +28,7 @@ class Timeline:
         """The index of the first entry of the story."""
         self._told_as = self._way_of_telling(last)
         self.moments: list[Moment] = []
-        self.starts: dict[Stride, list[int]] = {"phase": [], "turn": []}
+        self.starts: dict[StepSize, list[int]] = {"phase": [], "turn": []}
         """The rows at which each begins."""
         self._read = self.start
         self.extend(self.unread())
@@ -48,6 +51,7 @@ class Timeline:
         return fresh
 
     def extend(self, fresh: list[Moment]) -> None:
+        """Add new events, noting where each turn and phase begins."""
         turn, phase = (self.moments[-1].turn, self.moments[-1].phase) if self.moments else (0, "")
         for row, moment in enumerate(fresh, len(self.moments)):
             if moment.turn != turn:
@@ -57,12 +61,12 @@ class Timeline:
             turn, phase = moment.turn, moment.phase
         self.moments += fresh
 
-    def step(self, row: int, stride: Stride, forwards: bool) -> int:
+    def step(self, row: int, size: StepSize, forwards: bool) -> int:
         """The next row at which such a thing begins; failing that, the first or last row."""
         last = len(self.moments) - 1
-        if stride == "event":
+        if size == "event":
             return min(max(row + (1 if forwards else -1), 0), last)
-        starts = self.starts[stride]
+        starts = self.starts[size]
         found = bisect_right(starts, row) if forwards else bisect_left(starts, row) - 1
         return starts[found] if 0 <= found < len(starts) else last if forwards else 0
 
@@ -73,11 +77,14 @@ class Timeline:
         return next((each for each in rows if wanted in self.moments[each].text.casefold()), None)
 
     def is_undone(self, moment: Moment) -> bool:
-        """A side is not told that its news came of an action of the referee's."""
+        """Whether an event was later undone.
+
+        A side is not told that its news came of an action of the referee's.
+        """
         return moment.kind != "news" and self.history.entries[moment.index].number in self.history.undone
 
     def standing(self) -> list[Moment]:
-        """Without undone actions, or the undoing."""
+        """The events without undone actions, or the undoing."""
         undone, entries = self.history.undone, self.history.entries
         return [
             moment

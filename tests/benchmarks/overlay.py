@@ -11,7 +11,7 @@ from pathlib import Path
 from PyQt6.QtWidgets import QApplication
 
 from tabletop_ar.documents.exports import REPORT, SPREADSHEET, TIME_LAPSE
-from tabletop_ar.documents.progress import unwatched
+from tabletop_ar.documents.progress import no_progress
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.views.view import View
@@ -88,5 +88,5 @@ if __name__ == "__main__":
             replaying(application, history := History.open(folder), chance)
         for export in (REPORT, SPREADSHEET, TIME_LAPSE):
             start, out = time.process_time(), folder / f"out{export.suffixes[0]}"
-            export.write(history, out, None, "in", unwatched)
+            export.write(history, out, None, "in", no_progress)
             print(f"{export.title}: {time.process_time() - start:.1f} s, {out.stat().st_size / 1e6:.1f} MB")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tabletop_ar.documents.album import Album
 from tabletop_ar.documents.exports import REPORT, SPREADSHEET, TIME_LAPSE
 from tabletop_ar.documents.looking_back import look_back
-from tabletop_ar.documents.progress import unwatched
+from tabletop_ar.documents.progress import no_progress
 from tabletop_ar.documents.timeline import Timeline
 from tabletop_ar.game.session import Session
 from tests.documents.test_report import photograph
@@ -50,7 +50,7 @@ def twins(folder=None, gun_at=(60, 5)):
 
 
 def exported(session, export, path, side="Red"):
-    export.write(session.history, path, side, "in", unwatched)
+    export.write(session.history, path, side, "in", no_progress)
     return path.read_bytes()
 
 

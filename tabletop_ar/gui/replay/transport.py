@@ -4,12 +4,12 @@ from PyQt6.QtCore import QRectF, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QHBoxLayout, QSlider, QStyle, QVBoxLayout, QWidget
 
-from tabletop_ar.documents.timeline import Stride, Timeline
+from tabletop_ar.documents.timeline import StepSize, Timeline
 from tabletop_ar.gui.common.icons import icon
 from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.gui.onlooker.controls import action, action_button
 
-_KEYS: dict[Stride, str] = {"turn": "Ctrl+", "phase": "Shift+", "event": ""}
+_KEYS: dict[StepSize, str] = {"turn": "Ctrl+", "phase": "Shift+", "event": ""}
 _EVENT_MS = 700
 _HANDLE = 7
 _TURN_SPACING = 52
@@ -86,11 +86,11 @@ class Transport(QWidget):
         self.slider.setMaximum(max(len(timeline.moments) - 1, 0) if timeline else 0)
         self.slider.update()
 
-    def step(self, stride: Stride, forwards: bool) -> None:
+    def step(self, stride: StepSize, forwards: bool) -> None:
         if timeline := self.slider.timeline:
             self.slider.setValue(timeline.step(self.slider.value(), stride, forwards))
 
-    def _stepper(self, window: QWidget, stride: Stride, forwards: bool) -> QAction:
+    def _stepper(self, window: QWidget, stride: StepSize, forwards: bool) -> QAction:
         way, key = ("next", "Right") if forwards else ("previous", "Left")
         made = action(window, f"{way.capitalize()} {stride}", _KEYS[stride] + key)
         made.setIconText(f"{stride.capitalize()}  ›" if forwards else f"‹  {stride.capitalize()}")

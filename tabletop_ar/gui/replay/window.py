@@ -19,7 +19,7 @@ from PyQt6.QtWidgets import (
 
 from tabletop_ar.documents.album import Album
 from tabletop_ar.documents.exports import REPORT, SPREADSHEET, TIME_LAPSE, Export
-from tabletop_ar.documents.looking_back import AFRESH, Backdrop, Look, look_back
+from tabletop_ar.documents.looking_back import AFRESH, Backdrop, ReplayMoment, look_back
 from tabletop_ar.documents.timeline import Timeline
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.viewer import find_side
@@ -183,7 +183,7 @@ class ReplayWindow(QWidget):
         self.events.show_row(row)
         self._looks.ask(lambda: look_back(timeline, album, row, backdrop, unit), self._show)
 
-    def _show(self, look: Look) -> None:
+    def _show(self, look: ReplayMoment) -> None:
         shot = look.shot
         self.onlooker.canvas.show_picture(shot.pixels if shot else None, shot.registration if shot else None)
         self.onlooker.show_view(look.view, Focus(moved_from=look.moved_from, now=look.time))

@@ -9,6 +9,8 @@ from tabletop_ar.overlay.palette import hex_colour, side_colour
 
 @dataclass(frozen=True)
 class ForceMember:
+    """One unit in the order of battle."""
+
     name: str
     type: str
     remark: str = ""
@@ -17,6 +19,8 @@ class ForceMember:
 
 @dataclass(frozen=True)
 class Force:
+    """One side's units by detachment, with its strength and losses."""
+
     name: str
     colour: str
     detachments: dict[str, list[ForceMember]]
@@ -28,7 +32,7 @@ class Force:
 
 
 def forces(view: View, lost_in: Mapping[str, str]) -> list[Force]:
-    """`lost_in` gives the title of the chapter in which each casualty fell."""
+    """Each side's force. `lost_in` gives the title of the chapter in which each casualty fell."""
     board, found = view.board, []
     for side in board.sides:
         detachments: dict[str, list[ForceMember]] = {}
