@@ -31,7 +31,8 @@ def labels(view):
 
 
 @pytest.mark.parametrize(  # the sticks are 2.95, 4.72 and 7.09 in
-    ("x", "sticks"), [(17, "1 Short"), (15, "1 Medium"), (13, "1 Long"), (9.5, "3 M / 2 L")]
+    ("x", "sticks"),
+    [(17, "1 Short"), (15, "1 Medium"), (13, "1 Long"), (11, "2 Medium"), (9.5, "3 Med, 2 Long")],
 )
 def test_sticks_and_the_modifier_each_way(x, sticks):
     view = facing(x)

@@ -49,9 +49,21 @@ def _action(
     return register
 
 
-@_action("next-phase", "Next phase", "Advance the turn.", keeps_spotted=True)
-def _next_phase(draft: Draft, _arguments: Arguments, dice: Dice) -> None:
+@_action(
+    "next-phase",
+    "Next phase",
+    "Advance the turn.",
+    Field("ask", "flag", "Stay in this phase, and say why, if something in it is unanswered"),
+    keeps_spotted=True,
+)
+def _next_phase(draft: Draft, arguments: Arguments, dice: Dice) -> str | None:
+    unanswered = turns.left_unanswered(draft)
+    if unanswered and arguments["ask"]:
+        return f"The {draft.position.phase} phase is not finished. {unanswered}"
+    if unanswered:
+        draft.say(f"Left unanswered: {unanswered}")
     turns.next_phase(draft, dice)
+    return None
 
 
 @_action("start-here", "Count moves from here", "Take every unit's place as where it began the turn.")

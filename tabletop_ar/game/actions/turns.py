@@ -7,6 +7,15 @@ from tabletop_ar.game.state import sections
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.outcomes import EVERYONE
 
+_MOST_NAMED = 4
+
+
+def left_unanswered(draft: Draft) -> str:
+    """What would lapse if the phase ended now, such as a close combat not fought; empty if nothing."""
+    texts = [notice.text for notice in draft.position.rules.notices(draft.situation) if notice.lapses]
+    more = len(texts) - _MOST_NAMED
+    return " ".join(texts[:_MOST_NAMED]) + (f" And {more} more." if more > 0 else "")
+
 
 def next_phase(draft: Draft, dice: Dice) -> None:
     """Begin the next phase, and after the last one the next turn."""

@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PyQt6.QtCore import QObject, pyqtSignal
+from PyQt6.QtWidgets import QMessageBox
 
 from tabletop_ar.gui.canvas.canvas import TableCanvas
+from tabletop_ar.gui.common.messages import message_box, opened
 from tabletop_ar.gui.common.widgets import stand_aside
 from tabletop_ar.gui.desk import Desk
 from tabletop_ar.gui.referee.dialogs.action_form import ActionForm
@@ -16,6 +18,8 @@ from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.dice import DiceWanted
 from tabletop_ar.rules.outcomes import Outcome
 from tabletop_ar.table.pieces import Unit
+
+_NEXT_PHASE = "next-phase"
 
 
 class ActionPrompter(QObject):
@@ -29,6 +33,7 @@ class ActionPrompter(QObject):
         self.asks_for_dice = True
         self.form: ActionForm | None = None
         self.prompt: DicePrompt | None = None
+        self.question: QMessageBox | None = None
         self._desk, self._canvas = desk, canvas
         self._last: dict[str, Mapping[str, Any]] = {}
 
@@ -43,6 +48,8 @@ class ActionPrompter(QObject):
         roll: bool = False,
     ) -> None:
         session, roll = self._desk.session, roll or not self.asks_for_dice
+        if name == _NEXT_PHASE and not arguments:
+            arguments = {"ask": True}
 
         def job() -> tuple[Outcome, DiceWanted | None]:
             try:
@@ -52,7 +59,9 @@ class ActionPrompter(QObject):
 
         def answer(result: tuple[Outcome, DiceWanted | None]) -> None:
             outcome, wanted = result
-            if wanted is None:
+            if name == _NEXT_PHASE and not outcome.accepted:
+                self._ask_to_go_on(outcome.text)
+            elif wanted is None:
                 self._desk.answered.emit(outcome)
                 if any(action.name == name for action in self._desk.view.rules.actions):
                     self.ruled.emit(outcome)
@@ -126,6 +135,23 @@ class ActionPrompter(QObject):
     def _prefilled(self, action: Action) -> dict[str, Any]:
         desk = self._desk
         return prefilled(action, desk.view.board, desk.selection, desk.pair, self._last.get(action.name, {}))
+
+    def _ask_to_go_on(self, reason: str) -> None:
+        if self.question:
+            return
+        box = self.question = message_box(self._canvas.window(), reason, QMessageBox.Icon.Question)
+        go_on = box.addButton("Go on anyway", QMessageBox.ButtonRole.AcceptRole)
+        # Staying is the default, so that pressing Space twice skips nothing.
+        box.setDefaultButton(box.addButton("Stay", QMessageBox.ButtonRole.RejectRole))
+
+        def answered() -> None:
+            self.question = None
+            self._take_keys_back()
+            if box.clickedButton() is go_on:
+                self.perform(_NEXT_PHASE, {"ask": False})
+
+        box.finished.connect(answered)
+        opened(box)
 
     def _forget_form(self) -> None:
         self.form = None

@@ -116,7 +116,8 @@ class SongOfDrumsAndShakos(MeasuredSystem):
 
     def brief_range(self, inches: float, details: Mapping[str, Any]) -> str:
         needed = self._sticks_to_reach(inches)
-        return " / ".join(f"{count} {stick if len(needed) == 1 else stick[0]}" for stick, count in needed)
+        (stick, count), (_, long) = needed[0], needed[-1]
+        return f"{count} {stick}" if count == long else f"{count} Med, {long} Long"
 
     def modifier(self, details: Mapping[str, Any]) -> int | None:
         return details.get("modifier")

@@ -97,3 +97,11 @@ def test_the_former_rulings_are_options():
     game = under_an_aircraft(options)
     game.act("air-observe", *FAILS, battery="105s")
     assert game.act("fire-for-effect", battery="105s").accepted
+
+
+def test_a_free_attempt_at_a_moving_blind_does_not_lapse_unasked():
+    game = under_an_aircraft()
+    game.act("move", unit="Blind B", to=(44, 30))
+    assert "free attempt" in game.act("next-phase", ask=True).text
+    game.press("Let it go")
+    assert game.act("next-phase", ask=True).accepted

@@ -74,3 +74,28 @@ def test_a_move_that_was_allowed_is_not_marked(tmp_path):
     game.act("move", unit="Rifles", to=(2, 2))
     game.press("Allow")
     assert "Illegal" not in report_of(game.go_on_to("Initiative"), tmp_path)
+
+
+def test_leaving_a_phase_with_a_combat_unfought_asks_first():
+    game = FaultGame("melee").go_on_to("Second Close Combat")
+    asked = game.act("next-phase", ask=True)
+    assert not asked.accepted and "Guard in C4, no modifier, attacks Rifles" in asked.text
+    for _ in range(3):
+        game.press("Attacker wins")
+    assert game.act("next-phase", ask=True).text == "Turn 2: Artillery."
+
+
+def test_a_script_goes_on_unasked_and_the_referees_log_says_what_was_left():
+    game = FaultGame("melee").go_on_to("Second Close Combat")
+    outcome = game.act("next-phase")
+    assert outcome.accepted and outcome.text.startswith("Left unanswered: Close combat: Guard")
+    assert "unanswered" not in game.known_to("Red")
+
+
+def test_an_illegal_move_is_asked_about_only_when_the_turn_would_end_it():
+    game = FaultGame("melee").go_on_to("Second Activation")
+    for name, x in (("Guard", 2), ("MG", 42), ("Picket", 46)):
+        game.act("move", unit=name, to=(x, 34))
+    assert game.act("next-phase", ask=True).accepted
+    assert "Illegal move by Guard" in game.act("next-phase", ask=True).text
+    assert game.view().turn == 1
