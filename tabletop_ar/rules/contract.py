@@ -7,11 +7,13 @@ from typing import Any
 from tabletop_ar.rules.dice import Dice, DiceWanted
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Explanation, Notice, Outcome, Verdicts
+from tabletop_ar.rules.sight_options import sight_rulings_from, with_sight_options
 from tabletop_ar.table.board import Board
 from tabletop_ar.table.figures import Figure
 from tabletop_ar.table.lengths import LengthUnit, show_length
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Indices, Pose
+from tabletop_ar.table.sight_rulings import SightRulings
 
 Arguments = Mapping[str, Any]
 
@@ -173,6 +175,15 @@ class BaseSystem(Rules):
     """Its ground scale; nought if it has none."""
     source_text: str = ""
     """The file that defines a table-driven system. A record keeps it, so old games rule as they did."""
+
+    def __init_subclass__(cls, **named: Any) -> None:
+        super().__init_subclass__(**named)
+        cls.option_fields = with_sight_options(tuple(cls.option_fields), bool(cls.default_grid))
+
+    @property
+    def sight_rulings(self) -> SightRulings:
+        """The rulings on terrain that its options give. A game's board carries them."""
+        return sight_rulings_from(self.options)
 
     def judge(self, situation: Situation, observers: Indices, targets: Indices) -> Verdicts:
         """Rule on pairs of `board.standing`, all at once.

@@ -8,6 +8,7 @@ from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.measured import MeasuredSystem
 from tabletop_ar.rules.outcomes import BLOCKED, COVER, OPEN, Explanation, Step, Verdicts
+from tabletop_ar.rules.terrain_steps import blocking_steps, on_top_steps, wall_steps
 from tabletop_ar.rules.wording import RANGE_FROM, close_call_step, crossing_step, listed, names, range_step
 from tabletop_ar.table.figures import Figure, Ring
 from tabletop_ar.table.pieces import Unit
@@ -68,18 +69,25 @@ class LineOfSight(MeasuredSystem):
     ) -> Explanation:
         observer, target = (lines.stands.units[end[pair]] for end in (lines.observers, lines.targets))
         furthest, deepest = self.options["max_range"], self.options["woods_depth"]
-        inches = float(verdicts.range[pair])
-        steps = [range_step(self, situation, inches, furthest), crossing_step(situation, line, deepest)]
+        inches, blocked = float(verdicts.range[pair]), verdicts.cover[pair] == BLOCKED
+        steps = [
+            range_step(self, situation, inches, furthest),
+            crossing_step(situation, line, deepest, blocked=blocked),
+        ]
+        steps += on_top_steps(lines, pair)
+        if not blocked:
+            steps += wall_steps(situation, lines, pair, line)
         cut = None
-        if solid := line.through(*self._solid) + line.through("building", unless_holding="either"):
+        if solid := line.blocking(*self._solid) + line.blocking("building", unless_holding="either"):
+            steps += blocking_steps(lines, pair, line, solid)
             steps.append(Step("house", f"The line is blocked by {names(solid)}."))
             cut = line.cut(solid)
-        elif verdicts.cover[pair] == BLOCKED:
+        elif blocked:
             depth = f"{situation.length(deepest, 2)} or more of woods" if deepest else "Any wood"
             steps.append(Step("house", f"{depth} blocks the line."))
             cut = line.cut(line.through("woods"), deepest)
         elif verdicts.cover[pair] == COVER:
-            screens = line.through("wall") + line.through("woods", unless_holding="observer")
+            screens = line.covering("wall") + line.covering("woods", unless_holding="observer")
             held = lines.stands.pieces_holding(int(lines.targets[pair]), _SHELTER)
             shelter = listed(piece.name for piece in held) or names(screens)
             steps.append(Step("house", f"{target.name} has cover from {shelter}."))
@@ -97,7 +105,7 @@ class LineOfSight(MeasuredSystem):
         blocked = self._blocked(lines)
         seen = ~blocked & self._in_range(lines)
         covered = lines.stands.within(_SHELTER)[lines.targets]
-        covered |= lines.crosses(("wall",)) | lines.crosses(("woods",), unless_holding="observer")
+        covered |= lines.covered_by(("wall",)) | lines.covered_by(("woods",), unless_holding="observer")
         return Verdicts(
             range=lines.range(self.options["range_from"] == "centres"),
             spotted=seen,
@@ -107,7 +115,7 @@ class LineOfSight(MeasuredSystem):
         )
 
     def _blocked(self, lines: SightLines) -> Flags:
-        solid = lines.crosses(self._solid) | lines.crosses(("building",), unless_holding="either")
+        solid = lines.blocked_by(self._solid) | lines.blocked_by(("building",), unless_holding="either")
         return solid | self._too_deep(lines)
 
     def _too_deep(self, lines: SightLines) -> Flags:

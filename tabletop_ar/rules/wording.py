@@ -52,24 +52,29 @@ def range_step(system: BaseSystem, situation: Situation, inches: float, *limits:
     return Step("measurement", f"The range is {shown}, {how}.")
 
 
-def crossing_step(situation: Situation, line: SightLine, *limits: float) -> Step:
+def crossing_step(situation: Situation, line: SightLine, *limits: float, blocked: bool = False) -> Step:
+    """What a line crosses between the bases. One that is `blocked` under a base is not called clear."""
     crossed = [
         f"{length_against(situation, crossing.depth, 0.0, *limits)} of {crossing.name}"
         for crossing in line.crossings
     ]
-    return Step("measurement", f"The line crosses {listed(crossed)}." if crossed else "The line is clear.")
+    clear = "The line is clear between the bases." if blocked else "The line is clear."
+    return Step("measurement", f"The line crosses {listed(crossed)}." if crossed else clear)
 
 
 def close_call_step(situation: Situation, lines: SightLines, pair: int, *checks: str) -> Step:
     """Says what to look at on the table: the system's own `checks`, if not empty, then edges of terrain."""
     stands, error = lines.stands, float(lines.error[pair])
     doubts = [check for check in checks if check]
+    bodies = lines.grazed(pair)
     for end in (int(lines.observers[pair]), int(lines.targets[pair])):
-        doubts += (
-            f"whether {stands.units[end].name} is {'on' if piece.kind == 'hill' else 'in'} {piece.name}"
-            for piece in stands.pieces_at_edge(end, ("hill", "woods", "building", "trench"))
-        )
-    if grazed := [listed((piece.name for piece in body.pieces), "or") for body in lines.grazed(pair)]:
+        for piece in stands.pieces_at_edge(end, ("hill", "woods", "building", "trench")):
+            on = "on" if piece.kind == "hill" else "in"
+            doubts.append(f"whether {stands.units[end].name} is {on} {piece.name}")
+            if stands.rulings.block_under_bases:
+                # A line from the very edge of a piece always grazes it, which is the same doubt.
+                bodies = [body for body in bodies if piece not in body.pieces]
+    if grazed := [listed((piece.name for piece in body.pieces), "or") for body in bodies]:
         doubts.append(f"whether the line clears {listed(grazed)}")
     cause = (
         f"the positions are good to ±{situation.length(error, 2)}"

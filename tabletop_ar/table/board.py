@@ -9,6 +9,7 @@ from propcache.api import cached_property
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Point
 from tabletop_ar.table.released_keys import released_key
+from tabletop_ar.table.sight_rulings import DEFAULT_RULINGS, RuledTerrain, SightRulings
 
 EDGE_MARGIN = 0.25
 """How far, in inches, a centre may lie past the edge and still be on the table: bases overhang it."""
@@ -39,6 +40,10 @@ class Board:
     """Without casualties."""
     terrain: tuple[Terrain, ...] = ()
     grid: float | None = None
+    rulings: SightRulings = DEFAULT_RULINGS
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "terrain", RuledTerrain(self.terrain, self.rulings))
 
     @cached_property
     def standing(self) -> tuple[Unit, ...]:

@@ -1,15 +1,18 @@
-"""The lie of the land: how high the ground is at a point, and what terrain holds it."""
+"""All the terrain on a table as arrays of layers: which hold a point, and how high the ground is there."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from tabletop_ar.table.obstacles import SKIN, Body, join
-from tabletop_ar.table.pieces import TERRAIN_KINDS, Terrain, Unit
+from tabletop_ar.table.bodies import bodies_of
+from tabletop_ar.table.obstacles import SKIN, Body
+from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Floats
+from tabletop_ar.table.sight_rulings import SightRulings, rulings_of
 from tabletop_ar.table.surface import Surface
 
 
@@ -27,6 +30,9 @@ class Ground:
         self.solid = ~np.array([body.is_flat for body in bodies], bool)[self.body_of]
         self.bottoms = np.array([layer.bottom for layer in self.layers])
         self.tops = np.array([layer.top for layer in self.layers])
+        self.sloped = np.array([layer.slope is not None for layer in self.layers], bool)
+        self.on_slope = np.isin(self.body_of, self.body_of[self.sloped])
+        """For each layer, whether any layer of its body is sloped."""
         self.errors = np.array([layer.error for layer in self.layers])
         self.shapes = np.array([layer.shape for layer in self.layers], object)
         self.edges = shapely.boundary(self.shapes)
@@ -50,10 +56,17 @@ class Ground:
         return inset
 
     def level(self, inset: Floats) -> Floats:
-        """The top of the highest hill that holds each row of `inset`."""
-        hills = self.kinds == "hill"
-        heights: Floats = np.where(inset[:, hills] >= -SKIN, self.tops[hills], 0.0).max(axis=1, initial=0.0)
-        return heights
+        """The height of the ground, as `Surface` gives it, at each row of `inset`."""
+        return np.asarray(self.hill_heights(inset).max(axis=1, initial=0.0))
+
+    def hill_heights(self, inset: Floats) -> Floats:
+        """The height of each hill's layer (column) at each row of `inset`. Hills' layers come first."""
+        hills = np.count_nonzero(self.kinds == "hill")
+        heights = np.tile(self.tops[:hills], (len(inset), 1))
+        for index, layer in enumerate(self.layers[:hills]):
+            if slope := layer.slope:
+                heights[:, index] = slope.foot + inset[:, index].clip(0.0, slope.run) * slope.steepness
+        return np.where(inset[:, :hills] >= -SKIN, heights, 0.0)
 
     def under(self, piece: Unit | Terrain) -> float:
         """The height of the ground that a piece stands on. A hill is measured from the table."""
@@ -66,40 +79,35 @@ class Ground:
 
 
 # Terrain seldom changes between boards. A few are kept because each side may know a different table.
-_recent: deque[tuple[tuple[Terrain, ...], Ground]] = deque(maxlen=6)
+_grounds: deque[tuple[tuple[tuple[Terrain, ...], SightRulings], Ground]] = deque(maxlen=6)
+_surfaces: deque[tuple[tuple[Terrain, ...], Surface]] = deque(maxlen=6)
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
 
 
 def ground_of(terrain: Sequence[Terrain]) -> Ground:
-    pieces = tuple(terrain)
-    for known, ground in reversed(tuple(_recent)):
-        if known == pieces:
-            return ground
-    placed = [piece for piece in pieces if len(piece.footprint)]
-    hills = [piece for piece in placed if piece.kind == "hill"]
-    bodies = join(hills, [hill.height for hill in hills])
-    bare = Ground(bodies)
-    for kind in TERRAIN_KINDS:
-        if kind != "hill":
-            alike = [piece for piece in placed if piece.kind == kind]
-            bodies += join(alike, [bare.under(piece) + piece.height for piece in alike])
-    ground = Ground(bodies)
-    _recent.append((pieces, ground))
-    return ground
-
-
-_surfaces: deque[tuple[tuple[Terrain, ...], Surface]] = deque(maxlen=6)
+    """The bodies that these pieces make, under their game's sight rulings. Cached."""
+    pieces, rulings = tuple(terrain), rulings_of(terrain)
+    return _cached(
+        _grounds, (pieces, rulings), lambda: Ground(bodies_of(pieces, surface_of(pieces), rulings))
+    )
 
 
 def surface_of(terrain: Sequence[Terrain]) -> Surface:
     """The ground that the hills among these pieces make. Cached, so it may be asked for every frame."""
     hills = tuple(piece for piece in terrain if piece.kind == "hill")
-    for known, surface in reversed(tuple(_surfaces)):
-        if known == hills:
-            return surface
-    surface = Surface(hills)
-    _surfaces.append((hills, surface))
-    return surface
+    return _cached(_surfaces, hills, lambda: Surface(hills))
 
 
 def ground_under(terrain: Sequence[Terrain], piece: Unit | Terrain) -> float:
+    """The height of the ground that a piece stands on."""
     return ground_of(terrain).under(piece)
+
+
+def _cached(recent: deque[tuple[_Key, _Value]], key: _Key, make: Callable[[], _Value]) -> _Value:
+    """Pieces hold dictionaries and cannot be hashed, so keys are compared."""
+    for known, value in reversed(tuple(recent)):
+        if known == key:
+            return value
+    recent.append((key, value := make()))
+    return value

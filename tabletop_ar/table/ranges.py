@@ -42,6 +42,13 @@ class Bases:
         forwards = self.half_depth[which] / (np.abs(along_x * cos + along_y * sin) + 1e-15)
         return np.asarray(np.minimum(sideways, forwards) + self.radius[which])
 
+    def extent(self, which: Indices, along_x: Floats, along_y: Floats) -> Floats:
+        """How far each base's furthest point is ahead of its centre, along a unit vector."""
+        cos, sin = self.cos[which], self.sin[which]
+        sideways = self.half_width[which] * np.abs(along_x * sin - along_y * cos)
+        forwards = self.half_depth[which] * np.abs(along_x * cos + along_y * sin)
+        return np.asarray(sideways + forwards + self.radius[which])
+
     def gaps(self, ones: Indices, others: Indices) -> Floats:
         """Between nearest edges; nought where bases overlap."""
         return np.maximum(self.clearances(ones, others), 0.0)

@@ -1,12 +1,16 @@
 """What sight lines cross, and for how far. Each rule system decides what that means.
 
-A line runs from the top of one unit to the top of the other, centre to centre. Only the stretch between
-the bases counts, and only where it is below the top of the terrain. A line that just grazes is clear.
+A line runs from the top of one unit to the top of the other, centre to centre. Terrain counts where the
+line is below its top, and a line that just grazes is clear. Depth is measured between the two bases; what
+blocks outright counts from centre to centre. `sight_rulings` has the rulings that a game may change.
 """
 
 import copy
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import cache, partial
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 from propcache.api import cached_property
@@ -14,8 +18,9 @@ from propcache.api import cached_property
 from tabletop_ar.table.obstacles import SKIN, Body
 from tabletop_ar.table.pieces import TERRAIN_KINDS, Terrain, Unit
 from tabletop_ar.table.pose import Flags, Floats, Indices
-from tabletop_ar.table.sight_crossings import Crossing, Owner, SightLine, pieces_passed
-from tabletop_ar.table.sight_cuts import Cuts, Rays
+from tabletop_ar.table.sight_crossings import Crossing, Measure, Owner, SightLine, named_crossings
+from tabletop_ar.table.sight_cuts import Cuts, Rays, Reading
+from tabletop_ar.table.sight_walls import OwnWalls
 from tabletop_ar.table.stands import Stands
 
 __all__ = ["HEADING_ERROR", "Crossing", "SightLine", "SightLines", "sight_line"]
@@ -27,6 +32,17 @@ _TRACE = SKIN / 10
 """A smaller depth is only rounding."""
 _NUDGES = ((0.0, 1.0), (0.0, -1.0), (1.0, 0.41), (1.0, -0.41), (-1.0, 0.41), (-1.0, -0.41))
 """Shares of the errors, aside and apart. With 0.41 = √2 − 1, they follow the circle of error to within 8%."""
+
+
+class _Way(NamedTuple):
+    """How one kind of terrain is measured for some purpose, under the game's rulings."""
+
+    kind: str
+    under_bases: bool = False
+    to_middle: bool = False
+    """The line ends half way up the target."""
+    spares_own_wall: bool = False
+    only_own_wall: bool = False
 
 
 class SightLines:
@@ -49,44 +65,51 @@ class SightLines:
         climb = (tops[targets] - tops[observers]) / length
         climb[climb == 0] = 1e-15
         errors = stands.error[observers], stands.error[targets]
-        self.rays = Rays(x, y, along_x, along_y, length, first, last, tops[observers], climb, *errors)
+        heights = stands.height_error[observers], stands.height_error[targets]
+        self.rays = Rays(
+            x, y, along_x, along_y, length, first, last, tops[observers], climb, *errors, *heights
+        )
         self.error: Floats = errors[0] + errors[1]
         self.aim_error: Floats = self.error + (errors[0] > 0) * np.radians(HEADING_ERROR) * length
         """How far the target may be from where it seems, across the way that the observer faces."""
-        self._cuts: dict[str, Cuts | None] = {}
-        self._known_depths: dict[tuple[str, float, float], Floats] = {}
+        self._cuts: dict[tuple[str, bool], Cuts | None] = {}
+        self._own_walls: dict[Cuts, OwnWalls] = {}
+        self._known_depths: dict[_Way, dict[tuple[float, float], Floats]] = {}
 
     @cached_property
     def _gap(self) -> Floats:
         return self.stands.gaps(self.observers, self.targets)
 
     def range(self, centres: bool = False) -> Floats:
-        """Between nearest edges, or centres."""
+        """The range between the bases' nearest edges, or their centres."""
         measured = self.rays.length if centres else self._gap
         return measured + self.lean * self.error if self.lean else measured
 
     def depth(self, kinds: Collection[str], unless_holding: Owner = "nobody") -> Floats:
-        """Inches run through terrain of these kinds, leaving out bodies that a given end stands in."""
-        total = np.zeros(len(self.observers))
-        for kind in kinds:
-            if cuts := self._cuts_of(kind):
-                depths = self._depths(kind, cuts)
-                if unless_holding in ("observer", "either"):
-                    depths = depths * ~self._holds(self.observers, cuts)
-                if unless_holding in ("target", "either"):
-                    depths = depths * ~self._holds(self.targets, cuts)
-                total += np.bincount(cuts.line, depths, len(total))
-        return total
+        """Inches run through these kinds between the bases, leaving out bodies that a given end stands in."""
+        return self._total(kinds, "depth", unless_holding)
 
     def depth_in(self, kind: str, bodies: Indices) -> Floats:
         """Inches run through one given body for each line."""
-        if not (cuts := self._cuts_of(kind)):
+        if not (cuts := self._cuts_of(way := _Way(kind))):
             return np.zeros(len(bodies))
         own = self.stands.ground.body_of[cuts.layer] == bodies[cuts.line]
-        return np.bincount(cuts.line, self._depths(kind, cuts) * own, len(bodies)).astype(float, copy=False)
+        return np.bincount(cuts.line, self._depths(way, cuts) * own, len(bodies)).astype(float, copy=False)
 
     def crosses(self, kinds: Collection[str], unless_holding: Owner = "nobody") -> Flags:
+        """Whether each line has any `depth` in these kinds."""
         return self.depth(kinds, unless_holding) > _TRACE
+
+    def blocked_by(self, kinds: Collection[str], unless_holding: Owner = "nobody") -> Flags:
+        """Whether each line meets these kinds, taken to block outright: so even under a base."""
+        return self._total(kinds, "block", unless_holding) > _TRACE
+
+    def covered_by(self, kinds: Collection[str], unless_holding: Owner = "nobody") -> Flags:
+        """Whether each target is behind these kinds.
+
+        A wall counts if it hides the target's middle, and is not one that the observer alone stands at.
+        """
+        return self._total(kinds, "cover", unless_holding) > _TRACE
 
     def share(self, kinds: Collection[str]) -> Flags:
         """Whether both ends stand in one body of these kinds."""
@@ -106,11 +129,9 @@ class SightLines:
     def grazed(self, pair: int) -> list[Body]:
         """Bodies that a line may or may not cross, of the kinds that `close_calls` had to ask about."""
         ground, bodies = self.stands.ground, set()
-        for kind, cuts in self._cuts.items():
-            if cuts and len(meetings := np.flatnonzero(cuts.line == pair)):
-                crossed = [
-                    depths[meetings] > _TRACE for key, depths in self._known_depths.items() if key[0] == kind
-                ]
+        for way, known in self._known_depths.items():
+            if (cuts := self._cuts_of(way)) and len(meetings := np.flatnonzero(cuts.line == pair)):
+                crossed = [depths[meetings] > _TRACE for depths in known.values()]
                 unsure = np.any(crossed, axis=0) & ~np.all(crossed, axis=0)
                 bodies.update(ground.body_of[cuts.layer[meetings[unsure]]].tolist())
         return [ground.bodies[body] for body in sorted(bodies)]
@@ -127,58 +148,96 @@ class SightLines:
         return close
 
     def in_full(self) -> list[SightLine]:
-        rays = self.rays
+        """Each line with the names and places of what it crosses, for explaining its verdict."""
+        rays, crossings_of = self.rays, cache(self._crossings)
         crossings: list[list[Crossing]] = [[] for _ in self.observers]
         for kind in TERRAIN_KINDS:
-            for line, crossing in self._crossings(kind):
-                crossings[line].append(crossing)
+            for line, found in crossings_of(kind, "depth").items():
+                crossings[line] += found
+
+        differing = cache(self._lines_unlike_depth)
+
+        def measured(line: int, kind: str, measure: Measure) -> Sequence[Crossing]:
+            return crossings_of(kind, measure if differing(kind, measure)[line] else "depth").get(line, ())
+
         starts = zip(rays.x.tolist(), rays.y.tolist(), strict=True)
         directions = zip(rays.along_x.tolist(), rays.along_y.tolist(), strict=True)
         return [
-            SightLine(start, direction, tuple(sorted(found, key=attrgetter("stretches"))))
-            for start, direction, found in zip(starts, directions, crossings, strict=True)
+            SightLine(
+                start, direction, tuple(sorted(found, key=attrgetter("stretches"))), partial(measured, n)
+            )
+            for n, (start, direction, found) in enumerate(zip(starts, directions, crossings, strict=True))
         ]
 
-    def _crossings(self, kind: str) -> Iterator[tuple[int, Crossing]]:
-        if not (cuts := self._cuts_of(kind)):
-            return
+    def _way(self, kind: str, measure: Measure) -> _Way:
+        rulings = self.stands.rulings
+        if measure == "block":
+            return _Way(kind, under_bases=rulings.block_under_bases)
+        if measure == "depth" or kind != "wall":
+            return _Way(kind)
+        middle = rulings.wall_hides_middle
+        return _Way(kind, middle, middle, rulings.own_wall_within > 0, measure == "own wall")
+
+    def _total(self, kinds: Collection[str], measure: Measure, unless_holding: Owner) -> Floats:
+        total = np.zeros(len(self.observers))
+        for kind in kinds:
+            if cuts := self._cuts_of(way := self._way(kind, measure)):
+                depths = self._depths(way, cuts)
+                if unless_holding in ("observer", "either"):
+                    depths = depths * ~self._holds(self.observers, cuts)
+                if unless_holding in ("target", "either"):
+                    depths = depths * ~self._holds(self.targets, cuts)
+                total += np.bincount(cuts.line, depths, len(total))
+        return total
+
+    def _lines_unlike_depth(self, kind: str, measure: Measure) -> Flags:
+        """The lines whose crossings by this measure may not be those between the bases. Most are."""
+        way = self._way(kind, measure)
+        if way.kind == "wall" and measure != "block":
+            return np.full(len(self.observers), measure == "own wall" or way != _Way(kind))
+        return np.abs(self._total((kind,), measure, "nobody") - self.depth((kind,))) > _TRACE / 2
+
+    def _crossings(self, kind: str, measure: Measure) -> dict[int, list[Crossing]]:
+        """By line, its crossings of one kind."""
+        if not (cuts := self._cuts_of(way := self._way(kind, measure))):
+            return {}
         ground, rays = self.stands.ground, self.rays
-        meeting, ends = cuts.stretches()
-        real = self._depths(kind, cuts)[meeting] > _TRACE
-        meeting, ends = meeting[real], ends[real]
+        inside = cuts.stretches(way.under_bases, self._skipped(way, cuts))
+        real = self._depths(way, cuts)[inside.owner] > _TRACE
+        if measure != "depth":
+            real &= self._lines_unlike_depth(kind, measure)[cuts.line[inside.owner]]
+        meeting, ends = inside.owner[real], np.column_stack([inside.start, inside.end])[real]
         line, layer = cuts.line[meeting], cuts.layer[meeting]
         x = rays.x[line, None] + ends * rays.along_x[line, None]
         y = rays.y[line, None] + ends * rays.along_y[line, None]
-        points = np.stack([x, y], axis=-1)
         holds = np.column_stack([self._holds(self.observers, cuts), self._holds(self.targets, cuts)])[meeting]
+        return named_crossings(ground, line, layer, ends, np.stack([x, y], axis=-1), holds)
 
-        found: dict[tuple[int, int], tuple[list[tuple[float, float]], set[int], list[bool]]] = {}
-        for each in np.unique(layer).tolist():
-            here, index = layer == each, int(ground.body_of[each])
-            passed = pieces_passed(ground.bodies[index], ground.tops[each], points[here])
-            rows = zip(line[here].tolist(), ends[here].tolist(), passed, holds[here].tolist(), strict=True)
-            for number, (start, end), pieces, held in rows:
-                stretches, names, _ = found.setdefault((number, index), ([], set(), held))
-                stretches.append((start, end))
-                names.update(pieces)
-        for (number, index), (stretches, names, held) in found.items():
-            crossed = tuple([ground.bodies[index].pieces[piece] for piece in sorted(names)])
-            depth = sum([end - start for start, end in stretches])
-            yield number, Crossing(kind, crossed, depth, tuple(sorted(stretches)), *held)
+    def _cuts_of(self, way: _Way) -> Cuts | None:
+        if (key := (way.kind, way.to_middle)) not in self._cuts:
+            ground, rays = self.stands.ground, self.rays
+            layers = np.flatnonzero((ground.kinds == way.kind) & ground.solid)
+            if way.to_middle:
+                climb = rays.climb - self.stands.height[self.targets] / 2 / rays.length
+                rays = replace(rays, climb=np.where(climb == 0, 1e-15, climb))
+            self._cuts[key] = Cuts(rays, ground, layers) if len(layers) and len(self.targets) else None
+        return self._cuts[key]
 
-    def _cuts_of(self, kind: str) -> Cuts | None:
-        if kind not in self._cuts:
-            ground = self.stands.ground
-            layers = np.flatnonzero((ground.kinds == kind) & ground.solid)
-            self._cuts[kind] = Cuts(self.rays, ground, layers) if len(layers) and len(self.targets) else None
-        return self._cuts[kind]
+    def _skipped(self, way: _Way, cuts: Cuts) -> Flags | None:
+        """The edges of the passages that this way of measuring leaves out."""
+        if not way.spares_own_wall:
+            return np.ones(len(cuts.meeting), bool) if way.only_own_wall else None
+        if cuts not in self._own_walls:
+            self._own_walls[cuts] = OwnWalls(self.stands, self.observers, self.targets, cuts)
+        return self._own_walls[cuts].passages(self.aside, self.lean) ^ way.only_own_wall
 
-    def _depths(self, kind: str, cuts: Cuts) -> Floats:
-        if (key := (kind, self.aside, self.lean)) in self._known_depths:
-            return self._known_depths[key]
-        self._known_depths[key] = depths = cuts.depths(self.aside, self.lean)
-        # Hills are modelled with sheer sides, which must not wall in a unit that was set on a slope.
-        for unit, layer, (down_x, down_y) in self.stands.slopes if kind == "hill" else ():
+    def _depths(self, way: _Way, cuts: Cuts) -> Floats:
+        known = self._known_depths.setdefault(way, {})
+        if (nudge := (self.aside, self.lean)) in known:
+            return known[nudge]
+        known[nudge] = depths = cuts.depths(Reading(way.under_bases, *nudge), self._skipped(way, cuts))
+        # A hill must not wall in a unit that was given an elevation part of the way up it.
+        for unit, layer, (down_x, down_y) in self.stands.set_into_hills if way.kind == "hill" else ():
             meeting = np.flatnonzero(cuts.layer == layer)
             line = cuts.line[meeting]
             downhill = self.rays.along_x[line] * down_x + self.rays.along_y[line] * down_y
@@ -194,4 +253,5 @@ class SightLines:
 
 
 def sight_line(terrain: Sequence[Terrain], observer: Unit, target: Unit) -> SightLine:
+    """The line between two units, in full."""
     return SightLines(Stands((observer, target), terrain), np.array([0]), np.array([1])).in_full()[0]

@@ -4,13 +4,15 @@ The length of a line inside an outline is the sum of its exits less the sum of i
 no sorting and no shapes to be built, and it holds for outlines with bays and holes.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from propcache.api import cached_property
 
 from tabletop_ar.table.ground import Ground
 from tabletop_ar.table.obstacles import SKIN
-from tabletop_ar.table.pose import Floats, Indices
+from tabletop_ar.table.pose import Flags, Floats, Indices
+from tabletop_ar.table.sight_slopes import Stretches, clear_of
 
 
 @dataclass(frozen=True)
@@ -30,43 +32,150 @@ class Rays:
     """Never exactly nought."""
     start_error: Floats
     end_error: Floats
+    start_height_error: Floats
+    end_height_error: Floats
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a set of `Cuts`: over which part of each line, and with the line moved how far."""
+
+    under_bases: bool = False
+    """From centre to centre, and not only between the bases."""
+    aside: float = 0.0
+    """The line is moved to its left by this share of the errors."""
+    lean: float = 0.0
+    """It is lengthened and lowered, and slopes are pushed out, by this share of the errors."""
 
 
 class Cuts:
-    """One element of `line` and `layer` for each meeting of a line with a layer that it may enter."""
+    """Lines cut by layers. `line` and `layer` have an element for each meeting of one with the other."""
 
     def __init__(self, rays: Rays, ground: Ground, layers: Indices) -> None:
         self._rays, self._ground = rays, ground
         self._leeway = np.maximum(rays.start_error, rays.end_error)
         self._across = rays.along_x * rays.y - rays.along_y * rays.x
         self._behind = rays.along_x * rays.x + rays.along_y * rays.y
+        self._heights_in_doubt = bool(rays.start_height_error.any() or rays.end_height_error.any())
         self._meet(layers)
         self._find_edges(layers)
+        self._on_slope = ground.on_slope[self.layer]
         self._crossings: dict[float, tuple[Floats, Floats]] = {}
-        self._ends = self._window[0][self._meeting], self._window[1][self._meeting]
-        self._doubts: list[Floats] = []
+        self._windows: dict[tuple[bool, float], tuple[Floats, Floats]] = {}
+        self._clear: dict[float, Stretches] = {}
+        self._sloped_hills: dict[tuple[bool, float], Stretches] = {}
 
-    def depths(self, aside: float = 0.0, apart: float = 0.0) -> Floats:
-        """For each meeting, with the line moved to its left and lengthened by these shares of the errors."""
-        low, high = self._ends
-        if (aside or apart) and not self._doubts:
-            self._doubts = list(self._doubt(np.array([self._from[1], self._to[1], low, high])))
-        if apart:
-            low, high = low - apart * self._doubts[2], high + apart * self._doubts[3]
-        if aside not in self._crossings:
-            self._crossings[aside] = self._cross(aside)
-        at, leaving = self._crossings[aside]
-        inside = leaving * np.minimum(np.maximum(at, low), high)
-        return np.bincount(self._meeting, inside, len(self.line)).astype(float, copy=False)
+    def depths(self, reading: Reading, skipped: Flags | None = None) -> Floats:
+        """Inches inside the layer, for each meeting. `skipped` marks the edges of passages to omit."""
+        at, leaving = self._cross(reading.aside)
+        low, high = self._window(reading.under_bases, reading.lean)
+        inside = leaving * np.minimum(np.maximum(at, low[self.meeting]), high[self.meeting])
+        inside = inside if skipped is None else inside * ~skipped
+        depths = np.bincount(self.meeting, inside, len(self.line)).astype(float, copy=False)
+        if self._on_slope.any():
+            under = self._under_slopes(reading, skipped)
+            depths = depths * ~self._on_slope + np.bincount(under.owner, under.end - under.start, len(depths))
+        return depths
 
-    def stretches(self) -> tuple[Indices, Floats]:
-        """Each unbroken run inside a layer: its meeting, and where it starts and ends."""
-        at, leaving = self._cross(0.0)
-        crossed = np.flatnonzero(leaving)
-        crossed = crossed[np.lexsort((at[crossed], self._meeting[crossed]))]
-        ends = np.clip(at, *self._ends)[crossed].reshape(-1, 2)
-        real = ends[:, 1] > ends[:, 0]
-        return self._meeting[crossed[::2]][real], ends[real]
+    def stretches(self, under_bases: bool = False, skipped: Flags | None = None) -> Stretches:
+        """Each unbroken run inside a layer, owned by its meeting."""
+        reading = Reading(under_bases)
+        level = self._inside(reading, ~self._on_slope, skipped)
+        return (
+            Stretches.together([level, self._under_slopes(reading, skipped)])
+            if self._on_slope.any()
+            else level
+        )
+
+    def passages(self, aside: float, among: Flags) -> Indices:
+        """The edges by which these meetings' lines enter (first row) and then leave (second) their layers."""
+        at, leaving = self._cross(aside)
+        crossed = np.flatnonzero((leaving != 0) & among[self.meeting])
+        return np.asarray(crossed[np.lexsort((at[crossed], self.meeting[crossed]))].reshape(-1, 2).T)
+
+    def faces(self, edges: Indices) -> tuple[Floats, Floats, Floats, Floats]:
+        """Each edge's unit normal, x and y, and how far the edge, extended, is from each end of its line."""
+        rays, line = self._rays, self.line[self.meeting[edges]]
+        left, start = self._from[0][edges], self._from[1][edges]
+        ahead, aside = self._to[0][edges] - left, start - self._to[1][edges]
+        ahead, aside = np.array([ahead, aside]) / np.maximum(np.hypot(ahead, aside), 1e-15)
+        along_x, along_y, offset = rays.along_x[line], rays.along_y[line], start * ahead + left * aside
+        normal = ahead * along_x - aside * along_y, ahead * along_y + aside * along_x
+        return *normal, np.abs(offset), np.abs(offset - rays.length[line] * ahead)
+
+    def _inside(self, reading: Reading, among: Flags, skipped: Flags | None) -> Stretches:
+        """Where these meetings' lines are within their layers' outlines and heights, slopes aside."""
+        edges = self.passages(reading.aside, among)
+        edges = edges if skipped is None else edges[:, ~skipped[edges[0]]]
+        meeting, (low, high) = self.meeting[edges[0]], self._window(reading.under_bases, reading.lean)
+        start, end = np.minimum(np.maximum(self._cross(reading.aside)[0][edges], low[meeting]), high[meeting])
+        real = end > start
+        return Stretches(meeting[real], start[real], end[real])
+
+    def _under_slopes(self, reading: Reading, skipped: Flags | None) -> Stretches:
+        """The runs inside bodies that have a sloped layer. Where layers overlap, it counts once."""
+        ground = self._ground
+        if ground.kinds[self.layer[0]] == "hill":
+            # A slope is pushed out every way by `lean`, so moving the line aside as well adds nothing.
+            if (key := (reading.under_bases, reading.lean)) not in self._sloped_hills:
+                inside = self._inside(replace(reading, aside=0.0), self._on_slope, None)
+                self._sloped_hills[key] = inside.without(self._clear_of_slopes(reading.lean))
+            return self._sloped_hills[key]
+        under = self._inside(reading, self._on_slope, skipped).without(self._clear_of_slopes(reading.lean))
+        return under.without_overlaps(
+            (self.line * len(ground.bodies) + ground.body_of[self.layer])[under.owner]
+        )
+
+    def _clear_of_slopes(self, lean: float) -> Stretches:
+        """Where each meeting's line is above its layer's slope."""
+        if lean not in self._clear:
+            rays, ground, found = self._rays, self._ground, []
+            low, high = self._window(True, lean)
+            for layer in np.unique(self.layer[self._on_slope]).tolist():
+                if slope := ground.layers[layer].slope:
+                    meetings = np.flatnonzero((self.layer == layer) & (low < high))
+                    line = self.line[meetings]
+                    height, climb = self._course(line, lean)
+                    doubt = rays.start_error[line] + ground.errors[layer]
+                    doubt_growth = (rays.end_error[line] - rays.start_error[line]) / rays.length[line]
+                    inset = (height - slope.foot) / slope.steepness - lean * doubt + SKIN
+                    growth = climb / slope.steepness - lean * doubt_growth
+                    plan = rays.x[line], rays.y[line], rays.along_x[line], rays.along_y[line]
+                    clear = clear_of(slope, np.array([*plan, low[meetings], high[meetings], inset, growth]))
+                    found.append(replace(clear, owner=meetings[clear.owner]))
+            self._clear[lean] = Stretches.together(found)
+        return self._clear[lean]
+
+    def _course(self, line: Indices, lean: float) -> tuple[Floats, Floats]:
+        """Each line's height at its start, and its climb, lowered by this share of its errors of height."""
+        rays = self._rays
+        height, climb = rays.height[line] + SKIN, rays.climb[line]
+        if lean and self._heights_in_doubt:
+            start, end = lean * rays.start_height_error[line], lean * rays.end_height_error[line]
+            height, climb = height - start, climb - (end - start) / rays.length[line]
+            climb[climb == 0] = 1e-15
+        return height, climb
+
+    def _at_height(self, line: Indices, layer: Indices, lean: float) -> tuple[Floats, Floats]:
+        """From where to where each line is at its layer's height."""
+        height, climb = self._course(line, lean)
+        at_bottom, at_top = (
+            (levels[layer] - height) / climb for levels in (self._ground.bottoms, self._ground.tops)
+        )
+        return np.minimum(at_bottom, at_top), np.maximum(at_bottom, at_top)
+
+    def _window(self, under_bases: bool, lean: float) -> tuple[Floats, Floats]:
+        """For each meeting, the part of the line that counts and is at the layer's height."""
+        if (key := (under_bases, lean)) not in self._windows:
+            rays, line = self._rays, self.line
+            low, high = self._at_height(line, self.layer, lean)
+            low = np.maximum(low, 0.0 if under_bases else rays.first[line])
+            high = np.minimum(high, (rays.length if under_bases else rays.last)[line])
+            real, every = low < high, np.arange(len(line))
+            if lean:
+                low, high = low - lean * self._doubt(every, low), high + lean * self._doubt(every, high)
+            self._windows[key] = np.where(real, low, 0.0), np.where(real, high, 0.0)
+        return self._windows[key]
 
     def _meet(self, layers: Indices) -> None:
         """Keep the lines that pass through a layer's bounding circle at its height."""
@@ -90,15 +199,12 @@ class Cuts:
         row, line = np.divmod(np.flatnonzero(beside < reach), len(rays.x))
         layer = layers[row]
 
-        height, climb = rays.height[line] + SKIN, rays.climb[line]
-        at_bottom, at_top = (ground.bottoms[layer] - height) / climb, (ground.tops[layer] - height) / climb
-        lowest = np.maximum(rays.first[line], np.minimum(at_bottom, at_top))
-        highest = np.minimum(rays.last[line], np.maximum(at_bottom, at_top))
-        kept = np.flatnonzero(lowest < highest)
+        kept = np.zeros(len(line), bool)
+        for lean in (-1.0, 0.0, 1.0) if self._heights_in_doubt else (0.0,):
+            low, high = self._at_height(line, layer, lean)
+            kept |= np.maximum(low, 0.0) < np.minimum(high, rays.length[line])
         self.line: Indices = line[kept]
         self.layer: Indices = layer[kept]
-        self._window = lowest[kept], highest[kept]
-        """The part of the stretch that is at the layer's height."""
 
     def _find_edges(self, layers: Indices) -> None:
         """Keep the edges that a line crosses, or would if it were moved by its errors."""
@@ -122,7 +228,8 @@ class Cuts:
             rims.append(corners)
             count += len(corners)
 
-        self._meeting = meeting = np.concatenate(meetings)
+        self.meeting = meeting = np.concatenate(meetings)
+        """For each edge that is kept, its meeting."""
         edge, (x, y) = np.concatenate(edges), np.concatenate(rims).T.copy()
         along_x, along_y, across = along_x[meeting], along_y[meeting], across[meeting]
         behind = self._behind[self.line][meeting]
@@ -131,17 +238,27 @@ class Cuts:
             for at_x, at_y in ((x[edge], y[edge]), (x[edge + 1], y[edge + 1]))
         )
 
-    def _doubt(self, at: Floats) -> Floats:
+    def _doubt(self, meeting: Indices, at: Floats) -> Floats:
         """How far the line and the layer may be from where they seem, at a distance along the line."""
-        rays, line, meeting = self._rays, self.line, self._meeting
+        rays, line = self._rays, self.line
         share = np.clip(at / rays.length[line][meeting], 0.0, 1.0)
         at_start = rays.start_error[line] + self._ground.errors[self.layer]
         return np.asarray(at_start[meeting] + share * (rays.end_error - rays.start_error)[line][meeting])
 
+    @cached_property
+    def _corner_doubts(self) -> Floats:
+        return self._doubt(self.meeting, np.array([self._from[1], self._to[1]]))
+
     def _cross(self, aside: float) -> tuple[Floats, Floats]:
         """Where the line meets each edge, and 1 if it leaves there, -1 if it enters, 0 if it misses."""
-        (left, start), (next_left, end) = self._from, self._to
-        if aside:
-            left, next_left = left - aside * self._doubts[0], next_left - aside * self._doubts[1]
-        leaving = (next_left > 0).astype(float) - (left > 0)
-        return start + (end - start) * left / np.where(leaving, left - next_left, 1.0), leaving
+        if aside not in self._crossings:
+            (left, start), (next_left, end) = self._from, self._to
+            if aside:
+                left, next_left = (
+                    left - aside * self._corner_doubts[0],
+                    next_left - aside * self._corner_doubts[1],
+                )
+            leaving = (next_left > 0).astype(float) - (left > 0)
+            at = start + (end - start) * left / np.where(leaving, left - next_left, 1.0)
+            self._crossings[aside] = at, leaving
+        return self._crossings[aside]

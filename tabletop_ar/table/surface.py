@@ -5,55 +5,35 @@ sides. Where hills overlap, the highest is the ground.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
-from propcache.api import cached_property
 from shapely.geometry.base import BaseGeometry
 
-from tabletop_ar.table.obstacles import SKIN, TOUCHING, Body, join
+from tabletop_ar.table.obstacles import BEDROCK, SKIN, TOUCHING, Body, Rise, Solid, join, shape_of
 from tabletop_ar.table.pieces import Terrain
-from tabletop_ar.table.pose import Floats
-
-
-@dataclass(frozen=True)
-class Rise:
-    """One rise in the ground, from `foot` at its outline to `top` at `run` inches in."""
-
-    shape: BaseGeometry
-    foot: float
-    top: float
-    run: float
-    """Nought for sheer sides."""
-
-    @cached_property
-    def edge(self) -> BaseGeometry:
-        return self.shape.boundary
-
-    @property
-    def steepness(self) -> float:
-        """Inches up for each inch in, on a sloped side."""
-        return (self.top - self.foot) / self.run
+from tabletop_ar.table.pose import Floats, Point
 
 
 class Surface:
     """The ground that hills make. Get one from `ground.surface_of`."""
 
     def __init__(self, terrain: Sequence[Terrain]) -> None:
-        hills = [piece for piece in terrain if piece.kind == "hill" and len(piece.footprint)]
-        sheer = [hill for hill in hills if not (hill.slope and hill.height > 0)]
-        self.sheer: list[Body] = join(sheer, [hill.height for hill in sheer])
+        placed = [piece for piece in terrain if piece.kind == "hill" and len(piece.footprint)]
+        hills = [Solid(piece, shape_of(piece), piece.height) for piece in placed]
+        self.sheer: list[Body] = join([hill for hill in hills if not _is_sloped(hill.piece)])
+        self.sloped: list[Body] = []
+        """Each has one layer, with its `slope`."""
         self.rises = [Rise(layer.shape, 0.0, layer.top, 0.0) for body in self.sheer for layer in body.layers]
-        self.sloped: list[tuple[Body, Rise]] = []
-        for height, slope in sorted({(hill.height, hill.slope) for hill in hills if hill not in sheer}):
-            alike = [hill for hill in hills if (hill.height, hill.slope) == (height, slope)]
-            for body in _join_sections(alike):
+        for height, run in sorted({(piece.height, piece.slope) for piece in placed if _is_sloped(piece)}):
+            for body in _join_sections([h for h in hills if (h.top, h.piece.slope) == (height, run)]):
                 # A hill set on a lower one rises from that one's top, not from the table.
-                under = self.height(shapely.get_coordinates(body.shape.segmentize(0.5))).min()
-                rise = Rise(body.shape, float(under) if under < height else 0.0, height, slope)
-                self.sloped.append((body, rise))
+                under = float(self.height(shapely.get_coordinates(body.shape.segmentize(0.5))).min())
+                rise = Rise(body.shape, under if under < height else 0.0, height, run)
+                layer = replace(body.layers[0], bottom=rise.foot or BEDROCK, slope=rise)
+                self.sloped.append(replace(body, layers=(layer,)))
                 self.rises.append(rise)
 
     def height(self, points: ArrayLike) -> Floats:
@@ -76,7 +56,7 @@ class Surface:
             near = np.flatnonzero(boxed.all(axis=1))
             if not len(near):
                 continue
-            places = shapely.points(at[near])
+            places = np.asarray(shapely.points(at[near]))
             shapely.prepare(rise.shape)
             inside = shapely.dwithin(rise.shape, places, SKIN)
             near, places = near[inside], places[inside]
@@ -90,14 +70,29 @@ class Surface:
             height[near[higher]], gradient[near[higher]] = own[higher], tilt[higher]
         return height, gradient
 
+    def level_under(self, shape: BaseGeometry, centre: Point) -> float:
+        """The level ground under a piece: a sheer hill under its centre, or a flat top under all of it."""
+        point, level = shapely.Point(centre), 0.0
+        for rise in self.rises:
+            if rise.run:
+                holds = rise.shape.covers(shape) and rise.edge.distance(shape) >= rise.run
+            else:
+                holds = bool(shapely.dwithin(rise.shape, point, SKIN))
+            level = max(level, rise.top * holds)
+        return level
 
-def _join_sections(hills: Sequence[Terrain]) -> list[Body]:
-    """Like hills laid edge to edge are sections of one. Hills that overlap each keep their own slopes."""
+
+def _is_sloped(hill: Terrain) -> bool:
+    return hill.slope > 0 and hill.height > 0
+
+
+def _join_sections(hills: Sequence[Solid]) -> list[Body]:
+    """Join like hills that are laid edge to edge. Hills that overlap each keep their own slopes."""
     bodies = []
-    for body in join(hills, [hill.height for hill in hills]):
+    for body in join(hills):
         cores = shapely.buffer(np.array(body.shapes), -TOUCHING / 2)
-        if shapely.area(cores).sum() <= shapely.union_all(cores).area + SKIN:
+        if len(cores) == 1 or shapely.area(cores).sum() <= shapely.union_all(cores).area + SKIN:
             bodies.append(body)
         else:
-            bodies += [join([hill], [hill.height])[0] for hill in body.pieces]
+            bodies += [join([hill])[0] for hill in hills if hill.piece in body.pieces]
     return bodies

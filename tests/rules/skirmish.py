@@ -35,8 +35,18 @@ def block(kind, left, right, near=-5, far=5, **more):
     return shaped(kind, [(left, near), (right, near), (right, far), (left, far)], **more)
 
 
+class EndlessBoard(Board):
+    """These tests measure from the origin in every direction, so no place is off this table."""
+
+    def off_table(self, unit):
+        return False
+
+
 def situation_of(system, units, terrain=(), **more):
-    board = Board((72, 48), (Side("Red"), Side("Blue")), tuple(units), tuple(terrain), system.default_grid)
+    sides = (Side("Red"), Side("Blue"))
+    board = EndlessBoard(
+        (72, 48), sides, tuple(units), tuple(terrain), system.default_grid, system.sight_rulings
+    )
     return Situation(board, phases=system.phases, **({"phase": system.phases[0]} | more))
 
 

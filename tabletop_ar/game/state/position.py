@@ -114,7 +114,9 @@ class Position:
         scenario, lost = self.scenario, self.section(sections.CASUALTY)
         units = tuple(unit for unit in scenario.units if unit.id not in lost)
         grid = scenario.grid or self.rules.base.default_grid
-        return Board(scenario.size, scenario.sides, units, scenario.terrain, grid)
+        return Board(
+            scenario.size, scenario.sides, units, scenario.terrain, grid, self.rules.base.sight_rulings
+        )
 
     @cached_property
     def situation(self) -> Situation:

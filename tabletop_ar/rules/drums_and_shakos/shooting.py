@@ -9,6 +9,7 @@ import numpy as np
 from tabletop_ar.rules.contract import BaseSystem, Situation
 from tabletop_ar.rules.drums_and_shakos.woods import DEEP, EDGE, NO_WOOD, OUTSIDE, PARTLY, WORDS, Woods
 from tabletop_ar.rules.outcomes import BLOCKED, COVER, OPEN, WOODS, Explanation, Step, Verdicts
+from tabletop_ar.rules.terrain_steps import blocking_steps, on_top_steps
 from tabletop_ar.rules.wording import close_call_step, crossing_step, names, range_step
 from tabletop_ar.table.obstacles import TOUCHING
 from tabletop_ar.table.pose import Flags, Floats, Indices, Point
@@ -63,9 +64,16 @@ class Shooting:
             shooter, target = (lines.stands.units[end].name for end in ends)
             steps = [
                 range_step(system, situation, float(verdicts.range[pair]), self.short),
-                crossing_step(situation, _without_slivers(line) if verdicts.spotted[pair] else line),
+                crossing_step(
+                    situation,
+                    _without_slivers(line) if verdicts.spotted[pair] else line,
+                    blocked=self.working.obstructed[pair],
+                ),
                 *(step for end in ends if (step := standing[end])),
+                *on_top_steps(lines, pair),
             ]
+            if self.working.obstructed[pair]:
+                steps += blocking_steps(lines, pair, line, self._blockers(pair, line))
             reason, cut = self._reason(pair, line)
             steps += [reason] if reason else []
             if not verdicts.spotted[pair]:
@@ -97,7 +105,7 @@ class Shooting:
         too_deep = ((shooter == DEEP) | (target == DEEP)) & ~close
 
         own_near, own_far = lines.depth_in("woods", near), lines.depth_in("woods", far) * ~one_wood
-        obstructed = lines.crosses(self.solid) | lines.crosses(self.hollow, unless_holding="either")
+        obstructed = lines.blocked_by(self.solid) | lines.blocked_by(self.hollow, unless_holding="either")
         if options["woods_block"]:
             obstructed |= lines.depth(("woods",)) - own_near - own_far > SLACK
 
@@ -127,10 +135,9 @@ class Shooting:
 
     def _reason(self, pair: int, line: SightLine) -> tuple[Step | None, Point | None]:
         working = self.working
-        own, others = self._split_woods(pair, line)
+        own = self._split_woods(pair, line)[0]
         if working.obstructed[pair]:
-            solid = line.through(*self.solid) + line.through(*self.hollow, unless_holding="either")
-            solid += others if self.options["woods_block"] else ()
+            solid = self._blockers(pair, line)
             return Step("house", f"The line is blocked by {names(solid)}."), line.cut(solid)
         if working.too_deep[pair]:
             text = (
@@ -151,6 +158,10 @@ class Shooting:
         if working.target[pair] == PARTLY:
             return Step("rule", "A figure that is only partly in a wood has no cover from it."), None
         return None, None
+
+    def _blockers(self, pair: int, line: SightLine) -> tuple[Crossing, ...]:
+        solid = line.blocking(*self.solid) + line.blocking(*self.hollow, unless_holding="either")
+        return solid + (self._split_woods(pair, line)[1] if self.options["woods_block"] else ())
 
     def _split_woods(self, pair: int, line: SightLine) -> tuple[tuple[Crossing, ...], tuple[Crossing, ...]]:
         """The crossings of woods that either figure is in, and those of other woods."""

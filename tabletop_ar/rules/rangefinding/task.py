@@ -106,7 +106,7 @@ class Task:
         solid = tuple(
             crossing
             for kind in words_in(self._options["blocked_by"])
-            for crossing in line.through(kind, unless_holding="either" if kind == "building" else "nobody")
+            for crossing in line.blocking(kind, unless_holding="either" if kind == "building" else "nobody")
         )
         if not solid and line.depth("woods") >= max(self._options["woods_depth"] - SLACK, SLACK):
             solid = line.through("woods")

@@ -12,6 +12,7 @@ from tabletop_ar.rules.tables.chart import CONTACT
 from tabletop_ar.rules.tables.judging import Observation, cannot_search
 from tabletop_ar.rules.tables.lookup import Lookup
 from tabletop_ar.rules.tables.search_key import search_of
+from tabletop_ar.rules.terrain_steps import blocking_steps, on_top_steps, wall_steps
 from tabletop_ar.rules.wording import (
     close_call_step,
     crossing_step,
@@ -28,7 +29,7 @@ _ARC, _LANE = "the side of the arc", "the side of the lane"
 
 
 def blockers(lookup: Lookup, line: SightLine) -> tuple[Crossing, ...]:
-    return line.through(*lookup.blocked_by) + line.through(
+    return line.blocking(*lookup.blocked_by) + line.blocking(
         *lookup.blocked_unless_inside, unless_holding="either"
     )
 
@@ -82,7 +83,13 @@ class Explainer:
         contact, limit = lookup.options["contact"], float(working.limit[self.pair])
         steps = [
             range_step(self.system, situation, float(self.verdicts.range[self.pair]), limit, contact),
-            crossing_step(situation, self.line, *(tests.depth for tests in lookup.tests)),
+            crossing_step(
+                situation,
+                self.line,
+                *(tests.depth for tests in lookup.tests),
+                blocked=working.blocked[self.pair],
+            ),
+            *on_top_steps(self.lines, self.pair),
         ]
         cut = None
         if working.contact[self.pair]:
@@ -91,6 +98,7 @@ class Explainer:
         elif working.blocked[self.pair]:
             solid = blockers(lookup, self.line)
             cut = self.line.cut(solid)
+            steps += blocking_steps(self.lines, self.pair, self.line, solid)
             text = f"The line is blocked by {names(solid)}."
             steps += [Step(lookup.source(lookup.chart.sight_is_house, "blocked"), text), self._verdict()]
         else:
@@ -144,6 +152,8 @@ class Explainer:
     def _table(self) -> Iterator[Step]:
         lookup, index = self.lookup, int(self.working.table[self.pair])
         table = lookup.chart.tables[index]
+        if any("wall" in tests.behind + tests.screened_by for tests in lookup.tests[: index + 1]):
+            yield from wall_steps(self.situation, self.lines, self.pair, self.line)
         if reason := self._reason_for_table(index):
             yield Step(lookup.source(table.house, table.name), f'{reason}, so the table is "{table.title}".')
         watching = lookup.profile(self.observer.type, self.observer.status)
@@ -163,7 +173,7 @@ class Explainer:
             return f"Both stand in {self._holding(tests.through)}"
         if holding := self._holding(tests.inside):
             return f"{self.target.name} stands in {holding}"
-        screens = line.through(*tests.behind) + line.through(*tests.screened_by, unless_holding="observer")
+        screens = line.covering(*tests.behind) + line.covering(*tests.screened_by, unless_holding="observer")
         return f"{self.target.name} is behind {names(screens)}" if screens else ""
 
     def _holding(self, kinds: tuple[str, ...]) -> str:

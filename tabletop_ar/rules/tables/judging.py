@@ -148,7 +148,7 @@ class Observation:
 
     def blocked(self, lines: SightLines) -> Flags:
         lookup = self.lookup
-        return lines.crosses(lookup.blocked_by) | lines.crosses(lookup.blocked_unless_inside, "either")
+        return lines.blocked_by(lookup.blocked_by) | lines.blocked_by(lookup.blocked_unless_inside, "either")
 
     def too_deep(self, lines: SightLines, tests: TerrainTests) -> Flags:
         return lines.depth(tests.through) >= max(tests.depth - SLACK, SLACK)
@@ -176,9 +176,9 @@ class Observation:
         if tests.inside:
             fits |= self.stands.within(tests.inside, lines.lean)[lines.targets]
         if tests.behind:
-            fits |= lines.crosses(tests.behind)
+            fits |= lines.covered_by(tests.behind)
         if tests.screened_by:
-            fits |= lines.crosses(tests.screened_by, "observer")
+            fits |= lines.covered_by(tests.screened_by, "observer")
         return fits
 
     def _sees_point(self, lines: SightLines) -> Flags:

@@ -1,6 +1,7 @@
 """The keys of a rules file that are also a scenario's options. The file gives each its default."""
 
 from tabletop_ar.rules.fields import Field, Words
+from tabletop_ar.rules.sight_options import SIGHT_OPTIONS
 from tabletop_ar.rules.wording import RANGE_FROM
 from tabletop_ar.table.pieces import TERRAIN_KINDS
 
@@ -25,6 +26,7 @@ SIGHT = (
     _length("contact", "Bases this close are in Contact, which always spots", 0.25),
     _terrain("blocked_by", "Terrain that blocks sight", "hill, smoke"),
     _terrain("blocked_unless_inside", "Terrain that blocks unless either unit stands in it", "building"),
+    *SIGHT_OPTIONS,
 )
 ARC = (
     Field("either_side", "number", "Degrees from the turret that are in arc", 45.0, True, least=0, most=180),
