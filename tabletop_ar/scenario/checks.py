@@ -9,7 +9,6 @@ import numpy as np
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario import limits
-from tabletop_ar.scenario.keys.key_reader import KeyReader, raise_mistakes
 from tabletop_ar.scenario.keys.rule_keys import rule_key_faults
 from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
@@ -25,6 +24,7 @@ from tabletop_ar.scenario.piece_checks import (
 from tabletop_ar.table.layout import FAMILY_SIZES
 from tabletop_ar.table.pieces import Piece, Unit
 from tabletop_ar.table.pose import Floats
+from tabletop_ar.text_files.key_reader import MOST_MISTAKES, KeyReader, raise_mistakes
 from tabletop_ar.text_files.toml_reader import Address
 
 Mistake = tuple[Address, str]
@@ -222,7 +222,7 @@ def _blind_mistakes(scenario: Scenario) -> Iterator[Mistake]:
         for held in blind.holds:
             if held not in units:
                 unknown += 1
-                advice = suggestion(held[:60], units) if unknown <= limits.MOST_MISTAKES else ""
+                advice = suggestion(held[:60], units) if unknown <= MOST_MISTAKES else ""
                 yield address, f'no unit is called "{held[:60]}". {advice}'
             elif units[held].is_blind or units[held].side != blind.side:
                 yield address, f'"{units[held].name}" is a Blind or of another side. Take it off the list.'

@@ -18,5 +18,3 @@ MOST_UNPACKED_BYTES = 20_000_000
 MOST_ROWS = 5000
 MOST_COLUMNS = 100
 """Those further right are not read."""
-
-MOST_MISTAKES = 100

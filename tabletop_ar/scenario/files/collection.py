@@ -11,10 +11,8 @@ from tabletop_ar.problems import Problem
 from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.checks import check_new_units, mistakes_in
-from tabletop_ar.scenario.files.document import FORMAT, Document
 from tabletop_ar.scenario.files.toml_editor import TomlEditor
 from tabletop_ar.scenario.keys import values, written
-from tabletop_ar.scenario.keys.key_reader import raise_mistakes
 from tabletop_ar.scenario.keys.pieces import terrain_from, unit_from
 from tabletop_ar.scenario.keys.rule_keys import without_points
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
@@ -22,6 +20,8 @@ from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.layout import FAMILIES
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.text_files.decoding import read_text, write_text
+from tabletop_ar.text_files.document import FORMAT, Document
+from tabletop_ar.text_files.key_reader import raise_mistakes
 
 SavedKind = Literal["armies", "terrain"]
 

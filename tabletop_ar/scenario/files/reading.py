@@ -12,9 +12,7 @@ from tabletop_ar.rules.registry import DEFAULT_SYSTEM, is_rules_file, load_rules
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.checks import mistakes_in
 from tabletop_ar.scenario.doubts import doubts_in, is_plain_number, word_doubts
-from tabletop_ar.scenario.files.document import Document
 from tabletop_ar.scenario.keys import values
-from tabletop_ar.scenario.keys.key_reader import KeyReader, raise_mistakes
 from tabletop_ar.scenario.keys.pieces import terrain_from, unit_from
 from tabletop_ar.scenario.keys.rule_keys import read_rule_keys
 from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces
@@ -30,6 +28,8 @@ from tabletop_ar.table.layout import FAMILIES, Anchor
 from tabletop_ar.table.lengths import parse_length
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.text_files.decoding import file_beside, read_text
+from tabletop_ar.text_files.document import Document
+from tabletop_ar.text_files.key_reader import KeyReader
 from tabletop_ar.text_files.toml_reader import key_word
 
 _FILE_ENDING = re.compile(
@@ -89,7 +89,7 @@ def parse_scenario(text: str, path: Path) -> ScenarioFile:
         # An anchor that could not be read would shift the others' places and make them seem too few.
         if section != "anchor" or all(anchors):
             document.entries.get((section, index), top).refuse(key, mistake)
-    raise_mistakes(sorted(document.mistakes, key=_file_and_line))
+    document.raise_mistakes()
     return ScenarioFile(scenario, document.text, rosters, (*warnings, *_unlikely_lengths(scenario, document)))
 
 
@@ -234,8 +234,3 @@ def _unlikely_lengths(scenario: Scenario, document: Document) -> list[str]:
         if is_plain_number(entries[doubt.address[:2]].values.get(doubt.address[2]))
     ]
     return word_doubts(doubts, lambda address: entries[address[:2]].place(address[2]))
-
-
-def _file_and_line(mistake: str) -> tuple[str, int]:
-    place = re.match(r"(.*?), (?:line|row) (\d+):", mistake)
-    return (place[1], int(place[2])) if place else ("", 0)

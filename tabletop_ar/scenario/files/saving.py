@@ -10,7 +10,6 @@ from pathlib import Path
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.registry import is_rules_file, load_rules
 from tabletop_ar.scenario.checks import check_scenario
-from tabletop_ar.scenario.files.document import FORMAT
 from tabletop_ar.scenario.files.reading import ScenarioFile, parse_scenario
 from tabletop_ar.scenario.files.toml_editor import TomlEditor
 from tabletop_ar.scenario.keys import written
@@ -19,6 +18,7 @@ from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.text_files.decoding import decode, file_beside, read_bytes, read_text, write_text
+from tabletop_ar.text_files.document import FORMAT
 from tabletop_ar.text_files.toml_reader import key_word
 
 Sections = dict[str, dict[Hashable, Keys]]

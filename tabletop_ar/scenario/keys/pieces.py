@@ -7,12 +7,12 @@ from typing import Any
 
 from tabletop_ar.rules.fields import plain_word
 from tabletop_ar.scenario.keys import values
-from tabletop_ar.scenario.keys.key_reader import KeyReader
 from tabletop_ar.scenario.keys.rule_keys import read_rule_keys
 from tabletop_ar.scenario.keys.vocabulary import ANY_TYPE, Vocabulary
 from tabletop_ar.table.lengths import parse_length
 from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, TERRAIN_KINDS, Base, Mount, Terrain, Unit
 from tabletop_ar.table.pose import TABLE_FRAME, Pose
+from tabletop_ar.text_files.key_reader import KeyReader
 
 _STAND_IN_OUTLINE = ((0.0, 0.0), (1.0, 0.0), (0.0, 1.0))
 _MOST_WORDS_IN_NAME = 12

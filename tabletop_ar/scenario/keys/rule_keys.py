@@ -6,11 +6,11 @@ from typing import Any
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.fields import Field
-from tabletop_ar.scenario.keys.key_reader import KeyReader
 from tabletop_ar.scenario.keys.values import parse_pair
 from tabletop_ar.scenario.keys.vocabulary import Owner, Vocabulary
 from tabletop_ar.scenario.limits import LONGEST_LENGTH
 from tabletop_ar.table.pieces import Unit
+from tabletop_ar.text_files.key_reader import KeyReader
 from tabletop_ar.text_files.toml_reader import key_word
 
 

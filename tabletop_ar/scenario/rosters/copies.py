@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from tabletop_ar.scenario.keys.key_reader import KeyReader
 from tabletop_ar.scenario.keys.pieces import with_holds_resolved
 from tabletop_ar.scenario.placing import in_a_row
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Point
+from tabletop_ar.text_files.key_reader import KeyReader
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from datetime import date, time
 from typing import Any
 
 from tabletop_ar.scenario import limits
-from tabletop_ar.scenario.keys.key_reader import KeyReader
 from tabletop_ar.scenario.keys.pieces import unit_from
 from tabletop_ar.scenario.keys.values import parse_flag
 from tabletop_ar.scenario.rosters import quantities
@@ -25,6 +24,7 @@ from tabletop_ar.scenario.rosters.headings import are_flags, heading_word
 from tabletop_ar.scenario.rosters.model import Cell, Corrections, Roster, RosterRow, is_blank
 from tabletop_ar.scenario.rosters.reading import too_many_units
 from tabletop_ar.scenario.rosters.word_matching import HIDDEN, IN_SIGHT, WordMatch, WordMatcher
+from tabletop_ar.text_files.key_reader import KeyReader
 
 _TICKS = ("hidden", "follow")
 """Spreadsheets fill a column of tick boxes with FALSE, far below the last unit."""
