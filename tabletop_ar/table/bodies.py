@@ -7,7 +7,6 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from tabletop_ar.table.obstacles import (
-    BEDROCK,
     SKIN,
     TOUCHING,
     Body,
@@ -118,5 +117,6 @@ def _following_slopes(body: Body, surface: Surface) -> Body:
             shared = shapely.get_parts(shapely.union_all(outlines).intersection(slope.shape))
             if areas := [part for part in shared if part.area > SKIN]:
                 raised = replace(slope, foot=slope.foot + height, top=slope.top + height)
-                layers.append(Layer(shapely.union_all(areas), BEDROCK, raised.top, error, raised))
+                level = min(solid.top for solid in tall)  # below this, the level layers have it all
+                layers.append(Layer(shapely.union_all(areas), level, raised.top, error, raised))
     return replace(body, layers=tuple(layers))

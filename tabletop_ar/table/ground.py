@@ -31,8 +31,6 @@ class Ground:
         self.bottoms = np.array([layer.bottom for layer in self.layers])
         self.tops = np.array([layer.top for layer in self.layers])
         self.sloped = np.array([layer.slope is not None for layer in self.layers], bool)
-        self.on_slope = np.isin(self.body_of, self.body_of[self.sloped])
-        """For each layer, whether any layer of its body is sloped."""
         self.errors = np.array([layer.error for layer in self.layers])
         self.shapes = np.array([layer.shape for layer in self.layers], object)
         self.edges = shapely.boundary(self.shapes)

@@ -9,7 +9,7 @@ from propcache.api import cached_property
 from shapely.geometry.base import BaseGeometry
 
 from tabletop_ar.table.pieces import Terrain
-from tabletop_ar.table.pose import Flags, Floats
+from tabletop_ar.table.pose import Flags, Floats, Indices
 
 TOUCHING = 0.1
 """Pieces this close are one: two that really touch may each be measured 0.05 in astray."""
@@ -34,9 +34,24 @@ class Rise:
         return self.shape.boundary
 
     @cached_property
-    def rim(self) -> tuple[Floats, Flags]:
-        """As `Layer.rim`."""
-        return _rim(self.shape)
+    def sides(self) -> tuple[Floats, Indices, Floats, Floats, Flags]:
+        """Each edge's start, next edge, direction and length, and whether it starts at a concave corner."""
+        corners, joined = _rim(self.shape)
+        edges = np.flatnonzero(joined)
+        steps = corners[edges + 1] - corners[edges]
+        lengths = np.hypot(*steps.T)
+        steps /= np.maximum(lengths, 1e-15)[:, None]
+        following, firsts = np.arange(len(edges)) + 1, np.flatnonzero(np.diff(edges, prepend=-2) > 1)
+        following[firsts - 1] = np.roll(firsts, 1)
+        bay = np.zeros(len(edges), bool)
+        bay[following] = steps[:, 0] * steps[following, 1] < steps[:, 1] * steps[following, 0]
+        return corners[edges], following, steps, lengths, bay
+
+    @cached_property
+    def largest_circle(self) -> tuple[float, float, float]:
+        """The centre, x and y, and the radius of the largest circle inside its outline."""
+        radius = shapely.maximum_inscribed_circle(self.shape, 0.05)
+        return radius.coords[0][0], radius.coords[0][1], radius.length
 
     @property
     def steepness(self) -> float:

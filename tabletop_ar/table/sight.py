@@ -19,7 +19,7 @@ from tabletop_ar.table.obstacles import SKIN, Body
 from tabletop_ar.table.pieces import TERRAIN_KINDS, Terrain, Unit
 from tabletop_ar.table.pose import Flags, Floats, Indices
 from tabletop_ar.table.sight_crossings import Crossing, Measure, Owner, SightLine, named_crossings
-from tabletop_ar.table.sight_cuts import Cuts, Rays, Reading
+from tabletop_ar.table.sight_cuts import TRACE, Cuts, Rays, Reading
 from tabletop_ar.table.sight_walls import OwnWalls
 from tabletop_ar.table.stands import Stands
 
@@ -28,8 +28,6 @@ __all__ = ["HEADING_ERROR", "Crossing", "SightLine", "SightLines", "sight_line"]
 HEADING_ERROR = 1.0
 """Degrees. About what the camera's headings are good to; a piece placed by hand has none."""
 
-_TRACE = SKIN / 10
-"""A smaller depth is only rounding."""
 _NUDGES = ((0.0, 1.0), (0.0, -1.0), (1.0, 0.41), (1.0, -0.41), (-1.0, 0.41), (-1.0, -0.41))
 """Shares of the errors, aside and apart. With 0.41 = √2 − 1, they follow the circle of error to within 8%."""
 
@@ -57,7 +55,7 @@ class SightLines:
         tops = stands.top if tops is None else tops
         x, y = stands.x[observers], stands.y[observers]
         run_x, run_y = stands.x[targets] - x, stands.y[targets] - y
-        run_x[(run_x == 0) & (run_y == 0)] = _TRACE
+        run_x[(run_x == 0) & (run_y == 0)] = TRACE
         length = np.sqrt(run_x * run_x + run_y * run_y)
         along_x, along_y = run_x / length, run_y / length
         first = stands.rim(observers, along_x, along_y)
@@ -98,18 +96,18 @@ class SightLines:
 
     def crosses(self, kinds: Collection[str], unless_holding: Owner = "nobody") -> Flags:
         """Whether each line has any `depth` in these kinds."""
-        return self.depth(kinds, unless_holding) > _TRACE
+        return self.depth(kinds, unless_holding) > TRACE
 
     def blocked_by(self, kinds: Collection[str], unless_holding: Owner = "nobody") -> Flags:
         """Whether each line meets these kinds, taken to block outright: so even under a base."""
-        return self._total(kinds, "block", unless_holding) > _TRACE
+        return self._total(kinds, "block", unless_holding) > TRACE
 
     def covered_by(self, kinds: Collection[str], unless_holding: Owner = "nobody") -> Flags:
         """Whether each target is behind these kinds.
 
         A wall counts if it hides the target's middle, and is not one that the observer alone stands at.
         """
-        return self._total(kinds, "cover", unless_holding) > _TRACE
+        return self._total(kinds, "cover", unless_holding) > TRACE
 
     def share(self, kinds: Collection[str]) -> Flags:
         """Whether both ends stand in one body of these kinds."""
@@ -131,7 +129,7 @@ class SightLines:
         ground, bodies = self.stands.ground, set()
         for way, known in self._known_depths.items():
             if (cuts := self._cuts_of(way)) and len(meetings := np.flatnonzero(cuts.line == pair)):
-                crossed = [depths[meetings] > _TRACE for depths in known.values()]
+                crossed = [depths[meetings] > TRACE for depths in known.values()]
                 unsure = np.any(crossed, axis=0) & ~np.all(crossed, axis=0)
                 bodies.update(ground.body_of[cuts.layer[meetings[unsure]]].tolist())
         return [ground.bodies[body] for body in sorted(bodies)]
@@ -195,7 +193,7 @@ class SightLines:
         way = self._way(kind, measure)
         if way.kind == "wall" and measure != "block":
             return np.full(len(self.observers), measure == "own wall" or way != _Way(kind))
-        return np.abs(self._total((kind,), measure, "nobody") - self.depth((kind,))) > _TRACE / 2
+        return np.abs(self._total((kind,), measure, "nobody") - self.depth((kind,))) > TRACE / 2
 
     def _crossings(self, kind: str, measure: Measure) -> dict[int, list[Crossing]]:
         """By line, its crossings of one kind."""
@@ -203,7 +201,7 @@ class SightLines:
             return {}
         ground, rays = self.stands.ground, self.rays
         inside = cuts.stretches(way.under_bases, self._skipped(way, cuts))
-        real = self._depths(way, cuts)[inside.owner] > _TRACE
+        real = self._depths(way, cuts)[inside.owner] > TRACE
         if measure != "depth":
             real &= self._lines_unlike_depth(kind, measure)[cuts.line[inside.owner]]
         meeting, ends = inside.owner[real], np.column_stack([inside.start, inside.end])[real]

@@ -4,15 +4,20 @@ The length of a line inside an outline is the sum of its exits less the sum of i
 no sorting and no shapes to be built, and it holds for outlines with bays and holes.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 from propcache.api import cached_property
 
 from tabletop_ar.table.ground import Ground
-from tabletop_ar.table.obstacles import SKIN
+from tabletop_ar.table.obstacles import SKIN, Rise
 from tabletop_ar.table.pose import Flags, Floats, Indices
-from tabletop_ar.table.sight_slopes import Stretches, clear_of
+from tabletop_ar.table.sight_slopes import clear_of, surely_under
+from tabletop_ar.table.stretches import Stretches, order_by
+
+TRACE = SKIN / 10
+"""A smaller depth is only rounding."""
 
 
 @dataclass(frozen=True)
@@ -59,20 +64,30 @@ class Cuts:
         self._heights_in_doubt = bool(rays.start_height_error.any() or rays.end_height_error.any())
         self._meet(layers)
         self._find_edges(layers)
-        self._on_slope = ground.on_slope[self.layer]
+        self._line_and_body = self.line * len(ground.bodies) + ground.body_of[self.layer]
+        self._on_slope = ground.sloped[self.layer]
+        """The meetings whose line meets a sloped layer of the same body."""
+        self._hills = ground.kinds[layers[0]] == "hill"
+        if self._on_slope.any() and not self._hills:
+            self._on_slope = np.isin(self._line_and_body, self._line_and_body[self._on_slope])
         self._crossings: dict[float, tuple[Floats, Floats]] = {}
         self._windows: dict[tuple[bool, float], tuple[Floats, Floats]] = {}
         self._clear: dict[float, Stretches] = {}
-        self._sloped_hills: dict[tuple[bool, float], Stretches] = {}
+        self._met: dict[float, Flags] = {}
 
     def depths(self, reading: Reading, skipped: Flags | None = None) -> Floats:
-        """Inches inside the layer, for each meeting. `skipped` marks the edges of passages to omit."""
+        """Inches inside the layer, for each meeting. `skipped` marks the edges of passages to omit.
+
+        Under the bases a sloped hill only ever blocks, so it is given as 1 or 0, which is far quicker.
+        """
         at, leaving = self._cross(reading.aside)
         low, high = self._window(reading.under_bases, reading.lean)
         inside = leaving * np.minimum(np.maximum(at, low[self.meeting]), high[self.meeting])
         inside = inside if skipped is None else inside * ~skipped
         depths = np.bincount(self.meeting, inside, len(self.line)).astype(float, copy=False)
-        if self._on_slope.any():
+        if self._hills and reading.under_bases and self._on_slope.any():
+            depths = np.where(self._on_slope, self._under_hills(reading.lean), depths)
+        elif self._on_slope.any():
             under = self._under_slopes(reading, skipped)
             depths = depths * ~self._on_slope + np.bincount(under.owner, under.end - under.start, len(depths))
         return depths
@@ -91,7 +106,7 @@ class Cuts:
         """The edges by which these meetings' lines enter (first row) and then leave (second) their layers."""
         at, leaving = self._cross(aside)
         crossed = np.flatnonzero((leaving != 0) & among[self.meeting])
-        return np.asarray(crossed[np.lexsort((at[crossed], self.meeting[crossed]))].reshape(-1, 2).T)
+        return np.asarray(crossed[order_by(self.meeting[crossed], at[crossed])].reshape(-1, 2).T)
 
     def faces(self, edges: Indices) -> tuple[Floats, Floats, Floats, Floats]:
         """Each edge's unit normal, x and y, and how far the edge, extended, is from each end of its line."""
@@ -113,38 +128,57 @@ class Cuts:
         return Stretches(meeting[real], start[real], end[real])
 
     def _under_slopes(self, reading: Reading, skipped: Flags | None) -> Stretches:
-        """The runs inside bodies that have a sloped layer. Where layers overlap, it counts once."""
-        ground = self._ground
-        if ground.kinds[self.layer[0]] == "hill":
-            # A slope is pushed out every way by `lean`, so moving the line aside as well adds nothing.
-            if (key := (reading.under_bases, reading.lean)) not in self._sloped_hills:
-                inside = self._inside(replace(reading, aside=0.0), self._on_slope, None)
-                self._sloped_hills[key] = inside.without(self._clear_of_slopes(reading.lean))
-            return self._sloped_hills[key]
-        under = self._inside(reading, self._on_slope, skipped).without(self._clear_of_slopes(reading.lean))
-        return under.without_overlaps(
-            (self.line * len(ground.bodies) + ground.body_of[self.layer])[under.owner]
-        )
+        """The runs inside bodies whose slopes a line meets. Where layers overlap, a run counts once."""
+        if reading.lean not in self._clear:
+            self._clear[reading.lean] = self._clear_of_slopes(reading.lean, self._on_slope)
+        under = self._inside(reading, self._on_slope, skipped).without(self._clear[reading.lean])
+        return under.without_overlaps(self._line_and_body[under.owner])
 
-    def _clear_of_slopes(self, lean: float) -> Stretches:
-        """Where each meeting's line is above its layer's slope."""
-        if lean not in self._clear:
-            rays, ground, found = self._rays, self._ground, []
-            low, high = self._window(True, lean)
-            for layer in np.unique(self.layer[self._on_slope]).tolist():
-                if slope := ground.layers[layer].slope:
-                    meetings = np.flatnonzero((self.layer == layer) & (low < high))
-                    line = self.line[meetings]
-                    height, climb = self._course(line, lean)
-                    doubt = rays.start_error[line] + ground.errors[layer]
-                    doubt_growth = (rays.end_error[line] - rays.start_error[line]) / rays.length[line]
-                    inset = (height - slope.foot) / slope.steepness - lean * doubt + SKIN
-                    growth = climb / slope.steepness - lean * doubt_growth
-                    plan = rays.x[line], rays.y[line], rays.along_x[line], rays.along_y[line]
-                    clear = clear_of(slope, np.array([*plan, low[meetings], high[meetings], inset, growth]))
-                    found.append(replace(clear, owner=meetings[clear.owner]))
-            self._clear[lean] = Stretches.together(found)
-        return self._clear[lean]
+    def _under_hills(self, lean: float) -> Flags:
+        """Which meetings pass under a sloped hill. A slope is pushed out every way by `lean`."""
+        if lean not in self._met:
+            met, unsettled = self._surely_under.copy(), self._on_slope & ~self._surely_under
+            if lean:
+                # Pushing a slope out clears no line, and pulling it in blocks none.
+                plain = self._under_hills(0.0)
+                met, unsettled = (plain.copy(), unsettled & ~plain) if lean > 0 else (met, unsettled & plain)
+            inside = self._inside(Reading(True, 0.0, lean), unsettled, None)
+            under = inside.without(self._clear_of_slopes(lean, np.bincount(inside.owner, None, len(met)) > 0))
+            met[under.owner[under.end - under.start > TRACE]] = True
+            self._met[lean] = met
+        return self._met[lean]
+
+    @cached_property
+    def _surely_under(self) -> Flags:
+        sure = np.zeros(len(self.line), bool)
+        for slope, meetings, lines in self._by_slope(-1.0, self._on_slope):
+            sure[meetings] = surely_under(slope, lines)
+        return sure
+
+    def _clear_of_slopes(self, lean: float, among: Flags) -> Stretches:
+        """Where these meetings' lines are above their layers' slopes."""
+        found = []
+        for slope, meetings, lines in self._by_slope(lean, among):
+            clear = clear_of(slope, lines)
+            found.append(replace(clear, owner=meetings[clear.owner]))
+        return Stretches.together(found)
+
+    def _by_slope(self, lean: float, among: Flags) -> Iterator[tuple[Rise, Indices, Floats]]:
+        """Each slope, those of these meetings that are with it, and their lines as `clear_of` takes them."""
+        rays, ground = self._rays, self._ground
+        low, high = self._window(True, lean)
+        wanted = np.flatnonzero(among & (low < high))
+        for layer in np.unique(self.layer[wanted]).tolist():
+            if slope := ground.layers[layer].slope:
+                meetings = wanted[self.layer[wanted] == layer]
+                line = self.line[meetings]
+                height, climb = self._course(line, lean)
+                doubt = rays.start_error[line] + ground.errors[layer]
+                doubt_growth = (rays.end_error[line] - rays.start_error[line]) / rays.length[line]
+                inset = (height - slope.foot) / slope.steepness - lean * doubt + SKIN
+                growth = climb / slope.steepness - lean * doubt_growth
+                plan = rays.x[line], rays.y[line], rays.along_x[line], rays.along_y[line]
+                yield slope, meetings, np.array([*plan, low[meetings], high[meetings], inset, growth])
 
     def _course(self, line: Indices, lean: float) -> tuple[Floats, Floats]:
         """Each line's height at its start, and its climb, lowered by this share of its errors of height."""

@@ -103,12 +103,14 @@ def test_depths_agree_with_marching_along_each_line(seed):
     assert surface_of(hills).height(places) == pytest.approx(levels)
     tops = np.column_stack([places, levels + [each.height for each in board.units]])
     lines, found = depths(board)
+    blocked = lines.blocked_by(["hill"])
     for pair, line in enumerate(lines.in_full()):
         start, end = tops[lines.observers[pair]], tops[lines.targets[pair]]
         points = np.linspace(start, end, int(math.dist(start[:2], end[:2]) / STEP) + 2)
         heights, z = ground(hills, points[:, :2]), points[:, 2]
         in_wood = shapely.contains_xy(shapely.Polygon(wood.outline), points[:, :2])
         marched = (z < heights).sum() * STEP, (in_wood & (z < heights.max(axis=0) + 0.8)).sum() * STEP
+        assert blocked[pair] == (found[0, pair] > 0)
         assert found[:, pair] == pytest.approx(marched, abs=5 * STEP)
         assert (line.depth("hill"), line.depth("woods")) == pytest.approx(marched, abs=5 * STEP)
 
