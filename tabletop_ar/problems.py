@@ -12,6 +12,10 @@ class Problem(Exception):
         self.lines = lines
 
 
+class NotYet(Problem):
+    """Nothing is wrong, but someone has still to do their part, such as scanning a code."""
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or lists a few when none is near."""
     known = {choice.casefold(): choice for choice in choices}

@@ -1,0 +1,1 @@
+"""Serving pages to phones on the local network: the server, its guards, its certificate and its address."""
