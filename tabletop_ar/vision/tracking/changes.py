@@ -124,8 +124,13 @@ class ChangeDetector:
         """Have this region, or everything, searched again once it is at rest."""
         self._to_search[_cells(region or (0, 0, *self._size), self._cell)] = True
 
-    def rebase(self) -> None:
-        """Compare with this picture from now on, since the camera has moved and been corrected for."""
+    def rebase(self, keep_changes: bool) -> None:
+        """Compare with this picture from now on, since the camera has moved and been corrected for.
+
+        With `keep_changes`, for a camera that has barely moved, ground that had changed is still searched.
+        """
+        if keep_changes:
+            self._to_search |= self._tolerance.exceeded(self._detail, self._searched)
         self._searched = self._detail
 
     def unchanged(self, regions: Sequence[Region]) -> list[bool]:

@@ -82,7 +82,7 @@ class KnownTag:
         _, best, _, (x, y) = cv2.minMaxLoc(scores)
         if best < alike:
             return None
-        peak = (_peak(scores[y].tolist(), x), _peak(scores[:, x].tolist(), y))
+        peak = (peak_of(scores[y].tolist(), x), peak_of(scores[:, x].tolist(), y))
         return np.asarray(origin + peak - self._corner)
 
     def _remember(self, patch: Pixels) -> None:
@@ -146,7 +146,7 @@ def _pattern(patch: Pixels) -> Floats:
     return np.asarray(levels / (math.sqrt(levels @ levels) + 1e-9))
 
 
-def _peak(scores: list[float], best: int) -> float:
+def peak_of(scores: list[float], best: int) -> float:
     """The top of the parabola through the best score and its neighbours."""
     if not 0 < best < len(scores) - 1:
         return best

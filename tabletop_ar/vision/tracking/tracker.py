@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from tabletop_ar.table.layout import Family, Layout
+from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.frames import FlippedPicture, Frame, Pixels
 from tabletop_ar.vision.lens.model import Lens, Size
 from tabletop_ar.vision.registration.model import Registration
@@ -53,7 +54,8 @@ class CameraTracker:
         `look` is called afresh whenever the picture changes its size or is turned round.
         """
         self._camera, self._lens_for, self._new_readers, self._new_look = camera, lens_for, readers, look
-        self._started_for: object = None
+        self._started_for: tuple[Size, Family, tuple[Point, ...]] | None = None
+        self._knocks: KnockCorrector
         self._by_look: tuple[Observation, ...] = ()
         self._mirrored, self._mirror_tried = False, -math.inf
 
@@ -77,8 +79,9 @@ class CameraTracker:
                 # 4. Read tags where changed ground has come to rest, and register on any new anchors.
                 changed = self._search.run(grey, now, departed, targets, self._by_look, self._knocks.latest)
                 self._keeper.update(self._tags, layout, targets.length_unit)
+                self._knocks.keep_features(grey, layout, now)
             self._search.note_covered()
-            if self._reads_in_a_mirror(grey, now):
+            if (layout.anchors or layout.tagged) and self._reads_in_a_mirror(grey, now):
                 self._mirrored, self._started_for = not self._mirrored, None
                 return None
             # 5. Turn the pieces' tags into places on the table.
@@ -95,11 +98,14 @@ class CameraTracker:
 
     def _start(self, frame: Frame, layout: Layout) -> None:
         """Set up the stages, which hold pixels and so suit pictures of one size only."""
-        size = frame.picture.size
+        size, former = frame.picture.size, self._started_for
+        resized = self._knocks if former and former[1:] == (layout.family, layout.corners) else None
         self._readers = self._new_readers(layout.family)
         self._changes, self._tags = ChangeDetector(frame.picture, frame.time), KnownTags()
         self._keeper = RegistrationKeeper(size, self._lens_for(size))
         self._knocks = KnockCorrector(self._tags, self._keeper, self._changes, self._readers)
+        if resized:
+            self._knocks.continue_from(resized, size, layout, frame.time)
         self._search = TagSearch(frame, self._tags, self._keeper, self._changes, self._readers)
         self._locator, self._warnings = PieceLocator(self._camera), TagWarnings()
         self._look = self._new_look() if self._new_look else None

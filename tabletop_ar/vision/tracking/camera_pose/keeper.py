@@ -1,11 +1,14 @@
-"""The registration over time: gathered from anchors as they show, and kept while they are covered."""
+"""Registers a camera from anchors as they come into sight, and keeps that while they are covered."""
 
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.lens.model import Lens, Size
 from tabletop_ar.vision.readers.stock import TagSighting
 from tabletop_ar.vision.registration.anchoring import register
@@ -26,19 +29,24 @@ class RegistrationKeeper:
         self.warnings: tuple[str, ...] = ()
         self._length_unit: LengthUnit = "in"
         self._anchors: list[KnownTag] = []
-        self._set_up: object = None
+        self.set_up: object = None
+        """The table's size, its anchors and the camera's height and corners, as last registered on."""
+        self._corners: tuple[Point, ...] = ()
+        """Where the clicked corners have gone to, if the camera has moved since."""
+        self._table: Point = (0.0, 0.0)
 
     def update(self, tags: KnownTags, layout: Layout, length_unit: LengthUnit) -> None:
         """Register again if the scenario or the anchors give reason to."""
         self._length_unit = length_unit
         anchors = [known for anchor in layout.anchors for known in tags.of(anchor.tag)]
-        set_up = (layout.size, layout.anchors, layout.corners, layout.camera_height)
-        if (set_up, anchors) == (self._set_up, self._anchors):
+        set_up = _set_up_of(layout)
+        if (set_up, anchors) == (self.set_up, self._anchors):
             return
-        if set_up != self._set_up:
+        if set_up != self.set_up:
             self.registration = None
-        self._set_up, self._anchors = set_up, anchors
-        old = self.registration
+        self.set_up, self._anchors = set_up, anchors
+        old, self._table = self.registration, layout.size
+        layout = replace(layout, corners=self._corners or layout.corners) if layout.corners else layout
         try:
             new = register(
                 [known.sighting for known in tags], layout, self._size, self._lens, self._length_unit
@@ -56,6 +64,17 @@ class RegistrationKeeper:
             self.registration, self.warnings = new, new.warnings
         else:
             self.warnings = self._slid_anchor_warnings(layout, old)
+
+    def move_to(self, registration: Registration) -> None:
+        """Take the camera's new pose after it has moved."""
+        self.registration = registration
+        pixels = registration.image_from_table(np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * self._table)
+        self._corners = tuple((u, v) for u, v in ((pixels + 0.5) / registration.size).tolist())
+
+    def take_over(self, registration: Registration, layout: Layout) -> None:
+        """Begin with a registration of this layout that was made for pictures of another size."""
+        self.set_up, self._table, self.warnings = _set_up_of(layout), layout.size, registration.warnings
+        self.move_to(registration)
 
     def start_afresh(self, anchors: list[TagSighting], layout: Layout) -> bool:
         """Register from these anchors alone, if they are enough. Clicked corners are of the old pose."""
@@ -80,3 +99,7 @@ class RegistrationKeeper:
                     "was wrong before, choose the camera again to measure afresh."
                 )
         return tuple(warnings)
+
+
+def _set_up_of(layout: Layout) -> object:
+    return layout.size, layout.anchors, layout.corners, layout.camera_height

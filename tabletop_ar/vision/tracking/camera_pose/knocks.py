@@ -1,4 +1,4 @@
-"""Noticing that the camera or the table has moved, and either correcting for it or giving up for now."""
+"""Notices that the camera or the table has moved, and corrects for it or freezes positions until it can."""
 
 import math
 from collections.abc import Collection
@@ -7,8 +7,10 @@ import numpy as np
 
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.vision.frames import Pixels
+from tabletop_ar.vision.lens.model import Size
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.camera_pose import landmarks
+from tabletop_ar.vision.tracking.camera_pose.features import SceneFeatures, resized
 from tabletop_ar.vision.tracking.camera_pose.keeper import RegistrationKeeper
 from tabletop_ar.vision.tracking.changes import ChangeDetector
 from tabletop_ar.vision.tracking.known_tags import KnownTag, KnownTags
@@ -28,8 +30,12 @@ _SAME_POSE = 0.3
 _FROZEN_SECONDS = 1.0
 # While lost, the whole frame is searched no more often than this.
 _RETRY_SECONDS = 1.5
+# Until positions are frozen, features are sought widely this often: the camera may still have been shaking.
+_SHAKE_SECONDS = 0.3
 # A piece missed within this long before a knock is probably in someone's hand. Others are left to the sweep.
 _CARRY_SECONDS = 4.0
+# New features are taken only while this share of the picture is at rest, and no more often than this.
+_CLEAR_SHARE, _FEATURE_SECONDS = 0.9, 3.0
 
 
 class KnockCorrector:
@@ -44,8 +50,25 @@ class KnockCorrector:
         """When the last one was corrected."""
         self._tried = -math.inf
         self._heights: dict[KnownTag, float] = {}
-        self._seen: dict[KnownTag, float] = {}
-        """When each was last in its place, before any trouble."""
+        self._features: SceneFeatures | None = None
+        """Kept only for a registration that rests on clicked corners."""
+        self._features_taken = self._features_sought = -math.inf
+        self._resized = False
+        """The picture has changed its size, and the pose for the new one is not yet confirmed."""
+
+    def continue_from(self, former: "KnockCorrector", size: Size, layout: Layout, now: float) -> None:
+        """Take over from the corrector of the same camera's pictures at another size.
+
+        Anchors can be read again, but the camera may have moved since its corners were clicked.
+        """
+        if (old := former._keeper.registration) is None or old.anchors:
+            return
+        zoom = max(new / side for new, side in zip(size, old.size, strict=True))
+        self._keeper.take_over(resized(old, size, zoom * old.lens.focal_length), layout)
+        self._features = former._features
+        same_shape = math.isclose(size[0] / size[1], old.size[0] / old.size[1], rel_tol=0.005)
+        if former.lost or not same_shape or (self._features and self._features.usable):
+            self._resized, self.lost_since = True, now
 
     @property
     def lost(self) -> bool:
@@ -59,10 +82,39 @@ class KnockCorrector:
 
         `departed` are the tags that left their places at the check just made.
         """
+        if self._steady_by_features(grey, layout, now):
+            self._resized, self.lost_since = False, None
+        elif self._resized or not self._steady_by_tags(grey, departed, layout, now):
+            return False
+        return True
+
+    def keep_features(self, grey: Pixels, layout: Layout, now: float) -> None:
+        """Take new features from a picture whose pose is trusted, if they are needed."""
+        registration = self._keeper.registration
+        if registration is None or registration.anchors:
+            self._features = None
+            return
+        # Features are places on the table, which a new size or height for it gives anew.
+        outdated = self._features is None or self._features.set_up != self._keeper.set_up
+        clear = self._changes.calm_share >= _CLEAR_SHARE and now - self._features_taken >= _FEATURE_SECONDS
+        if outdated or (self._features and self._features.worn_out and clear):
+            self._features = SceneFeatures(grey, registration, layout.size, self._keeper.set_up)
+            self._features_taken = now
+
+    def _steady_by_features(self, grey: Pixels, layout: Layout, now: float) -> bool:
+        if self._features is None or (old := self._keeper.registration) is None:
+            return False
+        new = self._features.follow(grey, old)
+        pause = _RETRY_SECONDS if self.frozen(now) else _SHAKE_SECONDS
+        moved = self.lost or self._changes.changed_share > _KNOCK_CHANGES
+        if new is None and moved and now - self._features_sought >= pause:
+            self._features_sought, new = now, self._features.search(grey)
+        if new and new is not old:
+            self._adopt(new, old, grey, layout, now)
+        return new is not None
+
+    def _steady_by_tags(self, grey: Pixels, departed: Collection[KnownTag], layout: Layout, now: float) -> bool:
         if not self.lost and not self._suspect(departed, layout):
-            self._seen = {
-                known: now if known.in_place else self._seen.get(known, now) for known in self._tags
-            }
             return True
         if (registration := self._keeper.registration) is None:
             # Anchors seen before and after would not belong to one pose.
@@ -89,13 +141,10 @@ class KnockCorrector:
         return len(departed) > _HIDDEN_SHARE * (len(departed) + len(in_place))
 
     def _recover(self, grey: Pixels, layout: Layout, old: Registration, now: float) -> bool:
-        self._heights = heights = {
-            known: self._heights[known] if known in self._heights else landmarks.height_of(known, layout, old)
-            for known in self._tags
-        }
+        heights = self._tag_heights(layout, old)
         new = landmarks.new_pose(landmarks.match_by_appearance(heights, grey), heights, old)
         if new and landmarks.confirmed(heights, old, new, grey):
-            self._adopt(new, old, grey, now)
+            self._adopt(new, old, grey, layout, now)
             return True
         # Too few are in sight to work out a pose, but those are where they always were.
         in_place = sum(known.in_place for known in heights)
@@ -105,7 +154,7 @@ class KnockCorrector:
             return False
         self._tried, sightings = now, self._readers.stock(grey)
         if new := landmarks.new_pose(landmarks.match_by_id(heights, sightings), heights, old):
-            self._adopt(new, old, grey, now)
+            self._adopt(new, old, grey, layout, now)
         elif self._keeper.start_afresh(sightings, layout):
             self._tags.forget()
         else:
@@ -114,20 +163,30 @@ class KnockCorrector:
         self.latest = now
         return True
 
-    def _adopt(self, new: Registration, old: Registration, grey: Pixels, now: float) -> None:
-        carried = {known: landmarks.carried_corners(known, z, old, new) for known, z in self._heights.items()}
-        if all(
-            np.abs(corners - known.sighting.corners).max() < _SAME_POSE for known, corners in carried.items()
-        ):
+    def _tag_heights(self, layout: Layout, old: Registration) -> dict[KnownTag, float]:
+        self._heights = {
+            known: self._heights[known] if known in self._heights else landmarks.height_of(known, layout, old)
+            for known in self._tags
+        }
+        return self._heights
+
+    def _adopt(self, new: Registration, old: Registration, grey: Pixels, layout: Layout, now: float) -> None:
+        """Change to the new pose, and move each known tag to where that puts it in the picture."""
+        heights = self._tag_heights(layout, old)
+        carried = {known: landmarks.carried_corners(known, z, old, new) for known, z in heights.items()}
+        shifts = (np.abs(corners - known.sighting.corners).max() for known, corners in carried.items())
+        if max(shifts, default=math.inf) < _SAME_POSE:
             return
-        self._keeper.registration, self.latest = new, now
-        self._changes.rebase()
+        self._keeper.move_to(new)
+        self.latest, knocked = now, self._changes.changed_share > _KNOCK_CHANGES
+        self._changes.rebase(keep_changes=not knocked)
         for known, corners in carried.items():
             known.carry(corners)
             known.shift = known.seek(grey)
             if known.in_place:
                 known.settle(known.sighting, grey)
+                known.last_in_place = now
         # Whoever knocked it may have been moving a piece, which could now be anywhere.
         since = (self.lost_since or now) - _CARRY_SECONDS
-        if any(not known.in_place and self._seen.get(known, now) > since for known in carried):
+        if knocked and any(not known.in_place and known.last_in_place > since for known in carried):
             self._changes.search_again()
