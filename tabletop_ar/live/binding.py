@@ -1,4 +1,4 @@
-"""A tag that the camera sees, and that belongs to nothing, is given to a piece."""
+"""Gives a piece a tag that the camera sees and that belongs to nothing."""
 
 from dataclasses import replace
 
@@ -18,7 +18,10 @@ _SAME_SIZE = 0.07
 def bind_to_unknown_tag(
     scenario: Scenario, piece_id: str, unknown_tag: UnknownTag, camera: Registration
 ) -> Scenario:
-    """A unit goes to where the tag is. Terrain that has a place keeps it, and follows the tag from now on."""
+    """Give a piece the tag, at the size that it measures.
+
+    A unit goes to where the tag is. Terrain that has a place keeps it, and follows the tag from now on.
+    """
     others = [one for one in scenario.terrain if one.id != piece_id]
     guess = piece_called(tags.bind_tag(scenario, piece_id, unknown_tag.tag), piece_id)
     # A roof or a hill brings a tag nearer the camera, so it looks larger than it was printed.

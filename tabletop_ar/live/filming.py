@@ -14,18 +14,21 @@ from tabletop_ar.vision import footage
 from tabletop_ar.vision.frames import DamagedFrame, Picture, Pixels
 
 # A long fragmented file is slow to open, so the video comes in parts of this many seconds.
-REEL_SECONDS = 600.0
+PART_SECONDS = 600.0
 
 
 class Filming:
-    """Each part has a `video` entry in the record, whose time is the part's time 0."""
+    """Records video from the moment that it is made until it is stopped.
+
+    Each part has a `video` entry in the record, whose time is the part's time 0.
+    """
 
     def __init__(self, session: Session, newest: Callable[[], Picture | None]) -> None:
         if session.folder is None:
             raise Problem("This game is not being recorded, so there is nowhere to keep a video of it.")
         self.failure = ""
         self._session, self._newest = session, newest
-        self._reel: footage.VideoWriter | None = None
+        self._part: footage.VideoWriter | None = None
         self._began = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="video", daemon=True)
@@ -53,23 +56,23 @@ class Filming:
             self.failure = f"The video has stopped ({cause}). Make room on the disk, then start it again."
         finally:
             with contextlib.suppress(OSError, av.FFmpegError):
-                self._end_reel()
+                self._end_part()
 
     def _add(self, pixels: Pixels, now: float) -> None:
         size = (pixels.shape[1], pixels.shape[0])
-        if self._reel is None or self._reel.size != size or now - self._began > REEL_SECONDS:
-            self._end_reel()
+        if self._part is None or self._part.size != size or now - self._began > PART_SECONDS:
+            self._end_part()
             folder = self._session.folder
             assert folder
             (folder / "video").mkdir(exist_ok=True)
             names = (f"video/part-{number:03d}.mp4" for number in itertools.count(1))
             name = next(name for name in names if not (folder / name).exists())
-            self._reel = footage.VideoWriter(folder / name, size)
+            self._part = footage.VideoWriter(folder / name, size)
             self._session.attach("video", {"file": name})
             self._began = now = time.monotonic()
-        self._reel.add(pixels, now - self._began)
+        self._part.add(pixels, now - self._began)
 
-    def _end_reel(self) -> None:
-        reel, self._reel = self._reel, None
-        if reel:
-            reel.close()
+    def _end_part(self) -> None:
+        part, self._part = self._part, None
+        if part:
+            part.close()

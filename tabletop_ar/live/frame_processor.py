@@ -20,6 +20,9 @@ from tabletop_ar.vision.registration.stored import registration_data
 from tabletop_ar.vision.tracking.reports import CameraReport, Targets
 from tabletop_ar.vision.tracking.tracker import CameraTracker
 
+# A drifting camera has a new registration with every frame, and the record gets one no more often than this.
+_RECORD_SECONDS = 5.0
+
 
 def new_tracker(name: str, lens_for: Callable[[Size], Lens | None]) -> CameraTracker:
     """A tracker with the product's tag readers and look stage."""
@@ -68,6 +71,7 @@ class FrameProcessor:
         self._tracker = new_tracker(self.name, lambda size: lens or remembered_lens(source, size))
         self._photographer = Photographer(table.session)
         self._recorded: Registration | None = None
+        self._next_record = 0.0
 
     def step(self, frame: Frame) -> list[Fix]:
         """Track a frame, and return what it added to the game."""
@@ -90,9 +94,9 @@ class FrameProcessor:
         if self._number or self.table.fusion.resuming:
             return
         registration = self.report.registration
-        if registration and registration is not self._recorded:
+        if registration and registration is not self._recorded and frame.time >= self._next_record:
             self.table.session.attach("lens", {"camera": registration_data(registration)})
-            self._recorded = registration
+            self._recorded, self._next_record = registration, frame.time + _RECORD_SECONDS
         picture = self.right_way_round(frame.picture)
         self._photographer.consider(picture, self.report, self.table.fusion.held, moved)
 

@@ -37,6 +37,7 @@ class VideoWriter:
         self._latest = -1
 
     def add(self, pixels: Pixels, seconds: float) -> None:
+        """Append a picture, to be shown so many seconds into the video."""
         planes = cv2.cvtColor(pixels[: self._even[1], : self._even[0]], cv2.COLOR_BGR2YUV_I420)
         frame = av.VideoFrame.from_ndarray(cast(Pixels, planes), format="yuv420p")
         frame.pts = self._latest = max(round(seconds / _TICK), self._latest + 1)
@@ -55,7 +56,7 @@ class VideoWriter:
 
 
 def picture_at(path: Path, seconds: float, patience: float = 2.0) -> Pixels | None:
-    """The last frame at or before then; None if the video has none within `patience` seconds of it.
+    """Read the frame shown so many seconds into a video; None if it has none within `patience` seconds.
 
     The file may still be being written, or have been cut off by a crash.
     """

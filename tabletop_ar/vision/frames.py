@@ -16,6 +16,10 @@ Pixels = NDArray[np.uint8]
 
 # About a third of an inch a cell over a 6 ft table: a nudge of 0.15 in still shows, and noise does not.
 THUMBNAIL_WIDTH = 320
+# Bits for each pixel of each frame. At 1080p and 30 a second this is 6 Mbit/s: 8 loses no 11 pixel tag.
+_FEW_BITS = 0.1
+# The mean step of a JPEG's brightness table at a quality of about 40.
+_COARSE_JPEG = 70
 
 _GREY = {
     1: cv2.IMREAD_GRAYSCALE,
@@ -36,7 +40,10 @@ class DamagedFrame(Exception):
 
 
 class Picture(ABC):
-    """Safe to share between threads, so long as nobody writes to the arrays."""
+    """A frame's picture, which gives its pixels in grey or colour, whole or reduced.
+
+    Safe to share between threads, so long as nobody writes to the arrays.
+    """
 
     size: Size
     """Width and height."""
@@ -53,7 +60,7 @@ class Picture(ABC):
         return cell
 
     def thumbnail(self) -> Pixels:
-        """Small and grey, for seeing what changed."""
+        """A small grey copy, for seeing what changed."""
         if self._thumbnail is None:
             width, height = (max(side // self.cell, 1) for side in self.size)
             self._thumbnail = _shrink(self._grey(self.cell), (width, height))
@@ -65,14 +72,19 @@ class Picture(ABC):
         return self._full_grey
 
     def colour(self, width: int | None = None) -> Pixels:
-        """Blue, green, red; no wider than `width`."""
+        """The pixels as blue, green and red, shrunk to be no wider than `width`."""
         width = min(width or self.size[0], self.size[0])
         height = max(round(self.size[1] * width / self.size[0]), 1)
         return _shrink(self._colour(self.size[0] // width), (width, height))
 
+    @property
+    def heavily_compressed(self) -> bool:
+        """Whether it came with so little data that the finest tags may have been smoothed away."""
+        return False
+
     @abstractmethod
     def repeats(self, other: "Picture") -> bool:
-        """A working sensor never gives the same picture twice."""
+        """Whether it is the same data over again, which a working camera never sends."""
 
     @abstractmethod
     def _grey(self, reduction: int) -> Pixels:
@@ -83,7 +95,10 @@ class Picture(ABC):
 
 
 class JpegPicture(Picture):
-    """Brightness alone at an eighth of the size decodes in a third of the time that the whole takes."""
+    """A picture kept as JPEG data until it is wanted.
+
+    Brightness alone at an eighth of the size decodes in a third of the time that the whole takes.
+    """
 
     def __init__(self, data: bytes) -> None:
         self.data = data
@@ -91,6 +106,11 @@ class JpegPicture(Picture):
             self.size = Image.open(io.BytesIO(data), formats=["JPEG"]).size
         except (OSError, Image.DecompressionBombError) as error:
             raise DamagedFrame from error
+
+    @property
+    def heavily_compressed(self) -> bool:
+        tables = getattr(Image.open(io.BytesIO(self.data), formats=["JPEG"]), "quantization", {})
+        return bool(np.mean(tables.get(0, 0)) > _COARSE_JPEG)
 
     def repeats(self, other: Picture) -> bool:
         return isinstance(other, JpegPicture) and self.data == other.data
@@ -110,6 +130,8 @@ class JpegPicture(Picture):
 
 
 class DecodedPicture(Picture):
+    """A picture that came as pixels."""
+
     def __init__(self, pixels: Pixels) -> None:
         """`pixels` are blue, green, red."""
         self.pixels = pixels
@@ -126,12 +148,32 @@ class DecodedPicture(Picture):
         return self.pixels
 
 
+class VideoPicture(DecodedPicture):
+    """A picture from a codec such as H.264, which sends most frames as changes to earlier ones."""
+
+    def __init__(self, pixels: Pixels, bits: float, keyframe: bytes | None) -> None:
+        """`bits` is the mean size of recent frames; `keyframe` is this one's data, if it was sent whole."""
+        super().__init__(pixels)
+        self._bits, self._keyframe = bits, keyframe
+
+    @property
+    def heavily_compressed(self) -> bool:
+        return self._bits < _FEW_BITS * self.size[0] * self.size[1]
+
+    def repeats(self, other: Picture) -> bool:
+        return isinstance(other, VideoPicture) and bool(self._keyframe) and self._keyframe == other._keyframe
+
+
 class FlippedPicture(Picture):
     """Another picture with left and right exchanged."""
 
     def __init__(self, original: Picture) -> None:
         self.original = original
         self.size = original.size
+
+    @property
+    def heavily_compressed(self) -> bool:
+        return self.original.heavily_compressed
 
     def repeats(self, other: Picture) -> bool:
         return isinstance(other, FlippedPicture) and self.original.repeats(other.original)
@@ -147,6 +189,8 @@ class FlippedPicture(Picture):
 
 @dataclass(frozen=True)
 class Frame:
+    """A picture with its place in the source's sequence."""
+
     index: int
     """Counted from 0."""
     time: float

@@ -16,7 +16,10 @@ _MOST_THREADS = 4
 
 
 def read_ahead(source: Source, in_full_every: float) -> Generator[Frame, None, None]:
-    """Thumbnails come ready, and so does the first grey picture in each period of so many seconds."""
+    """Yield a file's frames with their thumbnails already decoded.
+
+    So is the full grey picture of the first frame in each period of `in_full_every` seconds.
+    """
     ready: SimpleQueue[Future[Frame] | None] = SimpleQueue()
     room, closing = threading.Semaphore(0), threading.Event()
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "decode")
@@ -27,7 +30,7 @@ def read_ahead(source: Source, in_full_every: float) -> Generator[Frame, None, N
         with contextlib.closing(source.frames()) as frames:
             for count, frame in enumerate(frames):
                 if count == 0:
-                    room.release(max(AHEAD_BYTES // _weight(frame), 2))
+                    room.release(max(AHEAD_BYTES // _bytes_held(frame), 2))
                 # The timeout lets this thread end even if the program exits without closing us.
                 while not room.acquire(timeout=0.1) and threading.main_thread().is_alive():
                     pass
@@ -58,7 +61,7 @@ def _decoded(frame: Frame, in_full: bool) -> Frame:
     return frame
 
 
-def _weight(frame: Frame) -> int:
-    """Bytes held for it. A JPEG may be tiny, but has its share of the frames decoded in full."""
+def _bytes_held(frame: Frame) -> int:
+    """The memory that a waiting frame takes, with a JPEG's share of the frames decoded in full."""
     picture, pixels = frame.picture, frame.picture.size[0] * frame.picture.size[1]
     return len(picture.data) + pixels // 10 if isinstance(picture, JpegPicture) else 3 * pixels

@@ -18,6 +18,8 @@ NO_CAMERAS = (
 
 @dataclass(frozen=True)
 class Webcam:
+    """A webcam that is plugged in."""
+
     name: str
     """No two share one: the second of a kind ends in "(2)"."""
     index: int
@@ -25,6 +27,7 @@ class Webcam:
 
 
 def list_cameras() -> list[Webcam]:
+    """Every webcam, in the system's order."""
     cameras: list[Webcam] = []
     names: list[str] = []
     for found in sorted(enumerate_cameras(BACKEND), key=lambda camera: camera.index):
@@ -35,7 +38,7 @@ def list_cameras() -> list[Webcam]:
 
 
 def find_camera(wanted: str) -> Webcam:
-    """By index, by name, or by a part of its name that no other has."""
+    """Find a webcam by its index, its name, or a part of its name that no other has."""
     cameras = list_cameras()
     if not cameras:
         raise Problem(f'"{wanted}": there is no such file or camera. {NO_CAMERAS}')

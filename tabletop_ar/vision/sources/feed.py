@@ -10,6 +10,7 @@ from typing import Literal
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import Frame, Picture
 from tabletop_ar.vision.lens.model import Size
+from tabletop_ar.vision.sources.freezing import FreezeDetector
 from tabletop_ar.vision.sources.source import Source
 
 # The referee is to know within 2 s; this leaves time to draw it.
@@ -26,6 +27,8 @@ Condition = Literal["connecting", "live", "stalled", "repeating", "lost", "ended
 
 @dataclass(frozen=True)
 class Health:
+    """Whether a source is delivering pictures, and at what size and rate."""
+
     condition: Condition
     text: str
     """One line for a status bar."""
@@ -40,7 +43,10 @@ class Health:
 
 
 class Feed:
-    """A file is played at its own pace, once. Frames are numbered and timed across reconnections."""
+    """Reads a source on its own thread, and keeps the newest frame.
+
+    A file is played at its own pace, once. Frames are numbered and timed across reconnections.
+    """
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -50,7 +56,8 @@ class Feed:
         self.ended = False
         self._started = self._changed = time.monotonic()
         self._arrivals: deque[float] = deque(maxlen=_RATE_FRAMES)
-        self._news = threading.Condition()
+        self._freezing = FreezeDetector()
+        self._new_frame = threading.Condition()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="capture", daemon=True)
 
@@ -60,20 +67,20 @@ class Feed:
 
     def close(self, wait: float = CLOSE_SECONDS) -> None:
         self._closing.set()
-        with self._news:
-            self._news.notify_all()
+        with self._new_frame:
+            self._new_frame.notify_all()
         if self._thread.is_alive():
             self._thread.join(wait)
 
     def frame_after(self, frame: Frame | None, timeout: float) -> Frame | None:
         """The newest frame, as soon as it is not this one; None if none comes in time."""
-        with self._news:
-            self._news.wait_for(lambda: self.newest is not frame or self._closing.is_set(), timeout)
+        with self._new_frame:
+            self._new_frame.wait_for(lambda: self.newest is not frame or self._closing.is_set(), timeout)
             return None if self.newest is frame else self.newest
 
     @property
     def health(self) -> Health:
-        with self._news:
+        with self._new_frame:
             newest, arrivals, changed, problem = (
                 self.newest,
                 list(self._arrivals),
@@ -85,23 +92,25 @@ class Feed:
         span = arrivals[-1] - arrivals[0] if arrivals else 0.0
         rate = float(f"{(len(arrivals) - 1) / span:.2g}") if span else 0.0
 
-        def say(condition: Condition, text: str) -> Health:
+        def health(condition: Condition, text: str) -> Health:
             return Health(condition, text, size, rate if condition == "live" else 0.0, self.source.warnings)
 
         silent = not (self.source.live and arrivals) or now - arrivals[-1] > STALL_SECONDS
         # A connection that is made again at once is not worth an alarm.
         if problem and silent:
-            return say("lost", f"{problem} Trying again…" if self.source.live else str(problem))
+            return health("lost", f"{problem} Trying again…" if self.source.live else str(problem))
         if size is None:
-            return say("connecting", f"Opening {name}…")
+            return health("connecting", f"Opening {name}…")
         shape = f"{name}: {size[0]} × {size[1]}"
         if self.ended:
-            return say("ended", f"{shape}, played to its end" if span else shape)
+            return health("ended", f"{shape}, played to its end" if span else shape)
         if self.source.live and silent:
-            return say("stalled", f"{name} has sent nothing for {now - arrivals[-1]:.0f} s. Trying again…")
+            return health("stalled", f"{name} has sent nothing for {now - arrivals[-1]:.0f} s. Trying again…")
         if self.source.live and now - changed > STALL_SECONDS:
-            return say("repeating", f"{name} keeps sending the same picture. Check its cable. Trying again…")
-        return say("live", f"{shape}, {rate:.0f} frames a second" if rate else shape)
+            return health(
+                "repeating", f"{name} keeps sending the same picture. Check its cable. Trying again…"
+            )
+        return health("live", f"{shape}, {rate:.0f} frames a second" if rate else shape)
 
     def _run(self) -> None:
         while not self._closing.is_set():
@@ -132,11 +141,12 @@ class Feed:
 
     def _publish(self, picture: Picture, stamp: float, now: float) -> None:
         last = self.newest
-        with self._news:
-            if not (last and picture.repeats(last.picture)):
+        alive = not self.source.live or self._freezing.is_alive(picture, last.picture if last else None, now)
+        with self._new_frame:
+            if alive:
                 self._changed = now
             if self.source.live and self._arrivals and now - self._arrivals[-1] > STALL_SECONDS:
                 self._arrivals.clear()
             self._arrivals.append(now)
             self.newest, self.problem = Frame(last.index + 1 if last else 0, stamp, picture), None
-            self._news.notify_all()
+            self._new_frame.notify_all()

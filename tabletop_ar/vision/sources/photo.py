@@ -8,6 +8,8 @@ from tabletop_ar.vision.pictures import read_picture
 
 
 class PhotoSource:
+    """A photo, read when its one frame is asked for."""
+
     live = False
     warnings: tuple[str, ...] = ()
 

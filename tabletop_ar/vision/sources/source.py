@@ -10,9 +10,13 @@ from tabletop_ar.vision.frames import Frame
 from tabletop_ar.vision.pictures import PICTURE_SUFFIXES
 
 VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm", ".mjpeg", ".mjpg", ".mts")
+# Cameras take a password before an @, or as a parameter such as `pwd=`.
+_PASSWORD = re.compile(r"(?<=://)[^?]*@|(?:pass\w*|pwd?|pas|token|key|secret|auth\w*)=[^&]*&?", re.IGNORECASE)
 
 
 class Source(Protocol):
+    """A webcam, a stream, a video or a photo."""
+
     name: str
     """Fit to show: an address has lost its password."""
     live: bool
@@ -20,12 +24,17 @@ class Source(Protocol):
     warnings: tuple[str, ...]
 
     def frames(self) -> Generator[Frame, None, None]:
-        """Opens the source and reads it. Raises `Problem` if it cannot be opened or breaks off."""
+        """Open the source and read it. Raises `Problem` if it cannot be opened or breaks off."""
         ...
 
 
+def without_password(source: str) -> str:
+    """A stream's address with any password taken out. Other sources are returned as they are."""
+    return _PASSWORD.sub("", source).rstrip("?&") if "://" in source else source
+
+
 def find_source(words: str | Path) -> Source:
-    """A stream's address, a file, or a webcam's name or index. Nothing is opened yet."""
+    """The source meant by a stream's address, a path, or a webcam's name or index. It is not opened."""
     text = str(words).strip()
     if not text:
         raise Problem("No source was given. Name a camera, a stream's address, a video or a photo.")

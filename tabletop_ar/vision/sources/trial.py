@@ -16,6 +16,7 @@ _SLOW_RATE, _FEW_PIXELS = 8.0, 1280
 
 
 def try_source(source: Source) -> Health:
+    """Run a source for a few seconds, and report what really arrives."""
     feed, give_up = Feed(source), time.monotonic() + _OPEN_SECONDS
     feed.start()
     try:
@@ -32,6 +33,7 @@ def try_source(source: Source) -> Health:
 
 
 def advice(health: Health) -> list[str]:
+    """What to do about a source that is slow or gives few pixels."""
     lines = []
     if 0 < health.rate < _SLOW_RATE:
         lines.append("That is slow. More light, or a USB socket of its own, usually raises the rate.")

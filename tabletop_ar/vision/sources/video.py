@@ -1,7 +1,7 @@
 """Video files and network streams, both read by FFmpeg."""
 
-import re
 import time
+from collections import deque
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import cast
@@ -12,7 +12,8 @@ from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from tabletop_ar.problems import Problem
-from tabletop_ar.vision.frames import DamagedFrame, DecodedPicture, Frame, JpegPicture, Picture, Pixels
+from tabletop_ar.vision.frames import DamagedFrame, Frame, JpegPicture, Picture, Pixels, VideoPicture
+from tabletop_ar.vision.sources.source import without_password
 
 # Seconds to open a stream, then to wait for each frame. Left to itself FFmpeg waits for half a minute.
 STREAM_TIMEOUTS = (5.0, 3.0)
@@ -21,9 +22,13 @@ STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
 # A camera is on the local network, so its picture has no business going through a proxy.
 _STREAM_OPTIONS = {"analyzeduration": "1", "fpsprobesize": "0", "rtsp_transport": "tcp", "http_proxy": ""}
 _USUAL_RATE = 30
+# The bit rate is averaged over this many frames, which takes in a keyframe or two.
+_RECENT_FRAMES = 120
 
 
 class VideoFile:
+    """A video file as a source. Damaged frames are passed over, with a warning."""
+
     live = False
 
     def __init__(self, path: Path) -> None:
@@ -56,13 +61,15 @@ class VideoFile:
 
 
 class Stream:
+    """A camera on the network as a source."""
+
     live = True
     warnings: tuple[str, ...] = ()
 
     def __init__(self, address: str) -> None:
         scheme, rest = address.split("://", 1)
         self.address = f"{scheme.lower()}://{rest}"
-        self.name = re.sub(r"(?<=://)[^?]*@|\?.*", "", self.address)
+        self.name = without_password(self.address).partition("?")[0]
         if scheme.lower() not in STREAM_SCHEMES:
             raise Problem(f"{self.name}: is not a stream's address. Most begin with http:// or rtsp://.")
 
@@ -82,7 +89,7 @@ class Stream:
 
 
 def upright(frame: av.VideoFrame, converter: VideoReformatter) -> Pixels:
-    """Phones store portrait video on its side, with a note of the turn."""
+    """A frame's pixels, turned upright: phones store portrait video on its side, with a note of the turn."""
     pixels = converter.reformat(frame, format="bgr24").to_ndarray()
     return cast(Pixels, np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90))))
 
@@ -103,11 +110,13 @@ def _pictures(container: InputContainer, name: str) -> Iterator[tuple[float | No
                     yield stamp, None
         return
     stream.codec_context.thread_type = "AUTO"
-    converter = VideoReformatter()
+    converter, sizes = VideoReformatter(), deque[int](maxlen=_RECENT_FRAMES)
     for packet in container.demux(stream):
+        sizes.append(packet.size)
+        bits, keyframe = 8 * sum(sizes) / len(sizes), bytes(packet) if packet.is_keyframe else None
         try:
             for frame in packet.decode():
                 if isinstance(frame, av.VideoFrame):
-                    yield frame.time, DecodedPicture(upright(frame, converter))
+                    yield frame.time, VideoPicture(upright(frame, converter), bits, keyframe)
         except av.InvalidDataError:
             yield None, None

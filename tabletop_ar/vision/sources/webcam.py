@@ -23,6 +23,8 @@ _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 
 
 class WebcamSource:
+    """A webcam as a source, found by name each time that it is opened."""
+
     live = True
 
     def __init__(self, wanted: str) -> None:
@@ -79,7 +81,7 @@ def _unlock(capture: cv2.VideoCapture) -> None:
 
 
 def _lock(capture: cv2.VideoCapture, name: str) -> tuple[str, ...]:
-    """Holds focus and exposure where they are now, and says what could not be held."""
+    """Lock focus and exposure where they are now. Returns a warning for whatever could not be locked."""
     loose = []
     for word, switch, manual, setting in (
         ("focus", cv2.CAP_PROP_AUTOFOCUS, 0, cv2.CAP_PROP_FOCUS),

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from tabletop_ar.table.pose import Flags, Floats
 from tabletop_ar.vision.frames import Picture
-from tabletop_ar.vision.tracking.thumbnails import LocalContrast, Tolerance
+from tabletop_ar.vision.tracking.thumbnails import Levels, LocalContrast, Tolerance
 
 Region = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
@@ -24,6 +24,8 @@ _PATIENCE_SECONDS = 1.0
 _CALM_CELLS = 4
 # Changes within twice this many cells are parts of one thing: an arm shows only where it hides some detail.
 _JOINED_CELLS = 3
+# Thumbnails can be compared across a movement of the camera by up to this many cells.
+_SLIGHT_CELLS = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +59,18 @@ class ChangeDetector:
         shape = self._detail.levels.shape
         self._moved_at = np.full(shape, now)
         self._to_search, self._calm = np.ones(shape, bool), np.zeros(shape, bool)
+        self._undo = (self._resting, self._calm, np.zeros(0))
+        """What the newest frame was compared with, which cells moved, and when those last moved before."""
+        self.frame_gap = 0.0
+        """Seconds between the last two frames."""
 
     def update(self, picture: Picture, now: float) -> None:
         detail = LocalContrast.of(picture.thumbnail())
         self._tolerance = self._tolerance.after(detail, self._detail, self._searched)
         # Against the last few frames rather than the last one, so that a slow slide adds up.
         moving = self._tolerance.exceeded(detail, self._resting)
+        self._undo = (self._resting, moving, self._moved_at[moving])
+        self.frame_gap = now - self._now
         fading = 1 - math.exp((self._now - now) / SETTLE_SECONDS)
         faded = self._resting.levels + fading * (detail.levels - self._resting.levels)
         self._detail, self._resting, self._now = (
@@ -124,14 +132,29 @@ class ChangeDetector:
         """Have this region, or everything, searched again once it is at rest."""
         self._to_search[_cells(region or (0, 0, *self._size), self._cell)] = True
 
-    def rebase(self, keep_changes: bool) -> None:
-        """Compare with this picture from now on, since the camera has moved and been corrected for.
+    def allow_for_camera(self, homography: Floats) -> bool:
+        """Take out of the newest frame's changes what the camera's own movement caused.
 
-        With `keep_changes`, for a camera that has barely moved, ground that had changed is still searched.
+        `homography` takes pixels from the old pose to the new. Returns False if the camera moved too far to
+        tell what else changed; either way this picture is the one to compare with from now on.
         """
-        if keep_changes:
-            self._to_search |= self._tolerance.exceeded(self._detail, self._searched)
+        to_cells = np.diag([1 / self._cell, 1 / self._cell, 1.0])
+        to_cells[:2, 2] = 0.5 / self._cell - 0.5
+        warp = to_cells @ homography @ np.linalg.inv(to_cells)
+        size = (len(self._calm[0]), len(self._calm))
+
+        def changed_since(old: LocalContrast) -> Flags:
+            levels = cv2.warpPerspective(old.levels, warp, size, None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
+            return self._tolerance.widened.exceeded(self._detail, LocalContrast(cast(Levels, levels)))
+
+        resting, moving, moved_at = self._undo
+        self._moved_at[moving] = np.where(changed_since(resting)[moving], self._now, moved_at)
+        self._calm, self._resting = self._calm_for(SETTLE_SECONDS), self._detail
+        middle = np.array([size[0] / 2, size[1] / 2, 1])
+        if slight := bool(np.abs(warp @ middle / (warp @ middle)[2] - middle).max() <= _SLIGHT_CELLS):
+            self._to_search |= changed_since(self._searched)
         self._searched = self._detail
+        return slight
 
     def unchanged(self, regions: Sequence[Region]) -> list[bool]:
         """Whether each looks as it did when last searched."""

@@ -1,5 +1,8 @@
 """Finds what is odd among the tags in sight: unknown tags, second copies and wrong sizes."""
 
+import numpy as np
+
+from tabletop_ar.table.board import is_off_table
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.vision.registration.model import Registration
@@ -29,9 +32,16 @@ class TagWarnings:
         pieces, anchors = layout.tagged, {anchor.tag for anchor in layout.anchors}
         unknown = (known for known in present if known.tag not in pieces and known.tag not in anchors)
         self.unknown_tags = tuple(unknown_tag(known.sighting, registration) for known in unknown)
-        doubles = one_of_each([known.sighting for known in present], layout, registration, unit)[1]
+        # Spares beside the table do no harm, and a whole sheet of them would be a warning for every piece.
+        places = registration.table_from_image(np.reshape([known.centre for known in tags], (-1, 2))).tolist()
+        on_table = [
+            known for known, at in zip(tags, places, strict=True) if not is_off_table(layout.size, at)
+        ]
+        doubles = one_of_each(
+            [each.sighting for each in on_table if each.present], layout, registration, unit
+        )[1]
         measured, self._odd_size = self._odd_size, {}
-        for known in (known for known in tags if known.tag in pieces):
+        for known in (known for known in on_table if known.tag in pieces):
             if (key := (known, pieces[known.tag].mount)) not in measured:
                 measured[key] = bool(wrong_sizes({known.tag: known.sighting}, [], layout, registration))
             self._odd_size[key] = measured[key]

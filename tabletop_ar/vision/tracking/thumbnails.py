@@ -59,6 +59,11 @@ class Tolerance:
         tremble = _median(np.abs(newest.levels[edges] - settled.levels[edges]) / newest.contrast[edges])
         return Tolerance(noise, min(max(_MARGIN * tremble, _LEAST_SHARE), _MOST_SHARE))
 
+    @property
+    def widened(self) -> "Tolerance":
+        """For comparing with a thumbnail that has been resampled, which softens its edges."""
+        return Tolerance(self.noise, _MOST_SHARE)
+
     def exceeded(self, one: LocalContrast, other: LocalContrast) -> Flags:
         """Which cells differ by more than this."""
         # The lesser contrast, so that a tag set down on plain ground always shows.

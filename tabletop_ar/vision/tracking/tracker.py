@@ -18,6 +18,7 @@ from tabletop_ar.vision.tracking.camera_pose.knocks import KnockCorrector
 from tabletop_ar.vision.tracking.changes import ChangeDetector, Region
 from tabletop_ar.vision.tracking.known_tags import KnownTags
 from tabletop_ar.vision.tracking.locating import PieceLocator
+from tabletop_ar.vision.tracking.picture_quality import PictureQuality
 from tabletop_ar.vision.tracking.reports import CameraReport, Observation, Targets
 from tabletop_ar.vision.tracking.stages import LookRequest, LookStage
 from tabletop_ar.vision.tracking.tag_readers import TagReaders
@@ -84,9 +85,13 @@ class CameraTracker:
             if (layout.anchors or layout.tagged) and self._reads_in_a_mirror(grey, now):
                 self._mirrored, self._started_for = not self._mirrored, None
                 return None
-            # 5. Turn the pieces' tags into places on the table.
+            # 5. Turn the pieces' tags into places on the table, and find what to warn of.
             self._locator.update(self._tags, self._changes, frame, layout, self._trusted)
             self._warnings.update(self._tags, layout, self._trusted, targets.length_unit)
+            if self._quality.update(frame.picture, now, self._tags, layout, self._trusted):
+                # The readers measure the blur afresh when the anchors are read again.
+                self._tags.forget(anchor.tag for anchor in layout.anchors)
+                self._changes.search_again()
 
         # 6. Follow pieces by their look.
         before, self._by_look = self._by_look, self._follow_by_look(frame, targets, changed)
@@ -107,7 +112,8 @@ class CameraTracker:
         if resized:
             self._knocks.continue_from(resized, size, layout, frame.time)
         self._search = TagSearch(frame, self._tags, self._keeper, self._changes, self._readers)
-        self._locator, self._warnings = PieceLocator(self._camera), TagWarnings()
+        self._locator = PieceLocator(self._camera)
+        self._warnings, self._quality = TagWarnings(), PictureQuality()
         self._look = self._new_look() if self._new_look else None
         self._by_look = ()
         self._checked, self._started_for = frame.time, (size, layout.family, layout.corners)
@@ -154,6 +160,7 @@ class CameraTracker:
             (
                 *[FROZEN] * frozen,
                 *self._keeper.warnings,
+                *self._quality.warnings,
                 *self._warnings.warnings,
                 *[MIRRORED] * self._mirrored,
             ),

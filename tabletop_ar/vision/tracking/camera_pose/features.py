@@ -60,7 +60,7 @@ class SceneFeatures:
         return not self.usable or self.found_share < _WORN_OUT
 
     def follow(self, grey: Pixels, expected: Registration) -> Registration | None:
-        """The pose, if it is within a few pixels of the expected one: that very object if it has not moved."""
+        """The pose, if within a few pixels of the expected one: that very object if it has not moved."""
         if not self.usable:
             return None
         pixels = expected.image_from_table(self._places)
@@ -81,7 +81,10 @@ class SceneFeatures:
         orb = cv2.ORB.create(_ORB_POINTS, fastThreshold=8)
         (then, then_scale), (now, now_scale) = _shrunk(self._grey), _shrunk(grey)
         table = _table_mask(then.shape, then_scale, self._registration, self._table)
-        (old, old_looks), (new, new_looks) = orb.detectAndCompute(then, table), orb.detectAndCompute(now, None)
+        (old, old_looks), (new, new_looks) = (
+            orb.detectAndCompute(then, table),
+            orb.detectAndCompute(now, None),
+        )
         if min(len(old), len(new)) < _FEWEST:
             return None
         pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(old_looks, new_looks)
@@ -116,7 +119,7 @@ class SceneFeatures:
             _, best, _, (u, v) = cv2.minMaxLoc(scores)
             if best >= _ALIKE and 0 < u < 2 * reach and 0 < v < 2 * reach:
                 offsets[i] = peak_of(scores[v].tolist(), u), peak_of(scores[:, u].tolist(), v)
-        return offsets - reach
+        return np.asarray(offsets - reach)
 
     def _patches_seen_from(self, camera: Registration, pixels: Floats, half: int) -> list[Pixels]:
         """Each feature as that camera should see it, round the whole pixel nearest to its own."""
@@ -142,15 +145,18 @@ def resized(registration: Registration, size: Size, focal_length: float) -> Regi
 
 
 def _corners_in(grey: Pixels, registration: Registration, table: Point) -> Floats:
-    """The pixel (N, 2) with the strongest corner in each cell of the grid, where there is one on the table."""
+    """The pixels (N, 2) of the strongest corner in each cell of the grid that has one on the table."""
     small, scale = _shrunk(grey)
     strength = cv2.cornerMinEigenVal(small, 7) * _table_mask(small.shape, scale, registration, table)
     edge = math.ceil((_PATCH + _REACH) * max(small.shape)) + 1
     across, down = (
-        np.linspace(edge, side - edge, n + 1).astype(int) for side, n in zip(small.shape[::-1], _GRID, strict=True)
+        np.linspace(edge, side - edge, n + 1).astype(int)
+        for side, n in zip(small.shape[::-1], _GRID, strict=True)
     )
     corners = []
-    for (top, bottom), (left, right) in itertools.product(itertools.pairwise(down), itertools.pairwise(across)):
+    for (top, bottom), (left, right) in itertools.product(
+        itertools.pairwise(down), itertools.pairwise(across)
+    ):
         _, best, _, (x, y) = cv2.minMaxLoc(strength[top:bottom, left:right])
         if best >= _LEAST_CORNER:
             corners.append((left + x, top + y))

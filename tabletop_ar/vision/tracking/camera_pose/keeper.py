@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tabletop_ar.problems import Problem
+from tabletop_ar.table.board import is_off_table
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Point
@@ -18,6 +19,7 @@ from tabletop_ar.vision.wording import show_place
 
 # An anchor placed by hand lies within an eighth of an inch of its place; twice that, and it has slid.
 _SLID = 0.25
+_FURTHEST_SLIDE = 3.0
 
 
 class RegistrationKeeper:
@@ -42,6 +44,7 @@ class RegistrationKeeper:
         set_up = _set_up_of(layout)
         if (set_up, anchors) == (self.set_up, self._anchors):
             return
+        spares = {known for known in anchors if self._is_spare(known, layout)}
         if set_up != self.set_up:
             self.registration = None
         self.set_up, self._anchors = set_up, anchors
@@ -49,7 +52,11 @@ class RegistrationKeeper:
         layout = replace(layout, corners=self._corners or layout.corners) if layout.corners else layout
         try:
             new = register(
-                [known.sighting for known in tags], layout, self._size, self._lens, self._length_unit
+                [known.sighting for known in tags if known not in spares],
+                layout,
+                self._size,
+                self._lens,
+                self._length_unit,
             )
         except Problem as problem:
             self.warnings = self._slid_anchor_warnings(layout, old) if old else problem.lines
@@ -87,12 +94,21 @@ class RegistrationKeeper:
         self.warnings = self.registration.warnings
         return True
 
+    def _is_spare(self, anchor: KnownTag, layout: Layout) -> bool:
+        """Whether an anchor's tag lies beside the table, too far from its place to have slid there."""
+        if self.registration is None:
+            return False
+        x, y = self.registration.table_from_image(anchor.centre).tolist()
+        home = next(each.at for each in layout.anchors if each.tag == anchor.tag)
+        return is_off_table(layout.size, (x, y)) and math.dist(home, (x, y)) > _FURTHEST_SLIDE
+
     def _slid_anchor_warnings(self, layout: Layout, registration: Registration) -> tuple[str, ...]:
         places = {anchor.tag: anchor.at for anchor in layout.anchors if anchor.tag in registration.anchors}
         warnings = list(registration.warnings)
         for known in self._anchors:
             at = registration.table_from_image(known.centre).tolist()
-            if (home := places.get(known.tag)) and math.dist(home, at) > _SLID:
+            home = places.get(known.tag)
+            if home and math.dist(home, at) > _SLID and not self._is_spare(known, layout):
                 warnings.append(
                     f"Anchor {known.tag} belongs at {show_place(home, self._length_unit)} but is now seen at "
                     f"{show_place(at, self._length_unit)}. Positions are unaffected. Put it back, or if it "

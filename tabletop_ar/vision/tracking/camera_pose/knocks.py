@@ -3,9 +3,11 @@
 import math
 from collections.abc import Collection
 
+import cv2
 import numpy as np
 
 from tabletop_ar.table.layout import Layout
+from tabletop_ar.table.pose import Floats, Point
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.lens.model import Size
 from tabletop_ar.vision.registration.model import Registration
@@ -30,7 +32,7 @@ _SAME_POSE = 0.3
 _FROZEN_SECONDS = 1.0
 # While lost, the whole frame is searched no more often than this.
 _RETRY_SECONDS = 1.5
-# Until positions are frozen, features are sought widely this often: the camera may still have been shaking.
+# A knocked camera may shake for this long, and is tried again after it.
 _SHAKE_SECONDS = 0.3
 # A piece missed within this long before a knock is probably in someone's hand. Others are left to the sweep.
 _CARRY_SECONDS = 4.0
@@ -113,7 +115,9 @@ class KnockCorrector:
             self._adopt(new, old, grey, layout, now)
         return new is not None
 
-    def _steady_by_tags(self, grey: Pixels, departed: Collection[KnownTag], layout: Layout, now: float) -> bool:
+    def _steady_by_tags(
+        self, grey: Pixels, departed: Collection[KnownTag], layout: Layout, now: float
+    ) -> bool:
         if not self.lost and not self._suspect(departed, layout):
             return True
         if (registration := self._keeper.registration) is None:
@@ -121,7 +125,11 @@ class KnockCorrector:
             self._tags.forget()
             self._changes.search_again()
             return True
-        if self._changes.calm_share >= _CALM_SHARE and self._recover(grey, layout, registration, now):
+        # A picture that keeps drifting never comes to rest, so the wait for that is short.
+        waited = max(self._changes.frame_gap, now - (self.lost_since or now)) >= _SHAKE_SECONDS
+        if (waited or self._changes.calm_share >= _CALM_SHARE) and self._recover(
+            grey, layout, registration, now
+        ):
             self.lost_since = None
         elif not self.lost:
             self.lost_since = now
@@ -178,8 +186,9 @@ class KnockCorrector:
         if max(shifts, default=math.inf) < _SAME_POSE:
             return
         self._keeper.move_to(new)
-        self.latest, knocked = now, self._changes.changed_share > _KNOCK_CHANGES
-        self._changes.rebase(keep_changes=not knocked)
+        # With a new size of picture the thumbnails have begun afresh, and there is nothing to allow for.
+        knocked = self._resized or not self._changes.allow_for_camera(_homography(old, new, layout.size))
+        self.latest = now
         for known, corners in carried.items():
             known.carry(corners)
             known.shift = known.seek(grey)
@@ -190,3 +199,11 @@ class KnockCorrector:
         since = (self.lost_since or now) - _CARRY_SECONDS
         if knocked and any(not known.in_place and known.last_in_place > since for known in carried):
             self._changes.search_again()
+
+
+def _homography(old: Registration, new: Registration, table: Point) -> Floats:
+    """Roughly where the new pose puts each pixel of the table's surface."""
+    places = np.array([(x, y) for x in (0.1, 0.5, 0.9) for y in (0.1, 0.5, 0.9)]) * table
+    return np.asarray(
+        cv2.findHomography(old.image_from_table(places), new.image_from_table(places))[0], float
+    )
