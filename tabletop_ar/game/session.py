@@ -34,7 +34,7 @@ from tabletop_ar.game.knowledge.answers import (
 )
 from tabletop_ar.game.knowledge.calls import drop_settled_calls
 from tabletop_ar.game.knowledge.known import position_known_to
-from tabletop_ar.game.knowledge.spotting import follow_verdicts
+from tabletop_ar.game.knowledge.spotting import follow_verdicts, keep_ambushes_unannounced
 from tabletop_ar.game.record.actor import CAMERA, REFEREE, Actor
 from tabletop_ar.game.record.entries import CAMERA_KINDS, Entry
 from tabletop_ar.game.record.history import History
@@ -73,13 +73,25 @@ class Session:
         self._throws = Counter(dice_key(e.kind, e.details) for e in history.entries if e.rolls)
 
     @classmethod
-    def start(cls, scenario: Scenario, folder: Path | None = None, seed: int | None = None) -> Self:
-        """A new game, recorded in `folder` if one is given."""
+    def start(
+        cls,
+        scenario: Scenario,
+        folder: Path | None = None,
+        seed: int | None = None,
+        *,
+        ambushes_wait: bool = False,
+    ) -> Self:
+        """A new game, recorded in `folder` if one is given.
+
+        With `ambushes_wait`, hidden units that begin in the enemy's sight wait for the observation phase.
+        """
         session = cls(History(), None)
         draft = session._draft()
         set_up(draft, scenario)
         draft.set(*sections.SEED, secrets.randbits(48) if seed is None else seed)
         draft.set(*sections.BUILDING, not scenario.units or None)
+        if ambushes_wait:
+            keep_ambushes_unannounced(draft)
         draft.say(f"{scenario.name} begins.", EVERYONE)
         session._commit(draft, "start")
         if folder:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from tabletop_ar.rules.blinds import BLINDS_SPOTTED
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.table.sight_rulings import DEFAULT_RULINGS, SightRulings
 
@@ -32,11 +33,12 @@ SIGHT_OPTIONS = (
 
 
 def with_sight_options(options: tuple[Field, ...], on_squares: bool) -> tuple[Field, ...]:
-    """A system's options, followed by those of `SIGHT_OPTIONS` that it has not declared itself."""
+    """A system's options, followed by `SIGHT_OPTIONS` and the ruling on Blinds, unless it declares them."""
     declared, note = {option.name for option in options}, " (for add-ons' sight lines)" * on_squares
     return (
         *options,
         *(replace(one, help=one.help + note) for one in SIGHT_OPTIONS if one.name not in declared),
+        *(() if BLINDS_SPOTTED.name in declared else (BLINDS_SPOTTED,)),
     )
 
 

@@ -50,8 +50,12 @@ def set_up(draft: Draft, scenario: Scenario) -> None:
             draft.lift_calls(key)
     for unit in scenario.units if old else ():
         was = former.get(unit.id)
-        if unit.hidden and not (isinstance(was, Unit) and was.hidden):
+        if _is_secret(unit) and not (isinstance(was, Unit) and _is_secret(was)):
             keep_unannounced(draft, unit)
+
+
+def _is_secret(unit: Unit) -> bool:
+    return unit.hidden or unit.is_blind
 
 
 def _left_to_the_camera(old: Piece, new: Piece) -> bool:

@@ -2,7 +2,12 @@
 
 from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge.calls import drop_settled_calls
-from tabletop_ar.game.knowledge.spotting import end_turn, hold_observation, keep_unannounced
+from tabletop_ar.game.knowledge.spotting import (
+    end_turn,
+    hold_observation,
+    keep_ambushes_unannounced,
+    keep_unannounced,
+)
 from tabletop_ar.game.state import sections
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.outcomes import EVERYONE
@@ -54,6 +59,7 @@ def start_from_here(draft: Draft) -> None:
         draft.start_from(unit)
         if built and (unit.hidden or unit.is_blind):
             keep_unannounced(draft, unit)
+    keep_ambushes_unannounced(draft)
     draft.say("Set-up is over." if built else "Movement now counts from where every unit stands.", EVERYONE)
     for rules in draft.position.rules.systems:
         draft.apply(rules.on_start_here(draft.situation))

@@ -112,6 +112,16 @@ def keep_unannounced(draft: Draft, unit: Unit) -> None:
             draft.set(sections.NEW_SIGHTING, pair_key(side, unit.id), None)
 
 
+def keep_ambushes_unannounced(draft: Draft) -> None:
+    """Keep back the hidden units and Blinds that the enemy would otherwise spot as play begins."""
+    position, units = draft.position, draft.position.board.by_id
+    for side in position.board.sides:
+        for key in in_sight_of(position, side.name, units):
+            for each in (key, *units[key].holds) if units[key].hidden or units[key].is_blind else ():
+                if each in units:
+                    keep_unannounced(draft, units[each])
+
+
 def was_ever_spotted(position: Position, unit: Unit) -> bool:
     """Whether any side has the unit spotted, or has a last-seen marker for it."""
     return any(
