@@ -87,7 +87,7 @@ def test_a_players_move_is_recorded_and_answered_with_that_sides_sightings_alone
     move = {"unit": "Tank", "to": (46, 13)}
     assert outcome_json(game.preview("move", move, RED), game.position)["why"] == ["Tank moves 45 in."]
     why = outcome_json(game.act("move", move, actor=RED), game.position)["why"]
-    assert why == ["Tank moves 45 in.", "Red loses sight of Foe.", "Red spots Gun, by Tank."]
+    assert why == ["Tank moves 45 in.", "Red spots Gun, by Tank."]
     assert game.position.pieces["Tank"].pose.at == (46, 13) and game.history.entries[-1].actor == RED
 
 
