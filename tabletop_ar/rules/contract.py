@@ -1,9 +1,10 @@
-"""What a rule system is told, and what it must answer."""
+"""The base classes of a rule system, and what a system declares and is told."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from tabletop_ar.rules.changed_units import ChangedUnits
 from tabletop_ar.rules.dice import Dice, DiceWanted
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Explanation, Notice, Outcome, Verdicts
@@ -12,7 +13,7 @@ from tabletop_ar.table.board import Board
 from tabletop_ar.table.figures import Figure
 from tabletop_ar.table.lengths import LengthUnit, show_length
 from tabletop_ar.table.pieces import Unit
-from tabletop_ar.table.pose import Indices, Pose
+from tabletop_ar.table.pose import Flags, Indices, Pose
 from tabletop_ar.table.sight_rulings import SightRulings
 
 Arguments = Mapping[str, Any]
@@ -29,6 +30,8 @@ ASK_FIRST = Field(
 
 @dataclass(frozen=True)
 class Status:
+    """A state that a unit can be in, such as "moving"."""
+
     name: str
     help: str = ""
     key: str = ""
@@ -39,10 +42,14 @@ class Status:
 
 @dataclass(frozen=True)
 class Action:
+    """Something that the referee or a player can do, with the arguments that it takes."""
+
     name: str
     label: str
     help: str = ""
     fields: tuple[Field, ...] = ()
+    referee_only: bool = False
+    """A ruling or a correction, which a player may not make from a seat."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +102,7 @@ class Situation:
 
 
 class Rules:
-    """An add-on, and what it shares with a base system. Every method is a pure function of its arguments."""
+    """The base class of an add-on and of `BaseSystem`. Each method is a pure function of its arguments."""
 
     name: str
     title: str
@@ -125,34 +132,35 @@ class Rules:
         except DiceWanted as wanted:
             return Outcome(f"Needs {wanted}.")
 
-    def suggestions(self, situation: Situation, action: str) -> Mapping[str, Sequence[str]]:
+    def names_to_offer(self, situation: Situation, action: str) -> Mapping[str, Sequence[str]]:
         """The names that a form should offer for an action's text fields, by field."""
         return {}
 
     def on_phase(self, situation: Situation, dice: Dice) -> Outcome:
-        """A phase has begun, other than the game's first. In a turn's first, `turn_start` is already new."""
+        """React to a new phase, other than the game's first. In a turn's first, `turn_start` is new."""
         return Outcome()
 
     def on_move(self, situation: Situation, unit: Unit, before: Pose | None) -> Outcome:
-        """A unit has settled somewhere new. It cannot be refused; `text`, if any, words it for the log."""
+        """React to a unit's move, which cannot be refused. `text`, if any, words it for the log."""
         return Outcome()
 
     def on_start_here(self, situation: Situation) -> Outcome:
-        """The referee says that the moves so far this turn were deployment. `turn_start` is new."""
+        """React to the referee's word that this turn's moves were deployment. `turn_start` is new."""
         return Outcome()
 
     def notices(self, situation: Situation) -> Sequence[Notice]:
+        """The warnings and questions that stand now."""
         return ()
 
     def figures(self, situation: Situation, selected: Unit | None) -> Sequence[Figure]:
-        """With None, what is always drawn; with a unit, what selecting it adds."""
+        """Shapes for the map: with None, those always drawn; with a unit, those that selecting it adds."""
         return ()
 
     def remarks(self, situation: Situation, unit: Unit) -> Sequence[str]:
         """A few words each on a unit's standing, such as its square."""
         return ()
 
-    def ground_scale(self, base_scale: float) -> float:
+    def scale_for_ranges(self, base_scale: float) -> float:
         """The metres to an inch that an add-on gives ranges in, if any. `base_scale` may be 0."""
         return 0.0
 
@@ -188,20 +196,28 @@ class BaseSystem(Rules):
     def judge(self, situation: Situation, observers: Indices, targets: Indices) -> Verdicts:
         """Rule on pairs of `board.standing`, all at once.
 
-        A verdict may rest on its two units, the terrain, the phase and `memory`, and on no other unit:
-        after a move, only the mover's pairs are judged again.
+        A verdict may rest on its two units, the terrain, the phase and `memory`. A system in which it
+        also rests on other units must say so in `pairs_affected`.
         """
         raise NotImplementedError
+
+    def pairs_affected(self, change: ChangedUnits) -> Flags:
+        """The pairs to judge again after some units have changed. By default, those units' own pairs.
+
+        Where units block sight, add `change.pairs_looking_past()`, and let only those that `may_block` do so.
+        """
+        return change.own_pairs()
 
     def units_swayed(self, keys: Collection[str]) -> Collection[str] | None:
         """The ids of the units whose verdicts may rest on these keys of `memory`. None means any unit."""
         return None
 
     def explain(self, situation: Situation, observer: Unit, target: Unit) -> Explanation:
+        """The reasons for one pair's verdict."""
         raise NotImplementedError
 
     def explain_all(self, situation: Situation, observers: Indices, targets: Indices) -> list[Explanation]:
-        """For JSON, which explains thousands of pairs: override it to share the measuring."""
+        """The reasons for many pairs. JSON asks for thousands, so override it to share the measuring."""
         units = situation.board.standing
         return [self.explain(situation, units[a], units[b]) for a, b in zip(observers, targets, strict=True)]
 

@@ -56,14 +56,14 @@ class Rulebook:
     def with_suggestions(self, action: Action, situation: Situation) -> Action:
         """The action as a form shows it: a text field's `choices` are the names to offer."""
         for rules in self.systems:
-            if action in rules.actions and (offered := rules.suggestions(situation, action.name)):
+            if action in rules.actions and (offered := rules.names_to_offer(situation, action.name)):
                 fields = (replace(f, choices=tuple(offered.get(f.name, f.choices))) for f in action.fields)
                 return replace(action, fields=tuple(fields))
         return action
 
     def game_range(self, inches: float) -> str:
         """A length in the game's own measures: the base system's, and an add-on's metres."""
-        scales = (rules.ground_scale(self.base.metres_per_inch) for rules in self.addons)
+        scales = (rules.scale_for_ranges(self.base.metres_per_inch) for rules in self.addons)
         metres = (in_metres(inches, scale) for scale in scales if scale not in (0, self.base.metres_per_inch))
         return ", ".join(filter(None, (self.base.game_range(inches), *metres)))
 

@@ -21,6 +21,7 @@ RANGE_FROM = Field(
 
 
 def listed(words: Iterable[str], last: str = "and") -> str:
+    """Words as "a, b and c", without repeats."""
     *most, final = list(dict.fromkeys(words)) or [""]
     return f"{', '.join(most)} {last} {final}" if most else final
 
@@ -32,6 +33,7 @@ def in_metres(inches: float, metres_per_inch: float) -> str:
 
 
 def names(crossings: Sequence[Crossing]) -> str:
+    """The names of the terrain that was crossed, as a list in words."""
     return listed(piece.name for crossing in crossings for piece in crossing.pieces)
 
 
@@ -46,6 +48,7 @@ def length_against(situation: Situation, inches: float, *limits: float) -> str:
 
 
 def range_step(system: BaseSystem, situation: Situation, inches: float, *limits: float) -> Step:
+    """The step that gives the range, precisely enough to tell it from each of `limits`."""
     in_game = system.game_range(inches)
     shown = length_against(situation, inches, *limits) + (f" ({in_game})" if in_game else "")
     how = "centre to centre" if system.options["range_from"] == "centres" else "edge to edge"
@@ -63,7 +66,7 @@ def crossing_step(situation: Situation, line: SightLine, *limits: float, blocked
 
 
 def close_call_step(situation: Situation, lines: SightLines, pair: int, *checks: str) -> Step:
-    """Says what to look at on the table: the system's own `checks`, if not empty, then edges of terrain."""
+    """The step that says what to check on the table: the system's own `checks`, then edges of terrain."""
     stands, error = lines.stands, float(lines.error[pair])
     doubts = [check for check in checks if check]
     bodies = lines.grazed(pair)

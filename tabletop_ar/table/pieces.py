@@ -7,7 +7,7 @@ import numpy as np
 from propcache.api import cached_property
 
 from tabletop_ar.table.pose import TABLE_FRAME, Floats, Point, Pose
-from tabletop_ar.table.released_keys import released_key
+from tabletop_ar.table.released_keys import SMOKE_KINDS, SmokeKind, released_key  # noqa: F401
 
 State = Literal["seen", "held", "placed", "missing"]
 TerrainKind = Literal["hill", "woods", "building", "wall", "trench", "river", "ford", "road", "smoke"]

@@ -6,7 +6,7 @@ read and pass them as fields, and game records still store them as fields.
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 _Class = TypeVar("_Class", bound=type[Any])
 _RELEASED: dict[type, tuple[str, Any]] = {}
@@ -50,3 +50,8 @@ def with_key_outside(kind: type, fields: dict[str, Any]) -> dict[str, Any]:
     name, default = _RELEASED[kind]
     keys = dict(fields["keys"])
     return fields | {name: keys.pop(name, default), "keys": keys}
+
+
+SmokeKind = Literal["light", "heavy", "white-phosphorus", "dual-spectrum", "shtora"]
+SMOKE_KINDS: tuple[SmokeKind, ...] = get_args(SmokeKind)
+"""The release's names for the values of `smoke`, which other packages may import from `pieces`."""

@@ -1,12 +1,13 @@
 """Every verdict on a board, as square arrays by observer and target, judged again only where it changed."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tabletop_ar.rules.changed_units import ChangedUnits
 from tabletop_ar.rules.contract import BaseSystem, Situation
 from tabletop_ar.rules.outcomes import Verdicts
 from tabletop_ar.table.pieces import Terrain
@@ -19,6 +20,8 @@ _COLUMNS = tuple(column.name for column in fields(Verdicts) if column.name != "d
 
 @dataclass(frozen=True)
 class VerdictTable:
+    """A situation's verdicts, as square arrays by observer and target."""
+
     system: BaseSystem
     situation: Situation
     ruled: Flags
@@ -29,18 +32,13 @@ class VerdictTable:
 def judge_board(
     system: BaseSystem, situation: Situation, earlier: VerdictTable | None = None
 ) -> VerdictTable:
-    units = situation.board.standing
+    """Every pair's verdict. Those that `earlier` holds are kept, unless the system says they are affected."""
     ruled = _enemy_pairs(situation)
-    wanted = ruled
-    swayed = _swayed(earlier, situation) if earlier and _same_setting(earlier, system, situation) else None
-    if earlier and swayed is not None:
-        before = earlier.situation.board.standing
-        fresh = np.array(
-            [old is not new or new.id in swayed for old, new in zip(before, units, strict=True)], bool
-        )
-        wanted = ruled & (fresh[:, None] | fresh)
+    change = _change_since(earlier, system, situation) if earlier else None
+    if change is None:
+        earlier, wanted = None, ruled
     else:
-        earlier = None
+        wanted = ruled & system.pairs_affected(change)
     pairs = np.nonzero(wanted)
     if not len(pairs[0]):
         return VerdictTable(system, situation, ruled, _kept(earlier, ruled))
@@ -95,10 +93,19 @@ def _same_setting(earlier: VerdictTable, system: BaseSystem, now: Situation) -> 
     )
 
 
-def _swayed(earlier: VerdictTable, now: Situation) -> Collection[str] | None:
+def _change_since(earlier: VerdictTable, system: BaseSystem, now: Situation) -> ChangedUnits | None:
+    """Which units have changed; None if something else has, so that every pair must be judged again."""
+    if not _same_setting(earlier, system, now):
+        return None
     then = earlier.situation.memory
     keys = [key for key in then.keys() | now.memory.keys() if then.get(key) != now.memory.get(key)]
-    return earlier.system.units_swayed(keys) if keys else ()
+    if (swayed := system.units_swayed(keys) if keys else ()) is None:
+        return None
+    before, units = earlier.situation.board.standing, now.board.standing
+    changed = [
+        (old is not new and old != new) or new.id in swayed for old, new in zip(before, units, strict=True)
+    ]
+    return ChangedUnits(before, units, np.array(changed, bool))
 
 
 def _same_ground(old: Terrain, new: Terrain) -> bool:

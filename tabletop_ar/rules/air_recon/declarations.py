@@ -150,11 +150,13 @@ ACTIONS = (
             Field("side", "side", required=True),
             _COUNT,
         ),
+        referee_only=True,
     ),
     Action(
         "special-air-missions",
         "Set Special Air Missions",
         "Change how many Special Air Mission dice a side has.",
         (Field("side", "side", required=True), _COUNT),
+        referee_only=True,
     ),
 )

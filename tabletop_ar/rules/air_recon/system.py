@@ -56,7 +56,7 @@ class AirRecon(Rules):
             return artillery.observe(state, arguments, None)
         return super().preview(situation, action, arguments)
 
-    def suggestions(self, situation: Situation, action: str) -> Mapping[str, Sequence[str]]:
+    def names_to_offer(self, situation: Situation, action: str) -> Mapping[str, Sequence[str]]:
         return {"battery": battery_names(ReconState(situation, self.options))}
 
     def on_phase(self, situation: Situation, dice: Dice) -> Outcome:

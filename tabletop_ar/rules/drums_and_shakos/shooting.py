@@ -21,6 +21,8 @@ COVER_MODIFIER = -1
 
 @dataclass(frozen=True)
 class ShootingTerms:
+    """The facts that decide each shot, an element for each pair."""
+
     shooter: Indices
     target: Indices
     """Their places in the woods."""
@@ -36,20 +38,22 @@ class ShootingTerms:
 
 
 class Shooting:
+    """Rules on many shots by each figure's place in the woods, and explains them."""
+
     def __init__(self, options: Mapping[str, Any], short: float, woods: Woods, lines: SightLines) -> None:
         self.options, self.short, self.woods, self.lines = options, short, woods, lines
         self.centres: bool = options["range_from"] == "centres"
         self.solid = [kind for kind in ("hill", "smoke") if options[f"{kind}_blocks"]]
         self.hollow = ["building"] * options["building_blocks"]
-        self.working = self._work(lines)
-        allowed, in_wood = self.working.allowed, self.working.target >= EDGE
-        hidden_by_trees = self.working.too_deep & ~self.working.obstructed
+        self.terms = self._terms_for(lines)
+        allowed, in_wood = self.terms.allowed, self.terms.target >= EDGE
+        hidden_by_trees = self.terms.too_deep & ~self.terms.obstructed
         cover = np.where(allowed, np.where(in_wood, COVER, OPEN), np.where(hidden_by_trees, WOODS, BLOCKED))
         self.verdicts = Verdicts(
             range=lines.range(self.centres),
             spotted=allowed,
             cover=cover.astype(np.int8),
-            close_call=lines.close_calls(lambda moved: self._work(moved).allowed, allowed),
+            close_call=lines.close_calls(lambda moved: self._terms_for(moved).allowed, allowed),
             in_sight=allowed,
             details={"modifier": in_wood * COVER_MODIFIER},
         )
@@ -67,12 +71,12 @@ class Shooting:
                 crossing_step(
                     situation,
                     _without_slivers(line) if verdicts.spotted[pair] else line,
-                    blocked=self.working.obstructed[pair],
+                    blocked=self.terms.obstructed[pair],
                 ),
                 *(step for end in ends if (step := standing[end])),
                 *on_top_steps(lines, pair),
             ]
-            if self.working.obstructed[pair]:
+            if self.terms.obstructed[pair]:
                 steps += blocking_steps(lines, pair, line, self._blockers(pair, line))
             reason, cut = self._reason(pair, line)
             steps += [reason] if reason else []
@@ -93,7 +97,7 @@ class Shooting:
                 )
             yield Explanation(tuple(steps), cut)
 
-    def _work(self, lines: SightLines) -> ShootingTerms:
+    def _terms_for(self, lines: SightLines) -> ShootingTerms:
         woods, options = self.woods, self.options
         places = woods.places(lines.lean)
         body = np.where(places == OUTSIDE, NO_WOOD, woods.body)
@@ -134,28 +138,28 @@ class Shooting:
         )
 
     def _reason(self, pair: int, line: SightLine) -> tuple[Step | None, Point | None]:
-        working = self.working
+        terms = self.terms
         own = self._split_woods(pair, line)[0]
-        if working.obstructed[pair]:
+        if terms.obstructed[pair]:
             solid = self._blockers(pair, line)
             return Step("house", f"The line is blocked by {names(solid)}."), line.cut(solid)
-        if working.too_deep[pair]:
+        if terms.too_deep[pair]:
             text = (
                 "A figure deep in a wood can shoot and be shot only by one in the same wood, within 1 Short."
             )
             return Step("rule", text), line.cut(own)
-        if working.close_in_one_wood[pair]:
-            both_at_edge = working.shooter[pair] == working.target[pair] == EDGE
+        if terms.close_in_one_wood[pair]:
+            both_at_edge = terms.shooter[pair] == terms.target[pair] == EDGE
             return Step(
                 "house" if both_at_edge else "rule", "They are in the same wood, within 1 Short."
             ), None
-        if working.both_at_one_edge[pair] and self.options["edges_need_clear_ground"]:
+        if terms.both_at_one_edge[pair] and self.options["edges_need_clear_ground"]:
             text = "Two figures at the edge of one wood shoot within 1 Short, or over clear ground."
-            return Step("house", text), line.cut(own) if working.across_own_wood[pair] else None
-        if working.across_own_wood[pair]:
+            return Step("house", text), line.cut(own) if terms.across_own_wood[pair] else None
+        if terms.across_own_wood[pair]:
             text = f"The line must use the edge that is touched, and not run back across {names(own)}."
             return Step("house", text), line.cut(own)
-        if working.target[pair] == PARTLY:
+        if terms.target[pair] == PARTLY:
             return Step("rule", "A figure that is only partly in a wood has no cover from it."), None
         return None, None
 
@@ -165,8 +169,8 @@ class Shooting:
 
     def _split_woods(self, pair: int, line: SightLine) -> tuple[tuple[Crossing, ...], tuple[Crossing, ...]]:
         """The crossings of woods that either figure is in, and those of other woods."""
-        lines, working = self.lines, self.working
-        ends = ((lines.observers[pair], working.shooter[pair]), (lines.targets[pair], working.target[pair]))
+        lines, terms = self.lines, self.terms
+        ends = ((lines.observers[pair], terms.shooter[pair]), (lines.targets[pair], terms.target[pair]))
         bodies = [
             lines.stands.ground.bodies[self.woods.body[unit]] for unit, place in ends if place != OUTSIDE
         ]
@@ -182,11 +186,13 @@ def _without_slivers(line: SightLine) -> SightLine:
 
 
 def place_in_words(woods: Woods, unit: int, place: int) -> str:
+    """A figure's place, as "deep inside Chestnut wood"."""
     stands = woods.stands
     return f"{WORDS[place]} {stands.nearest_piece(unit, stands.ground.bodies[woods.body[unit]]).name}"
 
 
 def place_step(woods: Woods, unit: int, place: int) -> Step | None:
+    """The step that gives a figure's place in a wood; None if it is plainly outside."""
     name = woods.stands.units[unit].name
     if unit in woods.called:
         return Step("referee", f"The referee rules that {name} is {place_in_words(woods, unit, place)}.")

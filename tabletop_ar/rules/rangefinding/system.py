@@ -40,7 +40,7 @@ class Rangefinding(Rules):
     def preview(self, situation: Situation, action: str, arguments: Arguments) -> Outcome:
         return self._attempt(situation, arguments, None)
 
-    def ground_scale(self, base_scale: float) -> float:
+    def scale_for_ranges(self, base_scale: float) -> float:
         return declarations.ground_scale(base_scale, self.options) if self.options["show_metres"] else 0.0
 
     def estimate(self, situation: Situation, observer: Unit, target: Unit, inches: float) -> float | None:
@@ -135,7 +135,7 @@ class Rangefinding(Rules):
         return self._length(situation, inches)
 
     def _length(self, situation: Situation, inches: float) -> str:
-        scale = self.ground_scale(situation.metres_per_inch)
+        scale = self.scale_for_ranges(situation.metres_per_inch)
         return situation.granted_length(inches) + (f" ({in_metres(inches, scale)})" if scale else "")
 
 

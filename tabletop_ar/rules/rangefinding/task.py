@@ -31,13 +31,15 @@ _MOVING = "moving"
 
 
 class NoAttempt(Exception):
+    """The rules allow no attempt. `step` says why."""
+
     def __init__(self, source: Source, reason: str) -> None:
         super().__init__(reason)
         self.step = Step(source, reason)
 
 
 class Task:
-    """Raises `NoAttempt` if the range cannot be tried for."""
+    """One attempt at a range: the roll that it needs, and why. Raises `NoAttempt` if there can be none."""
 
     def __init__(self, situation: Situation, options: Mapping[str, Any], arguments: Arguments) -> None:
         self._situation, self._options, self._arguments = situation, options, arguments

@@ -1,6 +1,6 @@
-"""One verdict of a table-driven system, in a referee's words."""
+"""Puts the verdicts of a table-driven system into words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -9,9 +9,8 @@ from propcache.api import cached_property
 from tabletop_ar.rules.contract import BaseSystem, Situation
 from tabletop_ar.rules.outcomes import Explanation, Step
 from tabletop_ar.rules.tables.chart import CONTACT
-from tabletop_ar.rules.tables.judging import Observation, cannot_search
-from tabletop_ar.rules.tables.lookup import Lookup
-from tabletop_ar.rules.tables.search_key import search_of
+from tabletop_ar.rules.tables.judging import Observation
+from tabletop_ar.rules.tables.obstructions import blockers, search_obstacles
 from tabletop_ar.rules.terrain_steps import blocking_steps, on_top_steps, wall_steps
 from tabletop_ar.rules.wording import (
     close_call_step,
@@ -21,50 +20,21 @@ from tabletop_ar.rules.wording import (
     names,
     range_step,
 )
-from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Flags
-from tabletop_ar.table.sight import HEADING_ERROR, Crossing, SightLine, SightLines
+from tabletop_ar.table.sight import HEADING_ERROR, SightLines
 
 _ARC, _LANE = "the side of the arc", "the side of the lane"
 
 
-def blockers(lookup: Lookup, line: SightLine) -> tuple[Crossing, ...]:
-    return line.blocking(*lookup.blocked_by) + line.blocking(
-        *lookup.blocked_unless_inside, unless_holding="either"
-    )
-
-
-def search_obstacles(lookup: Lookup, situation: Situation, units: Iterable[Unit]) -> dict[str, str]:
-    """By id, for each unit whose search does not take place: why not, as the end of a sentence."""
-    searchers = [unit for unit in units if search_of(unit) and "search" in lookup.chart.order_names]
-    obstacles = {unit.id: "it is not stationary" for unit in searchers if cannot_search(lookup, unit)}
-    obstacles |= {unit.id: "it is not on the table" for unit in searchers if unit.pose is None}
-    if not (able := [unit for unit in searchers if unit.id not in obstacles]):
-        return obstacles
-    observation = Observation(lookup, able, situation.board.terrain, {})
-    failing = np.flatnonzero(~observation.searching)
-    lines = observation.lines_to_search_points(failing)
-    through = [kind for tests in lookup.tests if tests.depth for kind in tests.through]
-    for index, line, in_arc in zip(failing.tolist(), lines.in_full(), observation.in_arc(lines), strict=True):
-        if solid := blockers(lookup, line):
-            where = f"hidden by {names(solid)}"
-        elif not in_arc:
-            where = "outside its arc"
-        else:
-            where = f"behind {situation.length(line.depth(*through))} of {names(line.through(*through))}"
-        obstacles[able[index].id] = f"the point is {where}"
-    return obstacles
-
-
 class Explainer:
-    """Goes through the pairs in turn. Its methods speak of the pair that it has reached."""
+    """Explains many pairs in turn. Its private methods speak of the pair that it has reached."""
 
     def __init__(
         self, system: BaseSystem, situation: Situation, observation: Observation, lines: SightLines
     ) -> None:
         self.system, self.situation, self.observation, self.lines = system, situation, observation, lines
         self.lookup = lookup = observation.lookup
-        self.working = observation.work(lines)
+        self.terms = observation.terms_for(lines)
         self.verdicts = observation.verdicts(lines)
         self.off_turret = np.degrees(observation.off_turret(lines, np.arange(len(lines.observers))))
         self.too_deep = [observation.too_deep(lines, tests) for tests in lookup.tests]
@@ -79,23 +49,23 @@ class Explainer:
             yield self._explanation()
 
     def _explanation(self) -> Explanation:
-        lookup, working, situation = self.lookup, self.working, self.situation
-        contact, limit = lookup.options["contact"], float(working.limit[self.pair])
+        lookup, terms, situation = self.lookup, self.terms, self.situation
+        contact, limit = lookup.options["contact"], float(terms.limit[self.pair])
         steps = [
             range_step(self.system, situation, float(self.verdicts.range[self.pair]), limit, contact),
             crossing_step(
                 situation,
                 self.line,
                 *(tests.depth for tests in lookup.tests),
-                blocked=working.blocked[self.pair],
+                blocked=terms.blocked[self.pair],
             ),
             *on_top_steps(self.lines, self.pair),
         ]
         cut = None
-        if working.contact[self.pair]:
+        if terms.contact[self.pair]:
             text = f"Bases within {situation.length(contact, 2)} are in Contact, which always spots."
             steps += [Step(lookup.source(lookup.chart.sight_is_house, "contact"), text), self._verdict()]
-        elif working.blocked[self.pair]:
+        elif terms.blocked[self.pair]:
             solid = blockers(lookup, self.line)
             cut = self.line.cut(solid)
             steps += blocking_steps(self.lines, self.pair, self.line, solid)
@@ -109,18 +79,18 @@ class Explainer:
 
     @cached_property
     def _doubts(self) -> dict[str, Flags]:
-        observation, lines, working = self.observation, self.lines, self.working
+        observation, lines, terms = self.observation, self.lines, self.terms
         ranges = self.verdicts.range
         misses = (
-            working.counted - working.entry,
-            ranges - working.limit,
+            terms.counted - terms.entry,
+            ranges - terms.limit,
             lines.range() - self.lookup.options["contact"],
         )
         return {
             "the range": np.abs(misses).min(axis=0) <= lines.error,
             _ARC: lines.wavers(observation.in_arc),
             "the side of the corridor": lines.wavers(
-                partial(observation.in_corridor, searching=working.searching)
+                partial(observation.in_corridor, searching=terms.searching)
             ),
             _LANE: lines.wavers(observation.in_lane),
             **{
@@ -140,7 +110,7 @@ class Explainer:
         return step
 
     def _verdict(self, because: str = "") -> Step:
-        spots = "spots" if self.working.spotted[self.pair] else "does not spot"
+        spots = "spots" if self.terms.spotted[self.pair] else "does not spot"
         return Step("rule", f"{because}{self.observer.name} {spots} {self.target.name}.")
 
     def _reach(self, inches: float) -> str:
@@ -150,7 +120,7 @@ class Explainer:
         return self.situation.length(inches, 2) + (f" ({in_game})" if in_game else "")
 
     def _table(self) -> Iterator[Step]:
-        lookup, index = self.lookup, int(self.working.table[self.pair])
+        lookup, index = self.lookup, int(self.terms.table[self.pair])
         table = lookup.chart.tables[index]
         if any("wall" in tests.behind + tests.screened_by for tests in lookup.tests[: index + 1]):
             yield from wall_steps(self.situation, self.lines, self.pair, self.line)
@@ -161,7 +131,7 @@ class Explainer:
         yield from (Step("house", note) for note in watching.observer_notes + watched.target_notes[index])
         heading = lookup.chart.columns[watching.column].name
         column = f', column "{heading}"' if heading else ""
-        entry = self._reach(float(self.working.entry[self.pair]))
+        entry = self._reach(float(self.terms.entry[self.pair]))
         yield Step("rule", f'Table "{table.title}", row "{watched.rows[index].name}"{column}: {entry}.')
 
     def _reason_for_table(self, index: int) -> str:
@@ -190,7 +160,7 @@ class Explainer:
         shown = f"{off:.1f}" if abs(off - profile.either_side) < 1 else f"{off:.0f}"
         where = f"{self.target.name} is {shown}° off the way that {self.observer.name} is looking"
         arc = f"the {profile.arc.name} arc of {profile.either_side:g}° either side"
-        if self.working.in_arc[self.pair]:
+        if self.terms.in_arc[self.pair]:
             yield Step("measurement", f"{where}, inside {arc}.")
             return
         yield Step("measurement", f"{where}, outside {arc}.")
@@ -198,17 +168,17 @@ class Explainer:
         yield Step(self.lookup.source(profile.arc.house, profile.arc.name), text)
 
     def _orders(self) -> Iterator[Step]:
-        lookup, working, situation = self.lookup, self.working, self.situation
+        lookup, terms, situation = self.lookup, self.terms, self.situation
         observer, target, orders = self.observer.name, self.target.name, lookup.chart.order_names
-        if working.in_corridor[self.pair]:
+        if terms.in_corridor[self.pair]:
             counted = length_against(
-                situation, float(working.counted[self.pair]), float(working.entry[self.pair])
+                situation, float(terms.counted[self.pair]), float(terms.entry[self.pair])
             )
             text = f"{target} is in the corridor of {observer}'s {orders['search']}, so the range counts as"
             yield Step(lookup.source(False, "search"), f"{text} {counted}.")
-            if not working.in_arc[self.pair]:
+            if not terms.in_arc[self.pair]:
                 yield Step("house", "The limit outside the arc is held against the true range.")
-        elif working.searching[self.pair] and lookup.options["search_only"]:
+        elif terms.searching[self.pair] and lookup.options["search_only"]:
             text = f"{target} is outside the corridor of {observer}'s {orders['search']}"
             yield Step("house", f"{text}, and a searcher sees nothing else but by Contact.")
         elif reason := self.obstacles.get(self.observer.id):
@@ -217,33 +187,31 @@ class Explainer:
             lane = situation.length(lookup.options["reserve_lane"], 2)
             text = f"Using {orders['reserve']}, {observer} sees only {lane} either side of the line ahead"
             yield Step(
-                "house", f"{text}; {target} is {'inside' if working.in_lane[self.pair] else 'outside'} that."
+                "house", f"{text}; {target} is {'inside' if terms.in_lane[self.pair] else 'outside'} that."
             )
 
     def _conclusion(self) -> Iterator[Step]:
-        working, options = self.working, self.lookup.options
-        entry, limit = float(working.entry[self.pair]), float(working.limit[self.pair])
+        terms, options = self.terms, self.lookup.options
+        entry, limit = float(terms.entry[self.pair]), float(terms.limit[self.pair])
         looking_elsewhere = (
-            working.searching[self.pair] and options["search_only"] and not working.in_corridor[self.pair]
+            terms.searching[self.pair] and options["search_only"] and not terms.in_corridor[self.pair]
         )
-        if looking_elsewhere or not working.in_lane[self.pair]:
+        if looking_elsewhere or not terms.in_lane[self.pair]:
             yield self._verdict()
         elif limit == CONTACT:
             text = f"Contact means bases within {self.situation.length(options['contact'], 2)}."
             yield Step(self.lookup.source(self.lookup.chart.sight_is_house, "contact"), text)
             yield self._verdict()
-        elif working.face[self.pair]:
+        elif terms.face[self.pair]:
             yield Step("house", f"Within {options['roll_within']:g}% of the limit, a die decides.")
-            yield Step(
-                "roll", f"It showed {working.face[self.pair]}, needing {options['roll_needs']} or more."
-            )
+            yield Step("roll", f"It showed {terms.face[self.pair]}, needing {options['roll_needs']} or more.")
             yield self._verdict()
         else:
-            if working.near_limit[self.pair]:
+            if terms.near_limit[self.pair]:
                 yield Step("house", "This is near the limit, so a die decides when the units next observe.")
-            counted = float(working.counted[self.pair])
-            if limit < entry and (working.spotted[self.pair] or counted <= entry):
+            counted = float(terms.counted[self.pair])
+            if limit < entry and (terms.spotted[self.pair] or counted <= entry):
                 counted = float(self.verdicts.range[self.pair])
             shown = length_against(self.situation, counted, limit)
-            side = "within" if working.spotted[self.pair] else "beyond"
+            side = "within" if terms.spotted[self.pair] else "beyond"
             yield self._verdict(f"{shown} is {side} {self.situation.length(limit, 2)}: ")

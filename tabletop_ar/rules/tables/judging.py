@@ -41,11 +41,13 @@ class SpottingTerms:
 
 
 def rolls_key(system: str, side: str = "") -> str:
-    """The rolls that a side may know of; with no side, those that only the referee may."""
+    """The memory key for the rolls that a side may know of; with no side, for the referee's alone."""
     return f"{system}.rolls.{side}"
 
 
 class Observation:
+    """Judges spotting among some units, by a chart's tables, arcs and orders."""
+
     def __init__(
         self, lookup: Lookup, units: Sequence[Unit], terrain: Sequence[Terrain], memory: Mapping[str, Any]
     ) -> None:
@@ -87,20 +89,21 @@ class Observation:
         return SightLines(self.stands, searchers, self._corridor[searchers] + 1)
 
     def verdicts(self, lines: SightLines) -> Verdicts:
-        working = self.work(lines)
-        close = lines.close_calls(lambda moved: self.work(moved).spotted, working.spotted)
+        terms = self.terms_for(lines)
+        close = lines.close_calls(lambda moved: self.terms_for(moved).spotted, terms.spotted)
         if self._search_in_doubt.any():
-            close |= self.work(lines, self.searching ^ self._search_in_doubt).spotted != working.spotted
+            close |= self.terms_for(lines, self.searching ^ self._search_in_doubt).spotted != terms.spotted
         return Verdicts(
             range=lines.range(self.lookup.centres),
-            spotted=working.spotted,
-            cover=np.where(working.blocked, np.int8(BLOCKED), self.lookup.covers[working.table]),
+            spotted=terms.spotted,
+            cover=np.where(terms.blocked, np.int8(BLOCKED), self.lookup.covers[terms.table]),
             close_call=close,
-            in_sight=working.spotted,
-            details={"limit": working.limit},
+            in_sight=terms.spotted,
+            details={"limit": terms.limit},
         )
 
-    def work(self, lines: SightLines, searchers: Flags | None = None) -> SpottingTerms:
+    def terms_for(self, lines: SightLines, searchers: Flags | None = None) -> SpottingTerms:
+        """Every quantity that the verdicts on these lines rest on."""
         lookup, options, observers = self.lookup, self.lookup.options, lines.observers
         contact = lines.range() <= options["contact"] + SLACK
         blocked = self.blocked(lines) & ~contact
@@ -151,10 +154,11 @@ class Observation:
         return lines.blocked_by(lookup.blocked_by) | lines.blocked_by(lookup.blocked_unless_inside, "either")
 
     def too_deep(self, lines: SightLines, tests: TerrainTests) -> Flags:
+        """Whether each line runs deep enough through terrain for this table to be used."""
         return lines.depth(tests.through) >= max(tests.depth - SLACK, SLACK)
 
     def off_turret(self, lines: SightLines, some: Indices) -> Floats:
-        """In radians, from nought to π."""
+        """The angle between each observer's turret and its target, in radians from 0 to π."""
         rays, observers = lines.rays, lines.observers[some]
         turret = np.radians(self.stands.heading[: len(self._turret)]) + self._turret
         cos, sin = np.cos(turret)[observers], np.sin(turret)[observers]
@@ -208,6 +212,7 @@ class Observation:
 
 
 def cannot_search(lookup: Lookup, unit: Unit) -> bool:
+    """Whether a unit is moving, where only a stationary one may search."""
     return lookup.options["search_stationary_only"] and (
         lookup.has(unit, "movement") or lookup.has(unit, "reserve")
     )

@@ -8,8 +8,8 @@ from tabletop_ar.rules.contract import Action, Arguments, Situation
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Outcome, Put, Step, refusal
 from tabletop_ar.rules.tables.chart import Chart
-from tabletop_ar.rules.tables.explaining import blockers, search_obstacles
 from tabletop_ar.rules.tables.lookup import Lookup
+from tabletop_ar.rules.tables.obstructions import blockers, search_obstacles
 from tabletop_ar.rules.tables.search_key import with_search
 from tabletop_ar.rules.wording import listed, names
 from tabletop_ar.table.pieces import Unit

@@ -7,8 +7,8 @@ from itertools import combinations
 from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.outcomes import Choice, Notice
 from tabletop_ar.rules.tables import lanes
-from tabletop_ar.rules.tables.explaining import search_obstacles
 from tabletop_ar.rules.tables.lookup import Lookup
+from tabletop_ar.rules.tables.obstructions import search_obstacles
 from tabletop_ar.rules.tables.orders import CANCEL
 from tabletop_ar.rules.tables.search_key import search_of
 from tabletop_ar.rules.tables.turns import moved

@@ -89,7 +89,7 @@ def _roll(lookup: Lookup, situation: Situation, dice: Dice) -> Outcome:
     hostile = np.array([[other.side not in friends[one.side] for other in units] for one in units], bool)
     observers, targets = np.nonzero(hostile.reshape(len(units), len(units)))
     observation = Observation(lookup, units, board.terrain, {})
-    near = observation.work(SightLines(observation.stands, observers, targets)).near_limit
+    near = observation.terms_for(SightLines(observation.stands, observers, targets)).near_limit
     pairs = [(units[one], units[other]) for one, other in zip(observers[near], targets[near], strict=True)]
     if not pairs:
         return Outcome()
