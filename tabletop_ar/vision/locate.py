@@ -1,4 +1,4 @@
-"""From a tag in the picture to its piece on the table: meet the tag's rays at the tag's own height."""
+"""Work out where a piece stands from its tag, by meeting the tag's rays at the tag's own height."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,6 +13,7 @@ from tabletop_ar.table.pieces import Mount, Piece, Terrain, Unit
 from tabletop_ar.table.pose import Floats, Pose
 from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
 from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.stance import Slopes, Stance, is_walkable_slope
 
 # Standard deviations in inches: a tag glued by hand, its height by ruler, and a hill's.
 _GLUING, _TAG_HEIGHT, _HILL_HEIGHT = 0.022, 0.03, 0.04
@@ -20,18 +21,22 @@ _GLUING, _TAG_HEIGHT, _HILL_HEIGHT = 0.022, 0.03, 0.04
 _OUTLINE = 0.15
 # A tag's apparent side is uncertain by this share, for printing, besides its corners' noise.
 _PRINTING = 0.004
-# Past this a clue's weight (twice the log of the odds) grows slowly: hills slope, and tags get misprinted.
-_STRONG_CLUE = 9.0
+# Past this, twice the log odds against a level grow slowly: outlines are rough, and tags get misprinted.
+_GREAT_SURPRISE = 9.0
 # A tag that looks larger by this many standard deviations stands on something that we were not told of.
 _RAISED = 4.0
 WRONG_SIZE = 0.11
 """The usual tag sizes are at least 12% apart, and no hill changes a tag's apparent size so much."""
 # A piece within this many inches of its last place has probably not moved, which counts for so much.
-_UNMOVED, _UNMOVED_CLUE = 0.1, 5.0
+_UNMOVED, _UNMOVED_WEIGHT = 0.1, 5.0
 # A base sometimes overhangs a hill's edge, and more rarely overlaps its foot.
 _OVERHANGS, _DIGS_IN = 2.5, 5.0
 # Another level is covered by the error unless it is 20 times less likely.
 _RIVAL = 2 * math.log(20)
+# A piece's place and the slope under it depend on each other, and agree after this many rounds.
+_SLOPE_ROUNDS = 3
+# The standard deviation of the angle by which a paper tab is bent, in radians.
+_CURL = 0.12
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,10 @@ class _Level:
     """One guess at the ground under a piece."""
 
     ground: float
+    """The table or a sheer hill's top. A slope may lift the piece above it."""
+    stance: Stance
     tag_at: Floats
+    tag_height: float
     pose: Pose
     side: float
     growth: float
@@ -51,16 +59,19 @@ class _Level:
 def locate(
     sighting: TagSighting, piece: Piece, registration: Registration, terrain: Sequence[Terrain]
 ) -> Fix:
-    """Only hills that have a place count among `terrain`. `piece.pose` is taken for its last place."""
+    """Locate one piece, with an error that covers any doubt about the ground under it.
+
+    Only hills that have a place count among `terrain`. `piece.pose` is taken for its last place.
+    """
     best, *rivals = _likely_levels(sighting, piece, registration, terrain)
     doubt = max((math.dist(best.pose.at, rival.pose.at) for rival in rivals), default=0.0)
     if _RAISED * _size_noise(best, sighting) < best.growth < WRONG_SIZE:
         doubt = max(doubt, best.growth * math.dist(best.tag_at, registration.position[:2]))
-    return Fix(piece.id, best.pose, _error(best, sighting, _mount(piece), registration) + doubt)
+    return Fix(piece.id, best.pose, _error(best, sighting, registration) + doubt)
 
 
 def locate_all(sightings: Mapping[int, TagSighting], layout: Layout, registration: Registration) -> list[Fix]:
-    """Hills first, so that whatever stands on a moved hill is met at the right height."""
+    """Locate every sighted piece: hills first, so that whatever stands on one is met at the right height."""
     fixes = locate_hills(sightings, layout, registration)
     hills = moved_terrain(layout.terrain, fixes)
     others = ((tag, piece) for tag, piece in layout.tagged.items() if tag in sightings and not is_hill(piece))
@@ -75,6 +86,7 @@ def locate_hills(
 
 
 def moved_terrain(terrain: Iterable[Terrain], fixes: Iterable[Fix]) -> tuple[Terrain, ...]:
+    """The terrain, with each piece that has a fix moved to it."""
     poses = {fix.piece: fix.pose for fix in fixes}
     return tuple(replace(piece, pose=poses[piece.id]) if piece.id in poses else piece for piece in terrain)
 
@@ -83,12 +95,20 @@ def tag_height(
     sighting: TagSighting, piece: Piece, registration: Registration, hills: Sequence[Terrain]
 ) -> float:
     """The height above the table at which `locate` takes the tag to lie."""
-    return _likely_levels(sighting, piece, registration, hills)[0].ground + _mount(piece).height
+    return _likely_levels(sighting, piece, registration, hills)[0].tag_height
 
 
 def apparent_size(sighting: TagSighting, registration: Registration, z: float = 0.0) -> float:
     """The tag's side in inches, if it lies level at that height."""
     return _breadth(registration.table_from_image(sighting.corners, z), registration)
+
+
+def tilted_size(sighting: TagSighting, registration: Registration, z: float) -> float:
+    """The tag's side in inches at that height, however it is tilted: one direction is never foreshortened."""
+    rays = registration.lens.camera_from_image(sighting.corners) @ registration.rotation
+    rays /= np.linalg.norm(rays, axis=1, keepdims=True)
+    distance = (registration.position[2] - z) / max(-rays[:, 2].mean(), 1e-3)
+    return float(np.linalg.norm(rays.T @ SQUARE, 2) * distance)
 
 
 def radius_95(covariance: Floats) -> Floats:
@@ -111,25 +131,21 @@ def _grounds(piece: Piece, hills: Sequence[Terrain]) -> list[float]:
         return [piece.height]
     if piece.elevation is not None:
         return [piece.elevation]
-    return sorted({0.0, *(hill.height for hill in hills if hill.kind == "hill")})
-
-
-def _square(corners: Floats) -> tuple[float, float]:
-    """The heading and side of the square that best fits four corners."""
-    (xx, xy), (yx, yy) = (corners.T @ SQUARE).tolist()
-    return (math.degrees(math.atan2(yx - xy, xx + yy)) + 90) % 360, math.hypot(yx - xy, xx + yy) / 2
+    return sorted({0.0, *(hill.height for hill in hills)})
 
 
 def _likely_levels(
     sighting: TagSighting, piece: Piece, registration: Registration, terrain: Sequence[Terrain]
 ) -> list[_Level]:
-    """The likeliest first."""
-    hills = [hill for hill in terrain if hill.kind == "hill" and hill.pose]
-    levels = [_level(sighting, _mount(piece), registration, ground) for ground in _grounds(piece, hills)]
+    """The levels that the piece may stand on, likeliest first."""
+    hills = [hill for hill in terrain if hill.kind == "hill" and hill.pose and not is_walkable_slope(hill)]
+    follows_ground = piece.elevation is None and not is_hill(piece)
+    slopes = Slopes(terrain if follows_ground else (), registration, sighting.centre)
+    levels = [_level(sighting, piece, registration, ground, slopes) for ground in _grounds(piece, hills)]
     if len(levels) == 1:
         return levels
-    doubts = np.array([_doubt(level, sighting, piece, hills) for level in levels])
-    return [levels[index] for index in np.argsort(doubts) if doubts[index] - doubts.min() < _RIVAL]
+    misfits = np.array([_misfit(level, sighting, piece, hills) for level in levels])
+    return [levels[index] for index in np.argsort(misfits) if misfits[index] - misfits.min() < _RIVAL]
 
 
 def _breadth(corners: Floats, registration: Registration) -> float:
@@ -139,17 +155,45 @@ def _breadth(corners: Floats, registration: Registration) -> float:
     return float(np.linalg.norm(corners @ [-math.sin(bearing), math.cos(bearing)] @ SQUARE))
 
 
-def _level(sighting: TagSighting, mount: Mount, registration: Registration, ground: float) -> _Level:
-    corners = registration.table_from_image(sighting.corners, ground + mount.height)
-    (heading, side), middle = _square(corners), corners.mean(axis=0)
-    x, y = Pose(middle[0], middle[1], heading).table_from_local(np.negative(mount.offset))
-    square = Pose(middle[0], middle[1], heading).table_from_local(SQUARE * side)
-    noise = max(sighting.noise, float(np.linalg.norm(corners - square)) / 2 * sighting.side / side)
-    growth = math.log(_breadth(corners, registration) / mount.size / registration.print_scale)
-    return _Level(ground, middle, Pose(float(x), float(y), heading), side, growth, noise)
+def _level(
+    sighting: TagSighting, piece: Piece, registration: Registration, ground: float, slopes: Slopes
+) -> _Level:
+    mount = _mount(piece)
+    stance = slopes.first_met(ground, mount.height) if slopes else Stance.level(ground)
+    level = _lying_in(stance, sighting, mount, registration, ground)
+    for _ in range(_SLOPE_ROUNDS if slopes else 0):
+        level = _lying_in(slopes.stance(piece, level.pose, ground), sighting, mount, registration, ground)
+    return level
 
 
-def _doubt(level: _Level, sighting: TagSighting, piece: Piece, hills: Sequence[Terrain]) -> float:
+def _lying_in(
+    stance: Stance, sighting: TagSighting, mount: Mount, registration: Registration, ground: float
+) -> _Level:
+    """Locate a piece whose base lies in a given plane."""
+    corners, up = stance.meet(registration, sighting.corners, mount.height), stance.up
+    middle, (right, forward) = corners.mean(axis=0), SQUARE.T @ corners
+    # Each of the tag's axes tells its heading. A tab bends about the edge that joins it to its base,
+    # which swings the other axis round in a slanting view, so that one counts for less.
+    forwards = np.array([np.cross(up, right), forward])
+    square = forwards.mean(axis=0)
+    side = float(np.linalg.norm(square))
+    ray = middle - registration.position
+    slant = ray / max(-float(ray @ up), 1e-3) + up
+    bent = np.abs(mount.offset) / max(math.hypot(*mount.offset), mount.size)
+    swings = _CURL * bent * (np.array([square, np.cross(square, up)]) @ slant) / side
+    ahead = 1 / ((sighting.noise / sighting.side) ** 2 + swings**2 + 1e-12) @ forwards
+    ahead /= np.linalg.norm(ahead)
+    axes = np.array([np.cross(ahead, up), ahead])
+    x, y, _ = middle - mount.offset @ axes - mount.height * up
+    pose = Pose(float(x), float(y), math.degrees(math.atan2(ahead[1], ahead[0])) % 360)
+    askew = float(np.linalg.norm(corners - middle - SQUARE * side @ axes))
+    noise = max(sighting.noise, askew / 2 * sighting.side / side)
+    size = _breadth(corners[:, :2], registration) if not stance.gradient.any() else side
+    growth = math.log(size / mount.size / registration.print_scale)
+    return _Level(ground, stance, middle[:2], float(middle[2]), pose, side, growth, noise)
+
+
+def _misfit(level: _Level, sighting: TagSighting, piece: Piece, hills: Sequence[Terrain]) -> float:
     """How badly a level fits the hills, the tag's apparent size and the piece's last place."""
     doubt, reach = 0.0, min(piece.base.width, piece.base.depth) / 2 if isinstance(piece, Unit) else 0.0
     if level.ground:
@@ -158,21 +202,22 @@ def _doubt(level: _Level, sighting: TagSighting, piece: Piece, hills: Sequence[T
             max(_inside(hill, at) for hill in under) for at in (level.pose.at, level.tag_at)
         )
         overhang = max(reach - footing, level.side / 2 - tag_footing)
-        doubt += _clue(min(footing, 0) / _OUTLINE) + min((max(overhang, 0) / _OUTLINE) ** 2, _OVERHANGS)
+        doubt += _surprise(min(footing, 0) / _OUTLINE) + min((max(overhang, 0) / _OUTLINE) ** 2, _OVERHANGS)
     if higher := [hill for hill in hills if hill.height > level.ground]:
         buried, tag_buried = (
             max(_inside(hill, at) for hill in higher) for at in (level.pose.at, level.tag_at)
         )
         dug = max(buried + reach, tag_buried + level.side / 2)
-        doubt += _clue(max(buried, 0) / _OUTLINE) + min((max(dug, 0) / _OUTLINE) ** 2, _DIGS_IN)
-    doubt += _clue(level.growth / _size_noise(level, sighting))
+        doubt += _surprise(max(buried, 0) / _OUTLINE) + min((max(dug, 0) / _OUTLINE) ** 2, _DIGS_IN)
+    doubt += _surprise(level.growth / _size_noise(level, sighting))
     if piece.pose and math.dist(piece.pose.at, level.pose.at) < _UNMOVED:
-        doubt -= _UNMOVED_CLUE
+        doubt -= _UNMOVED_WEIGHT
     return doubt
 
 
-def _clue(deviations: float) -> float:
-    return _STRONG_CLUE * math.log1p(deviations**2 / _STRONG_CLUE)
+def _surprise(deviations: float) -> float:
+    """Twice the log odds against a measurement that is so many standard deviations out."""
+    return _GREAT_SURPRISE * math.log1p(deviations**2 / _GREAT_SURPRISE)
 
 
 def _size_noise(level: _Level, sighting: TagSighting) -> float:
@@ -184,14 +229,16 @@ def _inside(hill: Terrain, point: Iterable[float]) -> float:
     return cv2.pointPolygonTest(hill.footprint.astype(np.float32), tuple(map(float, point)), True)
 
 
-def _error(level: _Level, sighting: TagSighting, mount: Mount, registration: Registration) -> float:
-    point = np.array([[*level.tag_at, level.ground + mount.height]])
+def _error(level: _Level, sighting: TagSighting, registration: Registration) -> float:
+    """The radius that holds the piece's true place 95% of the time, if it stands on this level."""
+    point, stance = np.array([[*level.tag_at, level.tag_height]]), level.stance
     _, by_parameter, by_place = (each[0] for each in registration.derivatives(point))
-    inches = np.linalg.inv(by_place[:, :2])
+    inches = np.linalg.inv(by_place[:, :2] + np.outer(by_place[:, 2], stance.gradient))
     lean = inches @ by_place[:, 2]
     in_picture = by_parameter @ registration.covariance @ by_parameter.T + np.eye(2) * level.noise**2
     arm = level.tag_at - level.pose.at
     swing = np.array([-arm[1], arm[0]]) * level.noise / sighting.side
-    height = _TAG_HEIGHT**2 + (_HILL_HEIGHT**2 if level.ground else 0)
+    height = _TAG_HEIGHT**2 + (_HILL_HEIGHT**2 if stance.height else 0)
+    height += _OUTLINE**2 * float(stance.gradient @ stance.gradient) + stance.gap**2
     spread = inches @ in_picture @ inches.T + height * np.outer(lean, lean) + np.outer(swing, swing)
     return float(radius_95(spread + np.eye(2) * _GLUING**2))

@@ -13,7 +13,16 @@ from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.lens.model import Lens
-from tabletop_ar.vision.locate import WRONG_SIZE, apparent_size, locate, locate_all, moved_terrain, tag_height
+from tabletop_ar.vision.locate import (
+    WRONG_SIZE,
+    apparent_size,
+    locate,
+    locate_all,
+    moved_terrain,
+    tag_height,
+    tilted_size,
+)
+from tabletop_ar.vision.readers.partial.reader import PartialTagReader
 from tabletop_ar.vision.readers.small.blur import measure_blur
 from tabletop_ar.vision.readers.small.reader import SmallTagReader
 from tabletop_ar.vision.readers.stock import STOCK_PIXELS, WIDEST_SEARCH, Picture, TagDetector, TagSighting
@@ -25,6 +34,8 @@ from tabletop_ar.vision.wording import first_few, show_place
 MIRRORED = "The picture is mirrored, and was turned back. Switch mirroring off in the camera's own settings."
 # Below this many pixels the small-tag reader's corners are truer than the stock detector's.
 _SMALL = 30
+# A half-hidden tag's size is in doubt. It is judged only if its corners are sure to this share of its side.
+_MEASURABLE = 0.02
 
 
 @dataclass(frozen=True)
@@ -109,14 +120,18 @@ def _with_small_tags(
     picture: Picture, sightings: list[TagSighting], layout: Layout, registration: Registration
 ) -> list[TagSighting]:
     grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
-    reader = SmallTagReader(layout, registration, measure_blur(grey, sightings, layout.family))
+    blur = measure_blur(grey, sightings, layout.family)
+    reader = SmallTagReader(layout, registration, blur)
     copies = Counter(each.tag for each in sightings)
     small = [each for each in sightings if each.side < _SMALL and copies[each.tag] == 1]
     truer = {each.tag: each for each in reader.confirm(grey, small)}
     sightings = [truer.get(each.tag, each) for each in sightings]
     # A tag so small that the stock detector may miss it could be on the table a second time, or a stranger.
     sure = {each.tag for each in sightings if each.side >= STOCK_PIXELS}
-    return sightings + reader.read(grey, layout.tagged.keys() - sure, known=sightings, unknown_tags=True)
+    ours = {*layout.tagged, *(anchor.tag for anchor in layout.anchors)}
+    sightings += reader.read(grey, ours - sure, known=sightings, unknown_tags=True)
+    missing = layout.tagged.keys() - {each.tag for each in sightings}
+    return sightings + PartialTagReader(layout, registration, blur).read(grey, missing, known=sightings)
 
 
 def one_of_each(
@@ -160,13 +175,17 @@ def wrong_sizes(
     """Warn of tags that do not look the size that the scenario gives."""
     terrain, odd = moved_terrain(layout.terrain, fixes), []
     for tag, piece in layout.tagged.items():
-        if (seen := sightings.get(tag)) and piece.mount:
-            size = apparent_size(seen, registration, tag_height(seen, piece, registration, terrain))
+        if (seen := sightings.get(tag)) and piece.mount and seen.noise < _MEASURABLE * seen.side:
+            z = tag_height(seen, piece, registration, terrain)
+            size = apparent_size(seen, registration, z)
+            if size < piece.mount.size:
+                size = min(tilted_size(seen, registration, z), piece.mount.size)
             if abs(math.log(size / piece.mount.size)) > WRONG_SIZE:
                 odd.append(f"{piece.name} looks {size * 25.4:.0f} mm, not {piece.mount.size * 25.4:.0f} mm")
     if not odd:
         return []
     return [
         f"Some tags are not the size that the scenario gives: {first_few(odd, 3, '; ')}. "
-        "Correct tag_size, or tag_height if they stand high; if all are out, check the anchors' places."
+        "Correct the tag size, or the tag height if they stand high; "
+        "if all are out, check the anchors' places."
     ]

@@ -49,22 +49,28 @@ class Tally:
         print(f"{title}: {self.candidates:,} candidates, {named} named; most evidence {most}", flush=True)
 
 
-def in_photos(paths, family):
-    """Each at four scales, and also as a negative."""
-    tally, (width, height) = Tally(family), tables.CAMERA.size
-    for path, scale, pixels in product(paths, (0.4, 0.6, 0.8, 1.0), SIZES):
+def in_pictures(title, pictures, family):
+    tally = Tally(family)
+    for grey, pixels in pictures:
+        tally.add(grey, pixels * SIZE_IN_CELLS[family] / 8)
+    tally.report(title)
+
+
+def photos(paths, scales=(0.4, 0.6, 0.8, 1.0), sizes=SIZES):
+    """Each at several scales and also as a negative, with each size of tag to search it for."""
+    width, height = tables.CAMERA.size
+    for path, scale, pixels in product(paths, scales, sizes):
         grey = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
         grey = cv2.resize(grey[::-1], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         grey = cv2.copyMakeBorder(grey, 0, height, 0, width, cv2.BORDER_CONSTANT)[:height, :width]
         for picture in (grey, 255 - grey):
-            tally.add(picture, pixels * SIZE_IN_CELLS[family] / 8)
-    tally.report("Photos without tags")
+            yield picture, pixels
 
 
-def in_drawings(family):
-    """Edges, rims, warps, dice and lettering: what a games room has more of than a landscape does."""
-    tally, rng = Tally(family), np.random.default_rng(4)
-    for seed, (pixels, (shade, webcam)) in enumerate(product(SIZES, tables.CONDITIONS * 2)):
+def drawings(sizes=SIZES):
+    """Edges, rims, frames, dice and lettering: what a games room has more of than a landscape does."""
+    rng = np.random.default_rng(4)
+    for seed, (pixels, (shade, webcam)) in enumerate(product(sizes, tables.CONDITIONS * 2)):
         light = np.uint8(255 * tables.mat(shade, seed))
         for shape in range(500):
             at, ink = rng.integers(tables.CAMERA.size), int(rng.choice([10, 60, 200]))
@@ -83,8 +89,7 @@ def in_drawings(family):
                 cv2.fillPoly(light, [square], 200, cv2.LINE_AA)
                 for pip in at + rng.integers(-3, 4, (rng.integers(1, 7), 2)):
                     cv2.circle(light, pip, 1, 10, -1, cv2.LINE_AA)
-        tally.add(webcam.develop(light / np.float32(255), seed), pixels * SIZE_IN_CELLS[family] / 8)
-    tally.report("Drawn edges, dice and lettering")
+        yield webcam.develop(light / np.float32(255), seed), pixels
 
 
 def on_tables(title, family, cells_of=tag_cells, cover=None):
@@ -115,8 +120,8 @@ if __name__ == "__main__":
     parser.add_argument("--family", choices=FAMILIES, default=FAMILIES[0])
     options = parser.parse_args()
     print(f"A tag is named at an evidence of {TO_NAME}.")
-    in_photos(options.photos, options.family)
-    in_drawings(options.family)
+    in_pictures("Photos without tags", photos(options.photos), options.family)
+    in_pictures("Drawn edges, dice and lettering", drawings(), options.family)
     on_tables("Mats with real tags, read as others", options.family)
     on_tables("Partly covered tags, read as others", options.family, cover=(0.15, 0.6))
     on_tables("Random patterns in a tag's border", options.family, random_cells)

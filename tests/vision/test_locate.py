@@ -7,7 +7,7 @@ import pytest
 from tabletop_ar.table.pieces import Mount, Terrain
 from tabletop_ar.table.pose import Pose, turn_between
 from tabletop_ar.vision.locate import locate, locate_all, radius_95
-from tabletop_ar.vision.readers.stock import TagSighting
+from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
 from tests.vision.scenes import camera, hill, layout, sight, unit, unseen
 
 THROUGH = camera((1920, 1080), tilt=30)
@@ -92,3 +92,39 @@ def test_the_stated_radius_holds_95_in_100(ratio):
     errors = np.random.default_rng(0).normal(size=(40_000, 2)) * [2, 2 * ratio]
     radius = radius_95(np.diag([4, 4 * ratio**2]))
     assert np.mean(np.hypot(*errors.T) < radius) == pytest.approx(0.95, abs=0.006)
+
+
+class TestOnASlope:
+    """The ridge's near side rises half an inch for each inch from y = 10 to y = 14."""
+
+    ridge = replace(hill(-20, 10, 60, 60, height=2), slope=4)
+
+    def sighting(self, piece, curl=0):
+        """Of a base that lies on that side, with its tab bent up by so many degrees."""
+        up, way = np.array([0, -1, 2]) / math.sqrt(5), math.radians(piece.pose.heading)
+        ahead = np.array([math.cos(way), math.sin(way), math.sin(way) / 2])
+        ahead /= np.linalg.norm(ahead)
+        bent = ahead * math.cos(math.radians(curl)) - up * math.sin(math.radians(curl))
+        hinge = np.array([*piece.pose.at, (piece.pose.y - 10) / 2]) + 0.1 * up - 0.5 * ahead
+        corners = hinge - 0.4 * bent + SQUARE * 0.6 @ [np.cross(ahead, up), bent]
+        return TagSighting(100, THROUGH.image_from_table(corners))
+
+    def piece(self, heading, y=12):
+        return unit(100, 30, y, heading, size=0.6, height=0.1, offset=(0, -0.9))
+
+    @pytest.mark.parametrize("heading", [0, 50, 90, 200, 270])
+    def test_a_base_lies_in_the_slope(self, heading):
+        piece = self.piece(heading)
+        fix = locate(self.sighting(piece), replace(piece, pose=None), THROUGH, [self.ridge])
+        assert_at(fix, piece.pose)
+        assert fix.error < 0.2
+
+    @pytest.mark.parametrize("heading", [0, 50, 90, 200, 270])
+    def test_a_curled_tab_stays_within_the_stated_error(self, heading):
+        piece = self.piece(heading)
+        fix = locate(self.sighting(piece, curl=15), piece, THROUGH, [self.ridge])
+        assert math.dist(fix.pose.at, piece.pose.at) < min(fix.error, 0.1)
+
+    @pytest.mark.parametrize("y", [5, 18], ids=["below", "on top"])
+    def test_level_ground_is_as_on_a_sheer_hill(self, y):
+        assert_at(fixes_of(layout([self.piece(30, y)], [self.ridge]))["u100"], self.piece(30, y).pose)

@@ -1,4 +1,4 @@
-"""Reading tags in parts of a frame: the stock detector first, then the small-tag reader for the rest."""
+"""Reading tags in parts of a frame: the stock detector, the small-tag reader, then the partial-tag reader."""
 
 import math
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ import numpy as np
 
 from tabletop_ar.table.layout import Family, Layout
 from tabletop_ar.vision.frames import Pixels
+from tabletop_ar.vision.readers.partial.reader import PartialTagReader
 from tabletop_ar.vision.readers.small.blur import measure_blur
 from tabletop_ar.vision.readers.small.light import Blur, Grey
 from tabletop_ar.vision.readers.small.reader import SmallTagReader
@@ -14,16 +15,27 @@ from tabletop_ar.vision.readers.stock import STOCK_PIXELS, WIDEST_SEARCH, TagDet
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.changes import Region
 from tabletop_ar.vision.tracking.known_tags import KnownTags
-from tabletop_ar.vision.tracking.stages import ExtraReader
+from tabletop_ar.vision.tracking.stages import ExtraReader, ReadRequest
 
 # Sides and diagonals that agree within this share leave the centre within a thirtieth of a side.
 _OUT_OF_SQUARE = 0.06
+# A piece that has been gone for longer is probably a casualty, and no likelier to turn up than any other.
+_JUST_LIFTED_SECONDS = 60.0
+
+
+def read_partial_tags(request: ReadRequest) -> list[TagSighting]:
+    """Look for missing tags that are tilted, partly covered or in shadow, above all those just lifted."""
+    if not request.wanted:
+        return []
+    lifted = [tag for tag, time in request.lifted.items() if request.time - time < _JUST_LIFTED_SECONDS]
+    reader = PartialTagReader(request.layout, request.registration, request.blur)
+    return reader.read(request.grey, request.wanted, request.regions, request.found, lifted)
 
 
 class TagReaders:
     """The readers that one camera's tracker is handed."""
 
-    def __init__(self, family: Family, extra: Sequence[ExtraReader] = ()) -> None:
+    def __init__(self, family: Family, extra: Sequence[ExtraReader] = (read_partial_tags,)) -> None:
         """The `extra` readers are tried in turn for tags that the usual two have not found."""
         self.family, self.extra = family, extra
         self._detector = TagDetector(family)

@@ -22,6 +22,8 @@ from tabletop_ar.vision.tracking.tag_readers import TagReaders
 
 # Before registration tags are taken to be up to this share of the picture wide: 2 in on a 3 ft table.
 _UNKNOWN_TAG = 0.05
+# Two readings are of one place if their corners agree to within this many standard errors.
+_SAME_PLACE = 3.0
 _CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 
 
@@ -118,7 +120,16 @@ class TagSearch:
         tags.add(self._at_rest(new), grey, self._now)
         for reader in self._readers.extra:
             request = self._request(clearest, regions, targets, registration, by_look)
-            tags.add([each for each in self._at_rest(reader(request)) if tags.is_new(each)], grey, self._now)
+            found = [self._as_before(each) for each in self._at_rest(reader(request)) if tags.is_new(each)]
+            tags.add(found, grey, self._now)
+
+    def _as_before(self, sighting: TagSighting) -> TagSighting:
+        """The earlier reading, if this rougher one fits it: a tag that is merely covered has not moved."""
+        for known in self._tags.of(sighting.tag):
+            apart = np.sqrt(np.mean((known.sighting.corners - sighting.corners) ** 2))
+            if known.sighting.noise <= sighting.noise and apart < _SAME_PLACE * sighting.noise:
+                return known.sighting
+        return sighting
 
     def _at_rest(self, sightings: Sequence[TagSighting]) -> list[TagSighting]:
         return [each for each in sightings if self._changes.is_calm(each.centre)]

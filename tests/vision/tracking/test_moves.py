@@ -7,6 +7,7 @@ import pytest
 
 from tabletop_ar.table.pieces import Mount
 from tabletop_ar.table.pose import Pose
+from tabletop_ar.vision.readers.partial.reader import PartialTagReader
 from tabletop_ar.vision.tracking.changes import ChangeDetector
 from tabletop_ar.vision.tracking.tag_readers import TagReaders
 from tests.vision import scenes
@@ -89,6 +90,7 @@ def test_a_read_that_fails_once_is_tried_again_within_a_second(monkeypatch):
     rig.move(100, 26, 12)
     with monkeypatch.context() as patch:
         patch.setattr(TagReaders, "closer", lambda *given: [])
+        patch.setattr(PartialTagReader, "read", lambda *given: [])
         assert rig.play(0.4) == []
     rig.play(0.2)
     assert near(rig[100], 26, 12)
@@ -144,6 +146,7 @@ def test_a_half_covered_tag_that_decodes_with_wrong_corners_is_not_believed(monk
     true = next(each for each in scenes.sight(rig.truth, rig.camera) if each.tag == 100)
     bent = replace(true, corners=true.corners + np.array([[8, 0], [0, 0], [0, 0], [8, 0]]))
     monkeypatch.setattr(TagReaders, "stock", lambda *given: [bent, *stock(*given)])
+    monkeypatch.setattr(PartialTagReader, "read", lambda *given: [])
     rig.cover((6.9, 7), radius=1)
     assert [fix.state for fix in rig.play(2, rate=4)] == ["held"]
     assert near(rig[100], 8, 7)

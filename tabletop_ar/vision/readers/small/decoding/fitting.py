@@ -57,7 +57,7 @@ def fit(
     """Fit each tag by Gauss-Newton, from a warp that is right to within about half a cell."""
     softness = np.ones(len(tags)) if softness is None else softness
     for _ in range(steps):
-        terms = design_matrix(grid, light, tags, warps, softness)
+        terms = design_matrix(grid, light, grid.shades[tags], warps, softness)
         seen = grid.sample(light, warps)
         weights = _solve(terms, seen)
         gain = np.maximum(weights[:, _MOVING], 1e-6)
@@ -77,17 +77,17 @@ def fit(
 
 
 def design_matrix(
-    grid: SampleGrid, light: LinearLight, tags: Indices, warps: Floats, softness: Floats
+    grid: SampleGrid, light: LinearLight, shades: Floats32, warps: Floats, softness: Floats
 ) -> Floats32:
-    """Build, for each tag, the pictures whose weighted sum should be what the camera saw."""
+    """Build, for each tag's cells, the pictures whose weighted sum should be what the camera saw."""
     blur = blur_in_cells(warps, light.sigma) * softness[:, None, None] ** 2
     across, across_1, across_2, sides = grid.spread(np.sqrt(blur[:, 0, 0]))
     down, down_1, down_2, ends = grid.spread(np.sqrt(blur[:, 1, 1]))
-    rows, rows_1, rows_2 = (grid.shades[tags] @ a.transpose(0, 2, 1) for a in (across, across_1, across_2))
+    rows, rows_1, rows_2 = (shades @ a.transpose(0, 2, 1) for a in (across, across_1, across_2))
     wide, slant, tall = blur.astype(np.float32)[:, [0, 0, 1], [0, 1, 1]].T[..., None, None]
     skewed = slant * (down_1 @ rows_1)
     tag, by_right, by_down, by_blur = (
-        picture.reshape(len(tags), -1)
+        picture.reshape(len(shades), -1)
         for picture in (
             down @ rows + skewed,
             down @ rows_1,

@@ -28,11 +28,11 @@ _LINES = np.array(
 
 def find_shadows(grid: SampleGrid, light: LinearLight, fits: Fits) -> tuple[Flags, Floats, Floats]:
     """Find the fits that a straight-edged shadow would explain, and each fit's likeliest edge and depth."""
-    edges, count = _edges(grid), len(fits.tags)
+    edges, count = shadow_edges(grid), len(fits.tags)
     residuals = fits.residuals.reshape(count, -1)
     seen = grid.sample(light, fits.warps) / fits.gain[:, None].astype(np.float32)
     # The fit has already bent to the shadow as far as it can, so only the rest of each edge tells.
-    terms = design_matrix(grid, light, fits.tags, fits.warps, fits.softness)
+    terms = design_matrix(grid, light, grid.shades[fits.tags], fits.warps, fits.softness)
     bends = np.linalg.qr(terms.transpose(0, 2, 1))[0].transpose(0, 2, 1)
     energy = np.maximum(seen**2 @ edges**2 - (((bends * seen[:, None]) @ edges) ** 2).sum(axis=1), 1e-6)
     overlap = np.minimum((residuals * seen) @ edges, 0)
@@ -61,5 +61,6 @@ def _shade(past: Floats) -> Floats:
 
 
 @cache
-def _edges(grid: SampleGrid) -> Floats32:
+def shadow_edges(grid: SampleGrid) -> Floats32:
+    """How far each point (row) is in the shade of each straight-edged shadow (column), from 0 to 1."""
     return _shade((_LINES @ grid.places).T.astype(float)).astype(np.float32)

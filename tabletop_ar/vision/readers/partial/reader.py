@@ -1,0 +1,158 @@
+"""Search for the tags that the other readers missed: those that are tilted, partly covered or shadowed."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tabletop_ar.table.ground import surface_of
+from tabletop_ar.table.layout import FAMILY_SIZES, Layout
+from tabletop_ar.table.pose import Floats
+from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
+from tabletop_ar.vision.readers.partial.identify import PartialReading, identify
+from tabletop_ar.vision.readers.partial.seeds import find_seeds
+from tabletop_ar.vision.readers.small.decoding.grid import grid_for
+from tabletop_ar.vision.readers.small.finding.search import OVERHANG
+from tabletop_ar.vision.readers.small.finding.sizes import REACH, search_sizes
+from tabletop_ar.vision.readers.small.light import GAMMA, Blur, Box, Grey
+from tabletop_ar.vision.readers.small.warps import jacobians_of, warps_through
+from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
+from tabletop_ar.vision.registration.model import Registration
+
+# Of the tags that turn up, the shares that are a lifted piece's, another wanted one, and any other at all.
+_LIFTED, _WANTED, _OTHER = 1.0, 0.1, 0.01
+_LEAST_IN_VIEW = 0.4
+"""Of a tag that was not just lifted. Less is too like a part of some other tag."""
+_SEEDS_A_TAG, _MOST_SEEDS = 8, 64
+"""These bound the time on a busy mat."""
+_NEIGHBOURS, _DIM, _DIM_COSTS = 5, 0.4, 20.0
+"""Paper with under this share of its neighbours' light loses so many log odds for each factor of e."""
+_SMALLEST_CELL = 0.95
+"""Pixels. Any smaller, a tag is hard enough to read when it is whole and level."""
+_NARROWEST_CELL = 0.8
+"""Pixels, on a slope that falls away from the camera."""
+
+
+class PartialTagReader:
+    """Searches a picture for the tags of one layout. Holds nothing of any picture."""
+
+    def __init__(self, layout: Layout, registration: Registration, blur: Blur) -> None:
+        self._layout, self._registration, self._blur = layout, registration, blur
+        self._surface = surface_of(layout.terrain)
+        self._size_in_cells = SIZE_IN_CELLS[layout.family]
+
+    def read(
+        self,
+        grey: Grey,
+        wanted: Collection[int],
+        regions: Sequence[Box] | None = None,
+        known: Sequence[TagSighting] = (),
+        lifted: Collection[int] = (),
+    ) -> list[TagSighting]:
+        """Find wanted tags in the regions, or anywhere on the table, but not under `known` tags.
+
+        Tags that were just `lifted` are expected to turn up, so less of them need be seen. Each tag is
+        returned once at most, and not at all if it seems to be in two places.
+        """
+        readings = self.readings(grey, wanted, regions, known, lifted)
+        enough = (each for each in readings if each.in_view >= _LEAST_IN_VIEW or each.sighting.tag in lifted)
+        return one_place_each([each for each in enough if each.sighting.tag in wanted])
+
+    def readings(
+        self,
+        grey: Grey,
+        wanted: Collection[int],
+        regions: Sequence[Box] | None = None,
+        known: Sequence[TagSighting] = (),
+        lifted: Collection[int] = (),
+    ) -> Iterator[PartialReading]:
+        """Yield the likeliest tag at every place that is anything like one, whether sure or not."""
+        sizes = {tag: size for tag, size in self._apparent_sizes().items() if tag in wanted}
+        priors = np.full(count := FAMILY_SIZES[self._layout.family], math.log(_OTHER / count))
+        for tags, share in ((list(sizes), _WANTED), ([tag for tag in lifted if tag in sizes], _LIFTED)):
+            priors[tags] = math.log(share / max(len(tags), 1))
+        regions = [(0, 0, grey.shape[1], grey.shape[0])] if regions is None else regions
+        for size in search_sizes((size, size) for size in sizes.values()):
+            alike = np.array([tag for tag in sizes if abs(math.log(sizes[tag] / size)) <= math.log(REACH)])
+            seeds = self._seeds(grey, regions, size, known)[: min(_SEEDS_A_TAG * len(alike), _MOST_SEEDS)]
+            if len(seeds):
+                warps = self._warps_on_the_ground(seeds, size)
+                warps = warps[np.linalg.svd(jacobians_of(warps), compute_uv=False)[:, 1] >= _NARROWEST_CELL]
+                for reading in identify(grey, warps, self._layout.family, self._blur, alike, priors):
+                    yield _doubted_if_dim(reading, _paper_near(grey, reading.sighting.centre, known))
+
+    def _apparent_sizes(self) -> dict[int, float]:
+        """How large a tag lying on the ground would be, to look as large as each does on its piece."""
+        camera, sizes = float(self._registration.position[2]), {a.tag: a.size for a in self._layout.anchors}
+        for tag, piece in self._layout.tagged.items():
+            assert piece.mount
+            nearer = max(1 - (piece.mount.height + (piece.elevation or 0)) / camera, 0.25)
+            sizes[tag] = piece.mount.size * self._registration.print_scale / nearer
+        return sizes
+
+    def _seeds(self, grey: Grey, regions: Sequence[Box], size: float, known: Sequence[TagSighting]) -> Floats:
+        """The pixels on the table that are most like part of a tag, best first."""
+        paper = grid_for(self._layout.family).width / self._size_in_cells * 1.1
+        corners = np.reshape([each.corners for each in known], (-1, 4, 2))
+        centres = corners.mean(axis=1, keepdims=True)
+        explained = list(centres + (corners - centres) * paper)
+        pixels, strengths = [np.empty((0, 2))], [np.empty(0)]
+        for region in regions:
+            pixel = np.reshape(region, (2, 2)).mean(axis=0)
+            middle = self._registration.table_from_image(pixel)
+            scale = self._registration.pixels_per_inch(
+                np.array([[*np.clip(middle, 0, self._layout.size), 0]])
+            )
+            if (cell := float(scale[0]) * size / self._size_in_cells) >= _SMALLEST_CELL:
+                found, strength = find_seeds(grey, region, cell, explained, _paper_near(grey, pixel, known))
+                pixels.append(found)
+                strengths.append(strength)
+        seeds = np.concatenate(pixels)[np.argsort(-np.concatenate(strengths))]
+        if not len(seeds):
+            return seeds
+        places = self._registration.table_from_image(seeds)
+        return np.asarray(
+            seeds[((places > -OVERHANG) & (places < np.add(self._layout.size, OVERHANG))).all(axis=1)]
+        )
+
+    def _warps_on_the_ground(self, pixels: Floats, size: float) -> Floats:
+        """The warp of a tag that lies flat on the ground at each pixel."""
+        height = np.zeros(len(pixels))
+        for _ in range(3):
+            places = self._registration.table_from_image(pixels, height)
+            height = self._surface.height(places)
+        # A base bridges small creases, so the slope is averaged over about its width.
+        around = (places[:, None] + SQUARE).reshape(-1, 2)
+        up = self._surface.normal(around).reshape(-1, 4, 3).mean(axis=1)
+        right = np.cross([0, 1, 0], up)
+        axes = np.stack([right, np.cross(up, right)], axis=1)
+        axes /= np.linalg.norm(axes, axis=2, keepdims=True)
+        centres = np.column_stack([self._registration.table_from_image(pixels, height), height])
+        corners = self._registration.image_from_table(centres[:, None] + SQUARE * size @ axes)
+        return warps_through(corners, self._size_in_cells)
+
+
+def _paper_near(grey: Grey, pixel: Floats, known: Sequence[TagSighting]) -> float:
+    """The grey level of the white of the known tags nearest to a pixel; 0 if none is known."""
+    levels = []
+    for each in sorted(known, key=lambda each: math.dist(each.corners[0], pixel))[:_NEIGHBOURS]:
+        (left, top), (right, bottom) = np.clip(np.sort(each.corners, axis=0)[[0, 3]], 0, None).astype(int)
+        levels.append(grey[top:bottom, left:right].max(initial=0))
+    return float(np.median(levels)) if levels else 0.0
+
+
+def _doubted_if_dim(reading: PartialReading, paper: float) -> PartialReading:
+    """A dark model can have the pattern of part of a tag, but not the brightness of paper."""
+    dimness = math.log(max(_DIM * (paper / 255) ** GAMMA / reading.white, 1))
+    return replace(reading, presence=reading.presence - _DIM_COSTS * dimness)
+
+
+def one_place_each(readings: Sequence[PartialReading]) -> list[TagSighting]:
+    """Keep the sure readings that are the best at their place, and the only sure one of their tag."""
+    best: list[PartialReading] = []
+    for each in sorted(readings, key=lambda reading: -reading.presence):
+        if all(math.dist(each.sighting.centre, b.sighting.centre) > 0.8 * b.sighting.side for b in best):
+            best.append(each)
+    sure = [each.sighting for each in best if each.sure]
+    return [each for each in sure if sum(other.tag == each.tag for other in sure) == 1]

@@ -1,0 +1,60 @@
+"""Find spots with thin bright and thin dark marks side by side, as any visible part of a tag has."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from tabletop_ar.table.pose import Floats
+from tabletop_ar.vision.readers.small.light import Box, Grey, shrink_for
+
+LEAST_STRENGTH = 0.085
+"""As a share of the brightest level nearby."""
+_THIN = 3.0
+"""Cells. A wider mark is an edge of something else."""
+_GATHERED = 1.8
+"""The marks are averaged over a Gaussian of this many cells."""
+_APART = 2.5
+"""Cells between two seeds, at least."""
+_SHADED = 0.75
+"""Marks on anything darker than this share of paper's grey level count for less."""
+_DARK = 25.0
+"""Grey levels added to the brightest, so that noise in the dark is not strong."""
+
+
+def find_seeds(
+    grey: Grey, region: Box, cell: float, explained: Sequence[Floats], paper: float
+) -> tuple[Floats, Floats]:
+    """Return the pixels of the seeds in a region, and the strength of each.
+
+    `cell` is a tag cell's width in pixels. Nothing within the `explained` outlines counts.
+    `paper` is the grey level of other tags' white nearby, or 0 if that is not known.
+    """
+    shrink, spare = shrink_for(cell), round(8 * cell)
+    left, top = (max(edge - spare, 0) for edge in region[:2])
+    crop = np.asarray(grey[top : region[3] + spare, left : region[2] + spare], np.uint8)
+    if min(crop.shape) < spare:
+        return np.empty((0, 2)), np.empty(0)
+    if shrink > 1:
+        crop = np.asarray(cv2.resize(crop, None, None, 1 / shrink, 1 / shrink, cv2.INTER_AREA), np.uint8)
+    origin, cell = np.add((left, top), (shrink - 1) / 2), cell / shrink
+    marks = [
+        cv2.morphologyEx(crop, how, _square(_THIN * cell)) for how in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)
+    ]
+    for outline in explained:
+        for mark in marks:
+            cv2.fillConvexPoly(mark, ((outline - origin) / shrink).round().astype(np.int32), 0)
+    # What follows is smooth, so half the resolution will do.
+    bright, dark, brightest = (
+        cv2.GaussianBlur(cv2.pyrDown(each).astype(np.float32), (0, 0), _GATHERED * cell / 2)
+        for each in (*marks, cv2.dilate(crop, _square(6 * cell)))
+    )
+    strength = np.sqrt(bright * dark) / (np.maximum(brightest, _SHADED * paper) + _DARK)
+    peaks = (strength >= cv2.dilate(strength, _square(_APART * cell))) & (strength > LEAST_STRENGTH)
+    pixels = np.argwhere(peaks)[:, ::-1] * 2 * shrink + origin
+    inside = ((pixels >= region[:2]) & (pixels < region[2:])).all(axis=1)
+    return pixels[inside].astype(float), strength[peaks][inside].astype(float)
+
+
+def _square(width: float) -> Grey:
+    return np.ones((2 * max(round(width / 2), 1) + 1,) * 2, np.uint8)
