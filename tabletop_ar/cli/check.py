@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ScenarioFile, open_scenario
+from tabletop_ar.cli.options import AsJson, Host, InCentimetres, LensFile, ScenarioFile, open_scenario
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import LengthUnit, parse_length
 
@@ -33,10 +33,12 @@ def command(
             help="A length measured by tape. Each end is a tag's number, a piece's name or a pixel U,V.",
         ),
     ] = None,
+    host: Host = None,
     as_json: AsJson = False,
     cm: InCentimetres = False,
 ) -> None:
     """Check the anchors, focus, light and tags, and say what to put right."""
+    from tabletop_ar.cli.phones import invite_phones
     from tabletop_ar.vision.check.report import check_setup
     from tabletop_ar.vision.lens.profiles import lens_for
     from tabletop_ar.vision.pictures import write_picture
@@ -48,6 +50,7 @@ def command(
     if not (source := source or game.camera.source):
         raise Problem(f"{scenario}: names no camera. Give a camera or a photo after the scenario.")
     camera = find_source(source)
+    invite_phones([camera], host, as_json=False)
     picture = one_picture(camera)
     profile = lens_for(source, (picture.shape[1], picture.shape[0]), lens or game.camera.lens)
     check = check_setup(picture, game.layout, profile, game.tag_size, unit)

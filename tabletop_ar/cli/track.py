@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ScenarioFile, open_scenario
+from tabletop_ar.cli.options import AsJson, Host, InCentimetres, LensFile, ScenarioFile, open_scenario
 
 if TYPE_CHECKING:
     from tabletop_ar.table.lengths import LengthUnit
@@ -18,13 +18,17 @@ if TYPE_CHECKING:
 
 def command(
     scenario: ScenarioFile,
-    source: Annotated[str, typer.Argument(help="A camera's name or index, a stream, a video or a photo.")],
+    source: Annotated[
+        str, typer.Argument(help="A camera's name or index, `phone`, a stream, video or photo.")
+    ],
     lens: LensFile = None,
     record: Annotated[Path | None, typer.Option(metavar="GAME", help="Record in this new folder.")] = None,
+    host: Host = None,
     as_json: AsJson = False,
     cm: InCentimetres = False,
 ) -> None:
     """Follow the pieces with no window, printing each as it settles. Ctrl+C stops a camera."""
+    from tabletop_ar.cli.phones import invite_phones
     from tabletop_ar.game.session import Session
     from tabletop_ar.live.frame_processor import FrameProcessor, SharedTable
     from tabletop_ar.live.headless import follow
@@ -34,6 +38,7 @@ def command(
     given, camera, profile = open_scenario(scenario), find_source(source), read_lens(lens) if lens else None
     if camera.live:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+    invite_phones([camera], host, as_json)
     frames = 0
     with Session.start(given) as session, contextlib.suppress(KeyboardInterrupt):
         session.length_unit = "cm" if cm else "in"

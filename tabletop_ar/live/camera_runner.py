@@ -128,6 +128,7 @@ class CameraRunner:
             # A failed write is the session's to show, and it keeps the moves for the next try.
             with contextlib.suppress(DamagedFrame, WriteFailed):
                 self._processor.step(replace(frame, time=self._started_at + frame.time))
+                self._processor.guide(self._feed.source, frame)
                 self._after_frame(frame)
             self._tracked = self._processor.snapshot()
         except Exception as error:

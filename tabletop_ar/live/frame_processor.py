@@ -17,6 +17,9 @@ from tabletop_ar.vision.lens.model import Lens, Size
 from tabletop_ar.vision.lens.profiles import remembered_lens
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.registration.stored import registration_data
+from tabletop_ar.vision.sources.phone.framing import framing_of
+from tabletop_ar.vision.sources.phone.source import PhoneSource
+from tabletop_ar.vision.sources.source import Source
 from tabletop_ar.vision.tracking.reports import CameraReport, Targets
 from tabletop_ar.vision.tracking.tracker import CameraTracker
 
@@ -99,6 +102,13 @@ class FrameProcessor:
             self._recorded, self._next_record = registration, frame.time + _RECORD_SECONDS
         picture = self.right_way_round(frame.picture)
         self._photographer.consider(picture, self.report, self.table.fusion.held, moved)
+
+    def guide(self, source: Source, frame: Frame) -> None:
+        """If the source is a phone, give its page the framing to show."""
+        if isinstance(source, PhoneSource):
+            report, layout = self.report, self.table.session.position.layout
+            registration = report.registration if report.measuring else None
+            source.framing = framing_of(layout, frame.picture.size, report.anchors_in_view, registration)
 
     def right_way_round(self, picture: Picture) -> Picture:
         """The picture turned back, if this camera's are mirrored."""

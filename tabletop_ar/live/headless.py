@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 
 from tabletop_ar.live.frame_processor import FrameProcessor
-from tabletop_ar.problems import Problem
+from tabletop_ar.problems import NotYet, Problem
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.vision.frames import DamagedFrame, Frame
 from tabletop_ar.vision.sources.ahead import read_ahead
@@ -33,6 +33,7 @@ def follow(
         for frame in _holding_last_frame(frames, lambda: processor.report.registration is None):
             with contextlib.suppress(DamagedFrame):
                 yield frame, processor.step(frame)
+            processor.guide(source, frame)
             # A file that never registers ends with those warnings as its error.
             report = processor.report
             current = (*source.warnings, *(report.warnings if source.live or report.registration else ()))
@@ -66,8 +67,8 @@ def _newest(source: Source, warn: Callable[[str], None]) -> Generator[Frame, Non
     try:
         while True:
             frame = feed.frame_after(last, _POLL_SECONDS)
-            if feed.newest is None and feed.problem:
-                raise feed.problem
+            if (problem := feed.problem) and feed.newest is None and not isinstance(problem, NotYet):
+                raise problem
             if (health := feed.health).failing != failing:
                 failing = health.failing
                 warn(health.text if failing else f"{source.name} is back.")

@@ -7,7 +7,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Literal
 
-from tabletop_ar.problems import Problem
+from tabletop_ar.problems import NotYet, Problem
 from tabletop_ar.vision.frames import Frame, Picture
 from tabletop_ar.vision.lens.model import Size
 from tabletop_ar.vision.sources.freezing import FreezeDetector
@@ -96,6 +96,8 @@ class Feed:
             return Health(condition, text, size, rate if condition == "live" else 0.0, self.source.warnings)
 
         silent = not (self.source.live and arrivals) or now - arrivals[-1] > STALL_SECONDS
+        if isinstance(problem, NotYet):
+            return health("connecting", str(problem))
         # A connection that is made again at once is not worth an alarm.
         if problem and silent:
             return health("lost", f"{problem} Trying again…" if self.source.live else str(problem))

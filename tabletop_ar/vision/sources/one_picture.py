@@ -2,7 +2,7 @@
 
 import contextlib
 
-from tabletop_ar.problems import Problem
+from tabletop_ar.problems import NotYet, Problem
 from tabletop_ar.vision.frames import DamagedFrame
 from tabletop_ar.vision.readers.stock import Picture
 from tabletop_ar.vision.sources.source import Source
@@ -13,6 +13,12 @@ _SETTLING_FRAMES = 20
 
 def one_picture(source: Source) -> Picture:
     """A file's first picture, or a camera's once it has settled."""
+    while True:
+        with contextlib.suppress(NotYet):
+            return _settled_picture(source)
+
+
+def _settled_picture(source: Source) -> Picture:
     newest = None
     with contextlib.closing(source.frames()) as frames:
         for count, frame in enumerate(frames):

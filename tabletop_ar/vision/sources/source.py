@@ -38,6 +38,10 @@ def find_source(words: str | Path) -> Source:
     text = str(words).strip()
     if not text:
         raise Problem("No source was given. Name a camera, a stream's address, a video or a photo.")
+    if phone := re.fullmatch(r"phone(?:[ -]?([1-9]))?", text, re.IGNORECASE):
+        from tabletop_ar.vision.sources.phone.phones import PHONES
+
+        return PHONES.source(int(phone[1] or 1))
     if re.match(r"[A-Za-z][A-Za-z0-9+]+://", text):
         from tabletop_ar.vision.sources.video import Stream
 

@@ -71,6 +71,8 @@ class CameraReport:
     motion: MotionMap | None = None
     unknown_tags: tuple[UnknownTag, ...] = ()
     warnings: tuple[str, ...] = ()
+    anchors_in_view: Mapping[int, Point] = field(default_factory=dict)
+    """Their pixels, by tag."""
 
     def last_motion_near(self, place: Point) -> float:
         """When this camera last saw anything move within a hand's reach of a place on the table."""

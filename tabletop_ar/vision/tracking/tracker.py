@@ -95,7 +95,7 @@ class CameraTracker:
 
         # 6. Follow pieces by their look.
         before, self._by_look = self._by_look, self._follow_by_look(frame, targets, changed)
-        return self._report(now) if checking or self._by_look != before else None
+        return self._report(now, layout) if checking or self._by_look != before else None
 
     @property
     def _trusted(self) -> Registration | None:
@@ -144,7 +144,7 @@ class CameraTracker:
         )
         return tuple(self._look.step(request))
 
-    def _report(self, now: float) -> CameraReport:
+    def _report(self, now: float, layout: Layout) -> CameraReport:
         frozen, measuring = self._knocks.frozen(now), self._trusted is not None
         return CameraReport(
             self._camera,
@@ -164,4 +164,10 @@ class CameraTracker:
                 *self._warnings.warnings,
                 *[MIRRORED] * self._mirrored,
             ),
+            {
+                anchor.tag: (float(known.centre[0]), float(known.centre[1]))
+                for anchor in layout.anchors
+                for known in self._tags.of(anchor.tag)
+                if known.present
+            },
         )
