@@ -38,7 +38,7 @@ def look_back(
     history, referee, moment = timeline.history, timeline.side is None, timeline.moments[row]
     view = timeline.view_at(moment.index, unit)
     view.spotted, view.sightings  # noqa: B018 - judged now, so that a window's thread need not
-    when = [f"Turn {view.turn}", view.phase] if view.keeping_turns else []
+    when = [view.clock_words] if view.keeping_turns else []
     when += [time.strftime("%H:%M:%S", time.localtime(moment.time))] if referee else []
     when += ["later undone"] if timeline.is_undone(moment) else []
     reasons = [line for line in history.entries[moment.index].why if referee and line not in moment.text]

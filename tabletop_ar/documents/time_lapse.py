@@ -121,8 +121,7 @@ def _table(view: View, focus: Focus, shot: RecordedPicture | None) -> Pixels:
 
 
 def _caption(view: View, words: str) -> Pixels:
-    when = f"Turn {view.turn} · {view.phase}" if view.keeping_turns else ""
-    heading = " · ".join(filter(None, (view.name, view.side and f"as {view.side} knew it", when)))
+    heading = " · ".join(filter(None, (view.name, view.side and f"as {view.side} knew it", view.clock_words)))
     lines = [(" ".join(heading.split()), 14, True, faded(YELLOW, 0.9))]
     lines += [
         (line, 18, False, DARK.ink)

@@ -1,1 +1,1 @@
-"""Scenarios, the session, its record, and what each side knows."""
+"""A game in play: its state, the actions that change it, its record, and what each side knows."""

@@ -47,6 +47,7 @@ class Draft:
 
     @property
     def situation(self) -> Situation:
+        """What the rules are told of the game with the changes so far."""
         return replace(self.position.situation, length_unit=self.length_unit)
 
     def get(self, section: Section[T], key: str) -> T | None:
@@ -106,6 +107,7 @@ class Draft:
                     self.set(section, key, None)
 
     def remove_casualty(self, unit: Unit) -> None:
+        """Take a unit out of play, noting which sides know of it."""
         known_to = self.sides_watching(unit)
         self.set(sections.CASUALTY, unit.id, sections.Casualty(turn=self.position.turn, known_to=known_to))
         self.set(sections.LEFT_TABLE, unit.id, None)
@@ -160,7 +162,10 @@ class Draft:
         self.put(unit)
 
     def _remove_marker(self, key: str) -> None:
-        """A Blind goes in everyone's sight, so nobody is left looking for it."""
+        """Delete a marker that a rule has taken away.
+
+        A Blind goes in everyone's sight, so nobody is left looking for it.
+        """
         board = self.position.board
         if key in board.by_id and board.by_id[key].is_blind:
             for side in board.sides:

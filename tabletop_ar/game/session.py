@@ -1,4 +1,4 @@
-"""The one writer of a game: it rules on a command, records it, applies it and then publishes."""
+"""Runs one game: rules on each action, records it, applies it and then tells the listeners."""
 
 import contextlib
 import json
@@ -186,6 +186,7 @@ class Session:
                 self._commit(draft, "edit", by_referee=True)
 
     def add_photo(self, jpeg: bytes, details: Mapping[str, Any] | None = None) -> None:
+        """Store a photo of the table in the record's folder, with an entry for it."""
         with self._lock:
             if self._recorder:
                 name = f"photos/turn-{self.position.turn:03d}-{self._next_number}.jpg"
@@ -194,7 +195,7 @@ class Session:
                 self.attach("photo", {"file": name, **(details or {})})
 
     def attach(self, kind: str, details: Mapping[str, Any]) -> None:
-        """Record what is no part of the position, such as a video's start or the lens in use."""
+        """Record something that changes no position, such as a video's start or the lens in use."""
         with self._lock:
             self._commit(self._draft(), kind, details=json.loads(json.dumps(details)))
 
@@ -274,6 +275,7 @@ class Session:
         return answer_from(draft, Outcome())
 
     def _commit(self, draft: Draft, kind: str, **more: Any) -> None:
+        """Let the sides learn from a draft, then write it as an entry and make it the game."""
         if self._closed:
             raise Problem("This game has been closed. Resume it to go on.")
         if draft.changes:

@@ -1,1 +1,1 @@
-"""What the referee's window says, decided without Qt."""
+"""Turns a view into the rows, cards and sentences that a window shows, without Qt."""

@@ -1,4 +1,4 @@
-"""Everything that wants the referee's attention, the most pressing first."""
+"""The banners and cards that ask for the referee's attention, the most pressing first."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -106,11 +106,13 @@ def camera_banner(view: View, snapshot: CameraStatus | None, picture_frozen: boo
 
 
 def to_put_back(view: View) -> list[Piece]:
+    """The tagged pieces that must be put back on their outlines when a game is resumed."""
     pieces: list[Piece] = [*view.board.terrain, *view.board.units]
     return [piece for piece in pieces if piece.mount and piece.state in ("seen", "held")]
 
 
 def all_back(view: View, snapshot: CameraStatus) -> bool:
+    """Whether a game is being resumed and every piece is back on its outline."""
     return snapshot.resuming and all(piece.id in snapshot.back_in_place for piece in to_put_back(view))
 
 
@@ -127,6 +129,7 @@ def alerts(view: View, snapshot: CameraStatus | None) -> list[Alert]:
 
 
 def about_the_demo(snapshot: CameraStatus | None, history: History) -> Alert:
+    """The card that says what the demo is showing, and at its end what to try next."""
     if snapshot and snapshot.health.condition == "ended":
         choices = (Choice("Battle report…", REPORT), Choice("Look back", LOOK_BACK))
         return Alert("That was three turns, and all of it was recorded.", "good", choices, dismissible=True)

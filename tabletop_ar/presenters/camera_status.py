@@ -12,6 +12,8 @@ from tabletop_ar.vision.tracking.reports import Observation
 
 @dataclass(frozen=True)
 class CameraStatus:
+    """A camera's health, its registration to the table, and its warnings."""
+
     health: Health = field(default_factory=lambda: Health("connecting", ""))
     registration: Registration | None = None
     frozen: bool = False

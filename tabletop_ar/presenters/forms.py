@@ -19,6 +19,7 @@ _LARGEST_RING = 600.0
 
 
 def is_about_units(action: Action) -> bool:
+    """Whether an action needs a unit or a piece, and so belongs with the selection."""
     return any(field.kind in _ABOUT_UNITS and field.required for field in action.fields)
 
 
@@ -29,7 +30,10 @@ def prefilled(
     pair: tuple[str, str] | None,
     last: Mapping[str, Any],
 ) -> dict[str, Any]:
-    """Units go into its fields in the order picked. Choices, such as a device, stay as they were `last`."""
+    """A form's first values, from the selection.
+
+    Units go into its fields in the order picked. Choices, such as a device, stay as they were `last`.
+    """
     singles = [field.name for field in action.fields if field.kind in ("unit", "piece")]
     picked = pair if pair and (len(singles) > 1 or not selection) else selection
     values: dict[str, Any] = dict(zip(singles, picked, strict=False))
@@ -44,13 +48,16 @@ def prefilled(
 
 
 def next_to_click(action: Action, values: Mapping[str, Any]) -> Field | None:
-    """A unit or a place that is still wanted, and is quicker shown on the table than typed."""
+    """The next unit or place that a form needs, to be clicked on the table instead of typed."""
     wanted = (field for field in action.fields if field.required and field.name not in values)
     return next((field for field in wanted if field.kind in ("unit", "point")), None)
 
 
 def needs_no_form(action: Action, values: Mapping[str, Any]) -> bool:
-    """An order aimed at a place is given by the click. Otherwise any open question is worth a look."""
+    """Whether an action can be taken at once, without showing its form.
+
+    An order aimed at a place is given by the click. Otherwise any open question is worth a look.
+    """
     left = [field for field in action.fields if field.name not in values]
     aimed = any(field.kind == "point" and field.name in values for field in action.fields)
     return not any(field.required for field in left) if aimed else not left and not _has_choice(action)
@@ -61,7 +68,7 @@ def _has_choice(action: Action) -> bool:
 
 
 def chance_text(chance: Fraction) -> str:
-    """Never 0% or 100% unless it is certain."""
+    """A chance in words. It is never 0% or 100% unless it is certain."""
     percent = f"{float(chance):.0%}"
     if chance in (0, 1):
         return f"Chance: {percent}"
@@ -79,7 +86,10 @@ def forecast(outcome: Outcome) -> tuple[str, list[str]]:
 
 
 def read_faces(typed: str, wanted: DiceWanted) -> list[int]:
-    """Faces with anything between them. Dice of up to nine sides need nothing between."""
+    """Read the dice that the players typed.
+
+    Faces with anything between them. Dice of up to nine sides need nothing between.
+    """
     if not re.fullmatch(r"[0-9\s,;+.]*", typed):
         raise Problem("Type the faces as numbers, such as 5 2.")
     faces = [int(face) for face in re.findall(r"\d" if wanted.sides < 10 else r"\d{1,4}", typed)]
@@ -93,7 +103,7 @@ def read_faces(typed: str, wanted: DiceWanted) -> list[int]:
 
 
 def read_rings(typed: str, unit: LengthUnit) -> tuple[float, ...]:
-    """As "6 12 24", "6, 12" or "7,5 cm; 1 ft"."""
+    """Read the ranges for rings, typed as "6 12 24", "6, 12" or "7,5 cm; 1 ft"."""
     parts = re.split(r";|,\s|\s+(?=\d)", typed.strip())
     rings = tuple(parse_length(part, unit) for part in parts if part.strip())
     if not rings or not all(0 < inches <= _LARGEST_RING for inches in rings):
@@ -102,4 +112,5 @@ def read_rings(typed: str, unit: LengthUnit) -> tuple[float, ...]:
 
 
 def rings_text(rings: Sequence[float], unit: LengthUnit) -> str:
+    """The ranges of rings, as `read_rings` reads them."""
     return "; ".join(show_length(inches, unit, 2) for inches in rings)

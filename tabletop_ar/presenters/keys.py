@@ -1,10 +1,10 @@
-"""The letters of the keyboard belong to the rules' statuses. The window has only what they leave."""
+"""Assigns keyboard letters. The rules' statuses choose first, and the window has what they leave."""
 
 from tabletop_ar.rules.rulebook import Rulebook
 
 
 def status_keys(rules: Rulebook) -> dict[str, tuple[str]]:
-    """By status. Where an add-on asks for a letter that is taken, the first keeps it."""
+    """Each status's letter. Where an add-on asks for a letter that is taken, the first keeps it."""
     by_letter: dict[str, str] = {}
     for status in rules.statuses:
         if len(status.key) == 1 and status.key.isalpha():
@@ -13,6 +13,6 @@ def status_keys(rules: Rulebook) -> dict[str, tuple[str]]:
 
 
 def call_keys(rules: Rulebook) -> tuple[str, str]:
-    """For calling a verdict yes and no."""
+    """The two keys for calling a verdict yes and no."""
     taken = {letter for (letter,) in status_keys(rules).values()}
     return ("Shift+Y", "Shift+N") if taken & {"Y", "N"} else ("Y", "N")

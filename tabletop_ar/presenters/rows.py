@@ -19,6 +19,8 @@ MOST_ROWS = 150
 
 @dataclass(frozen=True)
 class SightingRow:
+    """One row of the list: a sighting, and whether it holds both ways."""
+
     sighting: Sighting
     mutual: bool
     others: int = 0
@@ -43,6 +45,8 @@ class ListLine:
 
 @dataclass(frozen=True)
 class SightingList:
+    """The rows to show, with counts of the close calls and of the rows left out."""
+
     rows: tuple[SightingRow, ...]
     close_calls: int
     """Those on which it hangs whether a unit is spotted at all."""
@@ -50,7 +54,10 @@ class SightingList:
 
 
 def list_sightings(view: View, selection: Sequence[str] = (), every: bool = False) -> SightingList:
-    """Close calls first. With nothing selected and not `every`, only what decides each target's fate."""
+    """Choose and order the rows for a selection.
+
+    Close calls first. With nothing selected and not `every`, only what decides each target's fate.
+    """
     sightings, others = view.sightings, Counter[tuple[str, str]]()
     close, doubtful = list(sightings.close_calls()), sightings.doubtful_targets
     telling = [each for each in close if each.target.id in doubtful]
@@ -111,13 +118,17 @@ def line_for(view: View, row: SightingRow) -> ListLine:
 
 
 def sign_of(row: SightingRow) -> str:
+    """The arrow or cross between a row's two names, with "?" for a close call and "!" for an overrule."""
     sighting = row.sighting
     sign = "↔" if row.mutual else "→" if sighting.spotted else "×"
     return sign + ("?" if sighting.close_call else "!" if sighting.overruled else "")
 
 
 def headline(view: View, sighting: Sighting) -> str:
-    """As "Panther 1 spots T-34 2: yes." The rules give one form of their verb, so the answer comes last."""
+    """A verdict in one sentence.
+
+    As "Panther 1 spots T-34 2: yes." The rules give one form of their verb, so the answer comes last.
+    """
     claim = f"{sighting.observer.name} {view.rules.base.verb} {sighting.target.name}"
     answer = "yes" if sighting.spotted else "no"
     if sighting.close_call:
@@ -126,6 +137,7 @@ def headline(view: View, sighting: Sighting) -> str:
 
 
 def reasons(view: View, pair: tuple[str, str] | None) -> tuple[Sighting, tuple[Step, ...]] | None:
+    """The sighting for a pair of ids and the steps that explain it, if it has one."""
     sighting = view.sightings.get(*pair) if pair else None
     return (sighting, view.explain(sighting).steps) if sighting else None
 

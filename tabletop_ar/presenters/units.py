@@ -1,4 +1,4 @@
-"""Units in a few words, and finding them by a few letters."""
+"""Describes units in a few words, and finds them by a few letters."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from tabletop_ar.table.pieces import Unit
 
 
 def tally(view: View, side: str) -> str:
+    """A side's strength, as "12 units, 3 spotted, 1 lost"."""
     units = [unit for unit in view.board.units if unit.side == side]
     counts = {
         "spotted": sum(unit.id in view.spotted for unit in units),
@@ -21,6 +22,7 @@ def tally(view: View, side: str) -> str:
 
 
 def title(units: Sequence[Unit]) -> str:
+    """A heading for a selection: a unit's name, "4 of 1st Troop" or "4 units"."""
     if len(units) == 1:
         return units[0].name
     shared = {unit.detachment for unit in units}
@@ -32,6 +34,7 @@ def title(units: Sequence[Unit]) -> str:
 
 
 def describe(view: View, units: Sequence[Unit], now: float) -> str:
+    """One unit's facts in a line, or the names of several."""
     if len(units) > 1:
         return ", ".join(unit.name for unit in units)
     (unit,) = units
@@ -45,7 +48,10 @@ def describe(view: View, units: Sequence[Unit], now: float) -> str:
 
 
 def find(board: Board, typed: str) -> list[Unit]:
-    """A unit, a detachment or a side by its name; else all whose names have every word. Commas add more."""
+    """The units that some typed words pick out.
+
+    A unit, a detachment or a side by its name; else all whose names have every word. Commas add more.
+    """
     if (found := _find_one(board, typed)) or "," not in typed:
         return found
     parts = (unit for part in typed.split(",") for unit in _find_one(board, part))
@@ -53,17 +59,18 @@ def find(board: Board, typed: str) -> list[Unit]:
 
 
 def with_detachments(board: Board, units: Sequence[Unit]) -> list[Unit]:
+    """The units, followed by all who share a detachment with one of them."""
     groups = {(unit.side, unit.detachment) for unit in units if unit.detachment}
     return [*units, *(unit for unit in board.units if (unit.side, unit.detachment) in groups)]
 
 
 def by_hand(unit: Unit) -> bool:
-    """The camera knows no better than the referee where it is, so dragging it moves it."""
+    """Whether dragging a unit moves it, as when the camera knows its place no better than the referee."""
     return unit.state == "placed" or unit.stale
 
 
 def pair_of(board: Board, selection: Sequence[str]) -> tuple[str, str] | None:
-    """Selecting a unit and then one enemy asks about those two."""
+    """The observer and target that a selection of a unit and then one enemy asks about."""
     sides = [board.by_id[key].side for key in selection if key in board.by_id]
     if len(selection) == len(sides) == 2 and board.enemies(*sides):
         return (selection[0], selection[1])
@@ -84,6 +91,8 @@ def _find_one(board: Board, typed: str) -> list[Unit]:
 
 
 def _whereabouts(view: View, unit: Unit, now: float) -> str:
+    if view.board.off_table(unit):
+        return "off the table"
     match unit.state:
         case "seen":
             return f"measured to ±{view.situation.length(unit.error, 2)}"

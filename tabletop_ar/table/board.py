@@ -17,8 +17,10 @@ EDGE_MARGIN = 0.25
 
 def is_off_table(size: Point, point: Point, error: float = 0.0) -> bool:
     """Whether a centre is beyond the table's edge by more than `EDGE_MARGIN` plus its stated error."""
-    beyond = (max(-at, at - edge, 0.0) for at, edge in zip(point, size, strict=True))
-    return math.hypot(*beyond) > EDGE_MARGIN + error
+    (x, y), (width, depth) = point, size
+    if 0 <= x <= width and 0 <= y <= depth:
+        return False
+    return math.hypot(max(-x, x - width, 0.0), max(-y, y - depth, 0.0)) > EDGE_MARGIN + error
 
 
 @released_key("staff_orders", 0)

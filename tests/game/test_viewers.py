@@ -137,3 +137,13 @@ def test_lengths_are_found_in_a_rule_systems_plain_words():
 def test_the_manual_lists_every_section_of_the_state():
     manual = (Path(__file__).parents[2] / "docs" / "record.md").read_text(encoding="utf-8")
     assert [section for section in SECTIONS if f"`{section}`" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("rules", "line"), [("line-of-sight", "Turn 2."), ("lightning-war", "Turn 1: Movement.")]
+)
+def test_a_turns_only_phase_is_not_named(rules, line):
+    game = Session.start(replace(ambush(), rules=(rules,)))
+    game.act("next-phase")
+    assert game.history.timeline()[-1].text == game.history.timeline("Red")[-1].text == line
+    assert View(game.position).clock_words == line.rstrip(".").replace(":", " ·")

@@ -91,7 +91,7 @@ def suppose(position: Position, unit: str, pose: Pose) -> Position:
 
 
 def _correct_place(draft: Draft, old: Piece, piece: Piece) -> None:
-    """The piece has not moved, but its place is better known."""
+    """Store a better measurement of a piece that has not moved."""
     start = draft.position.situation.turn_start.get(piece.id)
     draft.place(piece)
     if isinstance(piece, Unit) and old.pose and _same_pose(start, old.pose):
@@ -114,6 +114,7 @@ def _note_stray_model(draft: Draft, unit: Unit, fix: Fix) -> None:
 
 
 def _unit_moved(draft: Draft, old: Unit, unit: Unit, pose: Pose) -> None:
+    """Follow up a unit's move: calls lapse, its Blind's units follow, the rules respond and it is told."""
     board, before = draft.position.board, old.pose
     for key in (unit.id, *unit.holds):
         draft.lift_calls(key)
@@ -140,14 +141,20 @@ def _unit_moved(draft: Draft, old: Unit, unit: Unit, pose: Pose) -> None:
 
 
 def _as_if_unspotted(situation: Situation, unit: Unit) -> Situation:
-    """The enemy is told nothing of a hidden unit, even a spotted one: this move may take it out of sight."""
+    """The situation with a hidden mover not spotted.
+
+    The enemy is told nothing of a hidden unit, even a spotted one: this move may take it out of sight.
+    """
     if not unit.hidden:
         return situation
     return replace(situation, spotted={side: keys - {unit.id} for side, keys in situation.spotted.items()})
 
 
 def _is_set_down(draft: Draft, old: Unit, unit: Unit, pose: Pose) -> bool:
-    """A model that takes the place of its marker has not moved, however roughly it was put there."""
+    """Whether this is a model being put on its marker.
+
+    A model that takes the place of its marker has not moved, however roughly it was put there.
+    """
     if (old.state, unit.state) != ("placed", "seen") or old.pose is None:
         return False
     if draft.position.situation.turn_start.get(unit.id) != old.pose:

@@ -62,7 +62,10 @@ def read_request(position: Position, name: str, arguments: Mapping[str, object])
 
 
 def dice_key(action: str, details: Mapping[str, Any]) -> str:
-    """What seeds an action's dice. It is the action itself, so one side's dice say nothing of the other's."""
+    """The text that seeds an action's dice.
+
+    What seeds an action's dice. It is the action itself, so one side's dice say nothing of the other's.
+    """
     return json.dumps([action, details], sort_keys=True)
 
 

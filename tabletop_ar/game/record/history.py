@@ -117,6 +117,13 @@ class History:
             heard = entry.text if side is None else entry.told.get(side, "")
             if heard and side is not None and not may_measure:
                 heard = self.line_told(entry, side).shown(may_measure)
+            if (
+                index
+                and entry.turn > self.entries[index - 1].turn
+                and entry.phase == self.entries[index - 1].phase
+            ):
+                # Where a turn has only one phase, its name says nothing.
+                heard = heard.replace(f"Turn {entry.turn}: {entry.phase}.", f"Turn {entry.turn}.")
             if entry.news:
                 news = (f"{item.text}." for item in self.news_of(entry) if side in (None, item.side))
                 heard = " ".join((heard, *news)).strip()

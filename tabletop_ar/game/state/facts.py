@@ -19,6 +19,7 @@ def pair_key(first: str, second: str) -> str:
 
 
 def pair_from(key: str) -> tuple[str, str]:
+    """The two names in a `pair_key`."""
     first, second = json.loads(key)
     return (first, second)
 

@@ -60,12 +60,12 @@ class Position:
 
     @property
     def keeping_turns(self) -> bool:
-        """False until the referee first advances the phase."""
+        """Whether the referee has advanced the phase at least once."""
         return bool(self._clock["running"])
 
     @property
     def being_built(self) -> bool:
-        """The game began with no units, and play has not started."""
+        """Whether the game began with no units, and play has not started."""
         return bool(self.get(*sections.BUILDING))
 
     @property
@@ -80,7 +80,7 @@ class Position:
 
     @property
     def has_observed(self) -> bool:
-        """This turn's observation phase has come, so who may be targeted is fixed."""
+        """Whether this turn's observation phase has come, which fixes who may be targeted."""
         phases, observation = self.rules.base.phases, self.rules.base.observation_phase
         if not (observation and self.keeping_turns):
             return False
@@ -92,7 +92,7 @@ class Position:
 
     @cached_property
     def scenario(self) -> Scenario:
-        """With every piece where it is now, casualties included."""
+        """The game's scenario, with every piece where it is now, casualties included."""
         units, terrain = self._pieces(Unit, sections.UNIT), self._pieces(Terrain, sections.TERRAIN)
         return replace(self._settings[0], units=units, terrain=terrain)
 
@@ -111,6 +111,7 @@ class Position:
 
     @cached_property
     def board(self) -> Board:
+        """The table as it stands, without casualties."""
         scenario, lost = self.scenario, self.section(sections.CASUALTY)
         units = tuple(unit for unit in scenario.units if unit.id not in lost)
         grid = scenario.grid or self.rules.base.default_grid
@@ -120,6 +121,7 @@ class Position:
 
     @cached_property
     def situation(self) -> Situation:
+        """What the rules are told when they answer for the referee."""
         return Situation(
             self.board,
             self.turn,

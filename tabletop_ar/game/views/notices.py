@@ -48,8 +48,8 @@ def _stray_models(position: Position) -> Iterator[Notice]:
                 f"The model of hidden {unit.name} is on the table, away from its secret place. Has it moved?",
                 key,
                 (
-                    Choice("It stays hidden", "stray-model", {"unit": key, "follow": "false"}),
                     Choice("Move it to the model", "stray-model", {"unit": key, "follow": "true"}),
+                    Choice("It stays hidden", "stray-model", {"unit": key, "follow": "false"}),
                 ),
             )
 

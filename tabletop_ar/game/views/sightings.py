@@ -92,6 +92,7 @@ class Sightings:
         return self._targets(self._close) - self._targets(self._spotted & ~self._close)
 
     def get(self, observer: str, target: str) -> Sighting | None:
+        """The verdict on a pair of ids, or None if they have none."""
         row, column = self._rows.get(observer), self._rows.get(target)
         if row is None or column is None or not self._table.ruled[row, column]:
             return None
@@ -110,6 +111,7 @@ class Sightings:
         return next((blind.id for blind in self.board.units if unit in blind.holds), unit)
 
     def successful(self) -> Iterator[Sighting]:
+        """The pairs in which the observer spots the target."""
         return self._where(self._spotted)
 
     def close_calls(self) -> Iterator[Sighting]:

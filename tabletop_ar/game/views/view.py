@@ -83,6 +83,7 @@ class View:
 
     @cached_property
     def last_seen(self) -> tuple[LastSeen, ...]:
+        """The markers where enemies were last seen: a side's own, or for the referee every side's."""
         markers, gone = [], {unit.id for unit in self.casualties}
         for key, marker in self._position.section(sections.LAST_SEEN).items():
             side, unit = pair_from(key)
@@ -93,6 +94,7 @@ class View:
 
     @cached_property
     def casualties(self) -> tuple[Unit, ...]:
+        """The units out of play that this viewer knows of."""
         position = self._position
         return position.casualties if self.side is None else casualties_known_to(position, self.side)
 
@@ -151,6 +153,12 @@ class View:
                     self._verdict_alone(seen) if self._withholds(seen) else self._with_calls(seen, why),
                 )
 
+    @property
+    def clock_words(self) -> str:
+        """As "Turn 3 · Fire", or "Turn 3" under rules with one phase. Empty until turns are kept."""
+        phase = f" · {self.phase}" if len(self.rules.base.phases) > 1 else ""
+        return f"Turn {self.turn}{phase}" if self.keeping_turns else ""
+
     def figures(self, selected: Unit | None = None) -> list[Figure]:
         """The shapes that the rules draw: with None the constant ones, with a unit those for its ranges."""
         if selected and not self.may_measure:
@@ -158,7 +166,7 @@ class View:
         return [figure for rules in self.rules.systems for figure in rules.figures(self.situation, selected)]
 
     def remarks(self, unit: Unit) -> list[str]:
-        """The rules' few words on a unit. They can hold lengths, so they need leave to measure."""
+        """The rules' few words on a unit. They can hold lengths, so need leave to measure."""
         if not self.may_measure:
             return []
         return [remark for rules in self.rules.systems for remark in rules.remarks(self.situation, unit)]
