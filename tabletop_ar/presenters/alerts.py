@@ -107,7 +107,7 @@ def camera_banner(view: View, snapshot: CameraStatus | None, picture_frozen: boo
 
 def to_put_back(view: View) -> list[Piece]:
     """The tagged pieces that must be put back on their outlines when a game is resumed."""
-    pieces: list[Piece] = [*view.board.terrain, *view.board.units]
+    pieces: list[Piece] = [*view.board.terrain, *filter(view.board.on_table, view.board.units)]
     return [piece for piece in pieces if piece.mount and piece.state in ("seen", "held")]
 
 

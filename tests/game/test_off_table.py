@@ -5,6 +5,7 @@ import pytest
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.views.view import View
 from tabletop_ar.game.views.view_json import view_json
+from tabletop_ar.presenters.alerts import to_put_back
 from tests.game.games import advance_to, scenario, see, unit
 
 SYSTEMS = {
@@ -55,6 +56,7 @@ def test_a_reserve_that_was_always_there_is_no_casualty_and_joins_in_when_it_com
     see(game, "Foe", 9, -3)
     see(game, "Foe", 9, -3, state="held", stale=True)
     assert not casualty_offers(game) and not View(game.position).spotted
+    assert not to_put_back(View(game.position)), "resuming does not wait for it"
     see(game, "Foe", 5, 2)
     assert View(game.position).spotted == {"Tank", "Foe"}
 
