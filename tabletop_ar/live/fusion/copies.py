@@ -36,6 +36,8 @@ class CopyChooser:
 
         `place` is where it was last measured; `left_alone`, the seconds since it or a hand was seen there.
         """
+        if len(seen) == 1 and not self._spares and place and math.dist(seen[0].pose.at, place) <= SAME_COPY:
+            return list(seen)  # by far the commonest case
         on_table = [each for each in seen if not is_off_table(table, each.pose.at, each.error)]
         if place and (own := near(on_table or seen, place)):
             self._note_spares(seen, own, reports)

@@ -57,7 +57,7 @@ class ChangeDetector:
         self._detail = self._resting = self._searched = LocalContrast.of(picture.thumbnail())
         self._tolerance = Tolerance()
         shape = self._detail.levels.shape
-        self._moved_at = np.full(shape, now)
+        self._moved_at = np.full(shape, now, float)
         self._to_search, self._calm = np.ones(shape, bool), np.zeros(shape, bool)
         self._undo = (self._resting, self._calm, np.zeros(0))
         """What the newest frame was compared with, which cells moved, and when those last moved before."""
@@ -161,8 +161,11 @@ class ChangeDetector:
         changed = self._tolerance.exceeded(self._detail, self._searched)
         return [not changed[_cells(region, self._cell)].any() for region in regions]
 
-    def is_calm(self, pixel: ArrayLike) -> bool:
-        return bool(self._calm[_cells(around(pixel, 0), self._cell)].all())
+    def is_calm(self, pixel: Floats) -> bool:
+        """Whether a pixel and its surroundings are at rest. True outside the picture."""
+        (x, y), (rows, columns) = pixel.tolist(), self._calm.shape
+        row, column = int(y // self._cell), int(x // self._cell)
+        return not (0 <= row < rows and 0 <= column < columns) or bool(self._calm[row, column])
 
     def last_motion_among(self, cells: Flags) -> float:
         """When anything last moved in or near these cells."""

@@ -63,7 +63,7 @@ class KnownTag:
 
     @property
     def in_place(self) -> bool:
-        return self.shift is not None and math.hypot(*self.shift) <= IN_PLACE
+        return self.shift is not None and math.hypot(*self.shift.tolist()) <= IN_PLACE
 
     def agrees_with(self, sighting: TagSighting) -> bool:
         return bool(np.abs(self.sighting.corners - sighting.corners).max() <= _SAME_CORNERS)

@@ -96,3 +96,14 @@ def test_a_move_is_followed_while_an_anchored_picture_drifts_at_two_frames_a_sec
         rig.camera = knocked(rig.camera, (0.1, 0.1, 0.05))
         said += rig.play(0.5, rate=2)
     assert {fix.piece for fix in said} == {"u101"} and math.dist(rig[101].pose.at, (17, 13)) < 0.06
+
+
+def test_a_nudge_that_keeps_pace_with_the_drift_is_noticed():
+    rig = Rig().started()
+    rig.play(2, rate=2)
+    pixel, rig.camera = rig.camera.image_from_table(PLACES[101]), knocked(rig.camera, (0, 0.25, 0))
+    place = rig.camera.table_from_image(pixel).tolist()
+    rig.move(101, *place)
+    assert [fix.piece for fix in rig.play(1, rate=2)] == ["u101"] and math.dist(
+        rig[101].pose.at, place
+    ) < 0.05

@@ -190,11 +190,15 @@ class KnockCorrector:
         knocked = self._resized or not self._changes.allow_for_camera(_homography(old, new, layout.size))
         self.latest = now
         for known, corners in carried.items():
+            seemed_in_place = known.in_place
             known.carry(corners)
             known.shift = known.seek(grey)
             if known.in_place:
                 known.settle(known.sighting, grey)
                 known.last_in_place = now
+            elif seemed_in_place:
+                # It was nudged just as the picture moved the other way.
+                self._changes.search_again(known.region)
         # Whoever knocked it may have been moving a piece, which could now be anywhere.
         since = (self.lost_since or now) - _CARRY_SECONDS
         if knocked and any(not known.in_place and known.last_in_place > since for known in carried):
