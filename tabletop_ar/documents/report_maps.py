@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tabletop_ar.documents.chapters import Chapter
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.overlay.marks.context import MarkContext, at_height, reach
+from tabletop_ar.overlay.marks.context import MarkContext, at_height, corner_radius
 from tabletop_ar.overlay.marks.guides import SHORTEST_MOVE, last_seen_marks, move_marks
 from tabletop_ar.overlay.marks.model import Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.terrain import grid_marks, table_marks, terrain_marks
@@ -77,4 +77,6 @@ def _casualty_marks(context: MarkContext, chapter: Chapter) -> Iterator[Mark]:
             yield Shape(outline, Pen(faded(colour, 0.6), 1), faded(colour, 0.3 if new else 0.15), solid=True)
             yield Symbol(at, "cross", faded(BLACK, 1.0 if new else 0.45), 6.5 if new else 4.5)
             if new:
-                yield Label(at, f"{unit.name} lost", WHITE, BLACK, 80, reach(unit), size=10.5, bold=True)
+                yield Label(
+                    at, f"{unit.name} lost", WHITE, BLACK, 80, corner_radius(unit), size=10.5, bold=True
+                )

@@ -1,1 +1,1 @@
-"""A view of the game becomes marks in table coordinates."""
+"""Draws a view of the game: `marks` decides what to show, in inches, and `render` turns that into pixels."""

@@ -1,4 +1,4 @@
-"""What the viewer is attending to, and has asked to be shown."""
+"""What the viewer has selected, and which layers they have asked to see."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,8 @@ from tabletop_ar.table.pose import Pose
 
 @dataclass(frozen=True)
 class Focus:
+    """The selection and display options for one drawing of the overlay."""
+
     selected: tuple[str, ...] = ()
     """The ids of units or terrain."""
     hovered: str | None = None
@@ -36,5 +38,6 @@ class Focus:
 
     @property
     def attended(self) -> tuple[str, ...]:
+        """The ids of the pieces that are selected, pointed at or being tried elsewhere."""
         ghost = self.ghost[0] if self.ghost else None
         return tuple(dict.fromkeys(key for key in (*self.selected, self.hovered, ghost) if key))

@@ -13,5 +13,6 @@ LEGEND = (
     ("Hollow base", "In a side's window: an enemy that stands in the open but is unspotted."),
     ("Base with a question mark", "A Blind."),
     ("Dotted circle with a diamond", "Where an enemy was last seen."),
+    ("Rings inside a hill", "Its slope. The innermost ring is the edge of its flat top."),
     ("Broad pale arrow", "The move since the turn began."),
 )

@@ -11,19 +11,23 @@ from tabletop_ar.table.pieces import TERRAIN_KINDS, TerrainKind
 
 
 def rgba(text: str, opacity: float = 1.0) -> Colour:
+    """A colour from #rrggbb text."""
     red, green, blue = bytes.fromhex(text.removeprefix("#"))
     return (red, green, blue, round(255 * opacity))
 
 
 def hex_colour(colour: Colour) -> str:
+    """A colour as #rrggbb text."""
     return f"#{bytes(colour[:3]).hex()}"
 
 
 def faded(colour: Colour, opacity: float) -> Colour:
+    """The colour with its opacity multiplied."""
     return (*colour[:3], round(colour[3] * opacity))
 
 
 def mixed(colour: Colour, other: Colour, share: float) -> Colour:
+    """The colour moved by a share towards another, keeping its opacity."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(colour[:3], other[:3], strict=True))
     return (red, green, blue, colour[3])
 
@@ -38,6 +42,8 @@ _SIDE_GLYPHS: tuple[Glyph, ...] = ("pointer", "dot", "diamond", "square")
 
 @dataclass(frozen=True, eq=False)
 class Palette:
+    """The colours of one look: a light map, a dark map, or over a camera's picture."""
+
     dark: bool
     ground: Colour | None
     """The table on a clean map. None over a picture."""
@@ -54,7 +60,7 @@ class Palette:
         return Pen(colour, width, dashes, self.casing)
 
     def bright(self, colour: Colour) -> Colour:
-        """For thin lines, which need more contrast with the ground than a patch does."""
+        """The colour for a thin line, which needs more contrast with the ground than a patch does."""
         return mixed(colour, WHITE, 0.38) if self.dark else colour
 
     def lettering(self, colour: Colour) -> Colour:
@@ -62,6 +68,7 @@ class Palette:
         return mixed(colour, WHITE, 0.62) if self.dark else mixed(colour, BLACK, 0.3)
 
     def tone(self, tone: Tone) -> Colour:
+        """The colour for a tone that a rule system asks for."""
         if tone == "guide":
             return faded(self.ink, 0.7)
         hues = {"range": SKY if self.dark else BLUE, "allowed": GREEN, "target": PURPLE, "warning": ORANGE}
@@ -141,7 +148,7 @@ PHOTO = Palette(
 
 
 def side_colour(board: Board, side: str) -> Colour:
-    """Its own choice, or the first hue that no side before it has."""
+    """A side's colour: its own choice, or the first hue that no side before it has."""
     chosen = {s.name: rgba(s.colour) for s in board.sides if re.fullmatch(r"#[0-9a-fA-F]{6}", s.colour)}
     if side in chosen:
         return chosen[side]

@@ -1,25 +1,29 @@
-"""What is under the pointer."""
+"""Find the unit or the place on the ground that is under the pointer."""
 
 import numpy as np
 import shapely
 
 from tabletop_ar.game.views.view import View
-from tabletop_ar.overlay.marks.context import MarkContext, at_height
+from tabletop_ar.overlay.marks.context import MarkContext
 from tabletop_ar.overlay.palette import LIGHT, PHOTO, Palette
 from tabletop_ar.overlay.projection import Projection
-from tabletop_ar.table.ground import ground_of
+from tabletop_ar.table.ground import surface_of
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Point
 
 NEAR = 8.0
 """Pixels by which a click may miss a base."""
 _CANDIDATES = 6
+_RAY_ROUNDS, _RAY_STEPS = 4, 32
 
 
 def unit_at(
     view: View, projection: Projection, pixel: Point, palette: Palette | None = None, within: float = NEAR
 ) -> Unit | None:
-    """Over a picture, a unit's tag counts as part of it. Of overlapping bases, the nearer centre wins."""
+    """The unit at a pixel, or within a few pixels of it.
+
+    Over a picture, a unit's tag counts as part of it. Of overlapping bases, the nearer centre wins.
+    """
     context = _context(view, projection, palette)
     if not (keys := list(context.units)):
         return None
@@ -30,14 +34,14 @@ def unit_at(
         outline = unit.footprint
         if unit.mount and unit.pose and unit.state == "seen" and projection.kind != "map":
             outline = np.vstack([outline, unit.pose.table_from_local(unit.mount.offset)])
-        shown = projection.screen_from_table(at_height(outline, context.places[key][2]))
+        shown = projection.screen_from_table(context.on_base(unit, outline))
         misses[key] = shapely.MultiPoint(shown).convex_hull.distance(shapely.Point(pixel))
     nearest = min(misses, key=misses.__getitem__)
     return view.board.by_id[nearest] if misses[nearest] <= within else None
 
 
 def units_in(view: View, projection: Projection, corner: Point, opposite: Point) -> list[Unit]:
-    """Those whose centres are in a box on the screen."""
+    """The units whose centres are in a box on the screen."""
     places = _context(view, projection, None).places
     centres = projection.screen_from_table(np.reshape(list(places.values()), (-1, 3)))
     inside = ((centres >= np.minimum(corner, opposite)) & (centres <= np.maximum(corner, opposite))).all(
@@ -47,13 +51,18 @@ def units_in(view: View, projection: Projection, corner: Point, opposite: Point)
 
 
 def ground_at(view: View, projection: Projection, pixel: Point) -> Point:
-    """The place on the table, or on a hill's top, that is shown at a pixel."""
-    ground = ground_of(view.board.terrain)
-    for top in sorted({piece.height for piece in view.board.terrain if piece.kind == "hill"}, reverse=True):
-        point = projection.table_from_screen(pixel, top)
-        if ground.level(ground.inset(point))[0] >= top:
-            return point
-    return projection.table_from_screen(pixel)
+    """The place on the ground, hills included, that is shown at a pixel."""
+    surface, foot = surface_of(view.board.terrain), projection.table_from_screen(pixel)
+    if not surface.rises:
+        return foot
+    high, low = max(rise.top for rise in surface.rises), 0.0
+    lean = np.subtract(projection.table_from_screen(pixel, 1.0), foot)
+    # Go down the camera's ray to where it first meets the ground, in ever finer steps.
+    for _ in range(_RAY_ROUNDS):
+        heights = np.linspace(high, low, _RAY_STEPS)
+        first = int(np.argmax(surface.height(foot + heights[:, None] * lean) >= heights))
+        high, low = heights[max(first - 1, 0)], heights[first]
+    return projection.table_from_screen(pixel, float(low))
 
 
 def _context(view: View, projection: Projection, palette: Palette | None) -> MarkContext:

@@ -28,7 +28,7 @@ def overlay_picture(
     registration: Registration | None = None,
     focus: Focus | None = None,
 ) -> Pixels:
-    """Over the picture, or without one a clean map. A side gets the map: a picture shows too much."""
+    """Draw a view over the camera's picture, or as a map. A side gets the map: a picture shows too much."""
     if picture is None or registration is None or view.side is not None:
         table = view.board.size
         width, height = (max(round(_MAP_SIZE * length / max(table)), 200) for length in table)
@@ -39,11 +39,13 @@ def overlay_picture(
 
 
 def map_picture(marks: Sequence[Mark], table: Point, size: tuple[int, int], palette: Palette) -> Pixels:
+    """Draw marks on a blank map of this size in pixels."""
     sheet = np.full((size[1], size[0], 3), palette.surround[2::-1], np.uint8)
     return painted(sheet, marks, Projection("map", table).fitted(size, margin=max(size) / 80))
 
 
 def painted(picture: Pixels, marks: Sequence[Mark], projection: Projection) -> Pixels:
+    """A copy of the picture with marks drawn on it."""
     height, width = picture.shape[:2]
     scale = max(max(width, height) / _PLAIN_SIZE, 1.0)
     return paint(picture, draw(marks, projection, (width, height), text_width, scale))

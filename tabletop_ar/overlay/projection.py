@@ -1,4 +1,4 @@
-"""Between the table and the screen: as a map, as a straightened picture, or as the camera sees it."""
+"""Convert between table inches and screen pixels, for the map, the straightened picture and the camera's."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -23,7 +23,10 @@ _BEYOND_CORNER = 1.08
 
 @dataclass(frozen=True)
 class Projection:
-    """Screen coordinates have 0 at the left and top edges, so the first pixel's middle is at 0.5."""
+    """One way of showing the table on a screen, with its zoom and pan.
+
+    Screen coordinates have 0 at the left and top edges, so the first pixel's middle is at 0.5.
+    """
 
     kind: Literal["map", "straightened", "camera"]
     table: Point
@@ -46,13 +49,14 @@ class Projection:
         return (x + left * scale, y + top * scale, width * scale, height * scale)
 
     def fitted(self, screen: Point, margin: float = 0.0) -> Self:
-        """As large as will go, in the middle of a screen of this size."""
+        """This projection, as large as will fit in the middle of a screen of this size."""
         left, top, width, height = replace(self, scale=1.0, offset=(0.0, 0.0)).box
         scale = max(min((screen[0] - 2 * margin) / width, (screen[1] - 2 * margin) / height), 1e-6)
         x, y = (screen[0] - width * scale) / 2, (screen[1] - height * scale) / 2
         return replace(self, scale=scale, offset=(x - left * scale, y - top * scale))
 
     def zoomed(self, factor: float, about: Point) -> Self:
+        """This projection enlarged about a pixel, which stays where it is."""
         x, y = (pivot + (old - pivot) * factor for old, pivot in zip(self.offset, about, strict=True))
         return replace(self, scale=self.scale * factor, offset=(x, y))
 
@@ -60,7 +64,7 @@ class Projection:
         return replace(self, offset=(self.offset[0] + by[0], self.offset[1] + by[1]))
 
     def screen_from_table(self, points: ArrayLike) -> Floats:
-        """Of points (..., 3), or of points (..., 2) on the table's surface."""
+        """The pixels of points (..., 3), or of points (..., 2) on the table's surface."""
         given, camera = np.asarray(points, float), self.registration
         if camera and self.kind == "camera":
             return (_through_lens(camera, given) + 0.5) * self.scale + self.offset
@@ -83,12 +87,13 @@ class Projection:
         return (float(flat[0]), float(flat[1]))
 
     def pixels_per_inch(self, at: Point) -> float:
+        """The scale on the screen near a place on the table."""
         here, right, away = self.screen_from_table(np.add(at, [(0, 0), (0.1, 0), (0, 0.1)]))
         return float(np.linalg.norm([right - here, away - here], axis=1).mean() * 10)
 
 
 def _through_lens(camera: "Registration", points: Floats) -> Floats:
-    """As the registration's own projection within the picture, and carried straight on outside it."""
+    """Project as the registration does within the picture, and in straight lines outside it."""
     ahead = points @ camera.rotation.T[: points.shape[-1]] + camera.shift
     rays = ahead / np.maximum(ahead[..., 2:], 1e-3)
     rays[..., 2] = 1.0

@@ -22,6 +22,8 @@ NO_MEASURING = "Pre-measuring is off"
 
 @dataclass(frozen=True)
 class Measurement:
+    """A reading of the ruler: its two ends, its length and the words for it."""
+
     start: Place
     end: Place
     inches: float | None
@@ -32,7 +34,7 @@ class Measurement:
 
 
 def measure(view: View, one: End, other: End) -> Measurement:
-    """From base edge to base edge, or between centres where the rules in play measure so."""
+    """Measure between units or places: edge to edge, or between centres where the rules do so."""
     one, other = (_as_known(view, end) for end in (one, other))
     centres = view.rules.base.options.get("range_from") == "centres"
     first, last = nearest_points(one, other, centres)
@@ -67,6 +69,7 @@ def ranges_are_estimated(view: View) -> bool:
 
 
 def ruler_marks(measurement: Measurement, palette: Palette = LIGHT) -> list[Mark]:
+    """The line, end dots and label that show a measurement."""
     ends = np.array([measurement.start, measurement.end])
     middle, *others = (as_place(ends[0] + (ends[1] - ends[0]) * share) for share in (0.5, 0.3, 0.7, 0.1, 0.9))
     line = palette.pen(palette.tone("range"), 2.2)

@@ -9,13 +9,15 @@ from tabletop_ar.table.pieces import Unit
 
 @dataclass(frozen=True)
 class SightingLine:
+    """One sighting as a line of text."""
+
     pair: tuple[str, str]
     text: str
     spotted: bool
 
 
 def short_name(unit: Unit) -> str:
-    """Where its colour shows the side, a name need not begin with it."""
+    """A unit's name without its side's name in front, for where colour shows the side."""
     rest = unit.name.removeprefix(f"{unit.side} ")
     return rest if any(letter.isalpha() for letter in rest) else unit.name
 

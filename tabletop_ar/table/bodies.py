@@ -46,8 +46,8 @@ def bodies_of(terrain: Sequence[Terrain], surface: Surface, rulings: SightRuling
     return bodies
 
 
-def _follows_ground(piece: Terrain) -> bool:
-    """Trees, walls and smoke climb a slope. A building stands level, on the ground under its centre."""
+def follows_ground(piece: Terrain) -> bool:
+    """Whether a piece climbs a slope, as trees, walls and smoke do. A building stands level."""
     return piece.kind != "building" and piece.elevation is None
 
 
@@ -55,7 +55,7 @@ def _set_on_ground(piece: Terrain, surface: Surface) -> Solid:
     shape, centre = shape_of(piece), piece.centre or (0.0, 0.0)
     if piece.elevation is not None:
         ground = piece.elevation
-    elif _follows_ground(piece):
+    elif follows_ground(piece):
         ground = surface.level_under(shape, centre)
     else:
         ground = float(surface.height(centre)[0])
@@ -102,7 +102,7 @@ def _seam_shapes(own: BaseGeometry, neighbour: BaseGeometry) -> Iterator[BaseGeo
 def _following_slopes(body: Body, surface: Surface) -> Body:
     """Add a layer for each sloped hill that a body climbs: that slope, raised by the body's height."""
     pieces = [Solid(*each) for each in zip(body.pieces, body.shapes, body.tops, strict=True)]
-    climbing = [solid for solid in pieces if _follows_ground(solid.piece) and solid.piece.height > 0]
+    climbing = [solid for solid in pieces if follows_ground(solid.piece) and solid.piece.height > 0]
     layers = list(body.layers)
     for hill in surface.sloped if climbing else ():
         slope = hill.layers[0].slope

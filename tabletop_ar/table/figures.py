@@ -10,6 +10,8 @@ Tone = Literal["guide", "range", "allowed", "target", "warning"]
 
 @dataclass(frozen=True)
 class Area:
+    """A filled outline."""
+
     outline: tuple[Point, ...]
     tone: Tone = "guide"
     label: str = ""
@@ -29,6 +31,8 @@ class Ring:
 
 @dataclass(frozen=True)
 class Line:
+    """A line through points."""
+
     points: tuple[Point, ...]
     tone: Tone = "guide"
     label: str = ""
@@ -36,6 +40,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Caption:
+    """A label at a point."""
+
     at: Point
     label: str
     tone: Tone = "guide"

@@ -19,6 +19,8 @@ _SLIVER = 0.05
 
 
 class Square(NamedTuple):
+    """One square of a grid, by column and row."""
+
     column: int
     row: int
 
@@ -27,24 +29,26 @@ class Square(NamedTuple):
         return f"{column_name(self.column)}{self.row + 1}"
 
     def steps_to(self, other: "Square") -> int:
-        """Counted through edges, never across corners."""
+        """The distance to another square, counted through edges and never across corners."""
         return abs(self.column - other.column) + abs(self.row - other.row)
 
 
 def column_name(column: int) -> str:
-    """A to Z, then AA, AB and so on."""
+    """A column's letters: A to Z, then AA, AB and so on."""
     before, last = divmod(column, 26)
     return (column_name(before - 1) if before else "") + chr(ord("A") + last)
 
 
 @dataclass(frozen=True)
 class Grid:
+    """A table's squares."""
+
     size: Point
     side: float
 
     @cached_property
     def shape(self) -> tuple[int, int]:
-        """Columns and rows, counting those that the table's edge cuts short."""
+        """The numbers of columns and rows, counting those that the table's edge cuts short."""
         columns, rows = (max(1, math.ceil(length / self.side - _SLIVER)) for length in self.size)
         return (columns, rows)
 
@@ -69,7 +73,7 @@ class Grid:
         return ((square.column + 0.5) * self.side, (square.row + 0.5) * self.side)
 
     def outline(self, square: Square, inset: float = 0.0) -> tuple[Point, ...]:
-        """Its corners, drawn in by a share of a side."""
+        """A square's corners, drawn in by a share of a side."""
         (x, y), half = self.centre(square), (0.5 - inset) * self.side
         return ((x - half, y - half), (x + half, y - half), (x + half, y + half), (x - half, y + half))
 

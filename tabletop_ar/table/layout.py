@@ -22,6 +22,8 @@ class Anchor:
 
 @dataclass(frozen=True)
 class Layout:
+    """The parts of a scenario that a camera needs."""
+
     size: Point
     family: Family = "tag36h11"
     anchors: tuple[Anchor, ...] = ()
@@ -34,4 +36,5 @@ class Layout:
 
     @property
     def tagged(self) -> dict[int, Piece]:
+        """The pieces that have tags, by tag number."""
         return {piece.mount.tag: piece for piece in (*self.terrain, *self.units) if piece.mount}

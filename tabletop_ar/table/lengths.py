@@ -26,7 +26,7 @@ _REMEDY = 'Write a number, or a number with a unit, such as "20mm", "2.5 cm" or 
 
 
 def parse_length(value: object, unit: LengthUnit = "in") -> float:
-    """Inches, from text such as 20mm, 2,5 cm, 1 1/2" or 5' 6", or from a plain number of `unit`."""
+    """Read a length as inches, from text such as 20mm, 2,5 cm, 1 1/2" or 5' 6", or a number of `unit`."""
     inches = math.nan
     if isinstance(value, str) and len(value) <= _LONGEST_TEXT:
         inches = _from_text(value, unit)
@@ -45,14 +45,14 @@ def in_unit(inches: float, unit: LengthUnit) -> float:
 
 
 def show_length(inches: float, unit: LengthUnit = "in", places: int = 1) -> str:
-    """For reading: "21.4 in", "2 in" or "54.4 cm"."""
+    """A length as text for reading: "21.4 in", "2 in" or "54.4 cm"."""
     text = f"{in_unit(inches, unit):.{places}f}"
     text = text.rstrip("0").rstrip(".") if "." in text else text
     return f"{'0' if text == '-0' else text} {unit}"
 
 
 def type_length(inches: float, unit: LengthUnit = "in") -> str:
-    """For editing: a small length that was given in millimetres, such as "20 mm", stays in them."""
+    """A length as text for editing. A small one given in millimetres, such as "20 mm", stays in them."""
     if abs(inches) < _LONGEST_IN_MM and (is_metric(inches) or (unit == "cm" and inches)):
         return f"{round(inches / MM, 1):g} mm"
     return show_length(inches, unit, 3 if unit == "in" else 2)
@@ -88,7 +88,7 @@ def _number(text: str) -> float:
 
 
 def decimal_number(text: str) -> float:
-    """With a decimal point or comma. Raises ValueError if it is no number."""
+    """Read a number with a decimal point or comma. Raises ValueError if it is no number."""
     if _THOUSANDS.fullmatch(text):
         whole_number, decimal = text.replace(",", ""), text.replace(",", ".")
         raise Problem(f'"{text}" could be {whole_number} or {decimal}. Write it as one of those.')

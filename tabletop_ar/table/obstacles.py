@@ -50,7 +50,9 @@ class Rise:
     @cached_property
     def largest_circle(self) -> tuple[float, float, float]:
         """The centre, x and y, and the radius of the largest circle inside its outline."""
-        radius = shapely.maximum_inscribed_circle(self.shape, 0.05)
+        radius = shapely.maximum_inscribed_circle(
+            shapely.MultiPolygon(list(shapely.get_parts(self.shape))), 0.05
+        )
         return radius.coords[0][0], radius.coords[0][1], radius.length
 
     @property
@@ -118,6 +120,7 @@ class Body:
 
     @property
     def is_flat(self) -> bool:
+        """Whether it has no height, like a road, so that no line crosses it."""
         return all(piece.height <= 0 for piece in self.pieces)
 
 

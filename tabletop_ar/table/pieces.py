@@ -40,6 +40,8 @@ class Mount:
 
 @dataclass(frozen=True)
 class Base:
+    """A unit's base: round, or rectangular with its depth along the heading."""
+
     width: float = 1.0
     depth: float = 1.0
     round: bool = True
@@ -55,6 +57,8 @@ class Base:
 
 @dataclass(frozen=True, kw_only=True)
 class Piece:
+    """What units and terrain share: a name, perhaps a tag, and a place."""
+
     id: str
     """Stays the same through renaming; no two pieces of a game share one."""
     name: str
@@ -75,6 +79,8 @@ class Piece:
 @released_key("search", None)
 @dataclass(frozen=True, kw_only=True)
 class Unit(Piece):
+    """One model or stand."""
+
     side: str
     type: str
     base: Base = Base()
@@ -102,7 +108,10 @@ class Unit(Piece):
 @released_key("smoke", "heavy")
 @dataclass(frozen=True, kw_only=True)
 class Terrain(Piece):
-    """Untagged terrain has `TABLE_FRAME` for its pose, so that its outline is in table coordinates."""
+    """A terrain piece: an outline with a kind and a height.
+
+    Untagged terrain has `TABLE_FRAME` for its pose, so that its outline is in table coordinates.
+    """
 
     kind: TerrainKind
     outline: tuple[Point, ...]
@@ -118,7 +127,7 @@ class Terrain(Piece):
 
     @property
     def centre(self) -> Point | None:
-        """Its tag, or the middle of an untagged outline."""
+        """The place of its tag, or the middle of an untagged outline."""
         if self.pose is None:
             return None
         if self.mount or self.pose != TABLE_FRAME:
@@ -131,4 +140,5 @@ PieceT = TypeVar("PieceT", bound=Piece)
 
 
 def placed_by_hand(piece: PieceT, pose: Pose | None) -> PieceT:
+    """The piece at a place that the referee gave, which has no error; with None, off the table."""
     return replace(piece, pose=pose, state="placed" if pose else "missing", error=0.0, stale=False)

@@ -14,6 +14,8 @@ Indices = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class Pose:
+    """A place and a heading."""
+
     x: float
     y: float
     heading: float = 90.0
@@ -28,10 +30,11 @@ class Pose:
         return np.asarray(np.asarray(offsets, float) @ self._axes() + self.at)
 
     def local_from_table(self, points: ArrayLike) -> Floats:
+        """Table points as [right, forward] of this pose."""
         return np.asarray((np.asarray(points, float) - self.at) @ self._axes().T)
 
     def bearing_of(self, point: Point) -> float:
-        """Degrees anticlockwise from the heading, from -180 to 180."""
+        """The bearing of a point, in degrees anticlockwise from the heading, from -180 to 180."""
         return turn_between(self.heading, math.degrees(math.atan2(point[1] - self.y, point[0] - self.x)))
 
     def _axes(self) -> Floats:

@@ -34,7 +34,7 @@ class Bases:
         self.half_depth: Floats = np.where(self.round, 0.0, depth / 2)
 
     def rim(self, which: Indices, along_x: Floats, along_y: Floats) -> Floats:
-        """From each centre to the base's rim, in a direction given as a unit vector."""
+        """The distance from each centre to the base's rim, along a unit vector."""
         if self.round[which].all():
             return self.radius[which]
         cos, sin = self.cos[which], self.sin[which]
@@ -50,7 +50,7 @@ class Bases:
         return np.asarray(sideways + forwards + self.radius[which])
 
     def gaps(self, ones: Indices, others: Indices) -> Floats:
-        """Between nearest edges; nought where bases overlap."""
+        """The distance between each two bases' nearest edges; nought where they overlap."""
         return np.maximum(self.clearances(ones, others), 0.0)
 
     def clearances(self, ones: Indices, others: Indices) -> Floats:
@@ -75,7 +75,7 @@ class Bases:
         )
 
     def corners(self, which: Indices) -> tuple[Floats, Floats]:
-        """Their x and y, four rows of each. A round base has all four at its centre."""
+        """The bases' corners: x and y, four rows of each. A round base has all four at its centre."""
         right, forward = _CORNERS[:, :1] * self.half_width, _CORNERS[:, 1:] * self.half_depth
         x = self.x + right * self.sin + forward * self.cos
         y = self.y - right * self.cos + forward * self.sin
@@ -99,7 +99,7 @@ class Bases:
 
 
 def nearest_points(one: Unit | Point, other: Unit | Point, centres: bool = False) -> tuple[Point, Point]:
-    """Where a tape would be held. The two are the same where bases overlap."""
+    """The two points between which a range is measured. They are the same where bases overlap."""
     (first, first_radius), (second, second_radius) = _core(one, centres), _core(other, centres)
     start, end = shapely.get_coordinates(shapely.shortest_line(first, second))
     length = math.dist(start, end)
@@ -109,6 +109,7 @@ def nearest_points(one: Unit | Point, other: Unit | Point, centres: bool = False
 
 
 def range_between(one: Unit | Point, other: Unit | Point, centres: bool = False) -> float:
+    """The range between two units or places: edge to edge, or between centres."""
     (first, first_radius), (second, second_radius) = _core(one, centres), _core(other, centres)
     return max(first.distance(second) - first_radius - second_radius, 0.0)
 

@@ -44,7 +44,7 @@ class _Way(NamedTuple):
 
 
 class SightLines:
-    """Many lines at once. Every array has one element for each pair of `observers` and `targets`."""
+    """Many sight lines at once. Every array has an element for each pair of `observers` and `targets`."""
 
     aside = 0.0
     lean = 0.0
@@ -244,6 +244,7 @@ class SightLines:
         return depths
 
     def _holds(self, ends: Indices, cuts: Cuts) -> Flags:
+        """For each meeting, whether this end of its line stands in the body that it meets."""
         stands = self.stands
         cells = ends[cuts.line] * stands.inset.shape[1] + stands.ground.outline_of[cuts.layer]
         needed = self.lean * stands.doubt.take(cells) - SKIN if self.lean else -SKIN

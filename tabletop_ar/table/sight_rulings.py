@@ -9,7 +9,7 @@ from tabletop_ar.table.pieces import Terrain
 
 @dataclass(frozen=True)
 class SightRulings:
-    """Each is an option of the base system, under the same name. `rules/sight_options.py` describes them."""
+    """One game's rulings. Each is an option of the same name, described in `rules/sight_options.py`."""
 
     one_building: bool = True
     on_top_is_outside: bool = True

@@ -2,18 +2,23 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.viewer import Viewer
 from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay.marks.compose import marks_for
+from tabletop_ar.overlay.marks.model import Shape
 from tabletop_ar.overlay.marks.visibility import seen_from
 from tabletop_ar.overlay.picking import ground_at, unit_at, units_in
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.ruler import measure
 from tabletop_ar.overlay.unit_card import sighting_lines
+from tabletop_ar.table.pose import Pose
 from tests.game.games import ambush, scenario, see, unit
 from tests.overlay.test_projection import overhead
+from tests.rules.skirmish import block
 
 PLAN = Projection("map", (72, 48), scale=10)
 
@@ -87,3 +92,35 @@ def test_shading_follows_the_targets_type_and_the_lie_of_the_land():
     assert shaded(tanks, 33, 10) and not shaded(tanks, 45, 10)
     assert shaded(seen_from(view, [west, east], "vehicle"), 45, 10)
     assert not seen_from(view, [], "gun").cover.any()
+
+
+def on_a_slope(rules="lightning-war"):
+    """The Tank is half way up a slope of 1 in 2, which rises from x = 6."""
+    hill = block("hill", 6, 26, 20, 46, height=2, slope=4)
+    session = Session.start(replace(ambush(), terrain=(hill,), rules=(rules,)))
+    see(session, "Tank", 8, 33)
+    return View(session.position)
+
+
+def test_a_click_on_a_slope_is_taken_at_its_height():
+    camera = Projection("camera", (72, 48), overhead())
+    found = ground_at(on_a_slope(), camera, camera.screen_from_table((7, 30, 0.5)))
+    assert found == pytest.approx((7, 30), abs=1e-4)
+
+
+def test_a_base_is_drawn_lying_on_its_slope_and_the_hill_from_its_foot_to_its_top():
+    shapes = [mark.points for mark in marks_for(on_a_slope()) if isinstance(mark, Shape)]
+    base = [points for points in shapes if np.allclose(points.mean(axis=0), (8, 33, 1))][-1]
+    assert base[:, 2] == pytest.approx((base[:, 0] - 6) / 2)
+    corners = [(*points.min(axis=0), *points.max(axis=0)) for points in shapes]
+    assert pytest.approx((6, 20, 0, 26, 46, 0)) in corners
+    assert pytest.approx((10, 24, 2, 22, 42, 2)) in corners
+
+
+def test_shading_follows_the_slope():
+    view = on_a_slope("line-of-sight")
+    looker = replace(view.board.by_id["Tank"], pose=Pose(0.5, 33), error=0.0)
+    cover = seen_from(view, [looker], "vehicle").cover
+    # Its line over the brow at x = 10 is above a target's top from x = 13.2 on.
+    row = cover[int(33 / 48 * len(cover))]
+    assert [row[int(x / 72 * len(row))] for x in (8, 12, 14.5, 30)] == [1, 1, 0, 0]

@@ -1,4 +1,4 @@
-"""A view becomes marks, from the ground up."""
+"""Put together all the marks for a view, in drawing order."""
 
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.focus import Focus
@@ -13,6 +13,7 @@ from tabletop_ar.overlay.palette import PHOTO, Palette
 
 
 def marks_for(view: View, focus: Focus | None = None, palette: Palette = PHOTO) -> list[Mark]:
+    """Every mark for a view, from the ground up."""
     focus, context = focus or Focus(), MarkContext(view, palette)
     links = links_for(context, focus)
     involved = frozenset(key for link in links if link.sighting.spotted or link.chosen for key in link.ends)

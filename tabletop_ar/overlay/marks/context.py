@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.marks.model import Place
 from tabletop_ar.overlay.palette import Palette, side_colour, side_glyph
-from tabletop_ar.table.ground import ground_of
+from tabletop_ar.table.ground import ground_of, surface_of
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Floats, Point
 
@@ -18,25 +18,41 @@ _LARGEST_SINGLE_BASE = 1.75
 
 
 class MarkContext:
+    """A view with its palette, its ground, and the place at which each unit is drawn."""
+
     def __init__(self, view: View, palette: Palette) -> None:
         self.view, self.palette, self.board = view, palette, view.board
         self.ground = ground_of(view.board.terrain)
+        self.surface = surface_of(view.board.terrain)
         self.colours = {side.name: side_colour(view.board, side.name) for side in view.board.sides}
         self.glyphs = {side.name: side_glyph(view.board, side.name) for side in view.board.sides}
         self.units = {unit.id: self._as_drawn(unit) for unit in view.board.units if unit.pose}
         """Over a picture, where they stand; on a map, where the rules count them as standing."""
-        centres = [unit.pose.at for unit in self.units.values() if unit.pose]
+        centres = np.reshape([unit.pose.at for unit in self.units.values() if unit.pose], (-1, 2))
+        heights, gradients = self.surface.height_and_gradient(centres)
+        self._gradients = dict(zip(self.units, gradients, strict=True))
         self.places: dict[str, Place] = {
             unit.id: (x, y, level if unit.elevation is None else unit.elevation)
-            for unit, (x, y, level) in zip(self.units.values(), self.on_ground(centres).tolist(), strict=True)
+            for unit, (x, y), level in zip(
+                self.units.values(), centres.tolist(), heights.tolist(), strict=True
+            )
         }
 
     def on_ground(self, points: ArrayLike) -> Floats:
         """Points with the height of the hill under each."""
         flat = np.asarray(points, float).reshape(-1, 2)
-        return np.column_stack([flat, self.ground.level(self.ground.inset(flat))])
+        return np.column_stack([flat, self.surface.height(flat)])
+
+    def on_base(self, unit: Unit, points: ArrayLike) -> Floats:
+        """Points with the height of a unit's base, which tilts with the slope that it stands on."""
+        x, y, z = self.places[unit.id]
+        raised = at_height(points, z)
+        if unit.elevation is None and self.surface.sloped:
+            raised[..., 2] += (raised[..., :2] - (x, y)) @ self._gradients[unit.id]
+        return raised
 
     def place(self, point: Point) -> Place:
+        """One point with the height of the ground under it."""
         return as_place(self.on_ground(point)[0])
 
     def is_enemy(self, unit: Unit) -> bool:
@@ -51,6 +67,7 @@ class MarkContext:
 
 
 def at_height(points: ArrayLike, z: float) -> Floats:
+    """Points (..., 2) as points (..., 3) at one height."""
     flat = np.asarray(points, float)
     raised = np.full((*flat.shape[:-1], 3), z, float)
     raised[..., :2] = flat
@@ -62,8 +79,8 @@ def as_place(point: Floats) -> Place:
     return (x, y, z)
 
 
-def reach(unit: Unit) -> float:
-    """From a base's centre to its furthest corner."""
+def corner_radius(unit: Unit) -> float:
+    """The distance from a base's centre to its furthest corner."""
     return unit.base.width / 2 if unit.base.round else math.hypot(unit.base.width, unit.base.depth) / 2
 
 
@@ -71,29 +88,31 @@ _TURN = np.linspace(0, 2 * np.pi, _CIRCLE_SIDES, endpoint=False)
 UNIT_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 
-def surround(unit: Unit, centre: Place, gap: float) -> Floats:
-    """A circle round a base; round a tray of many figures, whose circle would be huge, its own outline."""
-    if unit.pose is None or not _is_tray(unit):
-        return circle(centre, reach(unit) + gap)
+def ring_round(unit: Unit, centre: Place, gap: float) -> Floats:
+    """A circle round a base, or a rounded rectangle round a large one, whose circle would be huge."""
+    if unit.pose is None or not _is_large_rectangle(unit):
+        return circle(centre, corner_radius(unit) + gap)
     corners = np.sign(UNIT_CIRCLE + 1e-9) * (unit.base.width / 2, unit.base.depth / 2)
     return at_height(unit.pose.table_from_local(corners + UNIT_CIRCLE * gap), centre[2])
 
 
-def reach_towards(unit: Unit, point: Point) -> float:
-    """From a base's centre to its `surround` with no gap."""
-    if unit.pose is None or not _is_tray(unit):
-        return reach(unit)
+def ring_radius_towards(unit: Unit, point: Point) -> float:
+    """The distance from a base's centre to its `ring_round` with no gap, towards a point."""
+    if unit.pose is None or not _is_large_rectangle(unit):
+        return corner_radius(unit)
     turn = math.radians(unit.pose.bearing_of(point))
     sideways, forwards = abs(math.sin(turn)) + 1e-9, abs(math.cos(turn)) + 1e-9
     return min(unit.base.width / sideways, unit.base.depth / forwards) / 2
 
 
-def elbow_room(unit: Unit) -> float:
+def label_clearance(unit: Unit) -> float:
     """The least distance from a base's centre at which a label can stand."""
-    return float(np.ptp(unit.footprint, axis=0).min()) / 2 if _is_tray(unit) else reach(unit)
+    return (
+        float(np.ptp(unit.footprint, axis=0).min()) / 2 if _is_large_rectangle(unit) else corner_radius(unit)
+    )
 
 
-def _is_tray(unit: Unit) -> bool:
+def _is_large_rectangle(unit: Unit) -> bool:
     return not unit.base.round and max(unit.base.width, unit.base.depth) > _LARGEST_SINGLE_BASE
 
 

@@ -16,6 +16,7 @@ _MOST_WITH_FIGURES = 4
 
 
 def figure_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
+    """Marks for the rules' figures and for the selected units' range rings."""
     figures = context.view.figures()
     chosen = [context.board.by_id[key] for key in focus.attended if key in context.units]
     if focus.selected and not focus.ghost:
@@ -53,7 +54,7 @@ def _figure(context: MarkContext, figure: Figure) -> Iterator[Mark]:
 
 
 def _outline(context: MarkContext, points: Floats, figure: Area | Ring | Line, tint: float) -> Iterator[Mark]:
-    """Cut off at the table's edge, and labelled somewhere that is on it."""
+    """A figure's outline, cut off at the table's edge and labelled somewhere on the table."""
     palette, (width, depth) = context.palette, context.board.size
     colour = palette.tone(figure.tone)
     pen = Pen(colour, 1.3, DASHED if figure.tone == "guide" else SOLID)
@@ -68,15 +69,15 @@ def _outline(context: MarkContext, points: Floats, figure: Area | Ring | Line, t
         for part in shapely.get_parts(shapely.intersection(shapely.linearrings(points[:, :2]), table)):
             if len(line := shapely.get_coordinates(part)) > 1:
                 yield Shape(at_height(line, points[0, 2]), pen, closed=False)
-    stops = _label_stops(points, on_table, figure)
+    stops = _label_places(points, on_table, figure)
     if figure.label and len(stops):
         first, *others = map(as_place, stops)
         lettering = palette.lettering(faded(colour, 255 / colour[3]))
         yield Label(first, figure.label, lettering, palette.paper, 41, size=10, others=tuple(others))
 
 
-def _label_stops(points: Floats, on_table: Flags, figure: Area | Ring | Line) -> Floats:
-    """Along a ring's rim. Otherwise the middle, or if a unit stands there, the middle of an edge."""
+def _label_places(points: Floats, on_table: Flags, figure: Area | Ring | Line) -> Floats:
+    """Places for a label: a ring's rim, else the middle, or an edge's middle if a unit is there."""
     if isinstance(figure, Ring):
         rim = points[1:][on_table[1:]]
         return rim[[int(len(rim) * share) for share in (0.5, 0.3, 0.7, 0.1, 0.9)]] if len(rim) else rim

@@ -8,7 +8,7 @@ import numpy as np
 
 from tabletop_ar.game.views.view import LastSeen
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height, circle, reach
+from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height, circle, corner_radius
 from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.terrain import drawn_height
 from tabletop_ar.overlay.palette import BLACK, GREEN, ORANGE, WHITE, faded
@@ -20,7 +20,7 @@ SHORTEST_MOVE = 0.25
 
 
 def trail_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
-    """Without turns every unit would trail from its deployment, so then only those in focus do."""
+    """Arrows for this turn's moves. In a game without turns, only for the units in focus."""
     view, attended = context.view, focus.attended
     every = focus.trails and view.keeping_turns
     starts = {key: start for key, start in view.situation.turn_start.items() if every or key in attended}
@@ -30,6 +30,7 @@ def trail_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
 
 
 def move_marks(context: MarkContext, unit: Unit, start: Pose, labelled: bool = True) -> Iterator[Mark]:
+    """One unit's move: an outline where it was, an arrow and the distance."""
     if unit.pose is None or (inches := math.dist(start.at, unit.pose.at)) < SHORTEST_MOVE:
         return
     palette, colour = context.palette, context.palette.bright(context.colours[unit.side])
@@ -39,8 +40,8 @@ def move_marks(context: MarkContext, unit: Unit, start: Pose, labelled: bool = T
     )
     was = at_height(start.table_from_local(unit.base.outline), first[2])
     yield Shape(was, Pen(faded(colour, 0.55), 1, (2.0, 2.0)), faded(colour, 0.1))
-    if (length := math.dist(first[:2], last[:2])) > reach(unit) + SHORTEST_MOVE:
-        tip = last + (first - last) * reach(unit) / length
+    if (length := math.dist(first[:2], last[:2])) > corner_radius(unit) + SHORTEST_MOVE:
+        tip = last + (first - last) * corner_radius(unit) / length
         pen = Pen(faded(colour, 0.7 if palette.dark else 0.55), 4)
         yield Shape(np.array([first, tip]), pen, closed=False, arrows="end")
     if labelled and context.view.may_measure:
@@ -50,6 +51,7 @@ def move_marks(context: MarkContext, unit: Unit, start: Pose, labelled: bool = T
 
 
 def ghost_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
+    """For a unit being tried elsewhere: its real place, and a line from there."""
     if focus.ghost is None or (unit := context.board.by_id.get(focus.ghost[0])) is None or unit.pose is None:
         return
     real, palette = focus.ghost[1], context.palette
@@ -57,11 +59,11 @@ def ghost_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
     yield Shape(at_height(replace(unit, pose=real).footprint, here[2]), palette.pen(palette.ink), solid=True)
     yield Shape(np.array([here, there]), palette.pen(palette.ink, 1.5, DOTTED), closed=False)
     text = "What if" + f": {context.length(math.dist(real.at, unit.pose.at))}" * context.view.may_measure
-    yield Label(there, text, BLACK, ORANGE, 99, reach(unit) + 0.7, bold=True, needed=True)
+    yield Label(there, text, BLACK, ORANGE, 99, corner_radius(unit) + 0.7, bold=True, needed=True)
 
 
 def last_seen_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
-    """The referee sees a marker only for a unit in focus: he has the real one before him."""
+    """Markers where enemies were last seen. The referee gets them only for units in focus."""
     view, palette = context.view, context.palette
     for marker in sorted(view.last_seen, key=lambda marker: (marker.name, marker.by)):
         if view.side is None and marker.unit not in focus.attended:
@@ -77,17 +79,22 @@ def last_seen_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
 
 
 def outline_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
-    """Where a model should be put: a sprung ambush, or every piece of a game that is being set out again."""
+    """Outlines where models should be put: for a sprung ambush, or a game being set out again."""
     palette = context.palette
     for unit in () if focus.as_recorded else context.view.awaiting_models:
         if unit.id in context.units:
             at = context.places[unit.id]
             yield Shape(
-                circle(at, reach(unit) + 1), palette.pen(ORANGE, 3, DASHED), faded(ORANGE, 0.2), solid=True
+                circle(at, corner_radius(unit) + 1),
+                palette.pen(ORANGE, 3, DASHED),
+                faded(ORANGE, 0.2),
+                solid=True,
             )
             yield Shape(at_height(unit.footprint, at[2]), palette.pen(palette.ink, 2.5))
             text = f"Put {unit.name} here"
-            yield Label(at, text, BLACK, ORANGE, 110, reach(unit) + 1.2, size=13, bold=True, needed=True)
+            yield Label(
+                at, text, BLACK, ORANGE, 110, corner_radius(unit) + 1.2, size=13, bold=True, needed=True
+            )
     if focus.back_in_place is None:
         return
     pieces: list[Unit | Terrain] = [*context.board.terrain, *context.board.units]
@@ -106,4 +113,4 @@ def outline_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
 
 def _still_there(context: MarkContext, marker: LastSeen) -> bool:
     unit = context.board.by_id.get(marker.unit)
-    return bool(unit and unit.pose and math.dist(unit.pose.at, marker.pose.at) < 2 * reach(unit))
+    return bool(unit and unit.pose and math.dist(unit.pose.at, marker.pose.at) < 2 * corner_radius(unit))

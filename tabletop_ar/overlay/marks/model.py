@@ -1,9 +1,10 @@
-"""What the overlay is made of. Places are in table inches, with a height; sizes of ink are in pixels."""
+"""The kinds of mark. Places are in table inches, with a height; widths and sizes are in pixels."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from tabletop_ar.table.pose import Floats, Point
+from tabletop_ar.table.surface import Surface
 
 Colour = tuple[int, int, int, int]
 """Red, green, blue and opacity, each from 0 to 255."""
@@ -17,6 +18,8 @@ DOTTED = (2.0, 4.0)
 
 @dataclass(frozen=True)
 class Pen:
+    """How a line is drawn."""
+
     colour: Colour
     width: float = 1.5
     dashes: tuple[float, ...] = SOLID
@@ -55,6 +58,8 @@ class Symbol:
 
 @dataclass(frozen=True)
 class Label:
+    """Text that is placed near a point, clear of bases and of other labels."""
+
     at: Place
     text: str
     colour: Colour
@@ -82,6 +87,8 @@ class Shading:
     """The table's."""
     fill: Colour
     pen: Pen | None = None
+    ground: Surface | None = None
+    """What it lies on, if not the flat table."""
 
 
 Mark = Shape | Symbol | Label | Shading

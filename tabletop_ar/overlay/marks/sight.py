@@ -9,7 +9,7 @@ import numpy as np
 
 from tabletop_ar.game.views.sightings import Sighting
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.overlay.marks.context import MarkContext, as_place, reach_towards
+from tabletop_ar.overlay.marks.context import MarkContext, as_place, ring_radius_towards
 from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.units import HALO
 from tabletop_ar.overlay.palette import faded
@@ -20,7 +20,7 @@ from tabletop_ar.table.pose import Floats
 _MOST_BLOCKED = 5
 _MOST_LABELLED = 40
 _MOST_LINES = 600
-_LABEL_STOPS = (0.72, 0.6, 0.82, 0.48, 0.36)
+_LABEL_SHARES = (0.72, 0.6, 0.82, 0.48, 0.36)
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Link:
 
 
 def links_for(context: MarkContext, focus: Focus) -> list[Link]:
+    """Choose which sight lines to draw for what is in focus."""
     if not (focus.attended or focus.pair or focus.all_lines):
         return []
     sightings, attended = context.view.sightings, [key for key in focus.attended if key in context.units]
@@ -74,6 +75,7 @@ def links_for(context: MarkContext, focus: Focus) -> list[Link]:
 
 
 def sight_marks(context: MarkContext, focus: Focus, links: list[Link]) -> Iterator[Mark]:
+    """The lines, arrowheads, crosses and labels for these links."""
     one_chosen, crowded = any(link.chosen for link in links), len(links) > _MOST_LABELLED
     for link in sorted(links, key=lambda link: (link.chosen, link.sighting.spotted)):
         strength = 1.0 if link.chosen else 0.45 if one_chosen or crowded else 0.95
@@ -81,14 +83,14 @@ def sight_marks(context: MarkContext, focus: Focus, links: list[Link]) -> Iterat
         if link.sighting.spotted:
             yield _seen(context, link, start, end, strength, thin=crowded and not link.chosen)
             if link.ends[1] in focus.attended and not link.back:
-                yield _early_arrowhead(context, link, start, end, strength)
+                yield _extra_arrowhead(context, link, start, end, strength)
         else:
             yield from _unseen(context, link, start, end, strength)
         plain_no = not (link.sighting.spotted or link.sighting.close_call or link.sighting.overruled)
         if (link.chosen or not (crowded or one_chosen or plain_no)) and (text := _words(context, link)):
             # Towards the far end, where a fan of lines has spread out.
             near, far = (end, start) if link.ends[1] in focus.attended else (start, end)
-            first, *others = (as_place(near + (far - near) * share) for share in _LABEL_STOPS)
+            first, *others = (as_place(near + (far - near) * share) for share in _LABEL_SHARES)
             yield Label(
                 first,
                 text,
@@ -108,13 +110,13 @@ def _link(context: MarkContext, sighting: Sighting, chosen: bool = False) -> Lin
 
 
 def _span(context: MarkContext, observer: str, target: str) -> tuple[Floats, Floats]:
-    """From ring to ring, so that arrowheads stay clear of the bases."""
+    """A line's two ends, at the units' rings so that arrowheads stay clear of the bases."""
     shown_as = context.view.sightings.shown_as
     observer, target = (key if key in context.places else shown_as(key) for key in (observer, target))
     start, end = np.array(context.places[observer]), np.array(context.places[target])
     length = max(float(np.linalg.norm((end - start)[:2])), 1e-6)
     first, last = (
-        min((reach_towards(context.units[key], context.places[other][:2]) + HALO) / length, 0.4)
+        min((ring_radius_towards(context.units[key], context.places[other][:2]) + HALO) / length, 0.4)
         for key, other in ((observer, target), (target, observer))
     )
     return start + (end - start) * first, end - (end - start) * last
@@ -130,8 +132,8 @@ def _seen(context: MarkContext, link: Link, start: Floats, end: Floats, strength
     return Shape(np.array([start, end]), pen, closed=False, arrows="both" if link.back else "end")
 
 
-def _early_arrowhead(context: MarkContext, link: Link, start: Floats, end: Floats, strength: float) -> Symbol:
-    """Where many lines meet, their own arrowheads hide one another."""
+def _extra_arrowhead(context: MarkContext, link: Link, start: Floats, end: Floats, strength: float) -> Symbol:
+    """An arrowhead near the observer, since those at the target hide one another."""
     along, palette = end - start, context.palette
     at = as_place(start + along * min(0.9 / max(float(np.linalg.norm(along)), 1e-6), 0.3))
     colour = faded(palette.bright(context.colours[link.sighting.observer.side]), strength)

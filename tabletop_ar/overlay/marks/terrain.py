@@ -1,15 +1,17 @@
-"""The table, its grid and its terrain."""
+"""Marks for the table, its grid and its terrain."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.context import UNIT_CIRCLE, MarkContext, as_place, at_height
-from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Label, Mark, Pen, Shape
+from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Colour, Label, Mark, Pen, Shape
 from tabletop_ar.overlay.palette import faded, mixed
+from tabletop_ar.table.bodies import follows_ground
 from tabletop_ar.table.grid import Grid, column_name
 from tabletop_ar.table.pieces import Terrain, TerrainKind
 from tabletop_ar.table.pose import Floats, Point
@@ -20,12 +22,16 @@ _BOTTOM_FIRST: tuple[TerrainKind, ...] = (
 )
 _DASHES = {"smoke": DASHED, "ford": DOTTED, "trench": (3.0, 2.0)}
 _FOOT = 12.0
+_CONTOURS = (1 / 3, 2 / 3, 1.0)
+"""Shares of the way up a slope."""
+_STEP_ON_SLOPES = 1.0
 _TREE_SPACING = 1.35
 _MOST_TREES = 120
 _MOST_GRID_LINES = 200
 
 
 def table_marks(context: MarkContext) -> Iterator[Mark]:
+    """The table's edge and, on a map, its surface."""
     (width, depth), palette = context.board.size, context.palette
     rim = at_height([(0, 0), (width, 0), (width, depth), (0, depth)], 0)
     yield Shape(rim, Pen(faded(palette.ink, 0.35), 1), palette.ground)
@@ -54,6 +60,7 @@ def grid_marks(context: MarkContext) -> Iterator[Mark]:
 
 
 def terrain_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
+    """Each terrain piece's outline, fill and name, lowest first."""
     palette = context.palette
     placed = [piece for piece in context.board.terrain if len(piece.footprint)]
     for piece in sorted(placed, key=lambda piece: (_BOTTOM_FIRST.index(piece.kind), piece.height)):
@@ -62,7 +69,7 @@ def terrain_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
             fill = mixed(fill, edge, min(max(piece.height - 1, 0) * 0.2, 0.5))
         if piece.kind == "smoke" and palette.ground is None:
             fill = (*fill[:3], 80)  # it may have no model
-        outline = at_height(piece.footprint, drawn_height(context, piece))
+        outline = drawn_outline(context, piece)
         attended = piece.id in focus.attended
         dashes = DASHED if piece.state == "held" else _DASHES.get(piece.kind, SOLID)
         quiet = Pen(edge if palette.ground else faded(edge, 0.8), 1.2, dashes)
@@ -72,6 +79,8 @@ def terrain_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
             fill,
             solid=_is_empty_building(context, piece),
         )
+        if piece.slope:
+            yield from _contour_marks(context, piece, fill)
         if piece.kind == "woods" and palette.ground and piece.pose and len(trees := _trees(piece.outline)):
             crowns = at_height(piece.pose.table_from_local(trees), 0)
             yield Shape(crowns, fill=mixed(fill, edge, 0.38))
@@ -80,12 +89,51 @@ def terrain_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
 
 
 def drawn_height(context: MarkContext, piece: Terrain) -> float:
-    """A hill's top, and the foot of anything else: the edges that a player would point to."""
-    return piece.height if piece.kind == "hill" else context.ground.under(piece)
+    """The height of the edge that a player would point to: a sheer hill's top, or anything else's foot."""
+    if piece.kind != "hill":
+        return context.ground.under(piece)
+    return float(context.on_ground(piece.footprint)[:, 2].min()) if piece.slope else piece.height
+
+
+def drawn_outline(context: MarkContext, piece: Terrain) -> Floats:
+    """A piece's outline with heights. Over a picture, whatever climbs a slope is drawn climbing it."""
+    climbs = piece.slope if piece.kind == "hill" else follows_ground(piece)
+    if climbs and context.surface.sloped and context.palette.ground is None:
+        rim = shapely.LinearRing(piece.footprint)
+        if any(hill.shape.intersects(rim) for hill in context.surface.sloped):
+            return context.on_ground(shapely.get_coordinates(rim.segmentize(_STEP_ON_SLOPES))[:-1])
+    return at_height(piece.footprint, drawn_height(context, piece))
+
+
+def _contour_marks(context: MarkContext, piece: Terrain, fill: Colour) -> Iterator[Mark]:
+    """A sloped hill's contours, darkening to its flat top. Over a picture, only the edge of that top."""
+    palette, edge = context.palette, context.palette.terrain["hill"][1]
+    # A hill in sections has one set of contours, drawn over its last section.
+    slope = next(
+        (hill.layers[0].slope for hill in context.surface.sloped if hill.pieces[-1].id == piece.id), None
+    )
+    if slope is None:
+        return
+    for share in _CONTOURS if palette.ground else (1.0,):
+        pen = Pen(faded(edge, 0.8 if share == 1 else 0.35), 1.0, SOLID if palette.ground else DOTTED)
+        for ring, hollow in _contour(slope.shape, share * slope.run):
+            tint = mixed(fill, edge, 0.24 * share) if palette.ground and not hollow else None
+            yield Shape(at_height(ring, slope.foot + share * (slope.top - slope.foot)), pen, tint)
+
+
+@lru_cache(maxsize=256)
+def _contour(outline: BaseGeometry, inset: float) -> list[tuple[Floats, bool]]:
+    """The rings that lie this far inside an outline, each with whether its area has a hollow in it."""
+    parts = [part for part in shapely.get_parts(outline.buffer(-inset, quad_segs=4)) if not part.is_empty]
+    return [
+        (shapely.get_coordinates(ring)[:-1], bool(part.interiors))
+        for part in parts
+        for ring in shapely.get_rings(part)
+    ]
 
 
 def _is_empty_building(context: MarkContext, piece: Terrain) -> bool:
-    """Labels keep off it, or one house would seem to bear the name of the next."""
+    """Whether labels must keep off a piece, lest one house seem to bear the name of the next."""
     if piece.kind != "building":
         return False
     (left, near), (right, far) = piece.footprint.min(axis=0).tolist(), piece.footprint.max(axis=0).tolist()
@@ -94,7 +142,8 @@ def _is_empty_building(context: MarkContext, piece: Terrain) -> bool:
 
 def _name(context: MarkContext, piece: Terrain, outline: Floats, attended: bool) -> Label:
     palette = context.palette
-    middle = np.append(_inside(piece.footprint.tobytes()), outline[0, 2])
+    inside = _inside(piece.footprint.tobytes())
+    middle = context.on_ground(inside)[0] if piece.slope else np.append(inside, outline[0, 2])
     colour = mixed(palette.terrain[piece.kind][1], palette.ink, 0.45)
     spares = tuple(as_place((middle + 1.5 * corner) / 2.5) for corner in outline[:: len(outline) // 6 + 1])
     background = palette.paper if attended else None if palette.ground else faded(palette.paper, 0.65)
@@ -117,6 +166,7 @@ def _name(context: MarkContext, piece: Terrain, outline: Floats, attended: bool)
 
 @lru_cache(maxsize=256)
 def _inside(footprint: bytes) -> Point:
+    """A point inside an outline, for its name."""
     shape = shapely.make_valid(shapely.Polygon(np.frombuffer(footprint).reshape(-1, 2)))
     point = shape.centroid if shape.contains(shape.centroid) else shape.representative_point()
     return (point.x, point.y)

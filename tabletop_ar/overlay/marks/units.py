@@ -1,11 +1,18 @@
-"""Units: their bases, facings and names, who is spotted, and what state each is in."""
+"""Marks for units: bases, facings, names, and the rings that show who is spotted."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height, elbow_room, reach, surround
+from tabletop_ar.overlay.marks.context import (
+    MarkContext,
+    as_place,
+    at_height,
+    corner_radius,
+    label_clearance,
+    ring_round,
+)
 from tabletop_ar.overlay.marks.model import DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.palette import BLACK, ORANGE, WHITE, YELLOW, faded, mixed
 from tabletop_ar.overlay.unit_card import short_name
@@ -19,16 +26,17 @@ _CROWD = 40
 
 
 def halo_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
+    """Rings round the units that are spotted, dashed where a close call decides it."""
     palette, spotted, doubtful = context.palette, _spotted(context, focus), _doubtful(context, focus)
     for key, unit in context.units.items():
         if key in doubtful or key in spotted:
             pen = palette.pen(palette.spotted, 1.2, _SHORT_DASHES if key in doubtful else SOLID)
             glow = faded(YELLOW, 0.16 if palette.dark else 0.5) if key in spotted else None
-            yield Shape(surround(unit, context.places[key], HALO), pen, glow)
+            yield Shape(ring_round(unit, context.places[key], HALO), pen, glow)
 
 
 def unit_marks(context: MarkContext, focus: Focus, involved: frozenset[str]) -> Iterator[Mark]:
-    """`involved` holds those at the far ends of the lines that are drawn."""
+    """Each unit's base and name. `involved` holds the units at the far ends of the lines drawn."""
     attended, spotted, doubtful = focus.attended, _spotted(context, focus), _doubtful(context, focus)
     outlined = () if focus.as_recorded else {unit.id for unit in context.view.awaiting_models}
     for key, unit in context.units.items():
@@ -37,7 +45,7 @@ def unit_marks(context: MarkContext, focus: Focus, involved: frozenset[str]) -> 
         yield from _base(context, unit)
         if key in attended:
             width = 2.5 if key in focus.selected else 1.2
-            ring = surround(unit, context.places[key], HALO + 0.25)
+            ring = ring_round(unit, context.places[key], HALO + 0.25)
             yield Shape(ring, context.palette.pen(context.palette.ink, width), solid=True)
         notes = _notes(context, focus, unit, key in doubtful)
         if key in outlined and key not in attended:
@@ -49,6 +57,7 @@ def unit_marks(context: MarkContext, focus: Focus, involved: frozenset[str]) -> 
 
 
 def age(seconds: float) -> str:
+    """A span of time in round words, such as "3 min"."""
     if seconds < 60:
         return f"{max(seconds, 0):.0f} s"
     if seconds < 7200:
@@ -83,16 +92,16 @@ def _base(context: MarkContext, unit: Unit) -> Iterator[Mark]:
     flat = palette.ground and not hollow
     edge = mixed(colour, palette.ink, 0.45) if flat else palette.bright(colour)
     pen = palette.pen(ORANGE if unit.stale else edge, 1.0 if flat else 1.8, dashes)
-    yield Shape(at_height(unit.footprint, centre[2]), pen, faded(colour, strength), solid=True)
+    yield Shape(context.on_base(unit, unit.footprint), pen, faded(colour, strength), solid=True)
     if unit.is_blind:
         yield Label(centre, "?", WHITE, priority=200, size=12, bold=True, needed=True, pinned=True)
         return
     front = (unit.base.width if unit.base.round else unit.base.depth) / 2
-    nose = as_place(at_height(unit.pose.table_from_local((0, front)), centre[2]))
+    nose = as_place(context.on_base(unit, unit.pose.table_from_local((0, front))))
     rim = palette.casing or palette.ground or BLACK
     yield Symbol(nose, context.glyphs[unit.side], WHITE, 3.0, mixed(colour, BLACK, 0.35), unit.pose.heading)
     if unit.turret:
-        turn, length = math.radians(unit.pose.heading + unit.turret), reach(unit) + HALO
+        turn, length = math.radians(unit.pose.heading + unit.turret), corner_radius(unit) + HALO
         muzzle = (centre[0] + length * math.cos(turn), centre[1] + length * math.sin(turn))
         yield Shape(at_height([centre[:2], muzzle], centre[2]), Pen(palette.ink, 2, casing=rim), closed=False)
         yield Symbol(centre, "dot", palette.ink, 2.5)
@@ -128,7 +137,7 @@ def _name(
     statuses = sorted(unit.status) if attended else []
     name = short_name(unit) if len(context.places) > _CROWD and not attended else unit.name
     text = " · ".join([_shortened(name), *statuses, *notes, *["unspotted"] * (unspotted and attended)])
-    at, clearance = context.places[unit.id], elbow_room(unit) + (HALO if ringed else 0.1)
+    at, clearance = context.places[unit.id], label_clearance(unit) + (HALO if ringed else 0.1)
     if attended:
         plate = mixed(colour, BLACK, 0.25)
         return Label(at, text, WHITE, plate, 100, clearance + 0.4, size=12, bold=True, needed=True)
@@ -140,5 +149,5 @@ def _name(
 
 
 def _shortened(name: str, longest: int = 28) -> str:
-    """From the middle, since a unit's number comes last."""
+    """A long name with its middle cut out, since a unit's number comes last."""
     return name if len(name) <= longest else f"{name[: longest - 9]}…{name[-8:]}"

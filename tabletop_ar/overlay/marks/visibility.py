@@ -1,4 +1,4 @@
-"""What can be seen from here: the rules' own verdicts on imagined targets all over the table."""
+"""Shade what can be seen from here, by asking the rules about imagined targets all over the table."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +9,7 @@ import numpy as np
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.marks.model import Pen, Shading
 from tabletop_ar.overlay.palette import ORANGE, YELLOW, faded
+from tabletop_ar.table.ground import surface_of
 from tabletop_ar.table.pieces import BLIND, Unit
 from tabletop_ar.table.pose import Flags, Floats, Pose
 
@@ -21,6 +22,7 @@ _FIRST_OBSERVERS = 2
 
 
 def target_types(view: View) -> tuple[str, ...]:
+    """The unit types that the imagined target may have."""
     types = view.rules.unit_types or tuple(sorted({unit.type for unit in view.board.units}))
     return tuple(kind for kind in types if kind != BLIND)
 
@@ -30,7 +32,7 @@ def seen_from(
 ) -> Shading:
     """Where an enemy of this type would be spotted by any of the observers."""
     size = view.board.size
-    judge = _Judge(view, observers, target_type, statuses)
+    judge = _TargetProbe(view, observers, target_type, statuses)
     spacing = (size[0] * size[1] / _COARSE_PLACES) ** 0.5
     shape = (max(round(size[1] / spacing), 1), max(round(size[0] / spacing), 1))
     seen, unsure = np.zeros(shape, bool), np.ones(shape, bool)
@@ -42,7 +44,9 @@ def seen_from(
         if round_ == _REFINEMENTS or judge.pairs + 2 * border.sum() * len(judge.observers) > _MOST_PAIRS:
             break
         seen, unsure = (cells.repeat(2, axis=0).repeat(2, axis=1) for cells in (seen, border))
-    return Shading(seen.astype(float), size, faded(YELLOW, 0.3), Pen(ORANGE, 1.2))
+    return Shading(
+        seen.astype(float), size, faded(YELLOW, 0.3), Pen(ORANGE, 1.2), surface_of(view.board.terrain)
+    )
 
 
 def _border(seen: Flags) -> Flags:
@@ -51,7 +55,9 @@ def _border(seen: Flags) -> Flags:
     return np.asarray(np.any([other != seen for other in neighbours], axis=0))
 
 
-class _Judge:
+class _TargetProbe:
+    """Asks the rules whether a target would be spotted at each of many places."""
+
     def __init__(self, view: View, observers: Sequence[Unit], kind: str, statuses: frozenset[str]) -> None:
         # Without errors of measurement the rules need not look for close calls, which is most of their work.
         self.observers = [replace(unit, error=0.0) for unit in observers if unit.pose and not unit.is_blind]
@@ -65,7 +71,7 @@ class _Judge:
         )
 
     def spotted(self, places: Floats) -> Flags:
-        """Nearest observers first: most places are settled by those, and are not asked about again."""
+        """Whether any observer spots a target at each place. The nearest are asked first."""
         seen = np.zeros(len(places), bool)
         if not self.observers or not len(places):
             return seen

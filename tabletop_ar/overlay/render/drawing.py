@@ -1,9 +1,10 @@
-"""Marks become ink: projected to the screen, with their arrowheads, signs and labels in place."""
+"""Project marks to the screen as paths and text, with their arrowheads, symbols and labels in place."""
 
 import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import shapely
 
 from tabletop_ar.overlay.marks.context import UNIT_CIRCLE
 from tabletop_ar.overlay.marks.model import Glyph, Label, Mark, Pen, Shading, Shape, Symbol
@@ -15,6 +16,7 @@ from tabletop_ar.table.pose import Floats, Point
 # A webcam's lens bends a straight line of this many inches by under a fifth of a pixel.
 _LONGEST_STRAIGHT = 4.0
 _MOST_STEPS = 40
+_STEP_ON_HILLS = 1.0
 _CASING = 1.0
 _ARROWHEAD_ROOM = np.array([[-5, -5], [5, 5]])
 _SMOOTHING = 4
@@ -32,7 +34,7 @@ _GLYPHS: dict[Glyph, Floats] = {
 def draw(
     marks: Sequence[Mark], projection: Projection, screen: Point, text_width: TextWidth, scale: float = 1.0
 ) -> list[Ink]:
-    """`scale` enlarges lines, signs and letters, but not the table."""
+    """The paths and texts for these marks. `scale` enlarges lines, symbols and letters, but not the table."""
     bent = projection.kind == "camera"
     sources = [_points(mark, bent) for mark in marks]
     flat = [points.reshape(-1, 3) for points in sources]
@@ -61,7 +63,7 @@ def draw(
 
 def _points(mark: Mark, bent: bool) -> Floats:
     if isinstance(mark, Shape):
-        return _in_steps(mark.points, mark.closed) if bent else mark.points
+        return _subdivided(mark.points, mark.closed) if bent else mark.points
     if isinstance(mark, Shading):
         return np.empty((0, 3))
     x, y, z = mark.at
@@ -71,7 +73,8 @@ def _points(mark: Mark, bent: bool) -> Floats:
     return np.array([mark.at, (x + 0.1 * math.cos(turn), y + 0.1 * math.sin(turn), z)])
 
 
-def _in_steps(points: Floats, closed: bool) -> Floats:
+def _subdivided(points: Floats, closed: bool) -> Floats:
+    """A line with points added along it, so that the lens can bend it."""
     chain = np.concatenate([points, points[..., :1, :]], axis=-2) if closed else points
     strides = chain[..., 1:, :] - chain[..., :-1, :]
     steps = min(math.ceil(np.abs(strides).max(initial=0) / _LONGEST_STRAIGHT), _MOST_STEPS)
@@ -127,6 +130,7 @@ def _symbol(symbol: Symbol, points: Floats, scale: float) -> Iterator[Path]:
 
 
 def _contours(shading: Shading) -> list[Floats]:
+    """The outlines of a shading, lying on the ground."""
     import cv2
 
     fine = cv2.resize(shading.cover, None, fx=_SMOOTHING, fy=_SMOOTHING, interpolation=cv2.INTER_LINEAR)
@@ -134,4 +138,7 @@ def _contours(shading: Shading) -> list[Floats]:
     cell = np.divide(shading.size, fine.shape[::-1])
     rings = (cv2.approxPolyDP(ring, 0.6 * _SMOOTHING, True).reshape(-1, 2) for ring in found)
     flat = [np.column_stack([(ring + 0.5) * cell, np.zeros(len(ring))]) for ring in rings if len(ring) > 2]
-    return [_in_steps(ring, closed=True) for ring in flat]
+    if shading.ground is None or not shading.ground.rises:
+        return [_subdivided(ring, closed=True) for ring in flat]
+    stepped = [shapely.get_coordinates(shapely.LinearRing(ring).segmentize(_STEP_ON_HILLS)) for ring in flat]
+    return [np.column_stack([ring, shading.ground.height(ring)]) for ring in stepped]

@@ -30,7 +30,7 @@ _TRIAL_SIZE = 12
 
 @lru_cache(maxsize=4096)
 def runs(text: str, size: float, bold: bool) -> tuple[tuple[str, Font], ...]:
-    """The text in one font if any has all of it, since joined scripts must not be cut; else in pieces."""
+    """Split text into runs, each with a font. One font is used if it can be, to keep joined scripts whole."""
     names = [family[bold] for family in _FAMILIES]
     if whole := next((name for name in names if all(_has(name, letter) for letter in text)), None):
         return ((text, _font(whole, size)),)
@@ -45,6 +45,7 @@ def runs(text: str, size: float, bold: bool) -> tuple[tuple[str, Font], ...]:
 
 
 def text_width(text: str, size: float, bold: bool) -> float:
+    """The width of a text in pixels."""
     return sum(font.getlength(piece) for piece, font in runs(text, size, bold))
 
 

@@ -13,7 +13,7 @@ TextWidth = Callable[[str, float, bool], float]
 
 @dataclass(frozen=True, eq=False)
 class Path:
-    """Filled by the even-odd rule, then stroked with round joins and flat ends."""
+    """Outlines in pixels: filled by the even-odd rule, then stroked with round joins and flat ends."""
 
     rings: tuple[Floats, ...]
     """Each is rows of x and y. Shading has holes and islands, and a grid many lines."""

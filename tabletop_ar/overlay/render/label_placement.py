@@ -12,13 +12,15 @@ from tabletop_ar.table.pose import Flags, Floats, Point
 
 _CELL = 2
 # Below first, then above, beside, and the corners.
-_WAYS = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
+_DIRECTIONS = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
 _CORNER = 0.62
 # In heights of the label.
 _NEAR_GAPS, _FAR_GAPS = (0.14, 0.5), (1.2, 2.4)
 
 
 class LabelPlacer:
+    """Collects labels and the areas to keep clear, then places the labels by priority."""
+
     def __init__(self, screen: Point, text_width: TextWidth, scale: float) -> None:
         self._screen, self._text_width, self._scale = screen, text_width, scale
         self._taken = np.zeros((int(screen[1]) // _CELL + 1, int(screen[0]) // _CELL + 1), bool)
@@ -26,16 +28,18 @@ class LabelPlacer:
         self._named = np.empty(0, complex)
 
     def keep_clear(self, points: Floats) -> None:
+        """Keep labels off the box round these pixels."""
         (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
         self._cells((left, top, right - left, bottom - top))[:] = True
 
     def add(self, label: Label, anchors: Floats, clearance: float) -> None:
-        """Both in pixels. A label whose every anchor is off the screen is dropped."""
+        """Add a label, with its anchors and clearance in pixels. It is dropped if all are off screen."""
         width, height = self._screen
         if shown := [[x, y] for x, y in anchors.tolist() if 0 <= x <= width and 0 <= y <= height]:
             self._labels.append((label, shown, clearance))
 
     def placed(self) -> list[Ink]:
+        """The texts of the labels that found room, and their leader lines."""
         self._named = np.array(
             [complex(*at[0]) for label, at, _ in self._labels if label.clearance is not None]
         )
@@ -50,7 +54,7 @@ class LabelPlacer:
             self._cells(box)[:] = True
             texts.append(Text(words, box, size, label.bold, label.colour, label.background))
             if far:
-                line = _tether(anchors[0], clearance, box)
+                line = _leader_line(anchors[0], clearance, box)
                 self.keep_clear(line)
                 leaders.append(Path((line,), False, None, label.colour, 1.2 * self._scale))
         return leaders + texts[::-1]
@@ -62,15 +66,17 @@ class LabelPlacer:
         if label.clearance is None:
             near, far = [(x, y) for x, y in anchors], iter(list[Point]())
         else:
-            near = list(_round_about(anchors[0], clearance, extent, _NEAR_GAPS))
-            far = _round_about(anchors[0], clearance, extent, _FAR_GAPS)
+            near = list(_places_around(anchors[0], clearance, extent, _NEAR_GAPS))
+            far = _places_around(anchors[0], clearance, extent, _FAR_GAPS)
         for centre in near:
             box = _box(centre, extent)
-            if label.pinned or (self._is_free(box) and not self._misleads(label, anchors[0], centre)):
+            if label.pinned or (
+                self._is_free(box) and not self._is_nearer_another(label, anchors[0], centre)
+            ):
                 return box, False
         for centre in far:
             box = _box(centre, extent)
-            x, y = _tether(anchors[0], clearance, box).mean(axis=0)
+            x, y = _leader_line(anchors[0], clearance, box).mean(axis=0)
             if self._is_free(box) and self._is_free((x, y, 1, 1)):
                 return box, True
         if not label.needed:
@@ -83,8 +89,8 @@ class LabelPlacer:
         inside = 0 <= left <= self._screen[0] - width and 0 <= top <= self._screen[1] - height
         return inside and not self._cells(box).any()
 
-    def _misleads(self, label: Label, anchor: list[float], centre: Point) -> bool:
-        """A name is read as belonging to whatever is nearest its middle."""
+    def _is_nearer_another(self, label: Label, anchor: list[float], centre: Point) -> bool:
+        """Whether a label here would be nearer to something else than to what it names."""
         if label.clearance is None:
             return False
         nearest = np.abs(self._named - complex(*centre)).min()
@@ -96,7 +102,7 @@ class LabelPlacer:
         return self._taken[rows, max(int(left / _CELL), 0) : max(int((left + width) / _CELL) + 1, 0)]
 
 
-def _tether(anchor: list[float], clearance: float, box: Box) -> Floats:
+def _leader_line(anchor: list[float], clearance: float, box: Box) -> Floats:
     """The line from a thing's edge to its label."""
     end = np.clip(anchor, box[:2], np.add(box[:2], box[2:]))
     return np.array(
@@ -108,9 +114,9 @@ def _box(centre: Point, extent: Point) -> Box:
     return (centre[0] - extent[0] / 2, centre[1] - extent[1] / 2, *extent)
 
 
-def _round_about(anchor: list[float], clearance: float, extent: Point, gaps: Point) -> Iterator[Point]:
+def _places_around(anchor: list[float], clearance: float, extent: Point, gaps: Point) -> Iterator[Point]:
     (x, y), (width, height) = anchor, extent
     for gap in gaps:
-        for across, down in _WAYS:
+        for across, down in _DIRECTIONS:
             out = (clearance + gap * height) * (_CORNER if across and down else 1)
             yield x + across * (out + width / 2), y + down * (out + height / 2)

@@ -1,4 +1,4 @@
-"""Ink onto a picture, with no screen."""
+"""Paint paths and text onto a picture, with no window."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ _FURTHEST = 1e5
 
 
 def paint(picture: Pixels, ink: Sequence[Ink]) -> Pixels:
-    """A new picture, in blue, green and red like the one given."""
+    """A copy of the picture, in blue, green and red, with the paths and text painted on it."""
     height, width = picture.shape[:2]
     times = 2 if width < _FINE_ENOUGH else 1
     canvas = np.asarray(
@@ -39,17 +39,17 @@ def paint(picture: Pixels, ink: Sequence[Ink]) -> Pixels:
 def _path(canvas: Pixels, path: Path, times: int) -> None:
     rings = [np.clip(ring * times - 0.5, -_FURTHEST, _FURTHEST) for ring in path.rings]
     if path.fill:
-        _lay(canvas, rings, path.fill, path.closed, 0)
+        _draw_rings(canvas, rings, path.fill, path.closed, 0)
     if path.stroke:
         thickness = max(round(path.width * times - 0.7), 1)  # smoothing adds nearly a pixel
         if path.dashes:
             dash, gap = (length * times for length in path.dashes[:2])
             rings = [piece for ring in rings for piece in _dashed(ring, path.closed, dash, gap, thickness)]
-        _lay(canvas, rings, path.stroke, path.closed and not path.dashes, thickness)
+        _draw_rings(canvas, rings, path.stroke, path.closed and not path.dashes, thickness)
 
 
-def _lay(canvas: Pixels, rings: list[Floats], colour: Colour, closed: bool, thickness: int) -> None:
-    """A thickness of nought fills."""
+def _draw_rings(canvas: Pixels, rings: list[Floats], colour: Colour, closed: bool, thickness: int) -> None:
+    """Stroke outlines onto the canvas, or with a thickness of nought fill them."""
     if not rings:
         return
     points = np.concatenate(rings)

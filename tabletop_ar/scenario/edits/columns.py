@@ -144,6 +144,12 @@ def terrain_columns(scenario: Scenario, rules: Rulebook, unit: LengthUnit) -> li
             lambda piece: type_length(piece.height, unit),
             lambda game, ids, text: terrain.set_height(game, ids, parse_length(text, unit)),
         ),
+        Column(
+            "Slope",
+            "How far in from its outline a hill reaches its height. 0 is sheer",
+            lambda piece: type_length(piece.slope, unit) if piece.kind == "hill" else "",
+            lambda game, ids, text: terrain.set_slope(game, ids, parse_length(text or 0, unit)),
+        ),
         _tag_column(),
         *(_terrain_key_column(key, unit) for key in keys),
         *_mount_columns(unit),
@@ -206,7 +212,7 @@ def _mount_columns(unit: LengthUnit) -> list[Column]:
             "Tag height", "Above the ground that the piece stands on; for a hill, above its top", "height"
         ),
         _length_column(
-            "Elevation", "Overrules the ground under it: a slope, a roof", "elevation", unit, True
+            "Elevation", "Overrules the ground under it: a roof, an upper floor", "elevation", unit, True
         ),
     ]
 

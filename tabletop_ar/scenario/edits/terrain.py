@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
+from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.edits.pieces import change, piece_called, remove, revise, with_unique_names
 from tabletop_ar.scenario.edits.tags import rounded_points, spare_tags, taken_tags
 from tabletop_ar.scenario.model import Scenario
@@ -69,6 +70,7 @@ def add_terrain(
     height: float | None = None,
     keys: Mapping[str, Any] | None = None,
     name: str = "",
+    slope: float = 0.0,
 ) -> Scenario:
     """Add a piece, as the scenario's last. `outline` is in table coordinates.
 
@@ -80,6 +82,7 @@ def add_terrain(
         kind=kind,
         outline=rounded_points(np.array(outline).reshape(-1, 2)),
         height=DEFAULT_HEIGHTS[kind] if height is None else height,
+        slope=slope,
         keys=dict(keys or {}),
         pose=TABLE_FRAME,
         state="placed",
@@ -160,6 +163,13 @@ def set_height(scenario: Scenario, ids: Collection[str], height: float) -> Scena
         return replace(piece, height=height, mount=mount)
 
     return revise(scenario, ids, raised)
+
+
+def set_slope(scenario: Scenario, ids: Collection[str], slope: float) -> Scenario:
+    """Set the slope of the hills among these pieces."""
+    if not (hills := [piece.id for piece in scenario.terrain if piece.id in ids and piece.kind == "hill"]):
+        raise Problem("Only a hill has a slope. Lay this piece over a hill that has one.")
+    return change(scenario, hills, slope=slope)
 
 
 def clear_smoke(scenario: Scenario) -> Scenario:
