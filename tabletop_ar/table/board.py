@@ -26,6 +26,8 @@ def is_off_table(size: Point, point: Point, error: float = 0.0) -> bool:
 @released_key("staff_orders", 0)
 @dataclass(frozen=True)
 class Side:
+    """One of the sides in a game."""
+
     name: str
     colour: str = ""
     """As #rrggbb; empty leaves the choice to the overlay."""
@@ -36,6 +38,8 @@ class Side:
 
 @dataclass(frozen=True)
 class Board:
+    """The table's size, its sides, units and terrain, and the rulings that sight is measured by."""
+
     size: Point
     sides: tuple[Side, ...] = ()
     units: tuple[Unit, ...] = ()

@@ -11,7 +11,7 @@ from tabletop_ar.rules.registry import catalogue, load_rules
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
 from tabletop_ar.table.sight import HEADING_ERROR
-from tests.benchmarks.rulings import crowded_table
+from tests.benchmarks.rulings import crowded_table, with_slopes
 from tests.rules.skirmish import all_pairs
 
 TRIALS = 150
@@ -24,9 +24,10 @@ def shifted(piece, chance):
     return replace(piece, pose=Pose(x, y, pose.heading + swing), error=0.0)
 
 
-def measure(system):
+def measure(system, sloped):
     chance = random.Random(1)
     board = crowded_table(system, chance)
+    board = with_slopes(board) if sloped else board
     pairs = all_pairs(Situation(board))
     verdicts = system.judge(Situation(board), *pairs)
     flipped = np.zeros(len(verdicts.spotted), bool)
@@ -37,13 +38,20 @@ def measure(system):
         trial = Situation(replace(board, units=units, terrain=terrain))
         flipped |= system.judge(trial, *pairs).spotted != verdicts.spotted
     close = verdicts.close_call
-    return [system.name, *(str(found.sum()) for found in (close, close & flipped, flipped & ~close))]
+    return [
+        system.name,
+        "sloped" if sloped else "sheer",
+        *(str(found.sum()) for found in (close, close & flipped, flipped & ~close)),
+    ]
 
 
 if __name__ == "__main__":
     print(
-        "| System | Close calls | Of those, seen to flip | Flipped without being marked |\n|---|---|---|---|"
+        "| System | Hills | Close calls | Of those, seen to flip | Flipped without being marked |\n"
+        + "|---" * 5
+        + "|"
     )
     for listing in catalogue():
         if listing.base and not (system := load_rules([listing.name]).base).default_grid:
-            print("|", " | ".join(measure(system)), "|")
+            for sloped in (False, True):
+                print("|", " | ".join(measure(system, sloped)), "|", flush=True)

@@ -1,4 +1,4 @@
-"""Time and memory for a very large game's verdicts. Run: python -m tests.benchmarks.large_game [UNITS] [SLOPE]"""
+"""A very large game's time and memory. Run: python -m tests.benchmarks.large_game [UNITS] [SLOPE]"""
 
 import math
 import random

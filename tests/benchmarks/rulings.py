@@ -60,6 +60,12 @@ def crowded_table(system, chance):
     return Board((72, 48), (Side("Red"), Side("Blue")), tuple(units), tuple(terrain), system.default_grid)
 
 
+def with_slopes(board):
+    return replace(
+        board, terrain=tuple(replace(one, slope=2.5 * (one.kind == "hill")) for one in board.terrain)
+    )
+
+
 def milliseconds(system, board, observers, targets, work="judge"):
     """The median processor time, each run on a new board as after a move."""
     runs = []
@@ -101,6 +107,7 @@ def measure(name):
     return [
         name,
         milliseconds(system, board, observers, targets),
+        milliseconds(system, with_slopes(board), observers, targets),
         in_a_game(name, board, board.terrain[:9]),
         in_a_game(name, board, board.units[::6]),
         milliseconds(system, shading, lookouts, points + 30),
@@ -109,7 +116,7 @@ def measure(name):
 
 
 if __name__ == "__main__":
-    print("| System | All pairs | After terrain moves | One mover | Shading | Explaining |")
-    print("|---|---|---|---|---|---|")
+    print("| System | All pairs | With slopes | After terrain moves | One mover | Shading | Explaining |")
+    print("|---|---|---|---|---|---|---|")
     for name in sys.argv[1:] or [listing.name for listing in catalogue() if listing.base]:
         print("|", " | ".join(measure(name)), "|")

@@ -13,8 +13,8 @@ from tabletop_ar.rules.outcomes import Verdicts
 from tabletop_ar.table.pieces import Terrain
 from tabletop_ar.table.pose import Flags
 
-JUDGED_AT_ONCE = 200_000
-"""Judging takes about 800 bytes a pair, and the largest game has two million pairs."""
+JUDGED_AT_ONCE = 20_000
+"""Among finely traced terrain a pair takes several kilobytes to judge, and a game may have two million."""
 _COLUMNS = tuple(column.name for column in fields(Verdicts) if column.name != "details")
 
 
