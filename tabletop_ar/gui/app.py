@@ -1,4 +1,4 @@
-"""Starting Qt. It aborts without a screen or a library, so nothing here imports it before checking."""
+"""Starting Qt and its first window. Qt aborts without a screen or a library, so those are checked first."""
 
 import contextlib
 import ctypes
@@ -27,7 +27,7 @@ _NO_SCREEN = (
 
 
 def has_screen() -> bool:
-    """One that a person could be looking at."""
+    """Whether there is a screen that a person could be looking at."""
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     if platform.startswith(("offscreen", "minimal")):
         return False
@@ -37,6 +37,7 @@ def has_screen() -> bool:
 
 
 def require_qt() -> None:
+    """Raise `Problem`, with the remedy, if Qt could not start here."""
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     on_desktop = not platform or platform.startswith(("xcb", "wayland"))
     if on_desktop and not has_screen():
@@ -76,7 +77,7 @@ def run(make_window: Callable[[], "QWidget"]) -> None:
 
 
 def keep_responsive() -> None:
-    """Call it once the first window is made."""
+    """Tune the interpreter so that worker threads do not stall the window. Call it once that is made."""
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()  # a full collection stops every thread, so spare it all that was imported
 

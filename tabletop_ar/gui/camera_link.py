@@ -12,6 +12,8 @@ _POLL_MS = 50
 
 
 class CameraLink(QObject):
+    """Polls the running camera, and signals each new picture or status on the window's thread."""
+
     pictured = pyqtSignal()
     """There is a new `picture`, or none any more."""
     reported = pyqtSignal()
@@ -31,6 +33,7 @@ class CameraLink(QObject):
         self._timer.timeout.connect(self._poll)
 
     def follow(self, runner: CameraRunner | None) -> None:
+        """Poll this camera from here on, or none."""
         self.runner, self.snapshot, self.picture, self.registration = runner, None, None, None
         if runner:
             self._timer.start()

@@ -1,4 +1,4 @@
-"""An unexpected error is logged and owned up to. The game, which is already on the disk, goes on."""
+"""Logging an unexpected error and telling the user. The game, which is already on the disk, goes on."""
 
 import contextlib
 import logging
@@ -20,7 +20,10 @@ _LARGEST_LOG = 2**20
 
 @contextlib.contextmanager
 def errors_reported(application: QApplication) -> Iterator[None]:
-    """Without a hook of our own, PyQt aborts on any exception in a slot."""
+    """Log and show uncaught exceptions, from any thread.
+
+    Without a hook of our own, PyQt aborts on any exception in a slot.
+    """
     path = data_folder() / "errors.log"
     handler = logging.handlers.RotatingFileHandler(path, "a", _LARGEST_LOG, 1, "utf-8", delay=True)
     handler.setFormatter(logging.Formatter("%(asctime)s %(threadName)s %(message)s"))
@@ -34,7 +37,7 @@ def errors_reported(application: QApplication) -> Iterator[None]:
             told.add(place)
             with contextlib.suppress(OSError):
                 log.error("Unexpected error", exc_info=error)
-            post(application, lambda: _own_up(application, error, str(path)))
+            post(application, lambda: _show_error(application, error, str(path)))
 
     former = sys.excepthook, threading.excepthook
     sys.excepthook = hook
@@ -54,7 +57,7 @@ def _place_of(trace: TracebackType | None) -> tuple[str, int]:
     return (trace.tb_frame.f_code.co_filename, trace.tb_lineno) if trace else ("", 0)
 
 
-def _own_up(application: QApplication, error: BaseException, log: str) -> None:
+def _show_error(application: QApplication, error: BaseException, log: str) -> None:
     text = (
         "Something went wrong inside tabletop-ar. Your game is safe: everything shown so far is recorded, "
         f"and you can play on.\n\n{type(error).__name__}: {str(error)[:300]}\n\n"

@@ -45,6 +45,8 @@ def export_csv(parent: QWidget, history: History, length_unit: LengthUnit) -> "E
 
 
 class ExportDialog(QDialog):
+    """Asks whom an export is for and where to save it, then makes it in the background."""
+
     def __init__(
         self,
         parent: QWidget,

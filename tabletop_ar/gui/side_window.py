@@ -4,12 +4,12 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from tabletop_ar.game.views.view import View
-from tabletop_ar.gui.common.jobs import Newest
+from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.widgets import size_within_screen
-from tabletop_ar.gui.desk import Desk, ready_view
-from tabletop_ar.gui.onlooker.controls import action, action_button
-from tabletop_ar.gui.onlooker.onlooker import Onlooker
+from tabletop_ar.gui.game_client import GameClient, ready_view
+from tabletop_ar.gui.read_only.controls import action, action_button
+from tabletop_ar.gui.read_only.table import ReadOnlyTable
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.palette import hex_colour, side_colour
 from tabletop_ar.problems import Problem
@@ -19,11 +19,11 @@ _FULL_SCREEN_INK = 1.6
 
 
 class SideScreen(QWidget):
-    """Everything that the players see. It is given their view, and has no way to anything else."""
+    """The contents of a side's window. It is given that side's view, and has no way to anything else."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.onlooker = onlooker = Onlooker(self)
+        self.table_view = table_view = ReadOnlyTable(self)
         self.title, self.clock = plain_label(role="title", wrap=False), plain_label(role="muted", wrap=False)
         self.key, self.news = plain_label(role="muted"), QListWidget()
         self._listed: dict[str, list[str]] = {}
@@ -39,7 +39,7 @@ class SideScreen(QWidget):
         self.panel_action.setChecked(True)
         self.panel_action.toggled.connect(self._beside.setVisible)
         self._lay_out()
-        onlooker.canvas.set_mode("map")
+        table_view.canvas.set_mode("map")
 
     def show_view(self, view: View) -> None:
         if view.side is None:
@@ -52,7 +52,7 @@ class SideScreen(QWidget):
         spotted = sorted(view.board.by_id[key].name for key in view.spotted)
         lines = [*view.read_aloud, *(notice.text for notice in view.notices)]
         self._list({"This turn": lines, f"Enemies spotted ({len(spotted)})": spotted or ["None"]})
-        self.onlooker.show_view(view, Focus())
+        self.table_view.show_view(view, Focus())
 
     def _list(self, sections: dict[str, list[str]]) -> None:
         if sections != self._listed:
@@ -65,48 +65,58 @@ class SideScreen(QWidget):
                     self.news.addItems(lines)
 
     def _lay_out(self) -> None:
-        onlooker, top, beside, middle = self.onlooker, QHBoxLayout(), QVBoxLayout(self._beside), QHBoxLayout()
+        table_view, top, beside, middle = (
+            self.table_view,
+            QHBoxLayout(),
+            QVBoxLayout(self._beside),
+            QHBoxLayout(),
+        )
         for widget in (self._flag, self.title, self.clock):
             top.addWidget(widget)
             top.addSpacing(6)
         top.addStretch()
-        for each in (onlooker.ruler_action, onlooker.fit_action, self.panel_action, self.full_screen_action):
+        for each in (
+            table_view.ruler_action,
+            table_view.fit_action,
+            self.panel_action,
+            self.full_screen_action,
+        ):
             top.addWidget(action_button(each))
         self._beside.setFixedWidth(_PANEL_WIDTH)
         beside.setContentsMargins(0, 0, 0, 0)
         beside.addWidget(self.news, 2)
-        beside.addWidget(onlooker.panel, 3)
+        beside.addWidget(table_view.panel, 3)
         beside.addWidget(self.key)
-        middle.addWidget(onlooker.canvas, 1)
+        middle.addWidget(table_view.canvas, 1)
         middle.addWidget(self._beside)
         layout = QVBoxLayout(self)
         layout.addLayout(top)
         layout.addLayout(middle, 1)
-        layout.addWidget(onlooker.hint)
+        layout.addWidget(table_view.hint)
 
 
 class SideWindow(QWidget):
     """Keeps a `SideScreen` up to date with the game."""
 
-    def __init__(self, desk: Desk, side: str, parent: QWidget | None = None) -> None:
+    def __init__(self, client: GameClient, side: str, parent: QWidget | None = None) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.side, self.face = side, SideScreen()
-        self._desk, self._views = desk, Newest(self)
+        self._client, self._views = client, LatestJobRunner(self)
         self.setWindowTitle(f"{side} · tabletop-ar")
         size_within_screen(self, 1280, 760)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.face)
         self.face.full_screen_action.triggered.connect(self._switch_full_screen)
-        desk.changed.connect(self._refresh)
+        client.changed.connect(self._refresh)
         self._refresh()
 
     @property
     def settled(self) -> bool:
-        return not self._views.busy and self.face.onlooker.canvas.settled
+        return not self._views.busy and self.face.table_view.canvas.settled
 
     def _refresh(self) -> None:
-        position, unit = self._desk.position, self._desk.length_unit
+        position, unit = self._client.position, self._client.length_unit
 
         def look() -> View | None:
             try:
@@ -124,4 +134,4 @@ class SideWindow(QWidget):
 
     def _switch_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
-        self.face.onlooker.canvas.set_ink_scale(_FULL_SCREEN_INK if self.isFullScreen() else 1.0)
+        self.face.table_view.canvas.set_ink_scale(_FULL_SCREEN_INK if self.isFullScreen() else 1.0)

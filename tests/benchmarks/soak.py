@@ -58,7 +58,7 @@ class Evening:
         game = replace(scenario(self.stage.truth), rules=("lightning-war",), terrain=self.stage.truth.terrain)
         self.session = Session.start(game, folder)
         self.window = StartWindow().play(Opening(self.session))
-        self.desk = self.window.desk
+        self.client = self.window.client
 
     def events(self, count):
         """As fast as the window takes them."""
@@ -72,13 +72,13 @@ class Evening:
             else:
                 see(self.session, key, *self.chance.choice(PLACES), state="held" if roll < 0.4 else "seen")
             if done % 20 == 0:
-                wait_for(lambda: not self.desk.busy)
+                wait_for(lambda: not self.client.busy)
         print(f"{count} events: {before[0]:.0f} MB before, {self.measure()[0]:.0f} MB after", flush=True)
 
     def stream(self, minutes):
         with StreamServer(self.stage.pixels(), rate=30) as self.camera:
-            post(self.desk, lambda: self.desk.use_camera(self.camera.address))
-            wait_for(lambda: self.desk.runner).record_video(True)
+            post(self.client, lambda: self.client.use_camera(self.camera.address))
+            wait_for(lambda: self.client.runner).record_video(True)
             wait_for(lambda: not self.misplaced(), 60)
             began, faults = time.monotonic(), itertools.cycle(FAULTS)
             while time.monotonic() - began < 60 * minutes:
@@ -88,7 +88,7 @@ class Evening:
                 self.suffer(next(faults))
                 self.session.act("next-phase")
             self.seconds = time.monotonic() - began
-            if not (snapshot := self.desk.runner.snapshot).video or snapshot.warnings:
+            if not (snapshot := self.client.runner.snapshot).video or snapshot.warnings:
                 self.failures.append(f"at the end, video is {snapshot.video}; {snapshot.warnings}")
 
     def show(self, seconds):
@@ -124,13 +124,13 @@ class Evening:
             return
         getattr(self.camera, fault)()
         began = time.monotonic()
-        wait_for(lambda: self.desk.camera.snapshot.health.failing)
+        wait_for(lambda: self.client.camera.snapshot.health.failing)
         self.delays.append(time.monotonic() - began)
         time.sleep(self.chance.uniform(0, 4))
         key = self.move()
         self.camera.recover()
         self.follow(key)
-        wait_for(lambda: not self.desk.camera.snapshot.health.failing)
+        wait_for(lambda: not self.client.camera.snapshot.health.failing)
 
     def misplaced(self, position=None):
         poses = {key: piece.pose for key, piece in (position or self.session.position).pieces.items()}

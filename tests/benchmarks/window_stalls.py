@@ -107,7 +107,7 @@ def main(count=200):
         user.play(open_new_game(game, camera.address))
         user.window.setGeometry(application.primaryScreen().geometry())
         keep_responsive()
-        user.until(lambda: len(user.desk.view.board.standing) == count)
+        user.until(lambda: len(user.client.view.board.standing) == count)
         user.settle()
 
         def move_models():

@@ -88,12 +88,12 @@ def test_an_unexpected_error_is_logged_once_and_the_game_goes_on(qapp, qtbot):
         box = user.dialog(QMessageBox)
         assert "Your game is safe" in box.text() and len(user.window.findChildren(QMessageBox)) == 1
         box.close()
-        user.desk.run(lambda: [][0])
+        user.client.run(lambda: [][0])
         user.dialog(QMessageBox).close()
         user.press("Space")
     log = (data_folder() / "errors.log").read_text()
     assert log.count("ZeroDivisionError") == 1 and "IndexError" in log
-    assert History.open(user.desk.session.folder).last.turn == 2
+    assert History.open(user.client.session.folder).last.turn == 2
     user.leave()
 
 

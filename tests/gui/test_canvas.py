@@ -7,7 +7,7 @@ from PyQt6.QtCore import QObject
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.canvas.canvas import TableCanvas
-from tabletop_ar.gui.common.jobs import Newest
+from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tests.game.games import ambush
 from tests.vision import scenes
 
@@ -56,7 +56,7 @@ def test_the_referees_marks_never_linger_in_a_sides_view(canvas, qtbot):
 
 def test_of_the_jobs_asked_for_meanwhile_only_the_last_is_done(qtbot):
     owner, gate, done = QObject(), threading.Event(), []
-    jobs, begun = Newest(owner), threading.Event()
+    jobs, begun = LatestJobRunner(owner), threading.Event()
     jobs.ask(lambda: begun.set() or (gate.wait() and "first"), done.append)
     qtbot.waitUntil(begun.is_set, timeout=30_000)
     for name in ("second", "third"):

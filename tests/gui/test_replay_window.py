@@ -28,20 +28,20 @@ def replay(qtbot):
 
 def shown(qtbot, window):
     qtbot.waitUntil(lambda: window.settled, timeout=PATIENCE)
-    return window.onlooker.canvas.view
+    return window.table_view.canvas.view
 
 
 def test_it_steps_by_event_phase_and_turn(qtbot, replay, tmp_path):
     window = replay(two_turns(tmp_path / "game"))
     assert window.text.toPlainText() == "A short war."
-    window.transport.step("turn", forwards=False)
+    window.playback.step("turn", forwards=False)
     view = shown(qtbot, window)
     assert (view.turn, view.phase, view.board.by_id["Tank"].pose.at) == (2, "Orders", (13, 44))
-    window.transport.step("phase", forwards=True)
+    window.playback.step("phase", forwards=True)
     assert shown(qtbot, window).phase == "Movement"
-    window.transport.step("event", forwards=True)
+    window.playback.step("event", forwards=True)
     assert shown(qtbot, window).board.by_id["Tank"].pose.at == (45, 10)
-    qtbot.mouseClick(window.transport.slider, Qt.MouseButton.LeftButton, pos=QPoint(1, 10))
+    qtbot.mouseClick(window.playback.slider, Qt.MouseButton.LeftButton, pos=QPoint(1, 10))
     assert shown(qtbot, window).board.by_id["Tank"].pose.at == (10, 40)
 
 
@@ -51,25 +51,25 @@ def test_where_was_it_before(qtbot, replay, tmp_path):
     for place in ((45, 10), (13, 44)):
         qtbot.keyClick(window.search, Qt.Key.Key_Return)
         assert shown(qtbot, window).board.by_id["Tank"].pose.at == place
-    assert dict(window.onlooker.canvas.focus.moved_from)["Tank"].at == (10, 40)
-    click(qtbot, window.onlooker.canvas, (13, 44))
-    window.onlooker.panel.sightings.setCurrentRow(0)
-    reasons = window.onlooker.panel.reasons.toPlainText()
+    assert dict(window.table_view.canvas.focus.moved_from)["Tank"].at == (10, 40)
+    click(qtbot, window.table_view.canvas, (13, 44))
+    window.table_view.panel.sightings.setCurrentRow(0)
+    reasons = window.table_view.panel.reasons.toPlainText()
     assert reasons.startswith("Worked out afresh") and "46.2 in" in reasons
 
 
 def test_changing_to_a_side_keeps_the_moment_and_drops_the_photo(qtbot, replay, tmp_path):
     window = replay(two_turns(tmp_path / "game"))
-    window.transport.step("turn", forwards=False)
-    window.transport.step("phase", forwards=True)
-    window.transport.step("event", forwards=True)
+    window.playback.step("turn", forwards=False)
+    window.playback.step("phase", forwards=True)
+    window.playback.step("event", forwards=True)
     window.backdrops["photo"].trigger()
     assert "Gun" in shown(qtbot, window).board.by_id
-    assert window.onlooker.canvas.shows_picture and "earlier" in window.about_shot.text()
+    assert window.table_view.canvas.shows_picture and "earlier" in window.about_shot.text()
     window.viewer.setCurrentIndex(1)
     assert "Gun" not in shown(qtbot, window).board.by_id
     assert window.heading.text() == "Turn 2 · Movement"
-    assert not window.onlooker.canvas.shows_picture and not window.backdrops["photo"].isEnabled()
+    assert not window.table_view.canvas.shows_picture and not window.backdrops["photo"].isEnabled()
 
 
 def test_opened_for_a_side_it_offers_no_other(replay, tmp_path):
@@ -83,7 +83,7 @@ def test_the_game_goes_on_behind_it(qtbot, replay, tmp_path):
         session.act("move", {"unit": "Tank", "to": (20, 40)})
         window.catch_up()
         assert shown(qtbot, window).board.by_id["Tank"].pose.at == (10, 40)
-        window.transport.step("event", forwards=True)
+        window.playback.step("event", forwards=True)
         assert shown(qtbot, window).board.by_id["Tank"].pose.at == (20, 40)
 
 

@@ -3,7 +3,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QLabel, QWidget
 
 from tabletop_ar.game.views.view import View
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.side_window import SideScreen, SideWindow
 from tests.documents.test_secrecy import twins
 
@@ -12,27 +12,27 @@ PATIENCE = 20_000
 
 @pytest.fixture
 def open_side(qtbot):
-    desks = []
+    clients = []
 
     def opened(session, side="Red"):
-        desks.append(desk := Desk(session))
-        qtbot.addWidget(window := SideWindow(desk, side))
+        clients.append(client := GameClient(session))
+        qtbot.addWidget(window := SideWindow(client, side))
         window.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         window.show()
         qtbot.waitUntil(lambda: window.settled, timeout=PATIENCE)
-        return desk, window
+        return client, window
 
     yield opened
-    for desk in desks:
-        desk.close()
+    for client in clients:
+        client.close()
 
 
 def click(qtbot, canvas, at):
     qtbot.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=canvas.widget_from_table(at).toPoint())
 
 
-def all_that_shows(qtbot, desk, window):
-    qtbot.waitUntil(lambda: desk.position is desk.session.position and window.settled, timeout=PATIENCE)
+def all_that_shows(qtbot, client, window):
+    qtbot.waitUntil(lambda: client.position is client.session.position and window.settled, timeout=PATIENCE)
     widgets = window.findChildren(QWidget)
     words = [each.text() for each in widgets if isinstance(each, QLabel)]
     return window.grab().toImage(), words, [each.toolTip() for each in widgets], window.windowTitle()
@@ -41,40 +41,40 @@ def all_that_shows(qtbot, desk, window):
 def test_nothing_of_an_ambush_shows_in_pixels_words_tooltips_or_the_ruler(qtbot, open_side):
     seen = []
     for session in twins():
-        desk, window = open_side(session)
+        client, window = open_side(session)
         if "Gun" in session.position.pieces:
             session.act("move", {"unit": "Gun", "to": (55, 9)})
             session.act("status", {"unit": "Foe", "status": "camouflaged"})
-            desk.select(["Gun"])
-        onlooker, shown = window.face.onlooker, []
+            client.select(["Gun"])
+        table_view, shown = window.face.table_view, []
         for at in ((55, 9), (60, 40), (10, 10)):
-            click(qtbot, onlooker.canvas, at)
-            shown.append(all_that_shows(qtbot, desk, window))
-        onlooker.ruler_action.trigger()
-        click(qtbot, onlooker.canvas, (10, 10))
-        click(qtbot, onlooker.canvas, (55, 9))
-        assert onlooker.canvas.tool.measurement.inches == pytest.approx(44.5, abs=0.1), "it does not snap"
-        seen.append([*shown, all_that_shows(qtbot, desk, window)])
+            click(qtbot, table_view.canvas, at)
+            shown.append(all_that_shows(qtbot, client, window))
+        table_view.ruler_action.trigger()
+        click(qtbot, table_view.canvas, (10, 10))
+        click(qtbot, table_view.canvas, (55, 9))
+        assert table_view.canvas.tool.measurement.inches == pytest.approx(44.5, abs=0.1), "it does not snap"
+        seen.append([*shown, all_that_shows(qtbot, client, window)])
         window.close()
     assert seen[0] == seen[1]
     assert seen[0][0][0] != seen[0][1][0], "the pictures are not blank"
 
 
 def test_it_follows_the_game_and_the_pre_measuring_switch(qtbot, open_side):
-    desk, window = open_side(twins()[1])
-    onlooker = window.face.onlooker
-    desk.session.act("move", {"unit": "Tank", "to": (57, 5)})
-    all_that_shows(qtbot, desk, window)
+    client, window = open_side(twins()[1])
+    table_view = window.face.table_view
+    client.session.act("move", {"unit": "Tank", "to": (57, 5)})
+    all_that_shows(qtbot, client, window)
     assert window.face.news.findItems("Enemies spotted (3)", Qt.MatchFlag.MatchExactly)
-    click(qtbot, onlooker.canvas, (57, 5))
-    assert onlooker.panel.sightings.item(0).text() == "Tank spots Gun · 2 in"
-    onlooker.ruler_action.trigger()
-    desk.act("pre-measuring", {"allowed": False})
-    all_that_shows(qtbot, desk, window)
-    assert not onlooker.ruler_action.isEnabled() and not onlooker.ruler_action.isChecked()
-    onlooker.panel.sightings.setCurrentRow(0)
-    assert onlooker.panel.sightings.item(0).text() == "Tank spots Another"
-    assert onlooker.panel.reasons.toPlainText() == ""
+    click(qtbot, table_view.canvas, (57, 5))
+    assert table_view.panel.sightings.item(0).text() == "Tank spots Gun · 2 in"
+    table_view.ruler_action.trigger()
+    client.act("pre-measuring", {"allowed": False})
+    all_that_shows(qtbot, client, window)
+    assert not table_view.ruler_action.isEnabled() and not table_view.ruler_action.isChecked()
+    table_view.panel.sightings.setCurrentRow(0)
+    assert table_view.panel.sightings.item(0).text() == "Tank spots Another"
+    assert table_view.panel.reasons.toPlainText() == ""
 
 
 def test_the_players_screen_refuses_the_referees_view(qtbot):

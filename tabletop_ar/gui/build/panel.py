@@ -10,21 +10,21 @@ from tabletop_ar.gui.build.saving import print_tags, save_scenario_as
 from tabletop_ar.gui.build.setting.new_game import SettingDialog
 from tabletop_ar.gui.build.setting.options_panel import OptionsPanel
 from tabletop_ar.gui.build.terrain.terrain_panel import TerrainPanel
-from tabletop_ar.gui.canvas.surface import Surface
+from tabletop_ar.gui.canvas.zoomable_canvas import ZoomableCanvas
 from tabletop_ar.gui.common.widgets import button, row
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.scenario.edits.setting import apply_setting
 
 
 class BuildPanel(QWidget):
     """Tabs for forces, terrain and rule options, with buttons to print and save."""
 
-    def __init__(self, desk: Desk, canvas: Surface) -> None:
+    def __init__(self, client: GameClient, canvas: ZoomableCanvas) -> None:
         super().__init__()
-        self._desk = desk
-        self.forces, self.terrain = ForcesPanel(desk, canvas), TerrainPanel(desk, canvas)
-        self.options = OptionsPanel(desk)
-        self.doubts = DoubtsCard(desk)
+        self._client = client
+        self.forces, self.terrain = ForcesPanel(client, canvas), TerrainPanel(client, canvas)
+        self.options = OptionsPanel(client)
+        self.doubts = DoubtsCard(client)
         RosterDrop(self, self.forces.armies.preview, (self, canvas))
         self.tabs = QTabWidget()
         self.tabs.addTab(self.forces, "Forces")
@@ -35,7 +35,7 @@ class BuildPanel(QWidget):
         save = menu_button("Save scenario", self._fill_save, "Keep this set-up in a file, to play again")
         tags = button(
             "Print tags…",
-            lambda: print_tags(self, desk),
+            lambda: print_tags(self, client),
             "chip",
             "The anchors, and a tag for every piece that has a number",
         )
@@ -47,21 +47,21 @@ class BuildPanel(QWidget):
 
     def change_setting(self) -> None:
         """Open the dialog that changes the rules, table and sides."""
-        dialog = SettingDialog(self, self._desk.length_unit, self._desk.position.scenario)
+        dialog = SettingDialog(self, self._client.length_unit, self._client.position.scenario)
         if setting := dialog.ask():
-            self._desk.edit(
+            self._client.edit(
                 lambda scenario: apply_setting(scenario, setting), "Changed the rules, table or sides."
             )
 
     def _clear_the_view(self, tab: int) -> None:
         """Deselect units on the Terrain tab, or their sight lines would lie over what is traced."""
         if self.tabs.widget(tab) is self.terrain:
-            self._desk.select([])
+            self._client.select([])
 
     def _fill_save(self, menu: QMenu) -> None:
-        add_menu_item(menu, "Save…", lambda: save_scenario_as(self, self._desk))
+        add_menu_item(menu, "Save…", lambda: save_scenario_as(self, self._client))
         add_menu_item(
             menu,
             "Save with the units where the camera sees them…",
-            lambda: save_scenario_as(self, self._desk, True),
+            lambda: save_scenario_as(self, self._client, True),
         )

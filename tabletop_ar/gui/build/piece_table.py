@@ -18,7 +18,7 @@ from PyQt6.QtWidgets import QMenu, QTableView
 from tabletop_ar.gui.build.cells import CellEditors, PieceTableModel
 from tabletop_ar.gui.build.controls import add_menu_item
 from tabletop_ar.gui.common.theme import colours
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.scenario.edits.columns import Column
 from tabletop_ar.scenario.edits.pieces import remove
@@ -42,9 +42,9 @@ class PieceTable(QTableView):
     menu_wanted = pyqtSignal(QMenu)
     paste_wanted = pyqtSignal()
 
-    def __init__(self, desk: Desk, contents: Contents, noun: str, when_empty: str) -> None:
+    def __init__(self, client: GameClient, contents: Contents, noun: str, when_empty: str) -> None:
         super().__init__()
-        self._desk, self._contents, self._noun, self._when_empty = desk, contents, noun, when_empty
+        self._client, self._contents, self._noun, self._when_empty = client, contents, noun, when_empty
         self._cells = PieceTableModel(self)
         self._selecting = False
         self._next_frame = QTimer(self)
@@ -66,7 +66,7 @@ class PieceTable(QTableView):
             columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.customContextMenuRequested.connect(self._show_menu)
         self._cells.typed.connect(self._write)
-        desk.changed.connect(self.refresh)
+        client.changed.connect(self.refresh)
 
     @property
     def ids(self) -> list[str]:
@@ -111,7 +111,7 @@ class PieceTable(QTableView):
 
     def remove_selected(self) -> None:
         if ids := self.ids:
-            self._desk.edit(lambda scenario: remove(scenario, ids), f"Removed {self.describe(ids)}.")
+            self._client.edit(lambda scenario: remove(scenario, ids), f"Removed {self.describe(ids)}.")
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
@@ -153,7 +153,9 @@ class PieceTable(QTableView):
         piece, heading = self._cells.pieces[row], self._cells.columns[column]
         ids = self.ids if piece.id in self.ids else [piece.id]
         line = f"{self.describe(ids)}: {heading.title.lower()} {f'set to {text}' if text else 'cleared'}."
-        self._desk.edit(lambda scenario: heading.write(scenario, ids, text), line, lambda: self._fit(column))
+        self._client.edit(
+            lambda scenario: heading.write(scenario, ids, text), line, lambda: self._fit(column)
+        )
 
     def _fit(self, column: int) -> None:
         """Fit a column to a sample of its cells. Qt's own would call into Python thousands of times."""

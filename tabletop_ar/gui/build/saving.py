@@ -8,18 +8,18 @@ from PyQt6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from tabletop_ar.game.record.recent import remember
 from tabletop_ar.gui.common.messages import confirm, message_box
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.live.demo import SAMPLES
 from tabletop_ar.rules.outcomes import Outcome
 from tabletop_ar.scenario.files.collection import file_stem
 from tabletop_ar.scenario.files.saving import save_scenario
 
 
-def save_scenario_as(parent: QWidget, desk: Desk, places: bool = False) -> None:
+def save_scenario_as(parent: QWidget, client: GameClient, places: bool = False) -> None:
     """Ask for a file and save the scenario in it. `places` saves where the camera sees each unit, too."""
-    source = desk.scenario_path
+    source = client.scenario_path
     start = (
-        source if source and not source.is_relative_to(SAMPLES) else _new_file(desk.position.scenario.name)
+        source if source and not source.is_relative_to(SAMPLES) else _new_file(client.position.scenario.name)
     )
     name, _ = QFileDialog.getSaveFileName(parent, "Save the scenario", str(start), "Scenarios (*.toml)")
     if not name:
@@ -31,22 +31,22 @@ def save_scenario_as(parent: QWidget, desk: Desk, places: bool = False) -> None:
             return
 
     def saved(notes: list[str]) -> None:
-        desk.scenario_path = path
+        client.scenario_path = path
         remember(path)
-        desk.answered.emit(Outcome(f"Saved the scenario as {path}."))
+        client.answered.emit(Outcome(f"Saved the scenario as {path}."))
         if notes:
             message_box(
                 parent, "\n\n".join([f"Saved {path.name}.", *notes]), QMessageBox.Icon.Information
             ).open()
 
-    desk.run(lambda: save_scenario(desk.session.position.scenario, path, source, places=places), saved)
+    client.run(lambda: save_scenario(client.session.position.scenario, path, source, places=places), saved)
 
 
-def print_tags(parent: QWidget, desk: Desk, only: Collection[str] = ()) -> None:
+def print_tags(parent: QWidget, client: GameClient, only: Collection[str] = ()) -> None:
     """Open the dialog that prints every tag, or `only` those of some pieces."""
     from tabletop_ar.gui.setup.print_dialog import PrintDialog
 
-    PrintDialog(desk.position.scenario, parent, only).open()
+    PrintDialog(client.position.scenario, parent, only).open()
 
 
 def _new_file(name: str) -> Path:

@@ -1,4 +1,4 @@
-"""Any view of a game, over the camera's picture or as a map. It knows no session."""
+"""The widget that shows a view of a game, over the camera's picture or as a map."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,9 +9,9 @@ from PyQt6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PyQt6.QtWidgets import QWidget
 
 from tabletop_ar.game.views.view import View
-from tabletop_ar.gui.canvas.layers import MarksLayer, PictureLayer, Subject
+from tabletop_ar.gui.canvas.layers import MarksLayer, OverlayInput, PictureLayer
 from tabletop_ar.gui.canvas.painter import paint_marks
-from tabletop_ar.gui.canvas.surface import Surface
+from tabletop_ar.gui.canvas.zoomable_canvas import ZoomableCanvas
 from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.overlay import palette
 from tabletop_ar.overlay.focus import Focus
@@ -26,7 +26,9 @@ _LAPTOP_CANVAS = (1050, 660)
 _MOST_GROWTH = 1.25
 
 
-class TableCanvas(Surface):
+class TableCanvas(ZoomableCanvas):
+    """Draws a view's overlay over a picture or a map, with the current tool's marks on top."""
+
     mode_changed = pyqtSignal()
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -39,7 +41,7 @@ class TableCanvas(Surface):
         self._over: tuple[Mark, ...] = ()
         self._picture: Pixels | None = None
         self._registration: Registration | None = None
-        self._subject: Subject | None = None
+        self._overlay_input: OverlayInput | None = None
         self._backdrop, self._marks = PictureLayer(self), MarksLayer(self)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(320, 220)
@@ -53,7 +55,7 @@ class TableCanvas(Surface):
 
     @property
     def ink_scale(self) -> float:
-        """Lettering grows a little with the canvas, since a large screen is read from further off."""
+        """How much to enlarge lines and lettering: a large screen is read from further off."""
         room = min(self.width() / _LAPTOP_CANVAS[0], self.height() / _LAPTOP_CANVAS[1])
         return max(self._least_ink, min(round(room, 1), _MOST_GROWTH))
 
@@ -63,19 +65,23 @@ class TableCanvas(Surface):
 
     @property
     def settled(self) -> bool:
-        """Everything given so far has been drawn."""
+        """Whether everything given so far has been drawn."""
         return not (self._backdrop.busy or self._marks.busy)
 
     def show_view(self, view: View, focus: Focus | None = None, over: Sequence[Mark] = ()) -> None:
+        """Draw a view. `focus` says what is selected and switched on; `over` are extra marks on top."""
         if self.view and self.view.side != view.side:
             self._marks.clear()
             self.update()
-        self.view, self.focus, self._over, self._subject = view, focus or Focus(), tuple(over), None
+        self.view, self.focus, self._over, self._overlay_input = view, focus or Focus(), tuple(over), None
         self._reframe()
         self._draw_marks()
 
     def show_picture(self, pixels: Pixels | None, registration: Registration | None = None) -> None:
-        """BGR, at any size of the registration's shape. Unregistered, it is shown with no marks."""
+        """Put a picture behind the overlay.
+
+        BGR, at any size of the registration's shape. Unregistered, it is shown with no marks.
+        """
         before = self.projection
         self._picture, self._registration = pixels, registration
         self._reframe()
@@ -89,11 +95,12 @@ class TableCanvas(Surface):
             self.mode_changed.emit()
 
     def set_ink_scale(self, scale: float) -> None:
-        """Larger lines and lettering, for reading from afar."""
+        """Enlarge lines and lettering at least this much, for reading from a distance."""
         self._least_ink = scale
         self._draw_marks()
 
     def widget_from_table(self, point: Sequence[float]) -> QPointF:
+        """Convert a place on the table to this widget's pixels."""
         return QPointF(*self.projection.screen_from_table(point).tolist())
 
     def paintEvent(self, _event: QPaintEvent | None) -> None:
@@ -149,6 +156,6 @@ class TableCanvas(Surface):
 
     def _draw_marks(self) -> None:
         if self.view and self.registered:
-            if self._subject is None or self._subject.palette is not self.inks:
-                self._subject = Subject(self.view, self.focus, self.inks, self._over)
-            self._marks.draw(self._subject, self.projection, self.ink_scale)
+            if self._overlay_input is None or self._overlay_input.palette is not self.inks:
+                self._overlay_input = OverlayInput(self.view, self.focus, self.inks, self._over)
+            self._marks.draw(self._overlay_input, self.projection, self.ink_scale)

@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QWidget
 
 from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.canvas.painter import marks_image, picture_image
-from tabletop_ar.gui.common.jobs import Newest
+from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.compose import marks_for
 from tabletop_ar.overlay.marks.model import Mark
@@ -19,7 +19,9 @@ from tabletop_ar.overlay.render.straightening import Pixels, straighten
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class OverlayInput:
+    """All that the overlay's marks are made from."""
+
     view: View
     focus: Focus
     palette: Palette
@@ -27,26 +29,28 @@ class Subject:
 
 
 class _Layer:
+    """An image that is drawn in the background, and kept until the next is ready."""
+
     def __init__(self, canvas: QWidget) -> None:
         self._canvas = canvas
-        self._jobs = Newest(canvas)
+        self._jobs = LatestJobRunner(canvas)
         self._drawn: tuple[QImage, Projection] | None = None
-        self._clearings = 0
+        self._generation = 0
 
     @property
     def busy(self) -> bool:
         return self._jobs.busy
 
     def clear(self) -> None:
-        """What is still being drawn is dropped too: it may be another side's."""
+        """Drop the image, and any that is still being drawn: it may be another side's."""
         self._drawn = None
-        self._clearings += 1
+        self._generation += 1
 
     def _draw(self, job: Callable[[], QImage], projection: Projection) -> None:
-        clearings = self._clearings
+        generation = self._generation
 
         def keep(image: QImage) -> None:
-            if clearings == self._clearings:
+            if generation == self._generation:
                 self._drawn = (image, projection)
                 self._canvas.update()
 
@@ -54,6 +58,8 @@ class _Layer:
 
 
 class PictureLayer(_Layer):
+    """The camera's picture, scaled or straightened to fit the canvas."""
+
     def draw(self, pixels: Pixels, projection: Projection) -> None:
         density = self._canvas.devicePixelRatioF()
         size = (projection.box[2] * density, projection.box[3] * density)
@@ -78,21 +84,23 @@ class PictureLayer(_Layer):
 
 
 class MarksLayer(_Layer):
-    _composed: tuple[Subject, list[Mark]] | None = None
+    """The overlay's marks, on a transparent image."""
 
-    def draw(self, subject: Subject, projection: Projection, scale: float) -> None:
+    _composed: tuple[OverlayInput, list[Mark]] | None = None
+
+    def draw(self, overlay_input: OverlayInput, projection: Projection, scale: float) -> None:
         size, density = (self._canvas.width(), self._canvas.height()), self._canvas.devicePixelRatioF()
 
         def job() -> QImage:
-            if self._composed is None or self._composed[0] is not subject:
-                marks = marks_for(subject.view, subject.focus, subject.palette)
-                self._composed = (subject, [*marks, *subject.over])
+            if self._composed is None or self._composed[0] is not overlay_input:
+                marks = marks_for(overlay_input.view, overlay_input.focus, overlay_input.palette)
+                self._composed = (overlay_input, [*marks, *overlay_input.over])
             return marks_image(self._composed[1], projection, size, scale, density)
 
         self._draw(job, projection)
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
-        """While zooming, the last image is stretched into place until the next is ready."""
+        """Copy the image to the canvas. While zooming, it is stretched into place until the next is ready."""
         if self._drawn:
             image, then = self._drawn
             factor = projection.scale / then.scale

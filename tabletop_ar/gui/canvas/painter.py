@@ -1,4 +1,4 @@
-"""Marks and pictures as Qt draws them. All of it is safe on any thread."""
+"""Drawing overlay marks and camera pictures with Qt. All of it is safe on any thread."""
 
 import functools
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ from tabletop_ar.table.pose import Floats, Point
 def paint_marks(
     painter: QPainter, marks: Sequence[Mark], projection: Projection, size: Point, scale: float
 ) -> None:
+    """Draw marks with a painter, onto a canvas of `size` pixels."""
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
     for item in draw(marks, projection, size, _text_width, scale):
         if isinstance(item, Path):
@@ -30,7 +31,7 @@ def paint_marks(
 def marks_image(
     marks: Sequence[Mark], projection: Projection, size: Point, scale: float, density: float
 ) -> QImage:
-    """Clear where there is no mark. `density` is the screen's dots for each of `size`'s pixels."""
+    """Draw marks on a transparent image. `density` is the screen's dots for each of `size`'s pixels."""
     width, height = (max(round(length * density), 1) for length in size)
     image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(density)
@@ -41,7 +42,7 @@ def marks_image(
 
 
 def picture_image(pixels: Pixels, shown: Point | None = None) -> QImage:
-    """From BGR, shrunk to the size it will be `shown` at: Qt's own shrinking makes tags shimmer."""
+    """Convert a BGR picture, shrunk to the size it is `shown` at: Qt's own shrinking makes tags shimmer."""
     height, width = pixels.shape[:2]
     if shown and shown[0] < width:
         how = cv2.INTER_AREA if shown[0] < width / 2 else cv2.INTER_LINEAR

@@ -9,18 +9,20 @@ from tabletop_ar.overlay.ruler import End, Measurement, measure, ruler_marks
 
 
 class RulerTool(Tool):
+    """Measures between two units or places."""
+
     hint = "Click or drag between two units or places. Hold Ctrl not to snap to a base. Esc ends."
 
     def __init__(self, canvas: TableCanvas) -> None:
         super().__init__()
         self._canvas = canvas
         self._ends: tuple[End, End] | None = None
-        self._loose = False
+        self._awaiting_second_click = False
         self._measured: tuple[View, Measurement] | None = None
 
     @property
     def measurement(self) -> Measurement | None:
-        """It follows its units as they move."""
+        """The current measurement, if any. It follows its units as they move."""
         view = self._canvas.view
         if view is None or self._ends is None or self._ends[0] == self._ends[1]:
             return None
@@ -29,22 +31,22 @@ class RulerTool(Tool):
         return self._measured[1]
 
     def press(self, pointer: Pointer) -> None:
-        if self._loose:
+        if self._awaiting_second_click:
             self.hover(pointer)
         else:
             self._lay((end := self._end_at(pointer), end))
-        self._loose = not self._loose
+        self._awaiting_second_click = not self._awaiting_second_click
 
     def drag(self, pointer: Pointer) -> None:
-        self._loose = False
+        self._awaiting_second_click = False
         self._stretch(pointer)
 
     def hover(self, pointer: Pointer) -> None:
-        if self._loose:
+        if self._awaiting_second_click:
             self._stretch(pointer)
 
-    def put_down(self) -> None:
-        self._ends, self._loose = None, False
+    def deactivate(self) -> None:
+        self._ends, self._awaiting_second_click = None, False
 
     def marks(self) -> list[Mark]:
         return ruler_marks(measured, self._canvas.inks) if (measured := self.measurement) else []

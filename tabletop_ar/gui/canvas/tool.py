@@ -11,6 +11,8 @@ from tabletop_ar.table.pose import Point
 
 @dataclass(frozen=True)
 class Pointer:
+    """Where the mouse is, and which modifier keys are held."""
+
     at: Point
     """On the table's surface, in inches."""
     screen: Point
@@ -22,7 +24,7 @@ class Pointer:
 
 
 class Tool(QObject):
-    """The left button is the tool's. Panning and zooming stay with the canvas."""
+    """Handles the left mouse button on the table. Panning and zooming stay with the canvas."""
 
     changed = pyqtSignal()
     """Its marks, hint or cursor did."""
@@ -36,25 +38,25 @@ class Tool(QObject):
     def press(self, pointer: Pointer) -> None: ...
 
     def drag(self, pointer: Pointer) -> None:
-        """Called only once the pointer has gone further than an unsteady click would."""
+        """The mouse has moved with the button down, further than an unsteady click would."""
 
     def release(self, pointer: Pointer) -> None: ...
 
     def hover(self, pointer: Pointer) -> None: ...
 
     def double_click(self, pointer: Pointer) -> None:
-        """In place of the second press and release."""
+        """A double click, which comes in place of the second press and release."""
 
     def leave(self) -> None:
         """The pointer has left the canvas."""
 
-    def put_down(self) -> None:
+    def deactivate(self) -> None:
         """Another tool takes over."""
 
     def key(self, event: QKeyEvent) -> bool:
-        """True if the key was used. Escape, if not used, ends the tool."""
+        """Handle a key, and return whether it was used. Escape, if not used, ends the tool."""
         return False
 
     def marks(self) -> list[Mark]:
-        """A few marks, drawn at once over all the rest."""
+        """The tool's own few marks, drawn at once over all the rest."""
         return []

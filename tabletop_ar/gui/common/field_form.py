@@ -43,6 +43,8 @@ class _Menu(QComboBox):
 
 
 class FieldForm(QWidget):
+    """A form with a control for each declared field."""
+
     changed = pyqtSignal()
     """The user has finished changing a value."""
     point_wanted = pyqtSignal(str)
@@ -74,7 +76,7 @@ class FieldForm(QWidget):
         return self._controls[name].widget
 
     def set_value(self, name: str, value: Any) -> None:
-        """Pieces are given by id. It does not signal `changed`."""
+        """Fill in a field, without signalling `changed`. Pieces are given by id."""
         self._controls[name].write(value)
 
     def first_blank(self, *kinds: str) -> str | None:
@@ -83,7 +85,7 @@ class FieldForm(QWidget):
         return next((name for name in needed if self._controls[name].read() is None), None)
 
     def values(self) -> dict[str, Any]:
-        """Lengths in inches, pieces as ids; a field left empty is left out."""
+        """Read the form: lengths in inches, pieces as ids, and no empty fields. Mistakes raise `Problem`."""
         values, mistakes = {}, []
         for field in self._fields:
             try:

@@ -40,6 +40,7 @@ _PATHS = {
 
 
 def icon(name: str, colour: str = "") -> QIcon:
+    """The icon with this name, in the theme's text colour unless another is given."""
     drawing = QSvgRenderer(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="{_PATHS[name]}" fill="none" '
         f'stroke="{colour or colours().text}" stroke-width="1.7" stroke-linecap="round" '

@@ -15,7 +15,7 @@ from tabletop_ar.gui.common.messages import plain_label, show_problem
 from tabletop_ar.problems import Problem
 
 Result = TypeVar("Result")
-Otherwise = Callable[[Problem], object]
+OnProblem = Callable[[Problem], object]
 Progress = Callable[[float], None]
 
 _PROGRESS_STEPS = 1000
@@ -26,7 +26,7 @@ class Cancelled(Exception):
     """The user pressed Cancel."""
 
 
-class _Courier(QObject):
+class _Dispatcher(QObject):
     posted = pyqtSignal(object, object)
     application: QCoreApplication | None = None
     """Held until Python has waited for its threads: Qt aborts if it goes while one is drawing text."""
@@ -38,24 +38,24 @@ class _Courier(QObject):
 
 
 @functools.cache
-def _courier() -> _Courier:
-    courier = _Courier()
+def _dispatcher() -> _Dispatcher:
+    dispatcher = _Dispatcher()
     if application := QCoreApplication.instance():
-        courier.application = application
-        courier.moveToThread(application.thread())
-    courier.posted.connect(courier.deliver, Qt.ConnectionType.QueuedConnection)  # type: ignore[call-arg]
-    return courier
+        dispatcher.application = application
+        dispatcher.moveToThread(application.thread())
+    dispatcher.posted.connect(dispatcher.deliver, Qt.ConnectionType.QueuedConnection)  # type: ignore[call-arg]
+    return dispatcher
 
 
 def post(owner: QObject, call: Callable[[], object]) -> None:
-    """From any thread: make a call on the window's."""
-    _courier().posted.emit(owner, call)
+    """Make a call on the window's thread, from any thread, unless `owner` has gone by then."""
+    _dispatcher().posted.emit(owner, call)
 
 
 def attempt(
-    job: Callable[[], Result], then: Callable[[Result], object] | None, otherwise: Otherwise
+    job: Callable[[], Result], then: Callable[[Result], object] | None, otherwise: OnProblem
 ) -> Callable[[], object]:
-    """Do a job here and now. Gives the call that reports on it, to be posted."""
+    """Run a job on this thread, and return the call that reports its result or error, to be posted."""
     try:
         result = job()
     except Problem as problem:
@@ -71,11 +71,14 @@ def in_background(
     owner: QObject,
     job: Callable[[], Result],
     then: Callable[[Result], object] | None = None,
-    otherwise: Otherwise | None = None,
+    otherwise: OnProblem | None = None,
     finished: Callable[[], object] = lambda: None,
 ) -> None:
-    """Without `otherwise`, a Problem is shown. `finished` is called first, however the job ended."""
-    _courier()
+    """Run a job on a thread of its own, then call `then` with its result.
+
+    Without `otherwise`, a Problem is shown. `finished` is called first, however the job ended.
+    """
+    _dispatcher()
 
     def work() -> None:
         report = attempt(job, then, otherwise or functools.partial(_show, owner))
@@ -90,7 +93,10 @@ def with_progress(
     job: Callable[[Progress], Result],
     then: Callable[[Result], object] | None = None,
 ) -> QProgressDialog:
-    """The job calls its argument with the share done, which raises `Cancelled` if the user has had enough."""
+    """Run a job in the background behind a progress dialog.
+
+    The job calls its argument with the share done, which raises `Cancelled` if the user has had enough.
+    """
     dialog = QProgressDialog(parent)
     dialog.setWindowTitle("tabletop-ar")
     dialog.setLabel(plain_label(title))
@@ -116,11 +122,11 @@ def with_progress(
     return dialog
 
 
-class Newest:
-    """One job at a time. Of those asked for meanwhile, only the last is done."""
+class LatestJobRunner:
+    """Runs background jobs one at a time. Of those asked for meanwhile, only the last is run."""
 
     def __init__(self, owner: QObject) -> None:
-        _courier()
+        _dispatcher()
         self.busy = False
         self._owner = owner
         self._waiting: tuple[Callable[[], Any], Callable[[Any], object]] | None = None
@@ -129,6 +135,7 @@ class Newest:
         owner.destroyed.connect(functools.partial(_dismiss, self._worker))
 
     def ask(self, job: Callable[[], Result], then: Callable[[Result], object]) -> None:
+        """Run `job` when the worker is free, then call `then` with its result on the window's thread."""
         self._waiting = (job, then)
         if not self.busy:
             # Only once the window has finished with this event, or the two would share the interpreter.

@@ -1,4 +1,4 @@
-"""Words for the user. Names that users typed are never taken for markup."""
+"""Labels and message boxes that show text as it is, so that users' names are never taken for markup."""
 
 import html
 
@@ -13,7 +13,7 @@ _MOST_LINES = 10
 
 
 def plain_label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
-    """`role` is one of a label's in art/style.qss, such as title, muted or warning."""
+    """A label that never reads markup. `role` is a style in art/style.qss, such as title or muted."""
     label = QLabel()
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setText(text)
@@ -23,17 +23,17 @@ def plain_label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
 
 
 def plain_tip(text: str) -> str:
-    """For `setToolTip`, which otherwise guesses whether it was given markup."""
+    """Escape text for `setToolTip`, which otherwise guesses whether it was given markup."""
     return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
 def plain_caption(text: str) -> str:
-    """For buttons, tabs and menus, where & would underline a letter and a tab start the shortcut."""
+    """Escape text for a button, tab or menu, where & would underline a letter."""
     return " ".join(text.split()).replace("&", "&&")
 
 
 def show_problem(parent: QWidget | None, problem: Problem) -> QMessageBox:
-    """Returns at once: the game goes on behind the message."""
+    """Show a `Problem` in a message box. It returns at once, and the game goes on behind it."""
     lines = problem.lines
     box = message_box(parent, "\n\n".join(lines[:_MOST_LINES]), QMessageBox.Icon.Warning)
     if len(lines) > _MOST_LINES:
@@ -43,7 +43,7 @@ def show_problem(parent: QWidget | None, problem: Problem) -> QMessageBox:
 
 
 def opened(box: QMessageBox) -> QMessageBox:
-    """It lives until it is closed, with or without a parent."""
+    """Open a message box, and keep it alive until it is closed, with or without a parent."""
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     sip.transferto(box, box)
     box.open()
@@ -51,6 +51,7 @@ def opened(box: QMessageBox) -> QMessageBox:
 
 
 def confirm(parent: QWidget, question: str, yes: str) -> bool:
+    """Ask a question and wait. Returns whether the button labelled `yes` was pressed."""
     box = message_box(parent, question, QMessageBox.Icon.Question)
     agree = box.addButton(plain_caption(yes), QMessageBox.ButtonRole.AcceptRole)
     box.addButton(QMessageBox.StandardButton.Cancel)
@@ -60,6 +61,7 @@ def confirm(parent: QWidget, question: str, yes: str) -> bool:
 
 
 def message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon) -> QMessageBox:
+    """A plain-text message box, not yet shown."""
     box = QMessageBox(parent)
     box.setWindowTitle("tabletop-ar")
     box.setIcon(icon)

@@ -11,7 +11,10 @@ Value = TypeVar("Value", bool, int, str, QByteArray)
 
 
 class Settings:
-    """A value that is missing or makes no sense gives the default, so the file can never stop a game."""
+    """The user's saved preferences.
+
+    A value that is missing or makes no sense gives the default, so the file can never stop a game.
+    """
 
     def __init__(self) -> None:
         self._store = QSettings(str(data_folder() / "settings.ini"), QSettings.Format.IniFormat)

@@ -15,6 +15,8 @@ _LEAST_POINTS = 10.0
 
 @dataclass(frozen=True)
 class Colours:
+    """A theme's colours, named for what they are used for."""
+
     dark: bool
     backdrop: str
     """Behind the table."""
@@ -70,11 +72,13 @@ LIGHT = Colours(
 
 
 def colours() -> Colours:
+    """The colours of the theme in use."""
     application = QApplication.instance()
     return LIGHT if application and application.property("light") else DARK
 
 
 def apply_theme(dark: bool = True) -> None:
+    """Give the whole application the dark or the light theme."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     if application.property("light") is (not dark):

@@ -19,7 +19,7 @@ _FRAME = QSize(8, 32)
 def button(
     text: str, pressed: Callable[[], object] | None = None, role: str = "", tip: str = ""
 ) -> QPushButton:
-    """A click leaves the keyboard with the table, so that the next key still does what it says."""
+    """A push button that leaves the keyboard with the table when clicked, so that keys go on working."""
     made = QPushButton(plain_caption(text))
     made.setObjectName(text)
     made.setProperty("role", role)
@@ -32,7 +32,7 @@ def button(
 
 
 def row(*widgets: QWidget | None, spacing: int = 6) -> QHBoxLayout:
-    """None is a stretch."""
+    """Lay widgets out side by side. None is a stretch."""
     line = QHBoxLayout()
     line.setContentsMargins(0, 0, 0, 0)
     line.setSpacing(spacing)
@@ -44,7 +44,8 @@ def row(*widgets: QWidget | None, spacing: int = 6) -> QHBoxLayout:
     return line
 
 
-def empty(layout: QLayout) -> None:
+def clear_layout(layout: QLayout) -> None:
+    """Remove and delete a layout's widgets."""
     while item := layout.takeAt(0):
         if widget := item.widget():
             widget.hide()
@@ -52,12 +53,13 @@ def empty(layout: QLayout) -> None:
 
 
 def size_within_screen(window: QWidget, width: int, height: int) -> None:
+    """Give a window this size, or as much of it as the screen has room for."""
     room = screen.availableSize() - _FRAME if (screen := window.screen()) else QSize(width, height)
     window.resize(room.boundedTo(QSize(width, height)))
 
 
-def stand_aside(dialog: QWidget) -> None:
-    """Over its window's panel, since in the middle it would cover the units that it asks about."""
+def move_beside_table(dialog: QWidget) -> None:
+    """Put a dialog over its window's panel, where it does not cover the units that it asks about."""
     if (window := dialog.parentWidget()) is not None:
         dialog.adjustSize()
         across = window.width() - dialog.width() - _FRAME.width()
@@ -65,8 +67,8 @@ def stand_aside(dialog: QWidget) -> None:
         dialog.move(window.mapToGlobal(QPoint(max(across, 0), max(down, 0))))
 
 
-def give_way(widget: QWidget) -> None:
-    """However long its words, it never widens the window."""
+def allow_shrinking(widget: QWidget) -> None:
+    """Keep a widget from widening the window, however long its text."""
     policy = widget.sizePolicy()
     policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
     widget.setSizePolicy(policy)
@@ -74,6 +76,7 @@ def give_way(widget: QWidget) -> None:
 
 @functools.lru_cache(maxsize=32)
 def side_dot(colour: Colour) -> QIcon:
+    """A round icon in a side's colour."""
     pixmap = QPixmap(48, 48)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
@@ -86,7 +89,7 @@ def side_dot(colour: Colour) -> QIcon:
     return dot
 
 
-class Forecast(QFrame):
+class PreviewCard(QFrame):
     """What an action would do, or its chance. Hidden while there is nothing to say."""
 
     def __init__(self) -> None:
@@ -100,6 +103,7 @@ class Forecast(QFrame):
         self.hide()
 
     def tell(self, headline: str, lines: list[str], refused: bool = False) -> None:
+        """Show a headline and the lines under it."""
         self.headline.setText(headline)
         self.lines.setText("\n".join(lines))
         self.lines.setVisible(bool(lines))

@@ -8,8 +8,8 @@ from PyQt6.QtWidgets import QMessageBox
 
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.common.messages import message_box, opened
-from tabletop_ar.gui.common.widgets import stand_aside
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.common.widgets import move_beside_table
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.dialogs.action_form import ActionForm
 from tabletop_ar.gui.referee.dialogs.dice_prompt import DicePrompt
 from tabletop_ar.gui.referee.tools.click_tool import PlaceClick, UnitClick
@@ -26,19 +26,19 @@ class ActionPrompter(QObject):
     """The one route by which keys, menus, buttons and forms take an action."""
 
     ruled = pyqtSignal(object)
-    """The `Outcome` of one of the rule system's own actions. It follows the desk's `answered`."""
+    """The `Outcome` of one of the rule system's own actions. It follows the client's `answered`."""
 
-    def __init__(self, desk: Desk, canvas: TableCanvas) -> None:
+    def __init__(self, client: GameClient, canvas: TableCanvas) -> None:
         super().__init__(canvas)
         self.asks_for_dice = True
         self.form: ActionForm | None = None
         self.prompt: DicePrompt | None = None
         self.question: QMessageBox | None = None
-        self._desk, self._canvas = desk, canvas
+        self._client, self._canvas = client, canvas
         self._last: dict[str, Mapping[str, Any]] = {}
 
     def action(self, name: str) -> Action:
-        return next(action for action in self._desk.session.actions if action.name == name)
+        return next(action for action in self._client.session.actions if action.name == name)
 
     def perform(
         self,
@@ -47,7 +47,8 @@ class ActionPrompter(QObject):
         dice: Sequence[int] = (),
         roll: bool = False,
     ) -> None:
-        session, roll = self._desk.session, roll or not self.asks_for_dice
+        """Take an action, asking for the players' dice if the rules want some."""
+        session, roll = self._client.session, roll or not self.asks_for_dice
         if name == _NEXT_PHASE and not arguments:
             arguments = {"ask": True}
 
@@ -62,8 +63,8 @@ class ActionPrompter(QObject):
             if name == _NEXT_PHASE and not outcome.accepted:
                 self._ask_to_go_on(outcome.text)
             elif wanted is None:
-                self._desk.answered.emit(outcome)
-                if any(action.name == name for action in self._desk.view.rules.actions):
+                self._client.answered.emit(outcome)
+                if any(action.name == name for action in self._client.view.rules.actions):
                     self.ruled.emit(outcome)
             elif self.prompt is None:  # a key pressed twice must not stack up two throws
                 self.prompt = DicePrompt(self._canvas, self.action(name).label, wanted, outcome, dice)
@@ -71,14 +72,14 @@ class ActionPrompter(QObject):
                 self.prompt.thrown.connect(
                     lambda faces: self.perform(name, arguments, [*dice, *faces], not faces)
                 )
-                stand_aside(self.prompt)
+                move_beside_table(self.prompt)
                 self.prompt.open()
                 self.prompt.activateWindow()
 
-        self._desk.run(job, answer)
+        self._client.run(job, answer)
 
     def begin(self, action: Action, given: Mapping[str, Any] | None = None) -> None:
-        """The quick way, from a selection: the rest is clicked on the table if it can be."""
+        """Start an action from the selection. What it still needs is clicked on the table if it can be."""
         values = dict(given or self._prefilled(action))
         field = next_to_click(action, values)
         if field is None:
@@ -95,9 +96,10 @@ class ActionPrompter(QObject):
             self._canvas.set_tool(PlaceClick(self._canvas, f"{action.label}: click the place.", go_on))
         else:
             question = f"{action.label}: click the {field.label.lower()}."
-            self._canvas.set_tool(UnitClick(self._canvas, question, go_on, self._desk.set_hover))
+            self._canvas.set_tool(UnitClick(self._canvas, question, go_on, self._client.set_hover))
 
     def open_form(self, action: Action, values: Mapping[str, Any] | None = None) -> None:
+        """Open an action's form, filled in from the selection."""
         if not action.fields:
             self.perform(action.name)
             return
@@ -108,16 +110,17 @@ class ActionPrompter(QObject):
             self._last[action.name] = filled
             self.perform(action.name, filled)
 
-        self.form = ActionForm(self._desk, self._canvas, action, values or self._prefilled(action))
+        self.form = ActionForm(self._client, self._canvas, action, values or self._prefilled(action))
         self.form.submitted.connect(submit)
         self.form.finished.connect(self._forget_form)
-        stand_aside(self.form)
+        move_beside_table(self.form)
         self.form.show()
         self.form.activateWindow()
 
     def place(self, key: str) -> None:
-        if piece := self._desk.position.pieces.get(key):
-            self._desk.select([key])
+        """Place a piece by hand, wherever the table is next clicked."""
+        if piece := self._client.position.pieces.get(key):
+            self._client.select([key])
             base = piece if isinstance(piece, Unit) else None
             self.ask_place(f"Click where {piece.name} is.", "move", lambda at: {"unit": key, "to": at}, base)
 
@@ -128,13 +131,16 @@ class ActionPrompter(QObject):
         arguments: Callable[[Any], Mapping[str, Any]],
         base: Unit | None = None,
     ) -> None:
+        """Ask for a click on the table, and take an action with the `arguments` made from it."""
         self._canvas.set_tool(
             PlaceClick(self._canvas, question, lambda at: self.perform(name, arguments(at)), base)
         )
 
     def _prefilled(self, action: Action) -> dict[str, Any]:
-        desk = self._desk
-        return prefilled(action, desk.view.board, desk.selection, desk.pair, self._last.get(action.name, {}))
+        client = self._client
+        return prefilled(
+            action, client.view.board, client.selection, client.pair, self._last.get(action.name, {})
+        )
 
     def _ask_to_go_on(self, reason: str) -> None:
         if self.question:

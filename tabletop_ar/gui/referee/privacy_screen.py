@@ -13,8 +13,8 @@ from tabletop_ar.gui.common.widgets import button
 _BLANK_KEYS = (Qt.Key.Key_Period, Qt.Key.Key_F12)
 
 
-class _Sheet(QWidget):
-    """It hides a whole window and takes every key, so that nothing is given away or done unseen."""
+class _Cover(QWidget):
+    """Hides a whole window and takes every key, so that nothing is given away or done unseen."""
 
     def __init__(self, window: QWidget, lift: Callable[[], None]) -> None:
         super().__init__(window)
@@ -57,17 +57,19 @@ class _Sheet(QWidget):
 
 
 class PrivacyScreen(QObject):
+    """Covers the referee's windows, and brings them back as they were."""
+
     def __init__(self, window: QMainWindow, key: QAction) -> None:
         """`key` is the action that blanks the screen."""
         super().__init__(window)
         self._window, self._key = window, key
         self._put_away: list[QWidget] = []
-        self._sheets: dict[QWidget, _Sheet] = {}
+        self._covers: dict[QWidget, _Cover] = {}
         if isinstance(application := QApplication.instance(), QApplication):
-            application.focusWindowChanged.connect(self._lend_key)
+            application.focusWindowChanged.connect(self._add_key_to_dialog)
 
-    def lower_over(self, others: list[QWidget]) -> None:
-        """`others` are the referee's other windows, which go away meanwhile."""
+    def cover(self, others: list[QWidget]) -> None:
+        """Blank the screen. `others` are the referee's other windows, which are hidden meanwhile."""
         # Hiding a dialog that is waiting in `exec` would cancel it, so that kind is covered where it stands.
         waiting = [one for one in others if one.windowModality() == Qt.WindowModality.ApplicationModal]
         for other in others:
@@ -76,24 +78,25 @@ class PrivacyScreen(QObject):
                 other.hide()
         self._allow_menus(False)
         for window in (self._window, *waiting):
-            if window not in self._sheets:
-                self._sheets[window] = _Sheet(window, self.lift)
+            if window not in self._covers:
+                self._covers[window] = _Cover(window, self.lift)
         (QApplication.activeModalWidget() or self._window).activateWindow()
 
     def lift(self) -> None:
+        """Show the referee's windows again."""
         self._allow_menus(True)
-        for sheet in self._sheets.values():
+        for sheet in self._covers.values():
             if not sip.isdeleted(sheet):
                 sheet.take_off()
         for other in self._put_away:
             if not sip.isdeleted(other):
                 other.show()
-        self._put_away, self._sheets = [], {}
+        self._put_away, self._covers = [], {}
         (QApplication.activeModalWidget() or self._window).activateWindow()
 
     @pyqtSlot()
-    def _lend_key(self) -> None:
-        """A modal dialog shuts out every shortcut but its own."""
+    def _add_key_to_dialog(self) -> None:
+        """Make the blanking key work in a modal dialog, which shuts out other shortcuts."""
         if dialog := QApplication.activeModalWidget():
             dialog.addAction(self._key)
 

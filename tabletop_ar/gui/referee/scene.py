@@ -10,8 +10,8 @@ from tabletop_ar.game.actions.moves import suppose
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.canvas.canvas import TableCanvas
-from tabletop_ar.gui.common.jobs import Newest
-from tabletop_ar.gui.desk import Desk, ready_view
+from tabletop_ar.gui.common.jobs import LatestJobRunner
+from tabletop_ar.gui.game_client import GameClient, ready_view
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.model import Label, Mark
 from tabletop_ar.overlay.marks.visibility import seen_from
@@ -20,8 +20,8 @@ from tabletop_ar.table.pose import Pose
 
 
 @dataclass(frozen=True)
-class Viewpoint:
-    """The question "what can be seen from here?"."""
+class VisibilityQuery:
+    """The question "what can be seen from here?", which the canvas answers by shading."""
 
     side: str | None
     """With None, the selected units are the observers."""
@@ -30,28 +30,30 @@ class Viewpoint:
 
 
 class Scene(QObject):
+    """Decides what the referee's canvas draws, from the game, the selection, the camera and the aids."""
+
     shown = pyqtSignal()
     """There is a new `view`, or an aid was switched."""
 
-    def __init__(self, desk: Desk, canvas: TableCanvas) -> None:
+    def __init__(self, client: GameClient, canvas: TableCanvas) -> None:
         super().__init__(canvas)
-        self.view = desk.view
+        self.view = client.view
         self.options = Focus()
         """The switches: names, trails, rings and the like."""
-        self.lookout: Viewpoint | None = None
+        self.visibility_query: VisibilityQuery | None = None
         self.trial: Mapping[str, Pose] = {}
-        self._desk, self._canvas = desk, canvas
+        self._client, self._canvas = client, canvas
         self._ghost: tuple[str, Pose] | None = None
         self._frozen: tuple[Position, View] | None = None
         self._shading: tuple[Mark, ...] = ()
-        self._selection = desk.selection
+        self._selection = client.selection
         self._from_camera: tuple[frozenset[str] | None, tuple[Mark, ...]] = (None, ())
-        self._jobs = Newest(self)
-        desk.changed.connect(self._work_out)
-        desk.focused.connect(self._refocus)
-        desk.answered.connect(lambda _: self.freeze(False))
-        desk.camera.pictured.connect(self._show_picture)
-        desk.camera.reported.connect(self._heed_camera)
+        self._jobs = LatestJobRunner(self)
+        client.changed.connect(self._recompute)
+        client.focused.connect(self._refocus)
+        client.answered.connect(lambda _: self.freeze(False))
+        client.camera.pictured.connect(self._show_picture)
+        client.camera.reported.connect(self._follow_camera)
         canvas.mode_changed.connect(self._show_picture)
         clock = QTimer(self)
         clock.timeout.connect(self._age)
@@ -71,28 +73,29 @@ class Scene(QObject):
         self._draw()
         self.shown.emit()
 
-    def set_lookout(self, lookout: Viewpoint | None) -> None:
-        self.lookout = lookout
-        self._work_out()
+    def set_visibility_query(self, visibility_query: VisibilityQuery | None) -> None:
+        """Shade the ground that answers this question, or with None stop."""
+        self.visibility_query = visibility_query
+        self._recompute()
 
     def try_out(self, poses: Mapping[str, Pose], ghost: bool = False) -> None:
-        """Show how things would stand. Nothing is recorded; no poses ends the trial."""
-        units = self._desk.view.board.by_id
+        """Show how things would stand with units at these poses. Nothing is recorded; none ends the trial."""
+        units = self._client.view.board.by_id
         real = [(key, pose) for key in poses if key in units and (pose := units[key].pose)]
         self.trial, self._ghost = dict(poses), real[0] if ghost and real else None
-        self._work_out()
+        self._recompute()
 
     def freeze(self, frozen: bool) -> None:
-        """The marks stop with the picture, so that they stay in register."""
+        """Hold the picture still, and the marks with it so that they stay lined up, or go live again."""
         if frozen != self.frozen:
-            self._desk.camera.frozen = frozen
-            self._frozen = (self._desk.position, self._desk.view) if frozen else None
-            self._work_out()
+            self._client.camera.frozen = frozen
+            self._frozen = (self._client.position, self._client.view) if frozen else None
+            self._recompute()
 
-    def _work_out(self) -> None:
-        position, view = self._frozen or (self._desk.position, self._desk.view)
-        trial, lookout, selection = self.trial, self.lookout, self._desk.selection
-        if not trial and not lookout:
+    def _recompute(self) -> None:
+        position, view = self._frozen or (self._client.position, self._client.view)
+        trial, visibility_query, selection = self.trial, self.visibility_query, self._client.selection
+        if not trial and not visibility_query:
             self._show(view, ())
             return
 
@@ -101,17 +104,17 @@ class Scene(QObject):
             for key in trial.keys() & view.board.by_id.keys():
                 supposed = suppose(supposed, key, trial[key])
             seen = ready_view(supposed, view.length_unit) if trial else view
-            if lookout is None:
+            if visibility_query is None:
                 return seen, ()
             eyes = [
                 u
                 for u in seen.board.standing
-                if (u.side == lookout.side if lookout.side else u.id in selection)
+                if (u.side == visibility_query.side if visibility_query.side else u.id in selection)
             ]
-            return seen, (seen_from(seen, eyes, lookout.target_type, lookout.statuses),)
+            return seen, (seen_from(seen, eyes, visibility_query.target_type, visibility_query.statuses),)
 
         def show(result: tuple[View, tuple[Mark, ...]]) -> None:
-            if (bool(trial), lookout) == (bool(self.trial), self.lookout):
+            if (bool(trial), visibility_query) == (bool(self.trial), self.visibility_query):
                 self._show(*result)
 
         self._jobs.ask(job, show)
@@ -122,9 +125,9 @@ class Scene(QObject):
         self.shown.emit()
 
     def _refocus(self) -> None:
-        former, self._selection = self._selection, self._desk.selection
-        if self.lookout and self.lookout.side is None and former != self._selection:
-            self._work_out()
+        former, self._selection = self._selection, self._client.selection
+        if self.visibility_query and self.visibility_query.side is None and former != self._selection:
+            self._recompute()
         self._draw()
 
     def _age(self) -> None:
@@ -132,18 +135,18 @@ class Scene(QObject):
             self._draw()
 
     def _draw(self) -> None:
-        desk, (back, unknown_tags) = self._desk, self._from_camera
-        selected, hovered = desk.selection, desk.hover
-        if desk.pair and set(desk.pair) == set(selected):
+        client, (back, unknown_tags) = self._client, self._from_camera
+        selected, hovered = client.selection, client.hover
+        if client.pair and set(client.pair) == set(selected):
             selected, hovered = (
-                desk.pair[:1],
-                desk.pair[1],
+                client.pair[:1],
+                client.pair[1],
             )  # two fans of lines would bury the one asked about
         focus = replace(
             self.options,
             selected=selected,
             hovered=hovered,
-            pair=desk.pair,
+            pair=client.pair,
             ghost=self._ghost,
             back_in_place=back,
             now=time.time(),
@@ -152,15 +155,15 @@ class Scene(QObject):
         self._canvas.show_view(self.view, focus, unknown_tags)
 
     def _show_picture(self) -> None:
-        camera, canvas = self._desk.camera, self._canvas
+        camera, canvas = self._client.camera, self._canvas
         canvas.show_picture(camera.picture.pixels if camera.picture else None, camera.registration)
         if camera.runner and camera.picture and camera.picture.size[0] > 1920:
             # Only 4K is worth decoding small, and then only until it is zoomed into.
             shown = canvas.projection.box[2] * canvas.devicePixelRatioF()
             camera.runner.view_width = 1920 if shown <= 1920 or not canvas.shows_picture else None
 
-    def _heed_camera(self) -> None:
-        snapshot = self._desk.camera.snapshot
+    def _follow_camera(self) -> None:
+        snapshot = self._client.camera.snapshot
         back = snapshot.back_in_place if snapshot and snapshot.resuming else None
         unknown_tags = tuple(
             Label(

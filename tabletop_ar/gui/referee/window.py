@@ -13,11 +13,11 @@ from tabletop_ar.gui.canvas.tool import Pointer
 from tabletop_ar.gui.common.messages import show_problem
 from tabletop_ar.gui.common.settings import Settings
 from tabletop_ar.gui.common.widgets import button, size_within_screen
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.action_prompter import ActionPrompter
 from tabletop_ar.gui.referee.dialogs.key_sheet import show_key_sheet
 from tabletop_ar.gui.referee.menus.camera_menu import CameraMenu
-from tabletop_ar.gui.referee.menus.commands import Commands, WindowContext
+from tabletop_ar.gui.referee.menus.commands import MenuCommands, WindowContext
 from tabletop_ar.gui.referee.menus.game_menu import GameMenu
 from tabletop_ar.gui.referee.menus.play_menus import PlayMenus
 from tabletop_ar.gui.referee.menus.sides_menu import SidesMenu
@@ -42,28 +42,30 @@ _CHECK_MS = 250
 
 
 class RefereeWindow(QMainWindow):
+    """Puts the table, panels and menus together, and passes signals among them."""
+
     def __init__(self, opening: Opening, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
-        desk = self.desk = Desk(opening.session, settings.length_unit)
-        desk.setParent(self)
-        desk.scenario_path, desk.resuming = opening.scenario_path, opening.resuming
+        client = self.client = GameClient(opening.session, settings.length_unit)
+        client.setParent(self)
+        client.scenario_path, client.resuming = opening.scenario_path, opening.resuming
         canvas = self.canvas = TableCanvas()
         self.scene, self.prompter, self.commands = (
-            Scene(desk, canvas),
-            ActionPrompter(desk, canvas),
-            Commands(self),
+            Scene(client, canvas),
+            ActionPrompter(client, canvas),
+            MenuCommands(self),
         )
         self.banner, self.aids, self.toast = Banner(), AidsBar(self.scene, settings, canvas), Toast()
-        self._damage = alerts.damaged_record(desk.session.history)
-        self.panel = SidePanel(desk, self.scene, self.prompter, demo=opening.runner is not None)
+        self._damage = alerts.damaged_record(client.session.history)
+        self.panel = SidePanel(client, self.scene, self.prompter, demo=opening.runner is not None)
         self.context = WindowContext(
-            self, settings, desk, canvas, self.scene, self.prompter, self.commands, self.toast.say
+            self, settings, client, canvas, self.scene, self.prompter, self.commands, self.toast.say
         )
         orders = button("Actions…", role="chip")
-        self.unit_bar = UnitBar(desk, self.prompter, orders)
+        self.unit_bar = UnitBar(client, self.prompter, orders)
         self.workspace = Workspace(self.context, (self.aids, self.unit_bar), self.banner, self.panel)
-        self.toolbar, self.status = Toolbar(self.context), StatusLine(desk, self.toast)
+        self.toolbar, self.status = Toolbar(self.context), StatusLine(client, self.toast)
         self.setCentralWidget(self.workspace)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
@@ -74,22 +76,22 @@ class RefereeWindow(QMainWindow):
         size_within_screen(self, *USUAL_SIZE)
         self.restoreGeometry(settings.get("geometry", QByteArray()))
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
-        bare = not desk.view.board.units and not desk.view.casualties
-        self.workspace.set_building(bare or (opening.resuming and desk.position.being_built))
+        bare = not client.view.board.units and not client.view.casualties
+        self.workspace.set_building(bare or (opening.resuming and client.position.being_built))
         self._refresh()
         canvas.setFocus()
         if opening.runner:
-            desk.use_runner(opening.runner)
+            client.use_runner(opening.runner)
         elif opening.source:
-            desk.use_camera(opening.source, opening.lens)
-        if was_filming(desk.session.history):
-            desk.record_video(True)
+            client.use_camera(opening.source, opening.lens)
+        if was_filming(client.session.history):
+            client.record_video(True)
             self.toast.say("Video was on in this game, and goes on with the camera.")
 
     @property
     def settled(self) -> bool:
-        """Every command given so far has been carried out and drawn."""
-        return self.canvas.settled and not (self.desk.busy or self.scene.busy or self.panel.sightings.busy)
+        """Whether every command given so far has been carried out and drawn."""
+        return self.canvas.settled and not (self.client.busy or self.scene.busy or self.panel.sightings.busy)
 
     def switch_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
@@ -101,11 +103,11 @@ class RefereeWindow(QMainWindow):
 
     def changeEvent(self, event: QEvent | None) -> None:
         if event and event.type() == QEvent.Type.WindowStateChange:
-            afar = self.isFullScreen()
+            large_type = self.isFullScreen()
             for bar in (self.menuBar(), self.toolbar):
                 if bar:
-                    bar.setVisible(not afar)
-            self.workspace.read_from_afar(afar)
+                    bar.setVisible(not large_type)
+            self.workspace.set_large_type(large_type)
             self.toast.setStyleSheet(self.panel.styleSheet())
             self.panel.sightings.fit_columns()
         super().changeEvent(event)
@@ -114,7 +116,7 @@ class RefereeWindow(QMainWindow):
         self.remember_layout()
         for companion in (*self.context.companions, *self.findChildren(QDialog)):
             companion.close()
-        self.desk.close()
+        self.client.close()
 
     def _add_menus(self) -> None:
         context, workspace = self.context, self.workspace
@@ -127,13 +129,13 @@ class RefereeWindow(QMainWindow):
         self.commands.add(self.commands.menu("&Help"), "Keys and signs", lambda: show_key_sheet(self), "F1")
 
     def _connect(self) -> None:
-        desk = self.desk
-        desk.changed.connect(self._refresh)
-        desk.answered.connect(self._announce)
-        desk.failed.connect(self._complain)
-        for signal in (desk.focused, self.panel.sightings.listed, self.panel.tabs.currentChanged):
+        client = self.client
+        client.changed.connect(self._refresh)
+        client.answered.connect(self._announce)
+        client.failed.connect(self._show_problem)
+        for signal in (client.focused, self.panel.sightings.listed, self.panel.tabs.currentChanged):
             signal.connect(self.commands.refresh)
-        desk.camera.reported.connect(self._check)
+        client.camera.reported.connect(self._check)
         self.scene.shown.connect(self._check)
         self.canvas.tool_changed.connect(self._show_tool)
         self.canvas.menu_wanted.connect(self._offer_orders)
@@ -146,21 +148,21 @@ class RefereeWindow(QMainWindow):
         timer.start(_CHECK_MS)
 
     def _refresh(self) -> None:
-        self.setWindowTitle(f"{self.desk.view.name} — tabletop-ar".replace("[*]", "[*][*]"))
+        self.setWindowTitle(f"{self.client.view.name} — tabletop-ar".replace("[*]", "[*][*]"))
         self.play_menus.follow_rules()
         self.toolbar.fill()
         self._check()
 
     def _check(self) -> None:
-        desk = self.desk
+        client = self.client
         self.banner.show_alert(
-            alerts.not_recording(desk.session.failure, desk.session.in_conflict)
+            alerts.not_recording(client.session.failure, client.session.in_conflict)
             or self._damage
-            or alerts.camera_banner(desk.view, desk.camera.snapshot, self.scene.frozen)
+            or alerts.camera_banner(client.view, client.camera.snapshot, self.scene.frozen)
         )
         self.status.refresh()
         self.commands.refresh()
-        if any(unit.state == "held" for unit in desk.selected):
+        if any(unit.state == "held" for unit in client.selected):
             self.unit_bar.refresh()
 
     def _show_tool(self) -> None:
@@ -171,8 +173,8 @@ class RefereeWindow(QMainWindow):
         if outcome.text:
             self.toast.say(outcome.text, refused=not outcome.accepted)
 
-    def _complain(self, problem: Problem) -> None:
-        if isinstance(problem, WriteFailed) and self.desk.session.failure == str(problem):
+    def _show_problem(self, problem: Problem) -> None:
+        if isinstance(problem, WriteFailed) and self.client.session.failure == str(problem):
             self.toast.say("That was not done, because it could not be recorded.", refused=True)
             self._check()
         else:
@@ -185,9 +187,9 @@ class RefereeWindow(QMainWindow):
             alerts.OPEN_COPY: lambda: self.game_menu.wants_path.emit(Path(choice.arguments["path"])),
             alerts.ACCEPT_DAMAGE: self._accept_damage,
             alerts.CHOOSE_CAMERA: self.camera_menu.choose,
-            alerts.DROP_CAMERA: lambda: self.desk.use_camera(None),
+            alerts.DROP_CAMERA: lambda: self.client.use_camera(None),
             alerts.SET_UP_CAMERA: self.camera_menu.assist,
-            alerts.FINISH_RESUMING: self.desk.finish_resuming,
+            alerts.FINISH_RESUMING: self.client.finish_resuming,
             alerts.REPORT: self.game_menu.report,
             alerts.LOOK_BACK: self.game_menu.look_back,
             alerts.UNFREEZE: lambda: self.scene.freeze(False),
@@ -200,8 +202,8 @@ class RefereeWindow(QMainWindow):
         self._check()
 
     def _point_at(self, key: str) -> None:
-        self.desk.select([key])
-        for unit in self.desk.selected:
+        self.client.select([key])
+        for unit in self.client.selected:
             if unit.pose:
                 self.canvas.bring_into_view(unit.pose.at)
 
@@ -209,9 +211,9 @@ class RefereeWindow(QMainWindow):
         if self.canvas.tool is not self.view_menus.select:
             return
         unit = unit_at(self.scene.view, self.canvas.projection, pointer.screen)
-        if unit and unit.id not in self.desk.selection:
-            self.desk.select([unit.id])
-        if self.desk.selection:
+        if unit and unit.id not in self.client.selection:
+            self.client.select([unit.id])
+        if self.client.selection:
             self.play_menus.orders.popup(where)
 
     def _find(self) -> None:

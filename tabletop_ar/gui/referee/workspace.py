@@ -22,7 +22,7 @@ _TYPING_MODIFIERS = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.Keyp
 
 
 class _BuildSide(QWidget):
-    """Letters, digits and Space are for typing here, and must not change a status or the phase."""
+    """Holds the Build panel, and keeps typed letters, digits and Space from acting as shortcuts."""
 
     def event(self, event: QEvent | None) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
@@ -34,6 +34,8 @@ class _BuildSide(QWidget):
 
 
 class Workspace(QSplitter):
+    """The splitter between the table and its panel. It switches between playing and building."""
+
     def __init__(
         self, context: WindowContext, bars: Sequence[QWidget], banner: QWidget, playing: QWidget
     ) -> None:
@@ -41,9 +43,9 @@ class Workspace(QSplitter):
         super().__init__()
         self._context, self._playing = context, playing
         self.building = False
-        self.build = BuildPanel(context.desk, context.canvas)
+        self.build = BuildPanel(context.client, context.canvas)
         self.build.tabs.setCornerWidget(button("Play", self._play, "primary"))
-        self._afar = False
+        self._large_type = False
         table, side = QWidget(), QFrame()
         side.setProperty("role", "side")
         self._enlarged = (table, banner, playing)
@@ -73,11 +75,11 @@ class Workspace(QSplitter):
         self._build_side.setVisible(building)
         context.canvas.setFocus()
         context.commands.refresh()
-        self._share_out()
+        self._size_panel()
 
     def _play(self) -> None:
         self.set_building(False)
-        if self._context.desk.position.being_built:
+        if self._context.client.position.being_built:
             self._context.prompter.perform("start-here")
 
     def add_smoke(self) -> None:
@@ -85,36 +87,37 @@ class Workspace(QSplitter):
         self.build.tabs.setCurrentWidget(self.build.terrain)
         self.build.terrain.add_smoke()
 
-    def read_from_afar(self, afar: bool) -> None:
-        if afar == self._afar:
+    def set_large_type(self, large_type: bool) -> None:
+        """Enlarge all lettering, so that a full screen can be read from across the table."""
+        if large_type == self._large_type:
             return
-        self._afar, screen = afar, self.screen()
+        self._large_type, screen = large_type, self.screen()
         pixels = round((screen.size().height() if screen else 1080) / _LINES_ON_A_FAR_SCREEN)
         sheet = " ".join(
             f"{what} {{ font-size: {round(pixels * share)}px; }}" for what, share in _FAR_TYPE.items()
         )
         for widget in self._enlarged:
-            widget.setStyleSheet(sheet if afar else "")
-        self._context.canvas.set_ink_scale(max(pixels / _NEAR_LETTERING * 0.85, 1.4) if afar else 1.0)
-        self._context.desk.changed.emit()
-        self._share_out()
+            widget.setStyleSheet(sheet if large_type else "")
+        self._context.canvas.set_ink_scale(max(pixels / _NEAR_LETTERING * 0.85, 1.4) if large_type else 1.0)
+        self._context.client.changed.emit()
+        self._size_panel()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        self._share_out()
+        self._size_panel()
 
     @property
     def _purpose(self) -> str:
         return "build" if self.building else "play"
 
-    def _share_out(self) -> None:
+    def _size_panel(self) -> None:
         least, share = _USUAL_WIDTHS[self._purpose]
         width = self._context.settings.get(f"panel/{self._purpose}", max(least, round(self.width() * share)))
-        if self._afar and not self.building:
+        if self._large_type and not self.building:
             width = round(self.width() * _FAR_PANEL)
         width = min(width, round(self.width() * 0.6))
         self.setSizes([self.width() - width, width])
 
     def _remember_width(self) -> None:
-        if not self._afar:
+        if not self._large_type:
             self._context.settings.put(f"panel/{self._purpose}", self.sizes()[1])

@@ -1,1 +1,1 @@
-"""The parts of the replay window."""
+"""The replay window, for looking back over a game."""

@@ -44,6 +44,8 @@ class _Events(QAbstractTableModel):
 
 
 class EventList(QTableView):
+    """A row for each moment of a timeline."""
+
     chosen = pyqtSignal(int)
 
     def __init__(self) -> None:
@@ -64,6 +66,7 @@ class EventList(QTableView):
         self.setAccessibleName("Events")
 
     def show_timeline(self, timeline: Timeline | None) -> None:
+        """Show another timeline, or the rows that this one has gained."""
         events, rows = self._events, len(timeline.moments) if timeline else 0
         if timeline is not events.timeline:
             events.beginResetModel()

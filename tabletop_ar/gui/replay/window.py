@@ -24,15 +24,15 @@ from tabletop_ar.documents.timeline import Timeline
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.viewer import find_side
 from tabletop_ar.gui.app import run
-from tabletop_ar.gui.common.jobs import Newest
+from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.settings import Settings
 from tabletop_ar.gui.common.widgets import size_within_screen
 from tabletop_ar.gui.exports import ExportDialog
-from tabletop_ar.gui.onlooker.controls import action, action_button
-from tabletop_ar.gui.onlooker.onlooker import Onlooker
+from tabletop_ar.gui.read_only.controls import action, action_button
+from tabletop_ar.gui.read_only.table import ReadOnlyTable
 from tabletop_ar.gui.replay.event_list import EventList
-from tabletop_ar.gui.replay.transport import Transport
+from tabletop_ar.gui.replay.playback_controls import PlaybackControls
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.table.lengths import LengthUnit
 
@@ -42,7 +42,10 @@ _DAMAGE_LINES = 3
 
 
 class ReplayWindow(QWidget):
-    """Opened for one side, it stays that side's, so that it can be handed to a player."""
+    """Shows a game at any moment of its record.
+
+    Opened for one side, it stays that side's, so that it can be handed to a player.
+    """
 
     def __init__(
         self,
@@ -59,8 +62,12 @@ class ReplayWindow(QWidget):
         self._viewers: list[str | None] = [find_side(last.board, side)] if side else [None, *sides]
         self._reading: tuple[Timeline, Album] | None = None
         self._index = len(history.entries) if at is None else at
-        self._loads, self._looks = Newest(self), Newest(self)
-        self.onlooker, self.transport, self.events = Onlooker(self, AFRESH), Transport(self), EventList()
+        self._loads, self._looks = LatestJobRunner(self), LatestJobRunner(self)
+        self.table_view, self.playback, self.events = (
+            ReadOnlyTable(self, AFRESH),
+            PlaybackControls(self),
+            EventList(),
+        )
         self.viewer, self.search, self.text = QComboBox(), QLineEdit(), QPlainTextEdit()
         self.heading, self.about_shot = plain_label(role="heading"), plain_label(role="warning")
         self.damage = plain_label("" if side else _damage(history), "warning")
@@ -73,7 +80,7 @@ class ReplayWindow(QWidget):
 
     @property
     def settled(self) -> bool:
-        return not (self._loads.busy or self._looks.busy) and self.onlooker.canvas.settled
+        return not (self._loads.busy or self._looks.busy) and self.table_view.canvas.settled
 
     def _backdrop(self, number: int, name: Backdrop) -> QAction:
         made = action(self, name.capitalize(), str(number), _BACKDROPS[name])
@@ -89,8 +96,8 @@ class ReplayWindow(QWidget):
         for side in self._viewers:
             self.viewer.addItem(f"As {side or 'the referee'} knew it", side)
         self.viewer.currentIndexChanged.connect(self._load)
-        self.transport.moved.connect(self._look)
-        self.events.chosen.connect(self.transport.slider.setValue)
+        self.playback.moved.connect(self._look)
+        self.events.chosen.connect(self.playback.slider.setValue)
         self.search.setPlaceholderText("Find a unit or word (Enter steps back)")
         self.search.returnPressed.connect(self._find)
         action(self, "Find", "Ctrl+F").triggered.connect(lambda: self.search.setFocus())
@@ -99,26 +106,26 @@ class ReplayWindow(QWidget):
         clock.start(_CATCH_UP_MS)
 
     def _lay_out(self) -> None:
-        onlooker, top = self.onlooker, QHBoxLayout()
+        table_view, top = self.table_view, QHBoxLayout()
         top.addWidget(self.viewer)
         top.addSpacing(12)
         for each in self.backdrops.values():
             top.addWidget(action_button(each))
         top.addSpacing(12)
-        top.addWidget(action_button(onlooker.ruler_action))
-        top.addWidget(action_button(onlooker.fit_action))
+        top.addWidget(action_button(table_view.ruler_action))
+        top.addWidget(action_button(table_view.fit_action))
         top.addSpacing(12)
-        top.addWidget(onlooker.hint, 1)
+        top.addWidget(table_view.hint, 1)
         top.addWidget(self._export_button())
         self.text.setReadOnly(True)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.text.setFixedHeight(self.fontMetrics().lineSpacing() * 4 + 20)
         halves = QSplitter()
         halves.setChildrenCollapsible(False)
-        halves.addWidget(_column((onlooker.canvas, 1), (self.about_shot, 0), (self.transport, 0)))
+        halves.addWidget(_column((table_view.canvas, 1), (self.about_shot, 0), (self.playback, 0)))
         halves.addWidget(
             _column(
-                (self.heading, 0), (self.text, 0), (self.search, 0), (self.events, 2), (onlooker.panel, 3)
+                (self.heading, 0), (self.text, 0), (self.search, 0), (self.events, 2), (table_view.panel, 3)
             )
         )
         halves.setStretchFactor(0, 1)
@@ -128,7 +135,7 @@ class ReplayWindow(QWidget):
         layout.addWidget(self.damage)
         layout.addWidget(halves, 1)
         self.damage.setVisible(bool(self.damage.text()))
-        onlooker.canvas.setFocus()
+        table_view.canvas.setFocus()
 
     def _export_button(self) -> QToolButton:
         made, menu = action_button(action(self, "Export", "", "report")), QMenu(self)
@@ -152,7 +159,7 @@ class ReplayWindow(QWidget):
         row = bisect_right(reading[0].moments, self._index, key=lambda moment: moment.index) - 1
         self._reading = None  # nothing is looked at while the slider is between two timelines
         self._show_timeline(*reading)
-        self.transport.slider.setValue(row)
+        self.playback.slider.setValue(row)
         self._reading = reading
         self._look()
 
@@ -168,7 +175,7 @@ class ReplayWindow(QWidget):
 
     def _show_timeline(self, timeline: Timeline, album: Album) -> None:
         self.events.show_timeline(timeline)
-        self.transport.show_timeline(timeline)
+        self.playback.show_timeline(timeline)
         self.backdrops["photo"].setEnabled(bool(album.photos))
         self.backdrops["video"].setEnabled(album.has_video)
         if not any(each.isChecked() and each.isEnabled() for each in self.backdrops.values()):
@@ -177,7 +184,7 @@ class ReplayWindow(QWidget):
     def _look(self) -> None:
         if self._reading is None or not self._reading[0].moments:
             return
-        (timeline, album), row, unit = self._reading, self.transport.slider.value(), self._length_unit
+        (timeline, album), row, unit = self._reading, self.playback.slider.value(), self._length_unit
         backdrop = next(name for name, each in self.backdrops.items() if each.isChecked())
         self._index = timeline.moments[row].index
         self.events.show_row(row)
@@ -185,14 +192,16 @@ class ReplayWindow(QWidget):
 
     def _show(self, look: ReplayMoment) -> None:
         shot = look.shot
-        self.onlooker.canvas.show_picture(shot.pixels if shot else None, shot.registration if shot else None)
-        self.onlooker.show_view(look.view, Focus(moved_from=look.moved_from, now=look.time))
+        self.table_view.canvas.show_picture(
+            shot.pixels if shot else None, shot.registration if shot else None
+        )
+        self.table_view.show_view(look.view, Focus(moved_from=look.moved_from, now=look.time))
         self.heading.setText(look.heading)
         self.text.setPlainText(look.text)
         self.about_shot.setText(look.about_shot)
 
     def _find(self) -> None:
-        slider = self.transport.slider
+        slider = self.playback.slider
         if self._reading and (words := self.search.text().strip()):
             row = self._reading[0].find(words, slider.value())
             self.about_shot.setText(f'No event mentions "{words}".' if row is None else "")

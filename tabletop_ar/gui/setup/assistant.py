@@ -12,7 +12,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.setup.camera_step import CameraStep
 from tabletop_ar.gui.setup.check_step import CheckStep
 from tabletop_ar.gui.setup.lens_step import LensStep
@@ -24,10 +24,10 @@ _TICK_MS = 50
 _COLUMN_LETTERS = 54
 
 
-def open_assistant(parent: QWidget, desk: Desk) -> "Assistant":
+def open_assistant(parent: QWidget, client: GameClient) -> "Assistant":
     """Show a game's set-up assistant, of which there is only one. The game goes on behind it."""
     assistant = next((each for each in parent.findChildren(Assistant) if each.isVisible()), None)
-    assistant = assistant or Assistant(parent, desk)
+    assistant = assistant or Assistant(parent, client)
     assistant.show()
     assistant.raise_()
     assistant.activateWindow()
@@ -37,14 +37,14 @@ def open_assistant(parent: QWidget, desk: Desk) -> "Assistant":
 class Assistant(QDialog):
     """The dialog that holds the set-up pages and moves between them."""
 
-    def __init__(self, parent: QWidget | None, desk: Desk) -> None:
+    def __init__(self, parent: QWidget | None, client: GameClient) -> None:
         super().__init__(parent)
         self.setWindowTitle("Set up the camera")
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.view = PictureView()
         self.steps: list[AssistantStep] = [
-            kind(desk, self.view) for kind in (CameraStep, TableStep, LensStep, CheckStep)
+            kind(client, self.view) for kind in (CameraStep, TableStep, LensStep, CheckStep)
         ]
         self.step = self.steps[0]
         self.tabs = QTabWidget()

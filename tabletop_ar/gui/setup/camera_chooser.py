@@ -18,7 +18,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from tabletop_ar.gui.common.jobs import Newest
+from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import DamagedFrame, Frame
@@ -60,7 +60,7 @@ class CameraChooser(QDialog):
         self._feed: Feed | None = None
         self._tried = ""
         self._shown: Frame | None = None
-        self._decoding, self._listing = Newest(self), Newest(self)
+        self._decoding, self._listing = LatestJobRunner(self), LatestJobRunner(self)
         self.cameras.itemSelectionChanged.connect(self._pick_selected)
         self.address.textChanged.connect(self._enable)
         self._timers = [QTimer(self), QTimer(self)]

@@ -4,7 +4,7 @@ from PyQt6.QtWidgets import QLineEdit, QWidget
 
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.theme import set_role
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.setup.camera_chooser import choose_camera
 from tabletop_ar.gui.setup.picture_view import PictureView
 from tabletop_ar.gui.setup.plan_dialog import PlanDialog
@@ -14,16 +14,16 @@ from tabletop_ar.scenario.edits.camera import set_camera, without_camera_setting
 from tabletop_ar.table.lengths import parse_length, show_length
 
 
-def change_camera(parent: QWidget, desk: Desk) -> None:
+def change_camera(parent: QWidget, client: GameClient) -> None:
     """Ask which camera to use, and switch the game to it."""
-    before, lens = desk.source, desk.runner.lens if desk.runner else None
+    before, lens = client.source, client.runner.lens if client.runner else None
     if before:
-        desk.use_camera(None)  # the chooser's preview needs a webcam to itself
+        client.use_camera(None)  # the chooser's preview needs a webcam to itself
     source = choose_camera(parent, before) or before
     if before and source != before:
-        desk.edit(without_camera_settings, "Another camera was chosen.")
+        client.edit(without_camera_settings, "Another camera was chosen.")
     if source:
-        desk.use_camera(source, lens if source == before else None)
+        client.use_camera(source, lens if source == before else None)
 
 
 class CameraStep(AssistantStep):
@@ -31,11 +31,11 @@ class CameraStep(AssistantStep):
 
     title = "Camera"
 
-    def __init__(self, desk: Desk, view: PictureView) -> None:
+    def __init__(self, client: GameClient, view: PictureView) -> None:
         super().__init__(
-            desk, view, "Mount the camera so that the whole table just fills its picture. It may be tilted."
+            client, view, "Mount the camera so that the whole table just fills its picture. It may be tilted."
         )
-        self.choose_button = self.add_button("Choose a camera…", lambda: change_camera(self, desk))
+        self.choose_button = self.add_button("Choose a camera…", lambda: change_camera(self, client))
         self.add_button("Work out its height and the tags' size…", self._plan)
         self.column.addWidget(self.status)
         self.column.addSpacing(8)
@@ -50,22 +50,22 @@ class CameraStep(AssistantStep):
 
     def enter(self) -> None:
         super().enter()
-        unit, height = self.desk.length_unit, self.scenario.camera.height
+        unit, height = self.client.length_unit, self.scenario.camera.height
         self.height_box.setPlaceholderText(f"such as {show_length(65, unit, 0)}")
         self.height_box.setText(show_length(height, unit) if height else "")
         self._note(f"Within {show_length(3, unit, 0)} is enough. It tightens positions on hills and roofs.")
 
     def tick(self) -> None:
         super().tick()
-        set_role(self.choose_button, "" if self.desk.runner else "primary")
-        if snapshot := self.desk.camera.snapshot:
+        set_role(self.choose_button, "" if self.client.runner else "primary")
+        if snapshot := self.client.camera.snapshot:
             health = snapshot.health
             self.say("\n".join((health.text, *health.warnings)), "warning" if health.failing else "good")
         else:
             self.say("")
 
     def _plan(self) -> None:
-        pop_up(PlanDialog(self.scenario.size, self.desk.length_unit, self, self.scenario.family))
+        pop_up(PlanDialog(self.scenario.size, self.client.length_unit, self, self.scenario.family))
 
     def _set_height(self) -> None:
         if not self.height_box.isModified():
@@ -73,12 +73,12 @@ class CameraStep(AssistantStep):
         self.height_box.setModified(False)
         try:
             typed = self.height_box.text().strip()
-            height = parse_length(typed, self.desk.length_unit) if typed else None
+            height = parse_length(typed, self.client.length_unit) if typed else None
         except Problem as problem:
             self._refuse(problem)
             return
         text = "The camera's height was set."
-        self.desk.edit(lambda scenario: set_camera(scenario, height=height), text, self.enter, self._refuse)
+        self.client.edit(lambda scenario: set_camera(scenario, height=height), text, self.enter, self._refuse)
 
     def _refuse(self, problem: Problem) -> None:
         self._note(str(problem), "danger")

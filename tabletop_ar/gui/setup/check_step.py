@@ -5,7 +5,7 @@ import math
 from PyQt6.QtWidgets import QFrame, QLineEdit, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.common.messages import plain_label
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.setup.picture_view import PictureMarks, PictureView
 from tabletop_ar.gui.setup.step import ROLES, AssistantStep
 from tabletop_ar.problems import Problem
@@ -25,8 +25,8 @@ class CheckStep(AssistantStep):
     title = "Check"
     pause = math.inf
 
-    def __init__(self, desk: Desk, view: PictureView) -> None:
-        super().__init__(desk, view, "With the pieces on the table and the lights as they will be:")
+    def __init__(self, client: GameClient, view: PictureView) -> None:
+        super().__init__(client, view, "With the pieces on the table and the lights as they will be:")
         self.check: SetupCheck | None = None
         self.column.addWidget(self.status)
         self.add_button("Check again", self.enter)
@@ -50,10 +50,10 @@ class CheckStep(AssistantStep):
         self.view.ask_for(())
         self.view.show_sketch(PictureMarks())
         self.tape_button.setEnabled(False)
-        self.say("Checking…" if self.desk.runner else "Choose a camera first.", "muted")
+        self.say("Checking…" if self.client.runner else "Choose a camera first.", "muted")
 
     def look(self) -> None:
-        layout, usual, unit = self.desk.position.layout, self.scenario.tag_size, self.desk.length_unit
+        layout, usual, unit = self.client.position.layout, self.scenario.tag_size, self.client.length_unit
         lens = self.lens_finder()
 
         def job(picture: Picture) -> tuple[Picture, SetupCheck]:
@@ -91,11 +91,11 @@ class CheckStep(AssistantStep):
         if not (self.check and self.check.survey and len(self.view.picks) == len(_ENDS)):
             self.say("Click both ends of the length in the picture first.", "warning")
             return
-        (width, height), unit = self.check.survey.registration.size, self.desk.length_unit
+        (width, height), unit = self.check.survey.registration.size, self.client.length_unit
         start, end = ((max(u * width - 0.5, 0), max(v * height - 0.5, 0)) for u, v in self.view.picks)
         try:
             tape = Tape(parse_length(self.tape_box.text(), unit), (start, end))
-            self._show(self.check.with_tape(tape, self.desk.position.layout, unit))
+            self._show(self.check.with_tape(tape, self.client.position.layout, unit))
         except Problem as problem:
             self.say(str(problem), "danger")
 

@@ -7,7 +7,7 @@ from PyQt6.QtWidgets import QComboBox, QFileDialog, QProgressBar
 
 from tabletop_ar.gui.common.jobs import in_background
 from tabletop_ar.gui.common.messages import plain_label
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.setup.picture_view import PictureMarks, PictureView
 from tabletop_ar.gui.setup.print_dialog import print_tags
 from tabletop_ar.gui.setup.step import AssistantStep, shares
@@ -28,9 +28,9 @@ _LIVE_SPACING = 0.05
 class LensStep(AssistantStep):
     title = "Lens"
 
-    def __init__(self, desk: Desk, view: PictureView) -> None:
+    def __init__(self, client: GameClient, view: PictureView) -> None:
         super().__init__(
-            desk,
+            client,
             view,
             "Optional: with eight anchors, skip this. With fewer, a lens profile tightens the positions. "
             "Print the calibration board, glue it to something flat and show it to the camera.",
@@ -116,7 +116,7 @@ class LensStep(AssistantStep):
             self.view.show_sketch(_coverage(collected))
 
     def _finish(self) -> None:
-        collected, runner = self.collected, self.desk.runner
+        collected, runner = self.collected, self.client.runner
         if not (collected and runner):
             return
         self.collected = None
@@ -142,7 +142,7 @@ class LensStep(AssistantStep):
     def _open(self) -> None:
         kinds = "Lens profiles (*.yml *.yaml *.json *.xml);;All files (*)"
         path, _ = QFileDialog.getOpenFileName(self, "Open a lens profile", "", kinds)
-        snapshot = self.desk.camera.snapshot
+        snapshot = self.client.camera.snapshot
         size = snapshot.health.size if snapshot else None
         if path and size:
             in_background(self, lambda: lens_for("", size, path), lambda _: self._use(path))
@@ -151,15 +151,15 @@ class LensStep(AssistantStep):
 
     def _forget(self) -> None:
         # Not the watch's source: there is no watch for a moment after a new profile is taken up.
-        if source := self.desk.source:
+        if source := self.client.source:
             in_background(self, lambda: forget_lens(source), lambda _: self._use(""))
         self.say("")
 
     def _use(self, path: str) -> None:
         """With no path, tracking takes the profile remembered for the camera, if there is one."""
         self.edit(lambda scenario: set_camera(scenario, lens=path), "The lens profile was changed.")
-        if self.desk.source:
-            self.desk.use_camera(self.desk.source)
+        if self.client.source:
+            self.client.use_camera(self.client.source)
 
 
 def _coverage(collected: BoardViews) -> PictureMarks:

@@ -16,7 +16,7 @@ from PyQt6.QtWidgets import (
 )
 
 from tabletop_ar.documents.plan_drawing import plan_drawing
-from tabletop_ar.gui.common.jobs import Newest
+from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.setup.sketch_view import SketchView
 from tabletop_ar.problems import Problem
@@ -46,7 +46,7 @@ class PlanDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Plan the camera")
         self.plan: Plan | None = None
-        self._unit, self._family, self._work = length_unit, family, Newest(self)
+        self._unit, self._family, self._work = length_unit, family, LatestJobRunner(self)
         self.table = QLineEdit(" x ".join(show_length(side, length_unit) for side in size))
         self.table_height = QLineEdit(show_length(USUAL_TABLE_HEIGHT, length_unit, 0))
         self.ceiling = QLineEdit(show_length(USUAL_CEILING, length_unit, 0))

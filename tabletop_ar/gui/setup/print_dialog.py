@@ -25,7 +25,7 @@ from tabletop_ar.documents.sheets.drawing import PageDrawing
 from tabletop_ar.documents.sheets.pages import board_page, scenario_pages
 from tabletop_ar.documents.sheets.paper import PAPERS, RULER, Paper
 from tabletop_ar.documents.sheets.saving import save_pages
-from tabletop_ar.gui.common.jobs import Newest, in_background
+from tabletop_ar.gui.common.jobs import LatestJobRunner, in_background
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.settings import Settings
 from tabletop_ar.gui.common.theme import set_role
@@ -54,7 +54,12 @@ class PrintDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Print tags")
         self.pages: list[PageDrawing] = []
-        self._scenario, self._settings, self._work, self._page = scenario, Settings(), Newest(self), 0
+        self._scenario, self._settings, self._work, self._page = (
+            scenario,
+            Settings(),
+            LatestJobRunner(self),
+            0,
+        )
         self.tree = QTreeWidget()
         self.tree.setHeaderHidden(True)
         self.items: dict[int, QTreeWidgetItem] = {}

@@ -15,7 +15,7 @@ from tabletop_ar.gui.canvas.painter import picture_image
 from tabletop_ar.gui.common.jobs import in_background
 from tabletop_ar.gui.common.messages import plain_label, show_problem
 from tabletop_ar.gui.common.theme import set_role
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.setup.picture_view import PictureMarks, PictureView
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.pose import Point
@@ -35,9 +35,9 @@ class AssistantStep(QWidget):
     pause = 0.1
     """Seconds between one look at the camera and the next, which leaves time for tracking."""
 
-    def __init__(self, desk: Desk, view: PictureView, introduction: str) -> None:
+    def __init__(self, client: GameClient, view: PictureView, introduction: str) -> None:
         super().__init__()
-        self.desk, self.view = desk, view
+        self.client, self.view = client, view
         self._busy = False
         self.status = plain_label()
         self.column = QVBoxLayout(self)
@@ -50,7 +50,7 @@ class AssistantStep(QWidget):
 
     @property
     def scenario(self) -> Scenario:
-        return self.desk.position.scenario
+        return self.client.position.scenario
 
     def enter(self) -> None:
         self.look_soon()
@@ -65,7 +65,7 @@ class AssistantStep(QWidget):
         self._due, self._looked_at = 0.0, None
 
     def tick(self) -> None:
-        runner, snapshot = self.desk.runner, self.desk.camera.snapshot
+        runner, snapshot = self.client.runner, self.client.camera.snapshot
         if not (runner and snapshot and snapshot.health.size):
             self.view.show_message(snapshot.health.text if snapshot else "No camera has been chosen yet.")
             return
@@ -83,7 +83,7 @@ class AssistantStep(QWidget):
         self, job: Callable[[Picture], tuple[Picture, Result]], then: Callable[[Result], object]
     ) -> None:
         """Off the window's thread, `job` turns the newest picture into one to show and a result."""
-        runner, visit, width = self.desk.runner, self._visit, self.view.width() * self.devicePixelRatioF()
+        runner, visit, width = self.client.runner, self._visit, self.view.width() * self.devicePixelRatioF()
 
         def work() -> tuple[QImage, QImage, Result] | None:
             if runner is None or (picture := runner.picture()) is None:
@@ -110,7 +110,7 @@ class AssistantStep(QWidget):
 
     def lens_finder(self) -> Callable[[Picture], Lens | None]:
         """A function that gives the lens in use. It may read a file, so call it from a job."""
-        runner, named = self.desk.runner, self.scenario.camera.lens
+        runner, named = self.client.runner, self.scenario.camera.lens
         given, source = (runner.lens, runner.source) if runner else (None, "")
         return lambda picture: given or lens_for(source, (picture.shape[1], picture.shape[0]), named)
 
@@ -119,7 +119,7 @@ class AssistantStep(QWidget):
         set_role(self.status, role)
 
     def edit(self, change: Callable[[Scenario], Scenario], text: str) -> None:
-        self.desk.edit(change, text, otherwise=lambda problem: show_problem(self.window(), problem))
+        self.client.edit(change, text, otherwise=lambda problem: show_problem(self.window(), problem))
 
     def add_button(self, text: str, action: Callable[[], object]) -> QPushButton:
         button = QPushButton(text)

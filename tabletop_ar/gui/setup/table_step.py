@@ -3,7 +3,7 @@
 from PyQt6.QtWidgets import QRadioButton
 
 from tabletop_ar.gui.common.messages import plain_label
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.setup.picture_view import BAD, GOOD, PictureMarks, PictureView
 from tabletop_ar.gui.setup.print_dialog import print_tags
 from tabletop_ar.gui.setup.step import ROLES, AssistantStep, shares
@@ -28,8 +28,8 @@ class TableStep(AssistantStep):
     title = "Table"
     pause = 0.7
 
-    def __init__(self, desk: Desk, view: PictureView) -> None:
-        super().__init__(desk, view, "Show the camera where the table is.")
+    def __init__(self, client: GameClient, view: PictureView) -> None:
+        super().__init__(client, view, "Show the camera where the table is.")
         self.by_cards = QRadioButton("With anchor cards (best)")
         self.by_corners = QRadioButton("By clicking its four corners")
         self._how = plain_label("", "muted")
@@ -59,7 +59,7 @@ class TableStep(AssistantStep):
         if self._clicking:
             super().look()
             return
-        layout, unit, lens = self.desk.position.layout, self.desk.length_unit, self.lens_finder()
+        layout, unit, lens = self.client.position.layout, self.client.length_unit, self.lens_finder()
 
         def job(picture: Picture) -> tuple[Picture, FoundTable]:
             found = find_table(picture, layout, lens(picture), unit)
@@ -84,7 +84,7 @@ class TableStep(AssistantStep):
             elif registration:
                 place = shares([registration.image_from_table(anchor.at)], size)[0]
                 labels.append((place, f"{anchor.tag} belongs here", BAD))
-        lines = tuple(shares(line, size) for line in found.grid(self.scenario.size, self.desk.length_unit))
+        lines = tuple(shares(line, size) for line in found.grid(self.scenario.size, self.client.length_unit))
         self.view.show_sketch(PictureMarks(lines, labels=tuple(labels)))
         text = "\n\n".join(f"{finding.text} {finding.remedy}".strip() for finding in found.findings)
         self.say(text, ROLES[found.findings[0].level])
@@ -94,7 +94,7 @@ class TableStep(AssistantStep):
         self.view.ask_for(())
         self._how.setText(_CARDS)
         self._again.hide()
-        self.say("Looking for the anchors…" if self.desk.runner else "Choose a camera first.", "muted")
+        self.say("Looking for the anchors…" if self.client.runner else "Choose a camera first.", "muted")
         self.look_soon()
 
     def _use_cards(self) -> None:

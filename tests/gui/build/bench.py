@@ -56,9 +56,9 @@ class Bench:
         self.qtbot = qtbot
         self.window = RefereeWindow(Opening(Session.start(scenario), source), Settings())
         qtbot.addWidget(self.window)
-        self.desk, self.canvas, self.problems = self.window.desk, self.window.canvas, []
-        self.desk.failed.disconnect()
-        self.desk.failed.connect(lambda problem: self.problems.append(str(problem)))
+        self.client, self.canvas, self.problems = self.window.client, self.window.canvas, []
+        self.client.failed.disconnect()
+        self.client.failed.connect(lambda problem: self.problems.append(str(problem)))
         with qtbot.waitActive(self.window):
             self.window.show()
             self.window.activateWindow()
@@ -70,9 +70,9 @@ class Bench:
     def game(self):
         """Once everything that was asked for has been done."""
         QApplication.processEvents()
-        self.qtbot.waitUntil(lambda: not self.desk.busy, timeout=20_000)
+        self.qtbot.waitUntil(lambda: not self.client.busy, timeout=20_000)
         QApplication.processEvents()
-        return self.desk.position.scenario
+        return self.client.position.scenario
 
     def open_tab(self, page):
         bar = self.panel.tabs.tabBar()

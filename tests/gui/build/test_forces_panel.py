@@ -52,7 +52,7 @@ def test_typing_in_a_cell_changes_every_selected_row_and_fires_no_shortcut(qtbot
     bench.click_cell(table, "Gun 2", "Detachment")
     bench.click_cell(table, "Gun 3", "Detachment", SHIFT)
     game = bench.type_in_cell(table, "mobile battery")  # m alone would set them moving
-    assert bench.desk.selection == ("Gun 2", "Gun 3")
+    assert bench.client.selection == ("Gun 2", "Gun 3")
     assert [(unit.detachment, unit.status) for unit in game.units] == [("", set())] + [
         ("mobile battery", set())
     ] * 2
@@ -122,7 +122,7 @@ def test_a_roster_without_tags_is_given_them(qtbot, tmp_path, monkeypatch):
 def test_every_rule_option_has_a_control_that_takes_effect(qtbot):
     bench = Bench(qtbot)
     bench.open_tab(options := bench.panel.options)
-    for rules in bench.desk.position.rules.systems:
+    for rules in bench.client.position.rules.systems:
         assert all(options.forms[rules.name].control(one.name).isVisible() for one in rules.option_fields)
 
     contact = options.forms["lightning-war"].control("contact")

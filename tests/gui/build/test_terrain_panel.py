@@ -80,7 +80,7 @@ def test_smoke_comes_and_goes_and_is_recorded(qtbot):
     assert [one.smoke for one in bench.click((30, 30), (34, 30)).terrain[1:]] == ["white-phosphorus"] * 2
     bench.press("Clear smoke")
     assert [one.kind for one in bench.game.terrain] == ["woods"]
-    assert [entry.kind for entry in bench.desk.session.history.entries] == ["start", "edit", "edit", "edit"]
+    assert [entry.kind for entry in bench.client.session.history.entries] == ["start", "edit", "edit", "edit"]
 
 
 def test_a_saved_piece_is_put_down_again(qtbot):
@@ -108,7 +108,7 @@ def test_tags_are_bound_by_clicking_them_in_the_picture(qtbot, tmp_path):
     game = terrain.add_terrain(game, "building", BOX, 2)
     game = forces.add_units(game, Unit(id="", name="Tank", side="German", type="vehicle"), 1, "centre")
     bench = terrain_bench(qtbot, game, str(photo))
-    link = bench.desk.camera
+    link = bench.client.camera
     qtbot.waitUntil(lambda: bool(link.registration and len(link.snapshot.unknown_tags) == 2), timeout=30_000)
 
     bench.click_cell(bench.terrain.table, "Building 1")
@@ -119,7 +119,7 @@ def test_tags_are_bound_by_clicking_them_in_the_picture(qtbot, tmp_path):
     bench.choose("Selected", "Click its tag in the picture")
     bench.click((26, 8))
     qtbot.waitUntil(
-        lambda: {one.state for one in bench.desk.position.pieces.values()} == {"seen"}, timeout=30_000
+        lambda: {one.state for one in bench.client.position.pieces.values()} == {"seen"}, timeout=30_000
     )
 
     (house,), (tank,) = bench.game.terrain, bench.game.units

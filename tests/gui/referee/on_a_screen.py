@@ -71,7 +71,7 @@ def move_the_models(user, camera, seconds, mover):
 
 def advance_to(user, phase):
     user.press("Space")
-    while user.desk.view.phase != phase:
+    while user.client.view.phase != phase:
         user.press("Space")
 
 
@@ -81,7 +81,7 @@ def shown_colour(canvas, at):
 
 def test_a_live_stream(user, camera):
     user.play(open_game(SAMPLES / "demo.toml", camera.address))
-    window, desk = user.window, user.desk
+    window, client = user.window, user.client
     window.setGeometry(0, 0, 1600, 900)
     user.until(lambda: all_seen(user))
     assert "1920 × 1080" in window.status.camera.text()
@@ -102,7 +102,7 @@ def test_a_live_stream(user, camera):
     user.click_table("Panther 102")
     assert user.selected == ["Panther 102"]
     user.hover("T-34 12")
-    assert desk.hover == user.unit("T-34 12").id
+    assert client.hover == user.unit("T-34 12").id
     user.hover((30, 4))
     rows = window.panel.sightings.list
     user.click(rows.viewport(), rows.visualItemRect(rows.topLevelItem(0)).center())
@@ -130,7 +130,7 @@ def test_a_first_game(user, camera, tmp_path):
 
     def germans_know():
         user.until(lambda: german.settled)
-        return {unit.name for unit in german.face.onlooker.canvas.view.board.units}
+        return {unit.name for unit in german.face.table_view.canvas.view.board.units}
 
     assert "T-34 12" in germans_know() and "ZiS-3" not in germans_know()
     advance_to(user, "Movement")
@@ -147,11 +147,11 @@ def test_a_first_game(user, camera, tmp_path):
     user.press("Esc")
     advance_to(user, "Observation")
     assert "ZiS-3 has been spotted. Put its model on the outline." in words_in(user.window.panel.alerts)
-    assert "German spots ZiS-3" in " ".join(user.desk.view.read_aloud)
+    assert "German spots ZiS-3" in " ".join(user.client.view.read_aloud)
     assert user.window.panel.read_aloud.isVisible() and "ZiS-3" in germans_know()
     photograph(user, "first-game-ambush")
 
-    camera.show(with_tag(table_at(AFTER_TURN_TWO), user.unit("ZiS-3"), user.desk.camera.registration))
+    camera.show(with_tag(table_at(AFTER_TURN_TWO), user.unit("ZiS-3"), user.client.camera.registration))
     user.until(lambda: user.unit("ZiS-3").state == "seen")
     assert not user.unit("ZiS-3").hidden and "ZiS-3" not in words_in(user.window.panel.alerts)
 
@@ -185,7 +185,7 @@ def start_a_game(user, camera):
     user.through_dialog(lambda: user.push("New game", user.start_window), SettingDialog, describe)
     user.until(lambda: user.window)
     user.through_dialog(lambda: user.press("Ctrl+K"), CameraChooser, choose)
-    user.until(lambda: user.desk.camera.registration)
+    user.until(lambda: user.client.camera.registration)
 
 
 def muster(user):
@@ -205,14 +205,14 @@ def muster(user):
     QApplication.clipboard().setText("\n".join("\t".join(map(str, line)) for line in (header, *rows)))
     user.click(user.window.workspace.build.forces.table)
     user.press("Ctrl+V")
-    user.until(lambda: len(user.desk.view.board.standing) == len(TAGGED))
+    user.until(lambda: len(user.client.view.board.standing) == len(TAGGED))
 
     user.turn_to("Terrain")
     user.push("Trace")
     for corner in ORCHARD.outline:
         user.click_table(corner)
     user.press("Return", "Esc")
-    (wood,) = user.desk.view.board.terrain
+    (wood,) = user.client.view.board.terrain
     assert wood.kind == "woods" and np.allclose(wood.footprint, ORCHARD.footprint, atol=0.2)
 
 

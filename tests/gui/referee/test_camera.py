@@ -39,7 +39,7 @@ def camera(user):
     )
     with StreamServer(picture(8)) as server:
         user.play(replace(open_new_game(game), source=server.address))
-        user.until(lambda: len(user.desk.view.board.standing) == 2)
+        user.until(lambda: len(user.client.view.board.standing) == 2)
         yield server
 
 
@@ -47,24 +47,24 @@ def test_a_lost_camera_is_shown_and_the_game_kept(user, camera):
     camera.die()
     user.until(lambda: "The game is kept" in words_in(user.window.banner))
     user.press("Space")
-    assert x_of(user.desk.view) == 8 and user.desk.view.turn == 2
+    assert x_of(user.client.view) == 8 and user.client.view.turn == 2
     camera.recover()
     user.until(user.window.banner.isHidden)
 
 
 def test_a_frozen_picture_keeps_its_marks_while_the_record_goes_on(user, camera):
-    user.until(lambda: user.desk.camera.picture)
+    user.until(lambda: user.client.camera.picture)
     user.press("8")
-    still = user.desk.camera.picture
+    still = user.client.camera.picture
     camera.show(picture(14))
-    user.until(lambda: x_of(user.desk.view) == 14)
-    assert user.desk.camera.picture is still and x_of(user.window.canvas.view) == 8
+    user.until(lambda: x_of(user.client.view) == 14)
+    assert user.client.camera.picture is still and x_of(user.window.canvas.view) == 8
     user.push("Go live")
     assert x_of(user.window.canvas.view) == 14
 
 
 def test_resuming_outlines_each_piece_until_it_is_back(user, camera):
-    folder = user.desk.session.folder
+    folder = user.client.session.folder
     user.until(lambda: user.start_window.settings.camera == camera.address)
     user.press("Ctrl+W")
     camera.show(picture(14))
@@ -73,22 +73,22 @@ def test_resuming_outlines_each_piece_until_it_is_back(user, camera):
     assert "1 of 2 are back. Still to come: Unit 100." in words_in(user.window.banner)
     camera.show(picture(8))
     user.until(lambda: user.window.banner.isHidden() and user.window.canvas.focus.back_in_place is None)
-    assert not any("moves" in entry.text for entry in user.desk.session.history.entries)
+    assert not any("moves" in entry.text for entry in user.client.session.history.entries)
 
 
 def test_video_is_switched_on_and_off(user, camera):
     user.press("Ctrl+Shift+V")
     user.until(lambda: "with video" in user.window.status.record.text())
-    user.until(lambda: any(entry.kind == "video" for entry in user.desk.session.history.entries))
-    former = user.desk.runner
+    user.until(lambda: any(entry.kind == "video" for entry in user.client.session.history.entries))
+    former = user.client.runner
     user.from_menu("Camera", "Set the pieces out")
-    user.until(lambda: user.desk.runner not in (former, None) and user.desk.runner.snapshot.video)
+    user.until(lambda: user.client.runner not in (former, None) and user.client.runner.snapshot.video)
     user.until(lambda: "with video" in user.window.status.record.text())
     user.press("Ctrl+Shift+V")
     user.until(lambda: "with video" not in user.window.status.record.text())
 
 
 def test_a_streams_password_is_not_remembered(user, camera):
-    user.desk.use_camera(camera.address.replace("://", "://referee:secret@") + "?size=full")
+    user.client.use_camera(camera.address.replace("://", "://referee:secret@") + "?size=full")
     user.until(lambda: user.start_window.settings.camera.endswith("?size=full"))
     assert user.start_window.settings.camera == f"{camera.address}?size=full"

@@ -44,12 +44,12 @@ def keyed(user, key):
 def test_the_no_key_answers_the_card_and_not_the_highlighted_pair(user, record):
     see(record, "Tank", 13.95, 40, error=0.2)  # 15.05 in from the gun, which is spotted to 15 in
     resume(user, record)
-    user.desk.select(["Tank", "Foe"], ("Tank", "Foe"))
+    user.client.select(["Tank", "Foe"], ("Tank", "Foe"))
     user.settle()
     assert "does Tank spot hidden Gun?" in words_in(user.window.panel.alerts)
     shown = keyed(user, "N")
     user.press("N")
-    assert user.desk.position.calls == {("Tank", "Gun"): False}
+    assert user.client.position.calls == {("Tank", "Gun"): False}
     assert (shown, keyed(user, "N")) == (["Not spotted (N)"], ["Call no (N)"])
 
 
@@ -57,10 +57,10 @@ def test_the_no_key_answers_a_question_about_a_casualty(user, record):
     see(record, "Tank", 10, 40)
     see(record, "Tank", 10, 40, state="held", stale=True)
     resume(user, record)
-    user.desk.select(["Tank", "Foe"], ("Tank", "Foe"))
+    user.client.select(["Tank", "Foe"], ("Tank", "Foe"))
     user.settle()
     user.press("N")
-    assert (user.desk.position.calls, user.unit("Tank").stale) == ({}, False)
+    assert (user.client.position.calls, user.unit("Tank").stale) == ({}, False)
 
 
 def test_firing_by_right_click_warns_of_a_blocked_line_as_the_form_does(user, record):
@@ -128,7 +128,7 @@ def test_a_fuller_copy_is_offered_even_while_building(user, tmp_path):
     user.play(open_game(log))
     assert user.window.workspace.building and "is empty" in words_in(user.window.banner)
     user.push("Open the other copy")
-    user.until(lambda: len(user.desk.view.board.units) == 4)
+    user.until(lambda: len(user.client.view.board.units) == 4)
 
 
 def test_video_goes_on_after_resuming_unless_it_was_switched_off(user, record):
@@ -145,7 +145,7 @@ def test_video_goes_on_after_resuming_unless_it_was_switched_off(user, record):
         user.until(lambda: not filming())
         user.press("Ctrl+W")
         user.play(open_game(record.folder, server.address))
-        user.until(lambda: user.desk.camera.picture)
+        user.until(lambda: user.client.camera.picture)
         assert not filming()
 
 

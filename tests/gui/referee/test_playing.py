@@ -36,13 +36,13 @@ def game(user):
 
 
 def spots(user, observer="Tank 1", target="Gun"):
-    return user.desk.view.sightings.get(observer, target).spotted
+    return user.client.view.sightings.get(observer, target).spotted
 
 
 def test_selecting_by_click_box_detachment_and_name(user):
     user.click_table("Gun")
     user.click_table("Tank 2", SHIFT)
-    assert user.selected == ["Gun", "Tank 2"] and user.desk.pair == ("Gun", "Tank 2")
+    assert user.selected == ["Gun", "Tank 2"] and user.client.pair == ("Gun", "Tank 2")
     user.click_table("Gun", SHIFT)
     user.press("Ctrl+E")
     assert user.selected == ["Tank 2", "Tank 1"]
@@ -55,7 +55,7 @@ def test_selecting_by_click_box_detachment_and_name(user):
     user.press("/")
     user.type("tank 2, gun")
     user.press("Return", "F")
-    assert [each.name for each in user.desk.view.board.units if each.status] == ["Tank 2", "Gun"]
+    assert [each.name for each in user.client.view.board.units if each.status] == ["Tank 2", "Gun"]
 
 
 def test_a_status_key_changes_the_verdict_and_is_undone(user):
@@ -71,7 +71,7 @@ def test_a_status_key_changes_the_verdict_and_is_undone(user):
 
 
 def test_the_menus_follow_a_change_of_rules_and_undo_still_works(user):
-    user.desk.edit(lambda game: replace(game, rules=(*game.rules, "rangefinding")), "Added rangefinding.")
+    user.client.edit(lambda game: replace(game, rules=(*game.rules, "rangefinding")), "Added rangefinding.")
     user.settle()
     assert ("Ctrl+6", "Find the range") in keys_by_menu(user.window)["Play"]
     user.press("Ctrl+Z")
@@ -89,9 +89,9 @@ def test_dragging_and_turning_move_what_was_placed_by_hand(user):
 
 
 def test_a_ghost_is_ruled_on_and_never_recorded(user):
-    see(user.desk.session, "Tank 1", 10, 40)
+    see(user.client.session, "Tank 1", 10, 40)
     user.settle()
-    entries, supposed = len(user.desk.session.history.entries), []
+    entries, supposed = len(user.client.session.history.entries), []
 
     def look():
         supposed.append(user.window.canvas.view.sightings.get("Tank 1", "Gun").spotted)
@@ -104,11 +104,11 @@ def test_a_ghost_is_ruled_on_and_never_recorded(user):
     user.press("Esc")
     look()
     assert supposed == [True, False, True, False]
-    assert len(user.desk.session.history.entries) == entries
+    assert len(user.client.session.history.entries) == entries
 
 
 def test_the_ruler_snaps_to_bases_and_shows_its_error(user):
-    see(user.desk.session, "Tank 1", 10, 40, error=0.05)
+    see(user.client.session, "Tank 1", 10, 40, error=0.05)
     user.press("4")
     user.drag("Tank 1", "Gun")
     ruler = user.window.view_menus.ruler
@@ -122,8 +122,8 @@ def test_the_ruler_snaps_to_bases_and_shows_its_error(user):
 
 def test_one_key_settles_a_close_call(user):
     user.press("Y")
-    assert not user.desk.position.calls
-    see(user.desk.session, "Tank 1", 13.95, 40, error=0.2)
+    assert not user.client.position.calls
+    see(user.client.session, "Tank 1", 13.95, 40, error=0.2)
     user.settle()
     panel = user.window.panel.sightings
     assert "Tank 1 spots Gun? Close call" in panel.why.toPlainText() and not spots(user)
@@ -136,8 +136,8 @@ def test_one_key_settles_a_close_call(user):
 
 
 def test_a_stale_unit_is_placed_with_a_click(user):
-    see(user.desk.session, "Tank 1", 10, 40)
-    see(user.desk.session, "Tank 1", 10, 40, state="held", stale=True)
+    see(user.client.session, "Tank 1", 10, 40)
+    see(user.client.session, "Tank 1", 10, 40, state="held", stale=True)
     user.settle()
     assert "Is it a casualty?" in words_in(user.window.panel.alerts)
     user.push("Place it…")
@@ -149,9 +149,9 @@ def test_a_stale_unit_is_placed_with_a_click(user):
 def test_a_casualty_is_removed_and_restored(user):
     user.click_table("Gun")
     user.press("Del")
-    assert "Gun" not in user.desk.view.board.by_id and "1 lost" in words_in(user.window.unit_bar)
+    assert "Gun" not in user.client.view.board.by_id and "1 lost" in words_in(user.window.unit_bar)
     user.from_menu("Units", "Restore a casualty", "Gun")
-    assert "Gun" in user.desk.view.board.by_id
+    assert "Gun" in user.client.view.board.by_id
 
 
 def test_shading_stops_at_the_ridge(user):
@@ -187,12 +187,12 @@ def test_blanking_hides_all_but_the_sides_and_takes_every_key(user):
     user.press(".")
     blank = user.window.grab().toImage()
     user.press("Space")
-    user.desk.act("move", {"unit": MARKUP, "to": "60,20"})
+    user.client.act("move", {"unit": MARKUP, "to": "60,20"})
     user.settle()
-    assert user.window.grab().toImage() == blank and not user.desk.view.keeping_turns
+    assert user.window.grab().toImage() == blank and not user.client.view.keeping_turns
     assert red.isVisible() and not replay.isVisible()
     user.press(".", "Space")
-    assert user.window.grab().toImage() != blank and user.desk.view.keeping_turns and replay.isVisible()
+    assert user.window.grab().toImage() != blank and user.client.view.keeping_turns and replay.isVisible()
 
 
 def test_blanking_puts_away_the_dice_prompt_and_gives_it_back(user):
@@ -217,25 +217,25 @@ def test_blanking_covers_a_waiting_dialog_without_cancelling_it(user):
 
 
 def test_looking_back_as_a_side_gives_no_distance_without_pre_measuring(user):
-    user.desk.act("move", {"unit": "Gun", "to": "33,40"})
+    user.client.act("move", {"unit": "Gun", "to": "33,40"})
     user.from_menu("Sides", "Allow them to pre-measure")
     user.press("Ctrl+L")
     replay = user.dialog(ReplayWindow)
     user.until(lambda: replay.text.toPlainText().startswith("Gun moves 3"))
     replay.viewer.setCurrentIndex(replay.viewer.findData("Red"))
     user.until(lambda: replay.text.toPlainText().startswith("Gun moves."))
-    assert not replay.onlooker.ruler_action.isEnabled()
+    assert not replay.table_view.ruler_action.isEnabled()
 
 
 def test_play_ends_the_set_up_of_a_new_game_once(user):
     user.play(open_new_game(scenario()))
-    assert user.desk.position.being_built
+    assert user.client.position.being_built
     user.push("Play")
-    assert not user.desk.position.being_built
-    entries = len(user.desk.session.history.entries)
+    assert not user.client.position.being_built
+    entries = len(user.client.session.history.entries)
     user.press("Ctrl+B")
     user.push("Play")
-    assert len(user.desk.session.history.entries) == entries
+    assert len(user.client.session.history.entries) == entries
 
 
 def test_ranges_fit_their_column_in_the_large_type_of_full_screen(user):
@@ -262,10 +262,10 @@ def test_windows_open_no_larger_than_the_screen(user):
 
 def test_a_failed_write_shows_at_once_and_the_game_goes_on_elsewhere(user, tmp_path, monkeypatch):
     user.press("Space")
-    folder = user.desk.session.folder
+    folder = user.client.session.folder
     (folder / LOG).unlink()
     user.press("Space")
-    assert user.desk.view.phase == "Movement"
+    assert user.client.view.phase == "Movement"
     assert (
         "Not recording" in words_in(user.window.banner)
         and "Not recording" in user.window.status.record.text()
@@ -279,13 +279,13 @@ def test_a_failed_write_shows_at_once_and_the_game_goes_on_elsewhere(user, tmp_p
 
 def test_damage_is_reported_on_resuming(user):
     user.press("Space", "Space", "Space")
-    log = user.desk.session.folder / LOG
+    log = user.client.session.folder / LOG
     user.press("Ctrl+W")
     assert user.window is None and user.start_window.isVisible()
     lines = log.read_bytes().splitlines(keepends=True)
     log.write_bytes(b"".join([lines[0], b"rubbish\n", *lines[2:]]))
     user.play(open_game(log))
-    assert "line 2" in words_in(user.window.banner) and user.desk.view.phase == "Observation"
+    assert "line 2" in words_in(user.window.banner) and user.client.view.phase == "Observation"
 
 
 def test_a_bad_file_leaves_the_game_open(user, tmp_path):
@@ -318,7 +318,7 @@ def test_full_screen_is_large_and_keeps_its_keys(user):
 
     near = letters()
     user.press("F11", "Space")
-    assert user.window.menuBar().isHidden() and user.desk.view.phase == "Movement"
+    assert user.window.menuBar().isHidden() and user.client.view.phase == "Movement"
     assert all(far >= 1.3 * each for far, each in zip(letters(), near, strict=True))
     user.press("Esc")
     assert user.window.menuBar().isVisible() and letters()[0] == near[0]
@@ -335,8 +335,8 @@ def test_choices_are_remembered(user):
     user.window.remember_layout()
     user.start_window.settings = type(user.start_window.settings)()
     user.play(open_new_game(scenario(unit("Tank", "Red", (10, 40)))))
-    user.until(lambda: not user.desk.position.pre_measuring)
-    assert user.desk.length_unit == "cm" and not user.window.canvas.focus.names
+    user.until(lambda: not user.client.position.pre_measuring)
+    assert user.client.length_unit == "cm" and not user.window.canvas.focus.names
     assert user.window.panel.width() == width > 400
 
 

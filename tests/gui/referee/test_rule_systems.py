@@ -11,13 +11,13 @@ from tests.gui.referee.user import RIGHT, words_in
 
 
 def rolls(user):
-    return [roll.faces for roll in user.desk.session.history.entries[-1].rolls]
+    return [roll.faces for roll in user.client.session.history.entries[-1].rolls]
 
 
 @pytest.mark.parametrize("name", [p.stem for p in sorted(SAMPLES.glob("*.toml")) if "demo" not in p.stem])
 def test_a_sample_plays_a_turn_and_offers_a_form_for_each_action(user, name):
     user.play(open_sample(name))
-    view = user.desk.view
+    view = user.client.view
     user.click_table(view.board.standing[0].name)
     for action in (action for action in view.rules.actions if action.fields):
         user.from_menu("Play", action.label + "…")
@@ -26,13 +26,13 @@ def test_a_sample_plays_a_turn_and_offers_a_form_for_each_action(user, name):
         user.push("Cancel", form)
     user.from_menu("Play", "Ask for the players' dice")
     user.press(*["Space"] * len(view.rules.base.phases))
-    assert user.desk.view.turn == 2
+    assert user.client.view.turn == 2
 
 
 def test_the_demo_opens_with_its_story(user):
     user.play(open_sample())
     user.until(lambda: "July 1943" in words_in(user.window.panel.alerts) and user.window.canvas.shows_picture)
-    assert len(user.desk.view.board.standing) > 20
+    assert len(user.client.view.board.standing) > 20
 
 
 def test_an_open_form_takes_its_units_from_clicks_on_the_table(user):
@@ -70,12 +70,12 @@ def test_a_phase_waits_for_its_dice(user):
     user.play(open_sample("portable-wargame"))
     user.press("Space")
     user.push("Cancel", user.dialog(DicePrompt))
-    assert user.desk.view.phase == "Artillery"
+    assert user.client.view.phase == "Artillery"
     user.press("Space")
     user.type("6", into=(prompt := user.dialog(DicePrompt)).faces)
     user.press("Return", on=prompt)
     user.press("Return", on=user.dialog(DicePrompt))
-    assert user.desk.view.phase == "Initiative" and rolls(user)[0] == (6,) and len(rolls(user)) >= 2
+    assert user.client.view.phase == "Initiative" and rolls(user)[0] == (6,) and len(rolls(user)) >= 2
 
 
 def test_a_notice_is_answered_by_its_button(user):

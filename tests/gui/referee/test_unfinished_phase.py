@@ -14,7 +14,7 @@ def test_space_asks_first_and_a_second_press_stays(user):
     box = user.dialog(QMessageBox)
     assert "Close combat:" in words_in(box)
     user.press("Space", on=box)
-    assert user.desk.view.phase == "First Close Combat"
+    assert user.client.view.phase == "First Close Combat"
     user.press("Space")
     user.push("Go on anyway", user.dialog(QMessageBox))
-    assert user.desk.view.phase == "Second Activation"
+    assert user.client.view.phase == "Second Activation"

@@ -22,15 +22,15 @@ class User:
         return self.start_window.game
 
     @property
-    def desk(self):
-        return self.window.desk
+    def client(self):
+        return self.window.client
 
     def unit(self, name):
-        return next(unit for unit in self.desk.position.scenario.units if unit.name == name)
+        return next(unit for unit in self.client.position.scenario.units if unit.name == name)
 
     @property
     def selected(self):
-        return [unit.name for unit in self.desk.selected]
+        return [unit.name for unit in self.client.selected]
 
     def play(self, opening):
         self.start_window.play(opening)

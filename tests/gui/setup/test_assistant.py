@@ -6,7 +6,7 @@ from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtWidgets import QFileDialog, QLabel, QWidget
 
 from tabletop_ar.game.session import Session
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.setup import camera_step
 from tabletop_ar.gui.setup.assistant import open_assistant
 from tabletop_ar.scenario.edits.camera import use_corners
@@ -34,8 +34,8 @@ class Referee:
         )
         self.qtbot, self.monkeypatch, self.window = qtbot, monkeypatch, QWidget()
         qtbot.addWidget(self.window)
-        self.desk = Desk(Session.start(scenario))
-        self.assistant = open_assistant(self.window, self.desk)
+        self.client = GameClient(Session.start(scenario))
+        self.assistant = open_assistant(self.window, self.client)
 
     @property
     def step(self):
@@ -67,7 +67,9 @@ class Referee:
 
     def finds_unit(self, within):
         self.wait(
-            lambda: (pose := self.desk.position.pieces["u100"].pose) and math.dist(pose.at, (10, 10)) < within
+            lambda: (
+                (pose := self.client.position.pieces["u100"].pose) and math.dist(pose.at, (10, 10)) < within
+            )
         )
 
 
@@ -75,7 +77,7 @@ class Referee:
 def referee(qtbot, monkeypatch):
     referee = Referee(qtbot, monkeypatch)
     yield referee
-    referee.desk.close()
+    referee.client.close()
 
 
 @pytest.fixture
@@ -86,12 +88,12 @@ def photo(tmp_path):
 
 def test_from_choosing_a_camera_to_playing(referee, photo):
     assistant = referee.assistant
-    assert open_assistant(referee.window, referee.desk) is assistant
+    assert open_assistant(referee.window, referee.client) is assistant
     referee.choose(photo)
     referee.type(referee.step.height_box, "tall")
     referee.read("is not a length")
     referee.type(referee.step.height_box, "3 ft")
-    referee.wait(lambda: referee.desk.position.scenario.camera.height == 36)
+    referee.wait(lambda: referee.client.position.scenario.camera.height == 36)
     referee.press(assistant.next_button)
     referee.read("All 8 found")
     referee.press(assistant.next_button)
@@ -122,22 +124,22 @@ def test_corners_clicked_either_way_round_and_back_to_anchors(referee, tmp_path)
         referee.click_table(*corner)
     referee.read("measured from its clicked corners")
     referee.finds_unit(within=0.25)
-    assert not referee.desk.position.scenario.anchors
+    assert not referee.client.position.scenario.anchors
 
     referee.press(referee.step.by_cards)
-    referee.wait(lambda: referee.desk.position.scenario.anchors == TRUTH.anchors)
-    assert not referee.desk.position.scenario.camera.corners
+    referee.wait(lambda: referee.client.position.scenario.anchors == TRUTH.anchors)
+    assert not referee.client.position.scenario.camera.corners
 
 
 def test_another_camera_does_not_inherit_the_clicked_corners(referee, photo, tmp_path):
     referee.choose(photo)
-    referee.desk.edit(
+    referee.client.edit(
         lambda scenario: use_corners(scenario, [(0.1, 0.9), (0.9, 0.9), (0.9, 0.1), (0.1, 0.1)]), ""
     )
-    referee.wait(lambda: referee.desk.position.scenario.camera.corners)
+    referee.wait(lambda: referee.client.position.scenario.camera.corners)
     write_picture(other := tmp_path / "other.png", photograph(TRUTH, camera(tilt=20)))
     referee.choose(other)
-    referee.wait(lambda: not referee.desk.position.scenario.camera.corners)
+    referee.wait(lambda: not referee.client.position.scenario.camera.corners)
 
 
 def test_a_point_is_placed_finely_by_dragging_and_by_keys(referee, photo):
@@ -180,4 +182,4 @@ def test_a_profile_from_a_file(referee, photo, tmp_path, monkeypatch):
     referee.assistant.tabs.setCurrentIndex(2)
     referee.press(referee.step.open_button)
     referee.read("A profile is in use")
-    assert referee.desk.position.scenario.camera.lens == str(path)
+    assert referee.client.position.scenario.camera.lens == str(path)

@@ -7,7 +7,7 @@ from PyQt6.QtWidgets import QFrame, QGridLayout, QLineEdit, QSpinBox
 from tabletop_ar.gui.build.controls import choice, set_choices
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.widgets import button
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.edits import columns, forces
 from tabletop_ar.scenario.keys.values import parse_base, parse_text
@@ -24,9 +24,9 @@ class AddUnitsCard(QFrame):
     added = pyqtSignal(list, bool)
     """The new units' ids, and whether they have tags."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, client: GameClient) -> None:
         super().__init__()
-        self._desk = desk
+        self._client = client
         self.setProperty("role", "card")
         self.name = QLineEdit()
         self.name.setPlaceholderText("e.g. Panther")
@@ -55,9 +55,9 @@ class AddUnitsCard(QFrame):
             grid.setColumnStretch(column, (7, 6, 7, 5)[column])
             if index:
                 self.setTabOrder(fields[index - 1][1], control)
-        desk.changed.connect(self._refresh_choices)
+        client.changed.connect(self._refresh_choices)
         self._refresh_choices()
-        scenario = desk.position.scenario
+        scenario = client.position.scenario
         if not scenario.anchors and not scenario.layout.tagged and not scenario.cameras:
             self.tagging.setCurrentText("No tag")
 
@@ -72,20 +72,20 @@ class AddUnitsCard(QFrame):
             super().keyPressEvent(event)
 
     def _refresh_choices(self) -> None:
-        scenario, rules = self._desk.position.scenario, self._desk.position.rules
+        scenario, rules = self._client.position.scenario, self._client.position.rules
         set_choices(self.side, (side.name for side in scenario.sides))
         self.type.setEditable(not rules.unit_types)
         set_choices(self.type, columns.type_choices(scenario, rules))
-        set_choices(self.base, columns.base_choices(self._desk.length_unit))
+        set_choices(self.base, columns.base_choices(self._client.length_unit))
         set_choices(self.detachment, sorted({"", *(unit.detachment for unit in scenario.units)}))
 
     def _add(self) -> None:
-        desk, count, tagging = self._desk, self.count.value(), self.chosen_tagging()
-        kind = Vocabulary(desk.position.rules).type(parse_text(self.type.currentText()) or ANY_TYPE)
+        client, count, tagging = self._client, self.count.value(), self.chosen_tagging()
+        kind = Vocabulary(client.position.rules).type(parse_text(self.type.currentText()) or ANY_TYPE)
         try:
-            base = parse_base(self.base.currentText(), desk.length_unit)
+            base = parse_base(self.base.currentText(), client.length_unit)
         except Problem as problem:
-            desk.failed.emit(Problem(f"Base: {problem}"))
+            client.failed.emit(Problem(f"Base: {problem}"))
             return
         name = parse_text(self.name.text()) or f"{kind.replace('-', ' ').capitalize()} 1"
         detachment = parse_text(self.detachment.currentText())
@@ -99,7 +99,7 @@ class AddUnitsCard(QFrame):
             ids[:] = (unit.id for unit in scenario.units[-count:])
             return scenario
 
-        desk.edit(
+        client.edit(
             add, f"Added {count} × {name} to {model.side}.", lambda: self.added.emit(ids, tagging != "none")
         )
         self.name.setFocus()

@@ -14,7 +14,7 @@ from tabletop_ar.gui.build.forces.add_units import AddUnitsCard
 from tabletop_ar.gui.build.forces.roster_drop import rosters_in
 from tabletop_ar.gui.build.forces.roster_preview import RosterPreview
 from tabletop_ar.gui.common.messages import confirm
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.scenario.edits import forces
 from tabletop_ar.scenario.files import collection
@@ -48,14 +48,14 @@ class ArmiesMenu(QObject):
 
     told = pyqtSignal(str)
 
-    def __init__(self, desk: Desk, panel: QWidget, card: AddUnitsCard) -> None:
+    def __init__(self, client: GameClient, panel: QWidget, card: AddUnitsCard) -> None:
         """The card's side and way of tagging stand in for a roster that gives none."""
         super().__init__(panel)
-        self._desk, self._panel, self._card = desk, panel, card
+        self._client, self._panel, self._card = client, panel, card
 
     def fill(self, menu: QMenu, selected: Sequence[str]) -> None:
         """Put the menu's items in, for the game as it is."""
-        scenario = self._desk.position.scenario
+        scenario = self._client.position.scenario
         add_menu_item(menu, "Import a roster (CSV or xlsx)…", self.import_roster)
         add_menu_item(menu, "Paste rows from a spreadsheet", self.paste)
         menu.addSeparator()
@@ -92,15 +92,15 @@ class ArmiesMenu(QObject):
         origin = source.name if isinstance(source, Path) else "the clipboard"
 
         def show(roster: Roster) -> None:
-            card, position = self._card, self._desk.position
+            card, position = self._card, self._client.position
             side, tagging = card.side.currentText(), card.chosen_tagging()
             dialog = RosterPreview(
-                self._panel, roster, position.scenario, side, tagging, self._desk.length_unit
+                self._panel, roster, position.scenario, side, tagging, self._client.length_unit
             )
             dialog.agreed.connect(lambda units: self._add_units(lambda _: units, origin))
             dialog.open()
 
-        self._desk.run(partial(read_roster, source), show)
+        self._client.run(partial(read_roster, source), show)
 
     def add_army(self, path: Path, side: str) -> None:
         """Add a saved army to a side."""
@@ -119,8 +119,8 @@ class ArmiesMenu(QObject):
     def save(self, units: Sequence[Unit], suggested: str) -> None:
         """Ask for a name, and save these units as an army."""
         if path := ask_saved_path(self._panel, "armies", "Save an army", suggested or units[0].detachment):
-            self._desk.run(
-                partial(collection.save_army, path, units, self._desk.position.scenario),
+            self._client.run(
+                partial(collection.save_army, path, units, self._client.position.scenario),
                 lambda _: self.told.emit(f"Saved {counted(len(units), 'unit')} as {path.stem}."),
             )
 
@@ -137,4 +137,4 @@ class ArmiesMenu(QObject):
                 news.append(f"With no tag or place yet: {untagged}. Select them, then use the Selected menu.")
             return forces.import_units(scenario, units)
 
-        self._desk.edit(add, f"Added units from {origin}.", lambda: self.told.emit(" ".join(news)))
+        self._client.edit(add, f"Added units from {origin}.", lambda: self.told.emit(" ".join(news)))

@@ -12,10 +12,10 @@ from tabletop_ar.gui.build.forces.armies import ArmiesMenu
 from tabletop_ar.gui.build.piece_table import PieceTable
 from tabletop_ar.gui.build.saving import print_tags
 from tabletop_ar.gui.build.tools.placing_tools import BindTool, PlaceTool
-from tabletop_ar.gui.canvas.surface import Surface
+from tabletop_ar.gui.canvas.zoomable_canvas import ZoomableCanvas
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.widgets import button, row
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.scenario.edits import forces, tags
 from tabletop_ar.scenario.edits.columns import Column, unit_columns
 from tabletop_ar.scenario.model import Scenario
@@ -28,12 +28,12 @@ _AWAITING_TAGS = "A camera finds them by their tags. With none, a click on the t
 class ForcesPanel(QWidget):
     """The card that adds units, the table of all of them, and their menus."""
 
-    def __init__(self, desk: Desk, canvas: Surface) -> None:
+    def __init__(self, client: GameClient, canvas: ZoomableCanvas) -> None:
         super().__init__()
-        self._desk, self._canvas = desk, canvas
-        self.adding = AddUnitsCard(desk)
-        self.table = PieceTable(desk, self._contents, "unit", _WHEN_EMPTY)
-        self.armies = ArmiesMenu(desk, self, self.adding)
+        self._client, self._canvas = client, canvas
+        self.adding = AddUnitsCard(client)
+        self.table = PieceTable(client, self._contents, "unit", _WHEN_EMPTY)
+        self.armies = ArmiesMenu(client, self, self.adding)
         self.copies = QSpinBox()
         self.copies.setRange(1, MOST_AT_ONCE)
         self.copies.setValue(4)
@@ -62,28 +62,28 @@ class ForcesPanel(QWidget):
         self.table.menu_wanted.connect(self._fill_menu)
         self.table.paste_wanted.connect(self.armies.paste)
         self.table.shown.connect(self._follow_selection)
-        desk.focused.connect(self._follow_selection)
-        desk.changed.connect(self._show_counts)
+        client.focused.connect(self._follow_selection)
+        client.changed.connect(self._show_counts)
         self._show_counts()
 
     def _contents(self) -> tuple[Sequence[Unit], list[Column]]:
-        position = self._desk.position
+        position = self._client.position
         return position.scenario.units, unit_columns(
-            position.scenario, position.rules, self._desk.length_unit
+            position.scenario, position.rules, self._client.length_unit
         )
 
     def _share_selection(self) -> None:
-        self._desk.select(self.table.ids)
+        self._client.select(self.table.ids)
         self._show_counts()
 
     def _follow_selection(self) -> None:
-        standing = self._desk.position.board.by_id
-        if set(self._desk.selection) != {one for one in self.table.ids if one in standing}:
-            self.table.choose(self._desk.selection)
+        standing = self._client.position.board.by_id
+        if set(self._client.selection) != {one for one in self.table.ids if one in standing}:
+            self.table.choose(self._client.selection)
             self._show_counts()
 
     def _show_counts(self) -> None:
-        scenario, ids = self._desk.position.scenario, self.table.ids
+        scenario, ids = self._client.position.scenario, self.table.ids
         counts = Counter(unit.side for unit in scenario.units)
         parts = [f"{side.name} {counts[side.name]}" for side in scenario.sides]
         if absent := sum(unit.pose is None for unit in scenario.units):
@@ -97,51 +97,51 @@ class ForcesPanel(QWidget):
         self.note.setVisible(bool(text))
 
     def _show_added(self, ids: list[str], tagged: bool) -> None:
-        self._tell(_AWAITING_TAGS if tagged and not self._desk.runner else "")
+        self._tell(_AWAITING_TAGS if tagged and not self._client.runner else "")
         self.table.choose(ids)
         self._share_selection()
-        if not (tagged and self._desk.runner):
+        if not (tagged and self._client.runner):
             typing = self.focusWidget()
-            self._canvas.set_tool(PlaceTool(self._desk, ids))
+            self._canvas.set_tool(PlaceTool(self._client, ids))
             if tagged and typing:
                 typing.setFocus()  # the next line of the roster may come instead of a click
 
     def _add_like(self) -> None:
         model, count = self.table.ids[-1], self.copies.value()
         text = f"Added {count} like {self.table.describe([model])}."
-        self._desk.edit(lambda scenario: forces.add_like(scenario, model, count), text)
+        self._client.edit(lambda scenario: forces.add_like(scenario, model, count), text)
 
     def _add_blind(self) -> None:
         def show() -> None:
-            blind = self._desk.position.scenario.units[-1]
+            blind = self._client.position.scenario.units[-1]
             self._show_added([blind.id], blind.mount is not None)
 
         ids = self.table.ids
         text = f"{self.table.describe(ids)}: put in a new Blind."
-        self._desk.edit(lambda scenario: forces.put_in_blind(scenario, ids, None), text, show)
+        self._client.edit(lambda scenario: forces.put_in_blind(scenario, ids, None), text, show)
 
     def _fill_menu(self, menu: QMenu) -> None:
-        desk, ids = self._desk, self.table.ids
+        client, ids = self._client, self.table.ids
         if not ids:
             self.armies.fill(menu, ids)
             return
-        units = [unit for unit in desk.position.scenario.units if unit.id in ids]
+        units = [unit for unit in client.position.scenario.units if unit.id in ids]
         tagged = [unit.mount is not None for unit in units]
 
         def edit(change: Callable[[Scenario, list[str]], Scenario], text: str) -> Callable[[], None]:
-            return lambda: desk.edit(
+            return lambda: client.edit(
                 lambda scenario: change(scenario, ids), f"{self.table.describe(ids)}: {text}."
             )
 
-        add_menu_item(menu, "Place on the table", lambda: self._canvas.set_tool(PlaceTool(desk, ids)))
+        add_menu_item(menu, "Place on the table", lambda: self._canvas.set_tool(PlaceTool(client, ids)))
         add_menu_item(
             menu,
             "Click its tag in the picture",
-            lambda: self._canvas.set_tool(BindTool(desk, ids)),
-            bool(desk.runner),
+            lambda: self._canvas.set_tool(BindTool(client, ids)),
+            bool(client.runner),
         )
         add_menu_item(menu, "Give the next free tags", edit(tags.give_tags, "tagged"), not all(tagged))
-        add_menu_item(menu, "Print their tags…", lambda: print_tags(self, desk, ids), any(tagged))
+        add_menu_item(menu, "Print their tags…", lambda: print_tags(self, client, ids), any(tagged))
         add_menu_item(menu, "Take the tags off", edit(tags.take_tags_off, "tag taken off"), any(tagged))
         menu.addSeparator()
         add_menu_item(menu, "Hide from the enemy", edit(partial(forces.set_hidden, hidden=True), "hidden"))
@@ -152,7 +152,7 @@ class ForcesPanel(QWidget):
         blinds.setEnabled(
             len({unit.side for unit in units}) == 1 and not any(unit.is_blind for unit in units)
         )
-        for blind in desk.position.board.units:
+        for blind in client.position.board.units:
             if blind.is_blind and blind.side == units[0].side:
                 add_menu_item(
                     blinds,

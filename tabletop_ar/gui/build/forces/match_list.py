@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QComboBox, QGridLayout, QLabel, QScrollArea, QWidget
 
 from tabletop_ar.gui.common.messages import plain_label, plain_tip
 from tabletop_ar.gui.common.theme import set_role
-from tabletop_ar.gui.common.widgets import give_way, row
+from tabletop_ar.gui.common.widgets import allow_shrinking, row
 from tabletop_ar.scenario.rosters.model import Certainty
 
 _BOX_WIDTH = 142
@@ -47,7 +47,7 @@ class _ElidedLabel(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.setToolTip(plain_tip(text))
-        give_way(self)
+        allow_shrinking(self)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self.setText(self.fontMetrics().elidedText(self._whole, Qt.TextElideMode.ElideRight, self.width()))

@@ -6,7 +6,7 @@ from tabletop_ar.gui.build.controls import choice
 from tabletop_ar.gui.build.tools.drawing_tools import Brush
 from tabletop_ar.gui.common.key_form import KeyForm
 from tabletop_ar.gui.common.messages import plain_label
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.edits import terrain
 from tabletop_ar.table.lengths import parse_length, type_length
@@ -16,9 +16,9 @@ from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, TERRAIN_KINDS
 class BrushCard(QFrame):
     """A form for the kind, shape and size of the next terrain piece."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, client: GameClient) -> None:
         super().__init__()
-        self._desk = desk
+        self._client = client
         self.setProperty("role", "card")
         self.kind = choice("Kind", (kind.capitalize() for kind in TERRAIN_KINDS))
         self.shape = choice("Shape", terrain.STOCK_SHAPES)
@@ -33,9 +33,9 @@ class BrushCard(QFrame):
             self.grid.addWidget(self._titles[control], 0, column)
             self.grid.addWidget(control, 1, column)
             self.grid.setColumnStretch(column, 1)
-        self.keys = KeyForm({}, desk.length_unit)
+        self.keys = KeyForm({}, client.length_unit)
         self.grid.addWidget(self.keys, 2, 0, 1, 4)
-        desk.changed.connect(self._offer_keys)
+        client.changed.connect(self._offer_keys)
         self.kind.currentIndexChanged.connect(self._suit_kind)
         self.kind.setCurrentText("Woods")
         for line in (self.tall, self.wide):
@@ -49,7 +49,7 @@ class BrushCard(QFrame):
 
     def _length(self, line: QLineEdit, usual: float) -> float:
         try:
-            return abs(parse_length(line.text(), self._desk.length_unit))
+            return abs(parse_length(line.text(), self._client.length_unit))
         except Problem:
             return usual
 
@@ -65,10 +65,10 @@ class BrushCard(QFrame):
 
     def _offer_keys(self) -> None:
         kind = TERRAIN_KINDS[self.kind.currentIndex()]
-        self.keys.offer([key for key in self._desk.position.rules.terrain_fields if key.suits(kind)])
+        self.keys.offer([key for key in self._client.position.rules.terrain_fields if key.suits(kind)])
 
     def _tidy(self) -> None:
         """The boxes show what will be used, whatever was typed."""
         brush = self.brush()
-        self.tall.setText(type_length(brush.height, self._desk.length_unit))
-        self.wide.setText(type_length(brush.width, self._desk.length_unit))
+        self.tall.setText(type_length(brush.height, self._client.length_unit))
+        self.wide.setText(type_length(brush.width, self._client.length_unit))

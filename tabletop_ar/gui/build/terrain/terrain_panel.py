@@ -26,10 +26,10 @@ from tabletop_ar.gui.build.tools.drawing_tools import (
 )
 from tabletop_ar.gui.build.tools.placing_tools import BindTool, PlaceTool
 from tabletop_ar.gui.build.tools.reshape_tool import ReshapeTool
-from tabletop_ar.gui.canvas.surface import Surface
 from tabletop_ar.gui.canvas.tool import Tool
+from tabletop_ar.gui.canvas.zoomable_canvas import ZoomableCanvas
 from tabletop_ar.gui.common.widgets import button, row
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.scenario.edits import tags, terrain
 from tabletop_ar.scenario.edits.columns import Column, terrain_columns
 from tabletop_ar.scenario.files import collection
@@ -42,12 +42,12 @@ _WHEN_EMPTY = "No terrain yet. Choose a kind, then trace it on the table or put 
 class TerrainPanel(QWidget):
     """The drawing tools, the table of all terrain pieces, and their menus."""
 
-    def __init__(self, desk: Desk, canvas: Surface) -> None:
+    def __init__(self, client: GameClient, canvas: ZoomableCanvas) -> None:
         super().__init__()
-        self._desk, self._canvas = desk, canvas
-        self.card = BrushCard(desk)
-        self.table = PieceTable(desk, self._contents, "terrain piece", _WHEN_EMPTY)
-        self._reshape = ReshapeTool(desk)
+        self._client, self._canvas = client, canvas
+        self.card = BrushCard(client)
+        self.table = PieceTable(client, self._contents, "terrain piece", _WHEN_EMPTY)
+        self._reshape = ReshapeTool(client)
         self._buttons: dict[type[Tool], QPushButton] = {}
         brush = self.card.brush
         tools = [
@@ -55,10 +55,10 @@ class TerrainPanel(QWidget):
                 "Trace",
                 "Click round it on the picture or the map",
                 TraceTool,
-                partial(TraceTool, desk, brush),
+                partial(TraceTool, client, brush),
             ),
             self._tool_button(
-                "Put down", "Put down the stock shape", ShapeTool, partial(ShapeTool, desk, brush)
+                "Put down", "Put down the stock shape", ShapeTool, partial(ShapeTool, client, brush)
             ),
             self._tool_button("Paint squares", "Fill squares of the grid", PaintTool, self._paint_tool),
             self._tool_button("Adjust", "Drag a piece or its points", ReshapeTool, lambda: self._reshape),
@@ -82,23 +82,25 @@ class TerrainPanel(QWidget):
         self.table.menu_wanted.connect(self._fill_menu)
         self._reshape.picked.connect(self._choose)
         canvas.tool_changed.connect(self._show_state)
-        desk.changed.connect(self._show_state)
+        client.changed.connect(self._show_state)
         self._show_state()
 
     def add_smoke(self) -> None:
         self.card.kind.setCurrentText("Smoke")
-        self._take_up(ShapeTool(self._desk, self.card.brush))
+        self._take_up(ShapeTool(self._client, self.card.brush))
 
     def clear_smoke(self) -> None:
-        self._desk.edit(terrain.clear_smoke, "The smoke clears.")
+        self._client.edit(terrain.clear_smoke, "The smoke clears.")
 
     def hideEvent(self, event: QHideEvent | None) -> None:
         if isinstance(self._canvas.tool, DrawingTool | ReshapeTool) and not (event and event.spontaneous()):
             self._canvas.set_tool(None)
 
     def _contents(self) -> tuple[Sequence[Terrain], list[Column]]:
-        scenario = self._desk.position.scenario
-        return scenario.terrain, terrain_columns(scenario, self._desk.position.rules, self._desk.length_unit)
+        scenario = self._client.position.scenario
+        return scenario.terrain, terrain_columns(
+            scenario, self._client.position.rules, self._client.length_unit
+        )
 
     def _tool_button(self, text: str, tip: str, kind: type[Tool], make: Callable[[], Tool]) -> QPushButton:
         made = self._buttons[kind] = button(text, tip=tip)
@@ -107,8 +109,8 @@ class TerrainPanel(QWidget):
         return made
 
     def _paint_tool(self) -> Tool:
-        board = self._desk.position.board
-        return PaintTool(self._desk, self.card.brush, Grid(board.size, board.grid or 1))
+        board = self._client.position.board
+        return PaintTool(self._client, self.card.brush, Grid(board.size, board.grid or 1))
 
     def _take_up(self, tool: Tool) -> None:
         if isinstance(tool, DrawingTool):
@@ -116,7 +118,7 @@ class TerrainPanel(QWidget):
         self._canvas.set_tool(tool)
 
     def _show_state(self) -> None:
-        board = self._desk.position.board
+        board = self._client.position.board
         for kind, made in self._buttons.items():
             made.setChecked(isinstance(self._canvas.tool, kind))
         self._buttons[PaintTool].setVisible(bool(board.grid))
@@ -128,7 +130,7 @@ class TerrainPanel(QWidget):
         self._show_state()
 
     def _choose_newest(self) -> None:
-        for piece in self._desk.position.board.terrain[-1:]:
+        for piece in self._client.position.board.terrain[-1:]:
             self._reshape.take(piece.id)
             self._choose(piece.id)
 
@@ -142,26 +144,26 @@ class TerrainPanel(QWidget):
         self._show_state()
 
     def _fill_menu(self, menu: QMenu) -> None:
-        desk, ids = self._desk, self.table.ids
-        if not (chosen := [piece for piece in desk.position.board.terrain if piece.id in ids]):
+        client, ids = self._client, self.table.ids
+        if not (chosen := [piece for piece in client.position.board.terrain if piece.id in ids]):
             return
         named, alone = self.table.describe(ids), len(chosen) == 1
         add_menu_item(
             menu,
             "Tie to a tag that lies in it",
-            lambda: self._canvas.set_tool(BindTool(desk, ids)),
-            bool(desk.runner),
+            lambda: self._canvas.set_tool(BindTool(client, ids)),
+            bool(client.runner),
         )
-        give = partial(desk.edit, lambda scenario: tags.give_tags(scenario, ids), f"{named}: tagged.")
+        give = partial(client.edit, lambda scenario: tags.give_tags(scenario, ids), f"{named}: tagged.")
         add_menu_item(
             menu, "Give a tag to print, for its middle", give, not all(piece.mount for piece in chosen)
         )
         untie = partial(
-            desk.edit, lambda scenario: tags.take_tags_off(scenario, ids), f"{named}: tag taken off."
+            client.edit, lambda scenario: tags.take_tags_off(scenario, ids), f"{named}: tag taken off."
         )
         add_menu_item(menu, "Take the tag off", untie, any(piece.mount for piece in chosen))
         if alone and chosen[0].pose is None:
-            add_menu_item(menu, "Place on the table", lambda: self._canvas.set_tool(PlaceTool(desk, ids)))
+            add_menu_item(menu, "Place on the table", lambda: self._canvas.set_tool(PlaceTool(client, ids)))
         menu.addSeparator()
         add_menu_item(menu, "Save for other games…", partial(self._save, chosen[0]), alone)
         add_menu_item(menu, "Remove from the game", self.table.remove_selected)
@@ -169,7 +171,7 @@ class TerrainPanel(QWidget):
     def _fill_saved(self, menu: QMenu) -> None:
         saved = collection.saved_files("terrain")
         for path in saved:
-            add_menu_item(menu, path.stem, partial(self._put_down_saved, path))
+            add_menu_item(menu, path.stem, partial(self._deactivate_saved, path))
         if saved:
             menu.addSeparator()
             add_folder_item(menu, "terrain")
@@ -180,10 +182,10 @@ class TerrainPanel(QWidget):
 
     def _save(self, piece: Terrain) -> None:
         if path := ask_saved_path(self, "terrain", "Save a terrain piece", piece.name):
-            self._desk.run(partial(collection.save_terrain, path, piece, self._desk.position.scenario))
+            self._client.run(partial(collection.save_terrain, path, piece, self._client.position.scenario))
 
-    def _put_down_saved(self, path: Path) -> None:
-        self._desk.run(
-            partial(collection.read_terrain, path, self._desk.position.scenario),
-            lambda piece: self._take_up(SavedPieceTool(self._desk, self.card.brush, piece)),
+    def _deactivate_saved(self, path: Path) -> None:
+        self._client.run(
+            partial(collection.read_terrain, path, self._client.position.scenario),
+            lambda piece: self._take_up(SavedPieceTool(self._client, self.card.brush, piece)),
         )

@@ -11,7 +11,7 @@ from PyQt6.QtGui import QKeyEvent
 
 from tabletop_ar.gui.build.tools import tool_marks
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.scenario.edits import terrain
@@ -48,9 +48,9 @@ class DrawingTool(Tool):
 
     drawn = pyqtSignal()
 
-    def __init__(self, desk: Desk, brush: Callable[[], Brush]) -> None:
+    def __init__(self, client: GameClient, brush: Callable[[], Brush]) -> None:
         super().__init__()
-        self._desk, self._brush = desk, brush
+        self._client, self._brush = client, brush
         self._at: Point | None = None
 
     def hover(self, pointer: Pointer) -> None:
@@ -69,14 +69,14 @@ class DrawingTool(Tool):
                 scenario = terrain.add_terrain(scenario, brush.kind, outline, brush.height, brush.keys)
             return scenario
 
-        self._desk.edit(add, f"Added terrain: {brush.kind}.", self.drawn.emit)
+        self._client.edit(add, f"Added terrain: {brush.kind}.", self.drawn.emit)
 
 
 class TraceTool(DrawingTool):
     """Traces an outline, or the middle of a wall or road, by clicks or freehand."""
 
-    def __init__(self, desk: Desk, brush: Callable[[], Brush]) -> None:
-        super().__init__(desk, brush)
+    def __init__(self, client: GameClient, brush: Callable[[], Brush]) -> None:
+        super().__init__(client, brush)
         self._points: list[Point] = []
         self._freehand = False
         self._prompt()
@@ -154,8 +154,8 @@ class ShapeTool(DrawingTool):
 
     hint = "Click to put it down, or drag out its size. Esc when you have done."
 
-    def __init__(self, desk: Desk, brush: Callable[[], Brush]) -> None:
-        super().__init__(desk, brush)
+    def __init__(self, client: GameClient, brush: Callable[[], Brush]) -> None:
+        super().__init__(client, brush)
         self._start: Point | None = None
         self._dragged = False
 
@@ -176,7 +176,7 @@ class ShapeTool(DrawingTool):
         if self._at is None:
             return []
         outline, size = self._outline(self._at)
-        text = " × ".join(show_length(length, self._desk.length_unit) for length in size)
+        text = " × ".join(show_length(length, self._client.length_unit) for length in size)
         return tool_marks.outline(outline, dashed=True) + tool_marks.caption(self._at, text)
 
     def _outline(self, at: Point) -> tuple[tuple[Point, ...], Point]:
@@ -196,13 +196,13 @@ class SavedPieceTool(DrawingTool):
 
     hint = "Click to put it down. Esc when you have done."
 
-    def __init__(self, desk: Desk, brush: Callable[[], Brush], piece: Terrain) -> None:
-        super().__init__(desk, brush)
+    def __init__(self, client: GameClient, brush: Callable[[], Brush], piece: Terrain) -> None:
+        super().__init__(client, brush)
         self._piece = piece
 
     def release(self, pointer: Pointer) -> None:
         piece, pose = self._piece, Pose(*pointer.at)
-        self._desk.edit(
+        self._client.edit(
             lambda game: terrain.add_saved(game, piece, pose), f"Added {piece.name}.", self.drawn.emit
         )
 
@@ -215,8 +215,8 @@ class PaintTool(DrawingTool):
 
     hint = "Click or drag over squares; hold Shift to rub them out. Esc when you have done."
 
-    def __init__(self, desk: Desk, brush: Callable[[], Brush], grid: Grid) -> None:
-        super().__init__(desk, brush)
+    def __init__(self, client: GameClient, brush: Callable[[], Brush], grid: Grid) -> None:
+        super().__init__(client, brush)
         self._grid = grid
         self._squares: dict[Square, None] = {}
 
@@ -237,9 +237,9 @@ class PaintTool(DrawingTool):
         squares, grid, brush = list(self._squares), self._grid, self._brush()
         self._squares, many = {}, counted(len(squares), "square")
         if pointer.shift:
-            self._desk.edit(lambda game: terrain.rub_out_squares(game, grid, squares), f"Cleared {many}.")
+            self._client.edit(lambda game: terrain.rub_out_squares(game, grid, squares), f"Cleared {many}.")
         else:
-            self._desk.edit(
+            self._client.edit(
                 lambda game: terrain.paint_squares(game, grid, squares, brush.kind, brush.height, brush.keys),
                 f"Painted {many}: {brush.kind}.",
             )

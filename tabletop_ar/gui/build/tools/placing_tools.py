@@ -8,7 +8,7 @@ from PyQt6.QtCore import Qt
 
 from tabletop_ar.gui.build.tools import tool_marks
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.live.binding import bind_to_unknown_tag
 from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.scenario.edits import forces, tags
@@ -34,15 +34,15 @@ class BindTool(Tool):
 
     cursor = Qt.CursorShape.PointingHandCursor
 
-    def __init__(self, desk: Desk, ids: Sequence[str]) -> None:
+    def __init__(self, client: GameClient, ids: Sequence[str]) -> None:
         super().__init__()
-        self._desk, self._waiting = desk, list(ids)
+        self._client, self._waiting = client, list(ids)
         self._hovered: _Tag | None = None
-        desk.camera.reported.connect(self._prompt)
+        client.camera.reported.connect(self._prompt)
         self._prompt()
 
-    def put_down(self) -> None:
-        self._desk.camera.reported.disconnect(self._prompt)
+    def deactivate(self) -> None:
+        self._client.camera.reported.disconnect(self._prompt)
 
     def hover(self, pointer: Pointer) -> None:
         self._hovered = self._tag_at(pointer)
@@ -51,14 +51,14 @@ class BindTool(Tool):
     def release(self, pointer: Pointer) -> None:
         if not self._waiting or (tag := self._tag_at(pointer)) is None:
             return
-        piece_id, registration = self._waiting.pop(0), self._desk.camera.registration
+        piece_id, registration = self._waiting.pop(0), self._client.camera.registration
 
         def bind(scenario: Scenario) -> Scenario:
             if tag.unknown_tag and registration:
                 return bind_to_unknown_tag(scenario, piece_id, tag.unknown_tag, registration)
             return tags.claim_tag(scenario, piece_id, tag.number)
 
-        self._desk.edit(bind, f"Tag {tag.number} is on {self._name(piece_id)}.")
+        self._client.edit(bind, f"Tag {tag.number} is on {self._name(piece_id)}.")
         self._prompt()
         if not self._waiting:
             self.finished.emit()
@@ -72,7 +72,7 @@ class BindTool(Tool):
 
     def _tags(self) -> list[_Tag]:
         """Free tags; for a unit, other units' too, since an automatic number may be on another model."""
-        snapshot, position = self._desk.camera.snapshot, self._desk.position
+        snapshot, position = self._client.camera.snapshot, self._client.position
         taken = tags.taken_tags(position.scenario)
         found = [
             _Tag(one.tag, one.at, one)
@@ -93,7 +93,7 @@ class BindTool(Tool):
         )
 
     def _name(self, piece_id: str) -> str:
-        piece = self._desk.position.pieces.get(piece_id)
+        piece = self._client.position.pieces.get(piece_id)
         return piece.name if piece else piece_id
 
     def _prompt(self) -> None:
@@ -109,14 +109,14 @@ class PlaceTool(Tool):
 
     hint = "Click where it stands, or drag the way it faces. For an ambush, press Ctrl+I first. Esc cancels."
 
-    def __init__(self, desk: Desk, ids: Sequence[str]) -> None:
+    def __init__(self, client: GameClient, ids: Sequence[str]) -> None:
         super().__init__()
-        self._desk, self._ids = desk, list(ids)
+        self._client, self._ids = client, list(ids)
         self._pose: Pose | None = None
 
     def hover(self, pointer: Pointer) -> None:
         """Until it is turned, it faces across the table."""
-        near = pointer.at[1] <= self._desk.position.board.size[1] / 2
+        near = pointer.at[1] <= self._client.position.board.size[1] / 2
         self._pose = Pose(round(pointer.at[0], 2), round(pointer.at[1], 2), 90 if near else 270)
         self.changed.emit()
 
@@ -131,15 +131,15 @@ class PlaceTool(Tool):
 
     def release(self, pointer: Pointer) -> None:
         if pose := self._pose:
-            pieces = self._desk.position.pieces
+            pieces = self._client.position.pieces
             names = ", ".join(pieces[one].name for one in self._ids if one in pieces)
-            self._desk.edit(lambda scenario: self._placed(scenario, pose), f"Placed {names}.")
+            self._client.edit(lambda scenario: self._placed(scenario, pose), f"Placed {names}.")
             self.finished.emit()
 
     def marks(self) -> list[Mark]:
-        if self._pose is None or not set(self._ids) <= self._desk.position.pieces.keys():
+        if self._pose is None or not set(self._ids) <= self._client.position.pieces.keys():
             return []
-        placed = self._placed(self._desk.position.scenario, self._pose)
+        placed = self._placed(self._client.position.scenario, self._pose)
         marks = tool_marks.outline(self._pose.table_from_local([(0, 0), (0, 2)]), closed=False)
         return marks + [
             mark for one in self._ids for mark in tool_marks.outline(piece_called(placed, one).footprint)

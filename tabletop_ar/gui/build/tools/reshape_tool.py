@@ -10,7 +10,7 @@ from PyQt6.QtGui import QKeyEvent
 
 from tabletop_ar.gui.build.tools import tool_marks
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.scenario.edits import pieces, terrain
 from tabletop_ar.scenario.edits.tags import rounded_points
@@ -34,9 +34,9 @@ class ReshapeTool(Tool):
     hint = "Drag a piece, a point, an edge's middle or the diamond. Double-click a point to remove it."
     cursor = Qt.CursorShape.ArrowCursor
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, client: GameClient) -> None:
         super().__init__()
-        self._desk = desk
+        self._client = client
         self._id = ""
         self._outline: tuple[Point, ...] | None = None
         """While it differs from the game's."""
@@ -46,7 +46,7 @@ class ReshapeTool(Tool):
     @property
     def piece(self) -> Terrain | None:
         return next(
-            (one for one in self._desk.position.board.terrain if one.id == self._id and one.pose), None
+            (one for one in self._client.position.board.terrain if one.id == self._id and one.pose), None
         )
 
     def take(self, piece_id: str) -> None:
@@ -69,7 +69,7 @@ class ReshapeTool(Tool):
     def release(self, pointer: Pointer) -> None:
         edit, self._edit, self._follow = self._edit, None, None
         if edit and self._outline and (piece := self.piece) and not outline_fault(self._outline):
-            self._desk.edit(edit, f"Adjusted {piece.name}.", self._settle)
+            self._client.edit(edit, f"Adjusted {piece.name}.", self._settle)
         else:
             self._settle()
 
@@ -82,7 +82,7 @@ class ReshapeTool(Tool):
 
     def key(self, event: QKeyEvent) -> bool:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and (piece := self.piece):
-            self._desk.edit(lambda scenario: pieces.remove(scenario, [piece.id]), f"Removed {piece.name}.")
+            self._client.edit(lambda scenario: pieces.remove(scenario, [piece.id]), f"Removed {piece.name}.")
             return True
         return False
 
@@ -120,7 +120,7 @@ class ReshapeTool(Tool):
     def _turning_handle(self, points: tuple[Point, ...]) -> Point:
         """Where the turning handle is: beyond the piece, or before it if that is off the table."""
         across, along = zip(*points, strict=True)
-        room = max(along) + _HANDLE_GAP <= self._desk.position.board.size[1]
+        room = max(along) + _HANDLE_GAP <= self._client.position.board.size[1]
         return (sum(across) / len(across), max(along) + _HANDLE_GAP if room else min(along) - _HANDLE_GAP)
 
     def _reshape(self, piece: Terrain, outline: tuple[Point, ...]) -> None:
@@ -139,7 +139,7 @@ class ReshapeTool(Tool):
     def _piece_at(self, pointer: Pointer) -> str:
         """The smallest piece at a point, so that a wood on a hill can be chosen."""
         areas = {
-            one.id: shapely.Polygon(one.footprint) for one in self._desk.position.board.terrain if one.pose
+            one.id: shapely.Polygon(one.footprint) for one in self._client.position.board.terrain if one.pose
         }
         near = [
             key for key, area in areas.items() if area.dwithin(shapely.Point(pointer.at), pointer.reach / 2)

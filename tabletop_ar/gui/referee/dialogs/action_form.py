@@ -10,8 +10,8 @@ from PyQt6.QtWidgets import QDialog, QLayout, QLineEdit, QVBoxLayout
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.common.field_form import FieldForm
 from tabletop_ar.gui.common.messages import plain_label
-from tabletop_ar.gui.common.widgets import DIALOG_WIDTH, Forecast, button, row
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.common.widgets import DIALOG_WIDTH, PreviewCard, button, row
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.tools.click_tool import PlaceClick
 from tabletop_ar.presenters.forms import forecast
 from tabletop_ar.problems import Problem
@@ -21,18 +21,20 @@ from tabletop_ar.table.pose import Point
 
 
 class ActionForm(QDialog):
-    """It is not modal, so that units and places can be picked on the table."""
+    """The form for one action. It is not modal, so that units and places can be picked on the table."""
 
     submitted = pyqtSignal(object)
 
-    def __init__(self, desk: Desk, canvas: TableCanvas, action: Action, values: Mapping[str, Any]) -> None:
+    def __init__(
+        self, client: GameClient, canvas: TableCanvas, action: Action, values: Mapping[str, Any]
+    ) -> None:
         super().__init__(canvas.window())
-        self._desk, self._canvas, self._action = desk, canvas, action
+        self._client, self._canvas, self._action = client, canvas, action
         self.setWindowTitle(action.label)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        offered = desk.view.rules.with_suggestions(action, desk.view.situation)
-        self.fields = FieldForm(offered.fields, values, desk.view.board, desk.length_unit)
-        self.forecast = Forecast()
+        offered = client.view.rules.with_suggestions(action, client.view.situation)
+        self.fields = FieldForm(offered.fields, values, client.view.board, client.length_unit)
+        self.forecast = PreviewCard()
         self.go = button(action.label, self._submit, "primary")
         self.go.setDefault(True)
         column = QVBoxLayout(self)
@@ -50,9 +52,9 @@ class ActionForm(QDialog):
         self.fields.point_wanted.connect(self._pick_now)
         for line in self.fields.findChildren(QLineEdit):
             line.textEdited.connect(self._preview)
-        desk.changed.connect(self._preview)
-        self._selection = desk.selection
-        desk.focused.connect(self._take_clicked_unit)
+        client.changed.connect(self._preview)
+        self._selection = client.selection
+        client.focused.connect(self._take_clicked_unit)
         self._point_tool: PlaceClick | None = None
         self.fields.changed.connect(self._await_point)
         self.finished.connect(self._drop_point_tool)
@@ -60,7 +62,7 @@ class ActionForm(QDialog):
         self._preview()
 
     def _take_clicked_unit(self) -> None:
-        former, self._selection = self._selection, self._desk.selection
+        former, self._selection = self._selection, self._client.selection
         clicked = [key for key in self._selection if key not in former]
         if len(clicked) == 1 and (name := self.fields.first_blank("unit")):
             self.fields.set_value(name, clicked[0])
@@ -77,13 +79,13 @@ class ActionForm(QDialog):
         except Problem:
             self.forecast.tell("", [])
             return
-        self._desk.preview(self._action.name, values, self._show, self._complain)
+        self._client.preview(self._action.name, values, self._show, self._show_problem)
 
     def _show(self, outcome: Outcome) -> None:
         if self._open:
             self.forecast.tell(*forecast(outcome), refused=not outcome.accepted)
 
-    def _complain(self, problem: Problem) -> None:
+    def _show_problem(self, problem: Problem) -> None:
         if self._open:
             self.forecast.tell(problem.lines[0], list(problem.lines[1:]), refused=True)
 
@@ -91,7 +93,7 @@ class ActionForm(QDialog):
         try:
             values = self.fields.values()
         except Problem as problem:
-            self._complain(problem)
+            self._show_problem(problem)
             return
         self.accept()
         self.submitted.emit(values)

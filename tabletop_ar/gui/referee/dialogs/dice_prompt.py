@@ -1,4 +1,4 @@
-"""The rules want dice: the players' own, typed in, or the program's."""
+"""The dialog that asks for dice: the players' own, typed in, or the program's."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QDialog, QLayout, QLineEdit, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.theme import set_role
-from tabletop_ar.gui.common.widgets import DIALOG_WIDTH, Forecast, button, row
+from tabletop_ar.gui.common.widgets import DIALOG_WIDTH, PreviewCard, button, row
 from tabletop_ar.presenters.forms import forecast, read_faces
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.dice import DiceWanted
@@ -18,7 +18,7 @@ _ROLL = "Roll for me"
 
 
 class _Faces(QLineEdit):
-    """No face has a full stop in it, so that key is left to blank the screen."""
+    """The box for the faces. It leaves the full stop alone, since that key blanks the screen."""
 
     def event(self, event: QEvent | None) -> bool:
         full_stop = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Period
@@ -28,6 +28,8 @@ class _Faces(QLineEdit):
 
 
 class DicePrompt(QDialog):
+    """Asks for one throw of the dice, and shows the chance."""
+
     thrown = pyqtSignal(list)
     """The faces, or none for the program to roll these and any more."""
 
@@ -38,7 +40,7 @@ class DicePrompt(QDialog):
         self._wanted = wanted
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.forecast = Forecast()
+        self.forecast = PreviewCard()
         if preview.chance is not None:
             self.forecast.tell(*forecast(preview))
         self.faces = _Faces()

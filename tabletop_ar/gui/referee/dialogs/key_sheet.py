@@ -1,4 +1,4 @@
-"""Every key, read off the menus themselves, and what the overlay's signs mean."""
+"""The help sheet: every key, read off the menus themselves, and what the overlay's signs mean."""
 
 import html
 from collections.abc import Iterable
@@ -21,6 +21,7 @@ _MOUSE = (
 
 
 def keys_by_menu(window: QMainWindow) -> dict[str, list[tuple[str, str]]]:
+    """For each menu, its shortcuts and what they do."""
     bar, found = window.menuBar(), {}
     for menu in (action.menu() for action in (bar.actions() if bar else ())):
         if isinstance(menu, QMenu):
@@ -36,6 +37,7 @@ def keys_by_menu(window: QMainWindow) -> dict[str, list[tuple[str, str]]]:
 
 
 def show_key_sheet(window: QMainWindow) -> QDialog:
+    """Open the help sheet."""
     sheet = QDialog(window)
     sheet.setWindowTitle("Keys and signs")
     sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

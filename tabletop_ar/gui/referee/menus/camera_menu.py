@@ -11,53 +11,57 @@ from tabletop_ar.presenters.alerts import all_back
 
 
 class CameraMenu:
+    """Choosing, setting up and dropping the camera, and switching video on and off."""
+
     def __init__(self, context: WindowContext) -> None:
-        self._context, self._desk = context, context.desk
+        self._context, self._client = context, context.client
         self._remembered = ""
-        menu, desk = context.commands.menu("&Camera"), context.desk
+        menu, client = context.commands.menu("&Camera"), context.client
         add = partial(context.commands.add, menu)
         add("Choose camera…", self.choose, "Ctrl+K")
         add("Set-up assistant…", self.assist, "Ctrl+Shift+K")
         add("Plan the camera…", self._plan)
-        add("Play without a camera", partial(desk.use_camera, None), when=lambda: desk.runner)
+        add("Play without a camera", partial(client.use_camera, None), when=lambda: client.runner)
         menu.addSeparator()
-        add("Record video", self._switch_video, "Ctrl+Shift+V", when=lambda: desk.runner, on=self._filming)
+        add("Record video", self._switch_video, "Ctrl+Shift+V", when=lambda: client.runner, on=self._filming)
         add(
             "Set the pieces out again",
             self._set_out,
-            when=lambda: desk.source and not desk.resuming,
+            when=lambda: client.source and not client.resuming,
             tip="Outlines show where each piece goes, and no move is recorded meanwhile",
         )
-        desk.camera.reported.connect(self._heed)
+        client.camera.reported.connect(self._follow_camera)
 
     def choose(self) -> None:
-        change_camera(self._context.window, self._desk)
+        change_camera(self._context.window, self._client)
 
     def assist(self) -> None:
-        open_assistant(self._context.window, self._desk)
+        open_assistant(self._context.window, self._client)
 
     def _plan(self) -> None:
-        scenario = self._desk.position.scenario
-        PlanDialog(scenario.size, self._desk.length_unit, self._context.window, scenario.family).exec()
+        scenario = self._client.position.scenario
+        PlanDialog(scenario.size, self._client.length_unit, self._context.window, scenario.family).exec()
 
     def _filming(self) -> bool:
-        return bool(self._desk.camera.snapshot and self._desk.camera.snapshot.video)
+        return bool(self._client.camera.snapshot and self._client.camera.snapshot.video)
 
     def _switch_video(self) -> None:
-        self._desk.record_video(not self._filming())
+        self._client.record_video(not self._filming())
 
     def _set_out(self) -> None:
-        self._desk.resuming = True
-        self._desk.use_camera(self._desk.source, self._desk.runner.lens if self._desk.runner else None)
+        self._client.resuming = True
+        self._client.use_camera(
+            self._client.source, self._client.runner.lens if self._client.runner else None
+        )
 
-    def _heed(self) -> None:
-        desk, snapshot = self._desk, self._desk.camera.snapshot
+    def _follow_camera(self) -> None:
+        client, snapshot = self._client, self._client.camera.snapshot
         if snapshot is None:
             return
-        if snapshot.health.condition == "live" and desk.source != self._remembered:
-            self._remembered = desk.source
-            if is_camera(desk.source):
-                self._context.settings.put("camera", without_password(desk.source))
-        if desk.resuming and all_back(desk.view, snapshot):
-            desk.finish_resuming()
+        if snapshot.health.condition == "live" and client.source != self._remembered:
+            self._remembered = client.source
+            if is_camera(client.source):
+                self._context.settings.put("camera", without_password(client.source))
+        if client.resuming and all_back(client.view, snapshot):
+            client.finish_resuming()
             self._context.say("Every piece is in its place. Play on.")

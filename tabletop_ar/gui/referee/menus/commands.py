@@ -1,4 +1,4 @@
-"""Menu items that know when they apply and whether they are on, and the parts that they act upon."""
+"""Building menu items that enable and tick themselves, and the context that every menu is given."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,19 +11,21 @@ from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.common.icons import icon
 from tabletop_ar.gui.common.messages import plain_tip
 from tabletop_ar.gui.common.settings import Settings
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.action_prompter import ActionPrompter
 from tabletop_ar.gui.referee.scene import Scene
 
-Test = Callable[[], object]
+Condition = Callable[[], object]
 
 
-class Commands:
+class MenuCommands:
+    """Adds a window's menus and their items, and keeps each item enabled and ticked as it should be."""
+
     def __init__(self, window: QMainWindow) -> None:
         self.named: dict[str, QAction] = {}
         """Those that have an icon, by its name."""
         self._window = window
-        self._tests: dict[QAction, tuple[Test | None, Test | None]] = {}
+        self._conditions: dict[QAction, tuple[Condition | None, Condition | None]] = {}
 
     def menu(self, title: str) -> QMenu:
         menu, bar = QMenu(title, self._window), self._window.menuBar()
@@ -38,12 +40,12 @@ class Commands:
         text: str,
         run: Callable[[], object],
         *keys: str,
-        when: Test | None = None,
-        on: Test | None = None,
+        when: Condition | None = None,
+        on: Condition | None = None,
         picture: str = "",
         tip: str = "",
     ) -> QAction:
-        """`when` says whether it can be used now; with `on` it is a switch."""
+        """Add an item. `when` says whether it can be used; with `on` it is a switch that shows a tick."""
         action = QAction(text, menu)
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.setShortcutVisibleInContextMenu(True)
@@ -55,7 +57,7 @@ class Commands:
         action.triggered.connect(lambda: self._trigger(run))
         menu.addAction(action)
         self._window.addAction(action)  # so that its key works in full screen, where there are no menus
-        self._tests[action] = (when, on)
+        self._conditions[action] = (when, on)
         if picture:
             key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             action.setToolTip(plain_tip(f"{text.rstrip('…')}  ({key})\n{tip}".strip()))
@@ -67,13 +69,14 @@ class Commands:
         for action in menu.actions():
             menu.removeAction(action)
             if action.parent() is menu:
-                self._tests.pop(action, None)
+                self._conditions.pop(action, None)
                 action.setShortcuts([])  # at once, or its successor's key would be ambiguous
                 self._window.removeAction(action)
                 action.deleteLater()
 
     def refresh(self) -> None:
-        for action, (when, on) in self._tests.items():
+        """Enable and tick every item according to its conditions."""
+        for action, (when, on) in self._conditions.items():
             if when:
                 action.setEnabled(bool(when()))
             if on:
@@ -90,18 +93,20 @@ class Commands:
 
 @dataclass(frozen=True)
 class WindowContext:
+    """The parts of the referee's window that its menus act upon."""
+
     window: QMainWindow
     settings: Settings
-    desk: Desk
+    client: GameClient
     canvas: TableCanvas
     scene: Scene
     prompter: ActionPrompter
-    commands: Commands
+    commands: MenuCommands
     say: Callable[[str], object]
     companions: list[QWidget] = field(default_factory=list)
 
     def open_beside(self, window: QWidget) -> None:
-        """Another window, which goes when this one does."""
+        """Show another window, which is closed when this one is."""
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.companions.append(window)
         window.destroyed.connect(lambda: self.companions.remove(window))

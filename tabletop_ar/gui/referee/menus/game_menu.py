@@ -13,20 +13,24 @@ from tabletop_ar.game.record.recent import remember
 from tabletop_ar.gui.build.saving import save_scenario_as
 from tabletop_ar.gui.build.setting.new_game import ask_new_game
 from tabletop_ar.gui.exports import export_csv, export_report, export_timelapse
-from tabletop_ar.gui.referee.menus.commands import Test, WindowContext
+from tabletop_ar.gui.referee.menus.commands import Condition, WindowContext
 from tabletop_ar.gui.replay.window import ReplayWindow
 from tabletop_ar.gui.setup.print_dialog import print_tags
 from tabletop_ar.table.lengths import LengthUnit
 
 
 class GameMenu(QObject):
+    """The Game menu. It signals when another game or the start page is wanted."""
+
     wants_start_page = pyqtSignal()
     wants_path = pyqtSignal(object)
     wants_new_game = pyqtSignal(object)
 
-    def __init__(self, context: WindowContext, switch_building: Callable[[], object], building: Test) -> None:
+    def __init__(
+        self, context: WindowContext, switch_building: Callable[[], object], building: Condition
+    ) -> None:
         super().__init__(context.window)
-        self._context, self._desk, self._window = context, context.desk, context.window
+        self._context, self._client, self._window = context, context.client, context.window
         menu, add = context.commands.menu("&Game"), context.commands.add
         add(menu, "New game…", self._new, "Ctrl+N")
         add(menu, "Open or resume…", self._open, "Ctrl+O")
@@ -41,7 +45,7 @@ class GameMenu(QObject):
             picture="build",
             tip="Forces, terrain and options",
         )
-        add(menu, "Save scenario…", lambda: save_scenario_as(self._window, self._desk), "Ctrl+S")
+        add(menu, "Save scenario…", lambda: save_scenario_as(self._window, self._client), "Ctrl+S")
         add(menu, "Print tags…", self._print, "Ctrl+P")
         menu.addSeparator()
         add(menu, "Look back", self.look_back, "Ctrl+L", picture="history", tip="Recording goes on meanwhile")
@@ -55,8 +59,9 @@ class GameMenu(QObject):
         add(menu, "Quit", self._window.close, "Ctrl+Q")
 
     def look_back(self, index: int | None = None) -> None:
-        desk = self._desk
-        replay = ReplayWindow(desk.session.history, None, desk.length_unit, at=index)
+        """Open the replay beside the game, at an entry's index or at the end."""
+        client = self._client
+        replay = ReplayWindow(client.session.history, None, client.length_unit, at=index)
         self._context.open_beside(replay)
 
     def report(self) -> None:
@@ -65,22 +70,22 @@ class GameMenu(QObject):
     def record_elsewhere(self) -> None:
         """Ask for a folder, and go on recording in it."""
         if chosen := QFileDialog.getExistingDirectory(self._window, "Go on recording in", str(Path.home())):
-            folder = self._desk.session.folder or new_record_folder(self._desk.view.name)
+            folder = self._client.session.folder or new_record_folder(self._client.view.name)
             self._record_in(unused(Path(chosen, folder.name)))
 
     def record_beside(self) -> None:
         """Leave the record's folder to whatever changed it, and go on in a new one next to it."""
-        self._record_in(unused(self._desk.session.folder or new_record_folder(self._desk.view.name)))
+        self._record_in(unused(self._client.session.folder or new_record_folder(self._client.view.name)))
 
     def _record_in(self, folder: Path) -> None:
         def move() -> None:
-            self._desk.session.record_in(folder)
+            self._client.session.record_in(folder)
             remember(folder)
 
-        self._desk.run(move, lambda _: self._context.say(f"The whole game is now recorded in {folder}."))
+        self._client.run(move, lambda _: self._context.say(f"The whole game is now recorded in {folder}."))
 
     def _new(self) -> None:
-        if scenario := ask_new_game(self._window, self._desk.length_unit):
+        if scenario := ask_new_game(self._window, self._client.length_unit):
             self.wants_new_game.emit(scenario)
 
     def _open(self) -> None:
@@ -89,12 +94,12 @@ class GameMenu(QObject):
             self.wants_path.emit(Path(name))
 
     def _print(self) -> None:
-        print_tags(self._window, self._desk.position.scenario)
+        print_tags(self._window, self._client.position.scenario)
 
     def _export(self, begin: Callable[[QWidget, History, LengthUnit], object]) -> None:
-        begin(self._window, self._desk.session.history, self._desk.length_unit)
+        begin(self._window, self._client.session.history, self._client.length_unit)
 
     def _show_folder(self) -> None:
-        if folder := self._desk.session.folder:
+        if folder := self._client.session.folder:
             self._context.say(str(folder.absolute()))
             QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder.absolute())))

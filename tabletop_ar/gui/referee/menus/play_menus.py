@@ -22,6 +22,8 @@ _NUMBERED_ACTIONS = 9
 
 
 class PlayMenus:
+    """The Play and Units menus, and the right-click menu of a unit."""
+
     def __init__(
         self,
         context: WindowContext,
@@ -29,7 +31,7 @@ class PlayMenus:
         find: Callable[[], object],
         workspace: Workspace,
     ) -> None:
-        self._context, self._desk, self._prompter = context, context.desk, context.prompter
+        self._context, self._client, self._prompter = context, context.client, context.prompter
         self._panel, self._find, self._workspace = panel, find, workspace
         self._rules: Rulebook | None = None
         self._play, self._units = context.commands.menu("&Play"), context.commands.menu("&Units")
@@ -42,7 +44,8 @@ class PlayMenus:
         self.follow_rules()
 
     def follow_rules(self) -> None:
-        rules = self._desk.view.rules
+        """Rebuild the menus if the rules in play have changed."""
+        rules = self._client.view.rules
         if rules is not self._rules:
             self._rules = rules
             for menu in (self._play, self._units, self.orders):
@@ -52,7 +55,7 @@ class PlayMenus:
             self._fill_orders(rules)
 
     def _fill_play(self, rules: Rulebook) -> None:
-        prompter, history, panel = self._prompter, self._desk.session.history, self._panel.sightings
+        prompter, history, panel = self._prompter, self._client.session.history, self._panel.sightings
         add, menu = partial(self._context.commands.add, self._play), self._play
         add(
             "Next phase",
@@ -83,16 +86,16 @@ class PlayMenus:
             add(text, partial(prompter.open_form, action), *keys, tip=action.help)
         menu.addSeparator()
         add("Add smoke", self._workspace.add_smoke, "Ctrl+U")
-        add("Clear the smoke", partial(self._desk.edit, clear_smoke, "The smoke clears."), when=self._smoky)
+        add("Clear the smoke", partial(self._client.edit, clear_smoke, "The smoke clears."), when=self._smoky)
         add("Add a note…", lambda: prompter.open_form(prompter.action("note")), "Ctrl+J")
         add("Roll dice…", lambda: prompter.open_form(prompter.action("roll")), "Ctrl+D")
         add("Ask for the players' dice", self._switch_dice, on=lambda: prompter.asks_for_dice)
 
     def _fill_selecting(self, rules: Rulebook) -> None:
-        desk, add = self._desk, partial(self._context.commands.add, self._units)
+        client, add = self._client, partial(self._context.commands.add, self._units)
         add("Find by name", self._find, "/", "Ctrl+F")
-        add("Select the detachment", self._select_detachment, "Ctrl+E", when=lambda: desk.selection)
-        add("Select the side", self._select_side, "Ctrl+A", when=lambda: desk.view.board.units)
+        add("Select the detachment", self._select_detachment, "Ctrl+E", when=lambda: client.selection)
+        add("Select the side", self._select_side, "Ctrl+A", when=lambda: client.view.board.units)
         self._units.addSeparator()
         letters = status_keys(rules)
         for status in rules.statuses:
@@ -100,14 +103,14 @@ class PlayMenus:
                 plain_caption(status.name.replace("-", " ").capitalize()),
                 partial(self._with_selection, "status", status=status.name),
                 *letters.get(status.name, ()),
-                when=lambda: desk.selection,
+                when=lambda: client.selection,
                 on=partial(self._all_have, status.name),
                 tip=status.help,
             )
         self._units.addSeparator()
 
     def _fill_orders(self, rules: Rulebook) -> None:
-        desk, prompter, commands = self._desk, self._prompter, self._context.commands
+        client, prompter, commands = self._client, self._prompter, self._context.commands
         for action in filter(is_about_units, rules.actions):
             commands.add(
                 self.orders, plain_caption(action.label), partial(prompter.begin, action), tip=action.help
@@ -117,10 +120,10 @@ class PlayMenus:
         def add(
             text: str, run: Callable[[], object], *keys: str, of: Callable[[Unit], object] = bool
         ) -> None:
-            usable = lambda: any(map(of, desk.selected))  # noqa: E731
+            usable = lambda: any(map(of, client.selected))  # noqa: E731
             self.orders.addAction(commands.add(self._units, text, run, *keys, when=usable))
 
-        add("Place by hand", lambda: prompter.place(desk.selection[0]), "Ctrl+M")
+        add("Place by hand", lambda: prompter.place(client.selection[0]), "Ctrl+M")
         add("Turn left", partial(self._turn, _TURN_DEGREES), "[", of=by_hand)
         add("Turn right", partial(self._turn, -_TURN_DEGREES), "]", of=by_hand)
         add("Aim turret", self._aim_turret, "Ctrl+T")
@@ -133,24 +136,28 @@ class PlayMenus:
         self._units.addMenu(self._casualties)
 
     def _with_selection(self, name: str, **more: object) -> None:
-        self._prompter.perform(name, {"unit": self._desk.selection, **more})
+        self._prompter.perform(name, {"unit": self._client.selection, **more})
 
     def _smoky(self) -> bool:
-        return any(piece.kind == "smoke" for piece in self._desk.view.board.terrain)
+        return any(piece.kind == "smoke" for piece in self._client.view.board.terrain)
 
     def _all_have(self, status: str) -> bool:
-        return bool(self._desk.selection) and all(status in unit.status for unit in self._desk.selected)
+        return bool(self._client.selection) and all(status in unit.status for unit in self._client.selected)
 
     def _select_detachment(self) -> None:
-        self._desk.select(unit.id for unit in with_detachments(self._desk.view.board, self._desk.selected))
+        self._client.select(
+            unit.id for unit in with_detachments(self._client.view.board, self._client.selected)
+        )
 
     def _select_side(self) -> None:
-        """With nothing selected, everyone."""
-        sides = {unit.side for unit in self._desk.selected}
-        self._desk.select(unit.id for unit in self._desk.view.board.units if unit.side in sides or not sides)
+        """Select every unit of the selection's sides, or with nothing selected, everyone."""
+        sides = {unit.side for unit in self._client.selected}
+        self._client.select(
+            unit.id for unit in self._client.view.board.units if unit.side in sides or not sides
+        )
 
     def _turn(self, degrees: float) -> None:
-        session, keys = self._desk.session, [unit.id for unit in self._desk.selected if by_hand(unit)]
+        session, keys = self._client.session, [unit.id for unit in self._client.selected if by_hand(unit)]
 
         def turn() -> None:
             # From the session's own heading, so that quick presses add up.
@@ -158,27 +165,27 @@ class PlayMenus:
                 if (piece := session.position.pieces.get(key)) and piece.pose:
                     session.act("move", {"unit": key, "heading": piece.pose.heading + degrees})
 
-        self._desk.run(turn)
+        self._client.run(turn)
 
     def _aim_turret(self) -> None:
-        units = self._desk.selection
+        units = self._client.selection
         self._prompter.ask_place(
             "Click where the turret points.", "turret", lambda at: {"unit": units, "at": at}
         )
 
     def _deploy(self) -> None:
-        for blind in (unit for unit in self._desk.selected if unit.is_blind):
+        for blind in (unit for unit in self._client.selected if unit.is_blind):
             self._prompter.perform("deploy", {"blind": blind.id})
 
     def _reprint(self) -> None:
-        print_tags(self._context.window, self._desk.position.scenario, self._desk.selection)
+        print_tags(self._context.window, self._client.position.scenario, self._client.selection)
 
     def _switch_dice(self) -> None:
         self._prompter.asks_for_dice = not self._prompter.asks_for_dice
         self._context.settings.put("own_dice", self._prompter.asks_for_dice)
 
     def _list_casualties(self) -> None:
-        commands, casualties = self._context.commands, self._desk.view.casualties
+        commands, casualties = self._context.commands, self._client.view.casualties
         commands.clear(self._casualties)
         for unit in casualties:
             restore = partial(self._prompter.perform, "restore", {"unit": unit.id})

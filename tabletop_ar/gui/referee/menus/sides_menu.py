@@ -14,18 +14,23 @@ from tabletop_ar.gui.side_window import SideWindow
 
 
 class SidesMenu:
+    """Opens the sides' windows, switches pre-measuring, and blanks the referee's screen."""
+
     def __init__(self, context: WindowContext) -> None:
-        self._context, self._desk = context, context.desk
+        self._context, self._client = context, context.client
         self.windows: dict[str, QWidget] = {}
-        menu, desk = context.commands.menu("&Sides"), context.desk
+        menu, client = context.commands.menu("&Sides"), context.client
         self._list = QMenu("Open a side's window", context.window)
         self._list.aboutToShow.connect(self._list_sides)
         menu.addMenu(self._list)
         # The referee's habit applies to a game that has not yet recorded a choice.
-        if desk.position.get(*PRE_MEASURING) is None and not context.settings.get("pre_measuring", True):
-            desk.act("pre-measuring", {"allowed": False})
+        if client.position.get(*PRE_MEASURING) is None and not context.settings.get("pre_measuring", True):
+            client.act("pre-measuring", {"allowed": False})
         context.commands.add(
-            menu, "Allow them to pre-measure", self._switch_measuring, on=lambda: desk.position.pre_measuring
+            menu,
+            "Allow them to pre-measure",
+            self._switch_measuring,
+            on=lambda: client.position.pre_measuring,
         )
         menu.addSeparator()
         blank = context.commands.add(menu, "Blank my screen", self.blank, ".", "F12", picture="blank")
@@ -35,11 +40,12 @@ class SidesMenu:
 
     def open_window(self, side: str) -> None:
         if side not in self.windows or sip.isdeleted(self.windows[side]):
-            self.windows[side] = SideWindow(self._desk, side)
+            self.windows[side] = SideWindow(self._client, side)
             self._context.open_beside(self.windows[side])
         self.windows[side].raise_()
 
     def blank(self) -> None:
+        """Hide all that the referee has on the screen. The sides' windows stay."""
         while popup := QApplication.activePopupWidget():
             popup.close()
         QToolTip.hideText()
@@ -49,16 +55,16 @@ class SidesMenu:
             for window in QApplication.topLevelWidgets()
             if window.isVisible() and not window.inherits("QTipLabel")
         )
-        self.cover.lower_over([w for w in shown if w is not self._context.window and w not in players])
+        self.cover.cover([w for w in shown if w is not self._context.window and w not in players])
 
     def _list_sides(self) -> None:
         self._context.commands.clear(self._list)
-        for side in self._desk.view.board.sides:
+        for side in self._client.view.board.sides:
             self._context.commands.add(
                 self._list, plain_caption(side.name), partial(self.open_window, side.name)
             )
 
     def _switch_measuring(self) -> None:
-        allowed = not self._desk.position.pre_measuring
-        self._desk.act("pre-measuring", {"allowed": allowed})
+        allowed = not self._client.position.pre_measuring
+        self._client.act("pre-measuring", {"allowed": allowed})
         self._context.settings.put("pre_measuring", allowed)

@@ -1,4 +1,4 @@
-"""The commands that are wanted all evening, and the box for finding units by name."""
+"""The toolbar: the commands that are wanted all evening, and the box for finding units by name."""
 
 from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QFocusEvent, QResizeEvent
@@ -25,7 +25,7 @@ _WORDS_DROPPED = (
 
 
 class Finder(QLineEdit):
-    """Units are selected as their names are typed. Enter gives the keys back to the table."""
+    """Selects units as their names are typed. Enter gives the keys back to the table."""
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__()
@@ -43,12 +43,12 @@ class Finder(QLineEdit):
             toolbar.hide()
 
     def _select(self, typed: str) -> None:
-        desk = self._context.desk
-        keys = [unit.id for unit in find(desk.view.board, typed)]
-        desk.select(keys, pair_of(desk.view.board, keys))
+        client = self._context.client
+        keys = [unit.id for unit in find(client.view.board, typed)]
+        client.select(keys, pair_of(client.view.board, keys))
 
     def _finish(self) -> None:
-        typed, units = self.text(), self._context.desk.selected
+        typed, units = self.text(), self._context.client.selected
         if typed.strip() and not units:
             self._context.say(f'No unit, detachment or side is called "{typed}".')
         if units and units[0].pose:
@@ -57,6 +57,8 @@ class Finder(QLineEdit):
 
 
 class Toolbar(QToolBar):
+    """Buttons for the menu items that have icons."""
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__("Toolbar")
         self.finder = Finder(context)
@@ -68,7 +70,7 @@ class Toolbar(QToolBar):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
 
     def fill(self) -> None:
-        """Once the menus exist, and again whenever they are rebuilt."""
+        """Link the buttons to their menu items. Call it whenever the menus are rebuilt."""
         if not self._buttons:
             for index, group in enumerate(_LEFT):
                 if index:
@@ -85,7 +87,7 @@ class Toolbar(QToolBar):
                 tool.setDefaultAction(action)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        """A narrow window drops words before it drops a button."""
+        """Drop the buttons' words, one by one, rather than lose a button in a narrow window."""
         named = [tool for name, tool in self._buttons.items() if name not in _ICON_ONLY]
         for tool in named:
             tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

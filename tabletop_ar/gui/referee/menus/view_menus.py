@@ -20,20 +20,22 @@ _ZOOM_STEP = 1.4
 
 
 class ViewMenus:
+    """The Tools and View menus, with the mouse tools and display switches behind them."""
+
     def __init__(
         self, context: WindowContext, aids: AidsBar, switch_full_screen: Callable[[], object]
     ) -> None:
-        self._context, self._desk, self._canvas, self._scene = (
+        self._context, self._client, self._canvas, self._scene = (
             context,
-            context.desk,
+            context.client,
             context.canvas,
             context.scene,
         )
         self._aids = aids
-        self.select = SelectTool(context.desk, context.scene, context.canvas)
+        self.select = SelectTool(context.client, context.scene, context.canvas)
         self.ruler, self.ghost = (
             RulerTool(context.canvas),
-            GhostTool(context.desk, context.scene, context.canvas),
+            GhostTool(context.client, context.scene, context.canvas),
         )
         self._canvas.set_idle_tool(self.select)
         remembered = context.settings.get("view", "camera")
@@ -44,7 +46,7 @@ class ViewMenus:
         self._fill_view(switch_full_screen)
 
     def _fill_tools(self) -> None:
-        menu, scene, desk = self._context.commands.menu("&Tools"), self._scene, self._desk
+        menu, scene, client = self._context.commands.menu("&Tools"), self._scene, self._client
         add = partial(self._context.commands.add, menu)
         for text, tool, key, picture, tip in (
             ("Ruler", self.ruler, "4", "ruler", "Measure between units or places"),
@@ -52,7 +54,7 @@ class ViewMenus:
         ):
             add(
                 text,
-                partial(self._take_up, tool),
+                partial(self._toggle_tool, tool),
                 key,
                 on=partial(self._holds, tool),
                 picture=picture,
@@ -68,9 +70,9 @@ class ViewMenus:
         ).setIconText("Rings")
         add(
             "What can be seen",
-            lambda: self._aids.switch_shading(scene.lookout is None, bool(desk.selection)),
+            lambda: self._aids.switch_shading(scene.visibility_query is None, bool(client.selection)),
             "7",
-            on=lambda: scene.lookout,
+            on=lambda: scene.visibility_query,
             picture="sight",
             tip="Shade the ground where a target would be spotted",
         ).setIconText("Sight")
@@ -78,19 +80,19 @@ class ViewMenus:
             "Freeze the picture",
             lambda: scene.freeze(not scene.frozen),
             "8",
-            when=lambda: desk.camera.picture or scene.frozen,
+            when=lambda: client.camera.picture or scene.frozen,
             on=lambda: scene.frozen,
             picture="freeze",
             tip="Hold the picture still for a dispute",
         ).setIconText("Freeze")
         menu.addSeparator()
-        add("Put everything down", self._back_out, "Esc", tip="The tool, then the selection, then the aids")
+        add("Put everything down", self._escape, "Esc", tip="The tool, then the selection, then the aids")
 
     def _fill_view(self, switch_full_screen: Callable[[], object]) -> None:
-        menu, canvas, desk = self._context.commands.menu("&View"), self._canvas, self._desk
+        menu, canvas, client = self._context.commands.menu("&View"), self._canvas, self._client
         add = partial(self._context.commands.add, menu)
         for key, (mode, text) in enumerate(_MODES.items(), 1):
-            usable = None if mode == "map" else lambda: desk.camera.picture
+            usable = None if mode == "map" else lambda: client.camera.picture
             add(
                 text,
                 partial(self._set_mode, mode),
@@ -113,8 +115,8 @@ class ViewMenus:
         for name, text in _LAYERS.items():
             add(text, partial(self._switch_layer, name), on=partial(self._layer, name))
         menu.addSeparator()
-        add("Inches", partial(self._set_unit, "in"), on=lambda: desk.length_unit == "in")
-        add("Centimetres", partial(self._set_unit, "cm"), on=lambda: desk.length_unit == "cm")
+        add("Inches", partial(self._set_unit, "in"), on=lambda: client.length_unit == "in")
+        add("Centimetres", partial(self._set_unit, "cm"), on=lambda: client.length_unit == "cm")
         menu.addSeparator()
         add("Dark theme", self._switch_theme, on=lambda: colours().dark)
         add("Full screen", switch_full_screen, "F11", "Ctrl+Shift+F", on=self._context.window.isFullScreen)
@@ -123,19 +125,19 @@ class ViewMenus:
     def _holds(self, tool: Tool) -> bool:
         return self._canvas.tool is tool
 
-    def _take_up(self, tool: Tool) -> None:
+    def _toggle_tool(self, tool: Tool) -> None:
         self._canvas.set_tool(None if self._holds(tool) else tool)
 
-    def _back_out(self) -> None:
-        desk, scene = self._desk, self._scene
+    def _escape(self) -> None:
+        client, scene = self._client, self._scene
         if not self._holds(self.select):
             self._canvas.set_tool(None)
         elif scene.trial:
-            self.select.put_down()
-        elif desk.selection or desk.pair:
-            desk.select(())
-        elif scene.lookout or scene.options.rings or scene.frozen:
-            scene.set_lookout(None)
+            self.select.deactivate()
+        elif client.selection or client.pair:
+            client.select(())
+        elif scene.visibility_query or scene.options.rings or scene.frozen:
+            scene.set_visibility_query(None)
             scene.freeze(False)
             self._aids.switch_rings(False)
         elif self._context.window.isFullScreen():
@@ -147,7 +149,7 @@ class ViewMenus:
 
     def _set_mode(self, mode: Mode) -> None:
         self._canvas.set_mode(mode)
-        if self._desk.camera.picture:
+        if self._client.camera.picture:
             self._context.settings.put("view", mode)
 
     def _layer(self, name: str) -> bool:
@@ -162,11 +164,11 @@ class ViewMenus:
         self._context.settings.put(f"show/{name}", self._layer(name))
 
     def _set_unit(self, unit: LengthUnit) -> None:
-        self._desk.set_length_unit(unit)
+        self._client.set_length_unit(unit)
         self._context.settings.put("length_unit", unit)
 
     def _switch_theme(self) -> None:
         apply_theme(not colours().dark)
         self._context.settings.put("dark", colours().dark)
         self._context.commands.recolour()
-        self._desk.changed.emit()
+        self._client.changed.emit()

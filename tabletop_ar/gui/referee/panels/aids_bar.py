@@ -7,8 +7,8 @@ from PyQt6.QtWidgets import QComboBox, QFrame, QLineEdit, QMenu, QPushButton, QW
 
 from tabletop_ar.gui.common.messages import plain_caption, plain_label
 from tabletop_ar.gui.common.settings import Settings
-from tabletop_ar.gui.common.widgets import give_way, row
-from tabletop_ar.gui.referee.scene import Scene, Viewpoint
+from tabletop_ar.gui.common.widgets import allow_shrinking, row
+from tabletop_ar.gui.referee.scene import Scene, VisibilityQuery
 from tabletop_ar.overlay.marks.visibility import target_types
 from tabletop_ar.presenters.forms import read_rings, rings_text
 from tabletop_ar.problems import Problem
@@ -17,6 +17,8 @@ _USUAL_RINGS = "6; 12; 24"
 
 
 class AidsBar(QFrame):
+    """The bar under the table for the range rings' lengths and the shading's observers and target."""
+
     def __init__(self, scene: Scene, settings: Settings, canvas: QWidget) -> None:
         super().__init__()
         self._scene, self._settings = scene, settings
@@ -43,13 +45,13 @@ class AidsBar(QFrame):
         line = row(self._shading, self._rings, None, spacing=18)
         line.setContentsMargins(12, 6, 8, 6)
         self.setLayout(line)
-        give_way(self)
+        allow_shrinking(self)
         scene.shown.connect(self._follow)
         self._follow()
 
     def switch_shading(self, on: bool, selected: bool) -> None:
         if not on:
-            self._scene.set_lookout(None)
+            self._scene.set_visibility_query(None)
             return
         view, kind = self._scene.view, self.target.currentText()
         self.observers.clear()
@@ -79,8 +81,8 @@ class AidsBar(QFrame):
     def _look(self) -> None:
         statuses = [item.data() for item in self._status_menu.actions() if item.isChecked()]
         self._statuses.setText(plain_caption(", ".join(statuses) or "no status"))
-        self._scene.set_lookout(
-            Viewpoint(self.observers.currentData(), self.target.currentText(), frozenset(statuses))
+        self._scene.set_visibility_query(
+            VisibilityQuery(self.observers.currentData(), self.target.currentText(), frozenset(statuses))
         )
         self._follow()
 
@@ -93,7 +95,7 @@ class AidsBar(QFrame):
         self._scene.set_options(replace(self._scene.options, rings=rings))
 
     def _follow(self) -> None:
-        shading, rings = self._scene.lookout is not None, bool(self._scene.options.rings)
+        shading, rings = self._scene.visibility_query is not None, bool(self._scene.options.rings)
         self._shading.setVisible(shading)
         self._rings.setVisible(rings)
         self.setVisible(shading or rings)

@@ -10,7 +10,7 @@ from PyQt6.QtWidgets import QFrame, QGridLayout, QPushButton, QScrollArea, QTool
 from tabletop_ar.gui.common.icons import icon
 from tabletop_ar.gui.common.messages import plain_caption, plain_label
 from tabletop_ar.gui.common.theme import colours
-from tabletop_ar.gui.common.widgets import button, give_way, row
+from tabletop_ar.gui.common.widgets import allow_shrinking, button, row
 from tabletop_ar.presenters.alerts import Alert
 
 # When the lights go out every unit has a question. The rest come up as these are answered.
@@ -20,16 +20,19 @@ _LARGEST_SHARE = 0.4
 
 
 def card_role(alert: Alert) -> str:
+    """The name of the style for an alert's tone."""
     return "card" if alert.tone == "plain" else f"{alert.tone}-card"
 
 
 class AlertCard(QFrame):
+    """One alert and its buttons. A click on it points out its unit."""
+
     def __init__(self, alert: Alert, owner: "AlertCards") -> None:
         super().__init__()
         self.alert, self._owner = alert, owner
         self.setProperty("role", card_role(alert))
         words = plain_label(alert.text, "heading" if alert.reasons else "")
-        give_way(words)
+        allow_shrinking(words)
         top = row()
         top.addWidget(words, 1)
         if alert.dismissible:
@@ -44,13 +47,13 @@ class AlertCard(QFrame):
         column.setContentsMargins(10, 8, 10, 8)
         column.addLayout(top)
         if alert.reasons:
-            give_way(reasons := plain_label("\n".join(alert.reasons), "muted"))
+            allow_shrinking(reasons := plain_label("\n".join(alert.reasons), "muted"))
             column.addWidget(reasons)
         grid, across = QGridLayout(), 3 if len(alert.choices) == 3 else 2
         self.buttons: list[QPushButton] = []
         for index, choice in enumerate(alert.choices):
             answer = button(choice.label, functools.partial(owner.chosen.emit, choice), "chip")
-            give_way(answer)
+            allow_shrinking(answer)
             self.buttons.append(answer)
             grid.addWidget(answer, *divmod(index, across))
         if alert.choices:
@@ -64,6 +67,8 @@ class AlertCard(QFrame):
 
 
 class AlertCards(QScrollArea):
+    """A scrolling stack of the most pressing alerts."""
+
     chosen = pyqtSignal(object)
     """A `Choice`."""
     pointed = pyqtSignal(str)
@@ -87,7 +92,7 @@ class AlertCards(QScrollArea):
         self.hide()
 
     def show_alerts(self, alerts: Sequence[Alert]) -> None:
-        """A card that still holds is left as it is, so that a button never goes from under the pointer."""
+        """Show these alerts. A card that still holds is kept, so no button goes from under the pointer."""
         self._alerts = alerts
         self._dismissed &= {alert.text for alert in alerts}
         standing = [alert for alert in alerts if alert.text not in self._dismissed]
@@ -125,6 +130,7 @@ class AlertCards(QScrollArea):
         self.show_alerts(self._alerts)
 
     def fit(self) -> None:
+        """Take the height that the cards need, up to a share of the panel."""
         if panel := self.parentWidget():
             self._holder.ensurePolished()
             wanted = self._column.totalHeightForWidth(self.width())

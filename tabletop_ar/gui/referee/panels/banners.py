@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QFrame, QLabel, QSizePolicy, QVBoxLayout
 
 from tabletop_ar.gui.common.messages import plain_label, plain_tip
 from tabletop_ar.gui.common.theme import set_role
-from tabletop_ar.gui.common.widgets import button, empty, give_way, row
+from tabletop_ar.gui.common.widgets import allow_shrinking, button, clear_layout, row
 from tabletop_ar.gui.referee.panels.alert_cards import card_role
 from tabletop_ar.presenters.alerts import Alert
 
@@ -31,7 +31,7 @@ class Banner(QFrame):
         column = QVBoxLayout(self)
         column.setContentsMargins(12, 10, 12, 10)
         for label in (self._words, self._reasons):
-            give_way(label)
+            allow_shrinking(label)
             column.addWidget(label)
         column.addLayout(self._buttons)
         self.setStyleSheet("Banner { border-radius: 0; }")
@@ -45,7 +45,7 @@ class Banner(QFrame):
             self._reasons.setVisible(bool(alert.reasons))
             set_role(self, card_role(alert))
             if former is None or former.choices != alert.choices:
-                empty(self._buttons)
+                clear_layout(self._buttons)
                 for choice in alert.choices:
                     self._buttons.addWidget(button(choice.label, functools.partial(self.chosen.emit, choice)))
         self.setVisible(alert is not None)

@@ -4,7 +4,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.action_prompter import ActionPrompter
 from tabletop_ar.gui.referee.panels.alert_cards import AlertCard, AlertCards
 from tabletop_ar.gui.referee.panels.sightings_panel import SightingsPanel
@@ -19,18 +19,20 @@ SIGHTINGS, READ_ALOUD, LOG = range(3)
 
 
 class SidePanel(QWidget):
-    def __init__(self, desk: Desk, scene: Scene, prompter: ActionPrompter, demo: bool) -> None:
+    """The panel for playing: the turn, the cards, and tabs for sightings, reading aloud and the log."""
+
+    def __init__(self, client: GameClient, scene: Scene, prompter: ActionPrompter, demo: bool) -> None:
         super().__init__()
-        self._desk, self._demo = desk, demo
+        self._client, self._demo = client, demo
         self._ruling: list[Alert] = []
-        self._clock = (desk.view.turn, desk.view.phase)
-        self._attended = (desk.selection, desk.pair)
+        self._clock = (client.view.turn, client.view.phase)
+        self._attended = (client.selection, client.pair)
         self.turn = TurnCard(lambda: prompter.perform("next-phase"))
         self.alerts = AlertCards()
         self.sightings, self.read_aloud, self.log = (
-            SightingsPanel(desk, scene),
-            ReadAloud(desk),
-            LogList(desk),
+            SightingsPanel(client, scene),
+            ReadAloud(client),
+            LogList(client),
         )
         self.tabs = QTabWidget()
         self.tabs.setUsesScrollButtons(False)
@@ -46,18 +48,18 @@ class SidePanel(QWidget):
         column.addWidget(self.alerts)
         column.addWidget(self.tabs, 1)
         self.setMinimumWidth(300)
-        desk.changed.connect(self.refresh)
-        desk.focused.connect(self._follow_selection)
-        desk.answered.connect(self._keep_ruling)
+        client.changed.connect(self.refresh)
+        client.focused.connect(self._follow_selection)
+        client.answered.connect(self._keep_ruling)
         prompter.ruled.connect(self._keep_reasons)
-        desk.camera.reported.connect(self._show_alerts)
+        client.camera.reported.connect(self._show_alerts)
         self.sightings.listed.connect(self._count_close_calls)
         self.sightings.listed.connect(self._place_keys)
         self.tabs.currentChanged.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
-        view = self._desk.view
+        view = self._client.view
         former, self._clock = self._clock, (view.turn, view.phase)
         observing = view.rules.base.observation_phase
         if former != self._clock:
@@ -93,7 +95,7 @@ class SidePanel(QWidget):
         return None if card and pair and pair.close_call and not card.alert.asks_for_verdict else card
 
     def _place_keys(self) -> None:
-        keys, card = call_keys(self._desk.view.rules), self._keyed_card()
+        keys, card = call_keys(self._client.view.rules), self._keyed_card()
         self.alerts.show_keys(card, keys)
         self.sightings.show_keys(None if card else keys)
 
@@ -101,9 +103,9 @@ class SidePanel(QWidget):
         self.alerts.fit()
 
     def _show_alerts(self) -> None:
-        desk, snapshot = self._desk, self._desk.camera.snapshot
-        demo = [about_the_demo(snapshot, desk.session.history)] if self._demo else []
-        self.alerts.show_alerts(self._ruling + alerts(desk.view, snapshot) + demo)
+        client, snapshot = self._client, self._client.camera.snapshot
+        demo = [about_the_demo(snapshot, client.session.history)] if self._demo else []
+        self.alerts.show_alerts(self._ruling + alerts(client.view, snapshot) + demo)
         self._place_keys()
 
     def _keep_ruling(self, outcome: Outcome) -> None:
@@ -117,8 +119,8 @@ class SidePanel(QWidget):
             self._show_alerts()
 
     def _follow_selection(self) -> None:
-        former, self._attended = self._attended, (self._desk.selection, self._desk.pair)
-        if former != self._attended and self._desk.selection:
+        former, self._attended = self._attended, (self._client.selection, self._client.pair)
+        if former != self._attended and self._client.selection:
             self.tabs.setCurrentIndex(SIGHTINGS)
 
     def _count_close_calls(self) -> None:

@@ -17,11 +17,11 @@ from PyQt6.QtWidgets import (
 
 from tabletop_ar.game.views.sightings import Sighting
 from tabletop_ar.game.views.view import View
-from tabletop_ar.gui.common.jobs import Newest
+from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tabletop_ar.gui.common.messages import plain_label, plain_tip
 from tabletop_ar.gui.common.theme import colours
-from tabletop_ar.gui.common.widgets import button, give_way, row, side_dot
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.common.widgets import allow_shrinking, button, row, side_dot
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.scene import Scene
 from tabletop_ar.presenters.rows import (
     ListLine,
@@ -42,12 +42,14 @@ Explained = tuple[Sighting, tuple[Step, ...]] | None
 
 
 class SightingsPanel(QSplitter):
+    """The list of sightings, above the reasons for one verdict and the buttons that overrule it."""
+
     listed = pyqtSignal()
     """There is a new `listing`, or another verdict is explained."""
 
-    def __init__(self, desk: Desk, scene: Scene) -> None:
+    def __init__(self, client: GameClient, scene: Scene) -> None:
         super().__init__(Qt.Orientation.Vertical)
-        self._desk, self._scene, self._jobs = desk, scene, Newest(self)
+        self._client, self._scene, self._jobs = client, scene, LatestJobRunner(self)
         self._asked: object = None
         self._page = ""
         self._lines: object = None
@@ -69,7 +71,7 @@ class SightingsPanel(QSplitter):
         self.no = button("No", lambda: self.settle(False), "chip")
         self.lift = button("Lift my call", lambda: self.settle(None), "chip")
         self._hint = plain_label("Pick a line to see its reasons.", "muted")
-        give_way(self.scope)
+        allow_shrinking(self.scope)
         heading = row()
         heading.addWidget(self.scope, 1)
         heading.addWidget(self.every)
@@ -81,7 +83,7 @@ class SightingsPanel(QSplitter):
         below.addLayout(row(self.yes, self.no, self.lift))
         self.setChildrenCollapsible(False)
         scene.shown.connect(self.refresh)
-        desk.focused.connect(self.refresh)
+        client.focused.connect(self.refresh)
         self.refresh()
 
     @property
@@ -90,8 +92,8 @@ class SightingsPanel(QSplitter):
 
     @property
     def can_settle(self) -> bool:
-        """Only what is really on the table, and on the screen."""
-        return bool(self.explained) and self.isVisible() and self._scene.view is self._desk.view
+        """Whether a verdict can be overruled: one that is on the screen, and no trial's."""
+        return bool(self.explained) and self.isVisible() and self._scene.view is self._client.view
 
     def show_keys(self, keys: tuple[str, str] | None) -> None:
         """Name the yes and no keys on the buttons; None while they answer something else."""
@@ -102,10 +104,10 @@ class SightingsPanel(QSplitter):
         """Overrule the explained verdict, or with None lift the call on it."""
         if self.explained and self.can_settle:
             pair = {"observer": self.explained.observer.id, "target": self.explained.target.id}
-            self._desk.act("overrule", pair | {"spotted": spotted})
+            self._client.act("overrule", pair | {"spotted": spotted})
 
     def refresh(self) -> None:
-        view, selection, pair = self._scene.view, self._desk.selection, self._desk.pair
+        view, selection, pair = self._scene.view, self._client.selection, self._client.pair
         every = self.every.isChecked()
         if (asked := (view, selection, pair, every, colours())) == self._asked:
             return
@@ -137,7 +139,7 @@ class SightingsPanel(QSplitter):
         self.listed.emit()
 
     def _share_room(self) -> None:
-        """The reasons get what they need, so long as a few lines of the list are left."""
+        """Give the reasons the height that they need, leaving a few lines for the list."""
         if document := self.why.document():
             wanted = round(document.size().height()) + self.yes.height() + _PANE_MARGINS
             wanted = min(wanted, round(self.height() * _MOST_FOR_REASONS))
@@ -145,7 +147,7 @@ class SightingsPanel(QSplitter):
         self.list.scrollTo(self.list.currentIndex())
 
     def _fill(self, lines: list[ListLine]) -> None:
-        """Rows are rewritten in place, so that the list can be read while pieces move."""
+        """Rewrite the rows in place, so that the list can be read while pieces move."""
         tree, model = self.list, self.list.model()
         self._range_words = {line.words[_RANGE] for line in lines}
         tree.blockSignals(True)
@@ -170,10 +172,10 @@ class SightingsPanel(QSplitter):
         self.fit_columns()
 
     def fit_columns(self) -> None:
-        """To the size of the type, which changes in full screen."""
+        """Size the columns to the type, which changes in full screen."""
         tree, width = self.list, self.list.fontMetrics().horizontalAdvance
         tree.setColumnWidth(_SIGN, width("↔?") + 12)
-        usual = "188.8 cm" if self._desk.length_unit == "cm" else "88.8 in"
+        usual = "188.8 cm" if self._client.length_unit == "cm" else "88.8 in"
         tree.setColumnWidth(_RANGE, max(map(width, (usual, *self._range_words))) + 12)
         tree.setIconSize(QSize(width("0") + 3, width("0") + 3))
 
@@ -195,13 +197,13 @@ class SightingsPanel(QSplitter):
             self.why.setHtml(page)
             QTimer.singleShot(0, self._share_room)  # once it has been laid out
         for answer in (self.yes, self.no):
-            answer.setEnabled(view is self._desk.view)
+            answer.setEnabled(view is self._client.view)
         self.lift.setVisible(sighting.overruled)
 
     def _pick(self, item: QTreeWidgetItem | None) -> None:
         if item:
-            self._desk.select(
-                self._desk.selection, self.listing.rows[self.list.indexOfTopLevelItem(item)].pair
+            self._client.select(
+                self._client.selection, self.listing.rows[self.list.indexOfTopLevelItem(item)].pair
             )
 
 

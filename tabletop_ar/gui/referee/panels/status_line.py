@@ -4,19 +4,19 @@ from PyQt6.QtWidgets import QLabel, QStatusBar, QWidget
 
 from tabletop_ar.gui.common.messages import plain_label, plain_tip
 from tabletop_ar.gui.common.theme import set_role
-from tabletop_ar.gui.common.widgets import give_way, row
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.common.widgets import allow_shrinking, row
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.panels.banners import Toast
 
 
 class StatusLine(QStatusBar):
     """The state of the camera and the record. The toast takes the camera's place while it has words."""
 
-    def __init__(self, desk: Desk, toast: Toast) -> None:
+    def __init__(self, client: GameClient, toast: Toast) -> None:
         super().__init__()
-        self._desk, self._toast = desk, toast
+        self._client, self._toast = client, toast
         self.camera, self.rules, self.record = (plain_label(role="muted", wrap=False) for _ in range(3))
-        give_way(self.camera)
+        allow_shrinking(self.camera)
         self.setSizeGripEnabled(False)
         self.setContentsMargins(12, 0, 8, 0)
         shared = self._shared = QWidget()
@@ -29,12 +29,12 @@ class StatusLine(QStatusBar):
 
     def refresh(self) -> None:
         self._shared.setFixedHeight(self._toast.wanted_height)  # shown or not, so that the table stays put
-        session, snapshot = self._desk.session, self._desk.camera.snapshot
+        session, snapshot = self._client.session, self._client.camera.snapshot
         if snapshot:
             _put(self.camera, snapshot.health.text, "danger" if snapshot.health.failing else "muted")
         else:
             _put(self.camera, "No camera: units are placed by hand.", "muted")
-        self.rules.setText(" + ".join(rules.title for rules in self._desk.view.rules.systems))
+        self.rules.setText(" + ".join(rules.title for rules in self._client.view.rules.systems))
         if session.failure:
             _put(self.record, "● Not recording", "danger")
         else:

@@ -7,7 +7,7 @@ from PyQt6.QtWidgets import QAbstractItemView, QListView, QListWidget, QListWidg
 from tabletop_ar.game.record.history import Moment
 from tabletop_ar.gui.common.messages import plain_tip
 from tabletop_ar.gui.common.theme import colours
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 
 # Earlier lines are in Look back, which is made for finding them.
 _MOST_LINES = 80
@@ -27,15 +27,17 @@ class _Sentences(QListWidget):
 
 
 class ReadAloud(_Sentences):
-    def __init__(self, desk: Desk) -> None:
+    """This turn's announcements. Those for one side's ears are amber."""
+
+    def __init__(self, client: GameClient) -> None:
         super().__init__()
-        self._desk = desk
+        self._client = client
         self._shown: object = None
         self.setProperty("role", "large")
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
 
     def refresh(self) -> None:
-        view, theme = self._desk.view, colours()
+        view, theme = self._client.view, colours()
         if (wanted := (view.read_aloud, view.rules, theme)) == self._shown:
             return
         self._shown = wanted
@@ -53,14 +55,14 @@ class ReadAloud(_Sentences):
 
 
 class LogList(_Sentences):
-    """The latest line is at the top."""
+    """The latest lines of the game's log, newest first."""
 
     looked_back = pyqtSignal(int)
     """The index of a double-clicked line's entry."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, client: GameClient) -> None:
         super().__init__()
-        self._history = desk.session.history
+        self._history = client.session.history
         self._read = 0
         self._theme = colours()
         self._moments: list[Moment] = []

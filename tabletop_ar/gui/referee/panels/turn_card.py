@@ -7,10 +7,12 @@ from PyQt6.QtWidgets import QFrame, QVBoxLayout, QWidget
 from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.common.messages import plain_caption, plain_label, plain_tip
 from tabletop_ar.gui.common.theme import set_role
-from tabletop_ar.gui.common.widgets import button, empty, give_way, row
+from tabletop_ar.gui.common.widgets import allow_shrinking, button, clear_layout, row
 
 
 class TurnCard(QWidget):
+    """Shows the turn and the phase, with a bar of the turn's phases and the button for the next."""
+
     def __init__(self, advance: Callable[[], object]) -> None:
         super().__init__()
         self.turn, self.phase = plain_label(role="muted", wrap=False), plain_label(role="title", wrap=False)
@@ -22,7 +24,7 @@ class TurnCard(QWidget):
         words = QVBoxLayout()
         words.setSpacing(0)
         for label in (self.turn, self.phase):
-            give_way(label)
+            allow_shrinking(label)
             words.addWidget(label)
         top = row()
         top.addLayout(words, 1)
@@ -35,7 +37,7 @@ class TurnCard(QWidget):
     def show_view(self, view: View) -> None:
         phases = view.rules.base.phases
         if phases != self._phases:
-            empty(self._track)
+            clear_layout(self._track)
             self._phases, self._steps = phases, [QFrame() for _ in phases]
             for step, name in zip(self._steps, phases, strict=True):
                 step.setFixedHeight(5)

@@ -9,8 +9,8 @@ from PyQt6.QtWidgets import QFrame, QLabel, QPushButton, QStackedLayout, QVBoxLa
 
 from tabletop_ar.gui.common.messages import plain_label, plain_tip
 from tabletop_ar.gui.common.theme import set_role
-from tabletop_ar.gui.common.widgets import button, empty, give_way, row, side_dot
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.common.widgets import allow_shrinking, button, clear_layout, row, side_dot
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.action_prompter import ActionPrompter
 from tabletop_ar.overlay.palette import side_colour
 from tabletop_ar.presenters.forms import is_about_units
@@ -23,10 +23,12 @@ _HOW_TO_SELECT = "Point at a unit to see whom it sees. Click it, or drag a box, 
 
 
 class UnitBar(QFrame):
-    def __init__(self, desk: Desk, prompter: ActionPrompter, orders: QPushButton) -> None:
+    """Describes the selection, with a button for each status and order."""
+
+    def __init__(self, client: GameClient, prompter: ActionPrompter, orders: QPushButton) -> None:
         """`orders` opens the menu of what else can be done with the selection."""
         super().__init__()
-        self._desk, self._prompter, self._orders = desk, prompter, orders
+        self._client, self._prompter, self._orders = client, prompter, orders
         self._rules: Rulebook | None = None
         self._sides: list[tuple[str, object, str]] = []
         self.setProperty("role", "bar")
@@ -35,7 +37,7 @@ class UnitBar(QFrame):
         self.facts = plain_label(role="muted", wrap=False)
         self._chip_row, self._tallies = row(), row(spacing=8)
         self._chosen, self._idle = QWidget(), QWidget()
-        give_way(self.facts)
+        allow_shrinking(self.facts)
         top = row(self._dot, self.name, spacing=8)
         top.addWidget(self.facts, 1)
         bottom = row(orders)
@@ -51,13 +53,13 @@ class UnitBar(QFrame):
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self._idle)
         self._pages.addWidget(self._chosen)
-        give_way(self)
-        desk.changed.connect(self.refresh)
-        desk.focused.connect(self.refresh)
+        allow_shrinking(self)
+        client.changed.connect(self.refresh)
+        client.focused.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
-        view, units = self._desk.view, self._desk.selected
+        view, units = self._client.view, self._client.selected
         if view.rules is not self._rules:
             self._lay_chips(view.rules)
         self._pages.setCurrentWidget(self._chosen if units else self._idle)
@@ -79,7 +81,7 @@ class UnitBar(QFrame):
 
     def _lay_chips(self, rules: Rulebook) -> None:
         self._rules, self.chips = rules, {}
-        empty(self._chip_row)
+        clear_layout(self._chip_row)
         letters = status_keys(rules)
         for status in rules.statuses:
             words = status.name.replace("-", " ").capitalize()
@@ -97,7 +99,7 @@ class UnitBar(QFrame):
         self._fit_chips()
 
     def _fit_chips(self) -> None:
-        """Those without room are still in the menus."""
+        """Hide the buttons that have no room. They are still in the menus."""
         room = self.width() - self._orders.sizeHint().width() - 2 * _MARGIN
         for index in range(self._chip_row.count()):
             if (item := self._chip_row.itemAt(index)) and (chip := item.widget()):
@@ -105,16 +107,16 @@ class UnitBar(QFrame):
                 chip.setVisible(room >= 0)
 
     def _toggle(self, status: str) -> None:
-        self._prompter.perform("status", {"unit": self._desk.selection, "status": status})
+        self._prompter.perform("status", {"unit": self._client.selection, "status": status})
         self.refresh()  # the chip lights once the record has it, and not before
 
     def _count_sides(self) -> None:
-        view = self._desk.view
+        view = self._client.view
         sides = [(s.name, (s.colour, self.font()), tally(view, s.name)) for s in view.board.sides]
         if sides == self._sides:
             return
         self._sides = [*sides]
-        empty(self._tallies)
+        clear_layout(self._tallies)
         for name, _, counts in sides:
             self._paint_dot(dot := QLabel(), name)
             for widget in (
@@ -127,11 +129,11 @@ class UnitBar(QFrame):
 
     def _paint_dot(self, label: QLabel, side: str) -> None:
         size = round(self.fontMetrics().height() * 0.8)
-        dot = side_dot(side_colour(self._desk.view.board, side))
+        dot = side_dot(side_colour(self._client.view.board, side))
         label.setPixmap(dot.pixmap(QSize(size, size), self.devicePixelRatioF()))
 
 
 def _hint() -> QLabel:
     hint = plain_label(_HOW_TO_SELECT, "muted", wrap=False)
-    give_way(hint)
+    allow_shrinking(hint)
     return hint

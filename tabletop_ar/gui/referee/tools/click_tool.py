@@ -15,6 +15,8 @@ from tabletop_ar.table.pose import Point, Pose
 
 
 class PlaceClick(Tool):
+    """Waits for a click on a place, and passes the place on."""
+
     def __init__(
         self, canvas: TableCanvas, question: str, then: Callable[[Point], object], base: Unit | None = None
     ) -> None:
@@ -48,6 +50,8 @@ class PlaceClick(Tool):
 
 
 class UnitClick(Tool):
+    """Waits for a click on a unit, and passes its id on."""
+
     def __init__(
         self,
         canvas: TableCanvas,

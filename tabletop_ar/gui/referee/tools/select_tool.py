@@ -9,7 +9,7 @@ from PyQt6.QtCore import Qt
 
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
-from tabletop_ar.gui.desk import Desk
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.scene import Scene
 from tabletop_ar.overlay.marks.context import at_height
 from tabletop_ar.overlay.marks.model import DASHED, Mark, Place, Shape, Symbol
@@ -28,14 +28,17 @@ _GHOST_HINT = "Only trying it: nothing is recorded."
 
 
 class SelectTool(Tool):
-    """Dragging moves a unit that was placed by hand. One that the camera follows gives a ghost."""
+    """Selects, moves and turns units.
+
+    Dragging moves a unit that was placed by hand. One that the camera follows gives a ghost.
+    """
 
     cursor = Qt.CursorShape.ArrowCursor
     ghosts_only = False
 
-    def __init__(self, desk: Desk, scene: Scene, canvas: TableCanvas) -> None:
+    def __init__(self, client: GameClient, scene: Scene, canvas: TableCanvas) -> None:
         super().__init__()
-        self._desk, self._scene, self._canvas = desk, scene, canvas
+        self._client, self._scene, self._canvas = client, scene, canvas
         self._start: Pointer | None = None
         self._grabbed: Unit | None = None
         self._drag: Callable[[Pointer], None] = self._draw_box
@@ -47,7 +50,7 @@ class SelectTool(Tool):
     def hover(self, pointer: Pointer) -> None:
         on_handle = self._on_handle(pointer)
         unit = None if on_handle else self._unit_at(pointer)
-        self._desk.set_hover(unit.id if unit else None)
+        self._client.set_hover(unit.id if unit else None)
         holdable = on_handle or (unit and (self.ghosts_only or by_hand(unit)))
         cursor = Qt.CursorShape.OpenHandCursor if holdable else Qt.CursorShape.ArrowCursor
         if cursor != self.cursor:
@@ -55,12 +58,12 @@ class SelectTool(Tool):
             self.changed.emit()
 
     def leave(self) -> None:
-        self._desk.set_hover(None)
+        self._client.set_hover(None)
 
-    def put_down(self) -> None:
+    def deactivate(self) -> None:
         self._start = self._box = None
         self.hint = type(self).hint
-        self._desk.set_hover(None)
+        self._client.set_hover(None)
         self._scene.try_out({})
 
     def press(self, pointer: Pointer) -> None:
@@ -70,14 +73,14 @@ class SelectTool(Tool):
         self._drag = self._turn if turning else self._carry if unit else self._draw_box
         if unit:
             self._moving = by_hand(unit) and not self.ghosts_only
-            together = self._moving and unit.id in self._desk.selection
-            self._carried = [u for u in self._desk.selected if by_hand(u)] if together else [unit]
+            together = self._moving and unit.id in self._client.selection
+            self._carried = [u for u in self._client.selected if by_hand(u)] if together else [unit]
 
     def drag(self, pointer: Pointer) -> None:
         if self._start is None:
             return
         if not self._dragged and self._grabbed:
-            self._desk.select(unit.id for unit in self._carried)
+            self._client.select(unit.id for unit in self._carried)
             self.hint = self.hint if self._moving or self.ghosts_only else _GHOST_HINT
             self.changed.emit()
         self._dragged = True
@@ -95,8 +98,8 @@ class SelectTool(Tool):
             )
         elif self._moving:
             for key, pose in self._scene.trial.items():
-                self._desk.act("move", {"unit": key, "to": pose.at, "heading": pose.heading})
-            self._desk.run(lambda: None, lambda _: None if self._start else self._scene.try_out({}))
+                self._client.act("move", {"unit": key, "to": pose.at, "heading": pose.heading})
+            self._client.run(lambda: None, lambda _: None if self._start else self._scene.try_out({}))
         elif not self.ghosts_only:
             self._scene.try_out({})
             self.hint = ""
@@ -104,7 +107,7 @@ class SelectTool(Tool):
 
     def double_click(self, pointer: Pointer) -> None:
         if unit := self._unit_at(pointer):
-            self._choose(with_detachments(self._desk.view.board, [unit]), pointer)
+            self._choose(with_detachments(self._client.view.board, [unit]), pointer)
 
     def marks(self) -> list[Mark]:
         inks, projection = self._canvas.inks, self._canvas.projection
@@ -117,7 +120,7 @@ class SelectTool(Tool):
 
     @property
     def _turnable(self) -> Unit | None:
-        selection = self._desk.selection
+        selection = self._client.selection
         unit = self._scene.view.board.by_id.get(selection[0]) if len(selection) == 1 else None
         return unit if unit and unit.pose and (self.ghosts_only or by_hand(unit)) else None
 
@@ -140,12 +143,12 @@ class SelectTool(Tool):
         return unit_at(self._scene.view, self._canvas.projection, pointer.screen)
 
     def _choose(self, units: list[Unit], pointer: Pointer, toggle: bool = False) -> None:
-        keys = [unit.id for unit in units if unit.id in self._desk.view.board.by_id]
-        kept = self._desk.selection if pointer.shift or pointer.ctrl else ()
+        keys = [unit.id for unit in units if unit.id in self._client.view.board.by_id]
+        kept = self._client.selection if pointer.shift or pointer.ctrl else ()
         chosen = [
             key for key in dict.fromkeys((*kept, *keys)) if not (toggle and key in kept and key in keys)
         ]
-        self._desk.select(chosen, pair_of(self._desk.view.board, chosen))
+        self._client.select(chosen, pair_of(self._client.view.board, chosen))
 
     def _draw_box(self, pointer: Pointer) -> None:
         self._box = pointer.screen
@@ -173,5 +176,7 @@ class SelectTool(Tool):
 
 
 class GhostTool(SelectTool):
+    """Drags any unit as a ghost, to see the verdicts that it would have there."""
+
     hint = "Drag a unit to try it elsewhere, and turn it by its handle. Nothing is recorded. Esc ends."
     ghosts_only = True

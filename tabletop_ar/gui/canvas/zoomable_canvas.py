@@ -22,7 +22,9 @@ _LEAST_ZOOM, _MOST_ZOOM = 0.5, 16.0
 _TOOL_KEYS = (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
 
 
-class Surface(QWidget):
+class ZoomableCanvas(QWidget):
+    """A widget that zooms and pans over the table, and passes the mouse to one tool at a time."""
+
     tool_changed = pyqtSignal()
     """Another tool has the mouse, or its hint is new."""
     menu_wanted = pyqtSignal(object, QPoint)
@@ -43,11 +45,12 @@ class Surface(QWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
 
     def set_idle_tool(self, tool: Tool) -> None:
-        """The tool that has the mouse whenever no other does."""
+        """Choose the tool that has the mouse whenever no other does."""
         self._idle_tool = tool
         self.set_tool(None)
 
     def set_tool(self, tool: Tool | None) -> None:
+        """Give the mouse to a tool, or with None back to the idle tool."""
         former, self.tool = self.tool, tool or self._idle_tool
         if former is self.tool:
             return
@@ -61,10 +64,11 @@ class Surface(QWidget):
         if tool:
             self.setFocus()
         if former:
-            former.put_down()
+            former.deactivate()
         self._show_tool()
 
     def fit(self) -> None:
+        """Show the whole table, and keep doing so when the widget is resized."""
         self._fitted = True
         self._project(self._whole)
 
@@ -75,13 +79,14 @@ class Surface(QWidget):
         self._project(self.projection.zoomed(factor, about or (self.width() / 2, self.height() / 2)))
 
     def pan(self, by: Point) -> None:
-        """Some of the table always stays in the middle of the canvas."""
+        """Move the table by so many pixels. Some of it always stays in the middle of the canvas."""
         left, top, width, height = self.projection.box
         x, y = self.width() / 2 - left, self.height() / 2 - top
         self._fitted = False
         self._project(self.projection.panned((min(max(by[0], x - width), x), min(max(by[1], y - height), y))))
 
     def bring_into_view(self, at: Point) -> None:
+        """Pan to a place on the table, if it is out of sight."""
         x, y = self.projection.screen_from_table(at).tolist()
         if self.registered and not (0 <= x <= self.width() and 0 <= y <= self.height()):
             self.pan((self.width() / 2 - x, self.height() / 2 - y))
@@ -162,7 +167,7 @@ class Surface(QWidget):
 
     @property
     def _whole(self) -> Projection:
-        """The floor round the table is of no interest, so a camera's picture may run off the canvas."""
+        """The projection that fits the table. A camera's picture of the floor may run off the canvas."""
         size = np.array([self.width(), self.height()], float)
         whole = self.projection.fitted((size[0], size[1]), _MARGIN)
         if whole.kind != "camera":

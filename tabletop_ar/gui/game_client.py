@@ -11,7 +11,7 @@ from tabletop_ar.game.session import Session
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.camera_link import CameraLink
-from tabletop_ar.gui.common.jobs import Otherwise, Result, attempt, post
+from tabletop_ar.gui.common.jobs import OnProblem, Result, attempt, post
 from tabletop_ar.live.camera_runner import CameraRunner
 from tabletop_ar.rules.outcomes import Outcome
 from tabletop_ar.scenario.model import Scenario
@@ -20,7 +20,7 @@ from tabletop_ar.table.pieces import Unit
 from tabletop_ar.vision.lens.model import Lens
 
 
-class Desk(QObject):
+class GameClient(QObject):
     changed = pyqtSignal()
     """There is a new `position` and `view`."""
     focused = pyqtSignal()
@@ -47,7 +47,7 @@ class Desk(QObject):
         self.resuming = False
         """The pieces are being put back, so whichever camera is chosen records no move yet."""
         self.camera = CameraLink(self)
-        self._worker = ThreadPoolExecutor(1, "desk")
+        self._worker = ThreadPoolExecutor(1, "client")
         self._viewed = (self.position, length_unit)
         self._runner: CameraRunner | None = None
         self._filming = False
@@ -71,7 +71,7 @@ class Desk(QObject):
         self,
         job: Callable[[], Result],
         then: Callable[[Result], object] | None = None,
-        otherwise: Otherwise | None = None,
+        otherwise: OnProblem | None = None,
     ) -> None:
         """By the time either callback is called, `view` shows what the job did."""
 
@@ -90,7 +90,7 @@ class Desk(QObject):
         name: str,
         arguments: Mapping[str, object] | None = None,
         then: Callable[[Outcome], object] | None = None,
-        otherwise: Otherwise | None = None,
+        otherwise: OnProblem | None = None,
     ) -> None:
         """The program rolls any dice."""
 
@@ -106,7 +106,7 @@ class Desk(QObject):
         name: str,
         arguments: Mapping[str, object],
         then: Callable[[Outcome], object],
-        otherwise: Otherwise | None = None,
+        otherwise: OnProblem | None = None,
     ) -> None:
         self.run(lambda: self.session.preview(name, arguments), then, otherwise)
 
@@ -115,7 +115,7 @@ class Desk(QObject):
         change: Callable[[Scenario], Scenario],
         text: str,
         then: Callable[[], object] | None = None,
-        otherwise: Otherwise | None = None,
+        otherwise: OnProblem | None = None,
     ) -> None:
         self.run(lambda: self.session.edit(change, text), lambda _: then() if then else None, otherwise)
 
@@ -200,7 +200,7 @@ class Desk(QObject):
             self.changed.emit()
 
     def _finish(self, report: Callable[[], object]) -> None:
-        """In one event, so that the desk is never idle with an answer still on its way."""
+        """In one event, so that the client is never idle with an answer still on its way."""
         self._jobs -= 1
         report()
 

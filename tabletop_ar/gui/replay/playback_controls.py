@@ -7,7 +7,7 @@ from PyQt6.QtWidgets import QHBoxLayout, QSlider, QStyle, QVBoxLayout, QWidget
 from tabletop_ar.documents.timeline import StepSize, Timeline
 from tabletop_ar.gui.common.icons import icon
 from tabletop_ar.gui.common.theme import colours
-from tabletop_ar.gui.onlooker.controls import action, action_button
+from tabletop_ar.gui.read_only.controls import action, action_button
 
 _KEYS: dict[StepSize, str] = {"turn": "Ctrl+", "phase": "Shift+", "event": ""}
 _EVENT_MS = 700
@@ -16,7 +16,7 @@ _TURN_SPACING = 52
 
 
 class _Scrubber(QSlider):
-    """A click goes straight to its place, and the turns are marked along it."""
+    """The timeline's slider, with the turns marked along it. A click goes straight to its place."""
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -54,7 +54,9 @@ class _Scrubber(QSlider):
         return _HANDLE + (self.width() - 2 * _HANDLE) * row / max(self.maximum(), 1)
 
 
-class Transport(QWidget):
+class PlaybackControls(QWidget):
+    """The slider, the play button, and the buttons and keys that step by event, phase or turn."""
+
     moved = pyqtSignal(int)
 
     def __init__(self, window: QWidget) -> None:

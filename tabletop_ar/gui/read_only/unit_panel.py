@@ -11,6 +11,8 @@ from tabletop_ar.overlay.unit_card import SightingLine, sighting_lines, unit_fac
 
 
 class UnitPanel(QWidget):
+    """Lists a unit's sightings, and explains the one that is picked."""
+
     pair_chosen = pyqtSignal(object)
 
     def __init__(self, caveat: str = "") -> None:

@@ -8,6 +8,8 @@ from tabletop_ar.overlay.picking import unit_at
 
 
 class PickTool(Tool):
+    """Signals the unit that is pointed at or clicked."""
+
     picked = pyqtSignal(object)
     hovered = pyqtSignal(object)
     """Each gives a unit's id, or None."""

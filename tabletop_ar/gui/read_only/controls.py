@@ -1,4 +1,4 @@
-"""Actions and their buttons."""
+"""Keyboard actions and their toolbar buttons, for windows that have no menus."""
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QAction, QKeySequence
@@ -8,6 +8,7 @@ from tabletop_ar.gui.common.icons import icon
 
 
 def action_button(does: QAction) -> QToolButton:
+    """A button that triggers an action, showing its icon and text."""
     made = QToolButton()
     made.setDefaultAction(does)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -16,6 +17,7 @@ def action_button(does: QAction) -> QToolButton:
 
 
 def action(window: QWidget, text: str, keys: str, picture: str = "") -> QAction:
+    """Add an action to a window, with a shortcut and an icon."""
     made = QAction(text, window)
     made.setShortcut(QKeySequence(keys))
     if keys:

@@ -1,4 +1,4 @@
-"""A canvas, a ruler and a unit's panel, with a choice of unit that is this window's own."""
+"""The table for looking only: a canvas, a ruler, and a panel for the unit that is clicked."""
 
 from dataclasses import replace
 
@@ -9,13 +9,15 @@ from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.canvas.ruler_tool import RulerTool
 from tabletop_ar.gui.common.messages import plain_label
-from tabletop_ar.gui.onlooker.controls import action
-from tabletop_ar.gui.onlooker.pick_tool import PickTool
-from tabletop_ar.gui.onlooker.unit_panel import UnitPanel
+from tabletop_ar.gui.read_only.controls import action
+from tabletop_ar.gui.read_only.pick_tool import PickTool
+from tabletop_ar.gui.read_only.unit_panel import UnitPanel
 from tabletop_ar.overlay.focus import Focus
 
 
-class Onlooker(QObject):
+class ReadOnlyTable(QObject):
+    """Ties a canvas, a ruler and a unit panel together. Its selection is its window's own."""
+
     def __init__(self, window: QWidget, caveat: str = "") -> None:
         super().__init__(window)
         self.canvas, self.panel, self.hint = TableCanvas(), UnitPanel(caveat), plain_label(role="muted")
@@ -35,7 +37,7 @@ class Onlooker(QObject):
         self.fit_action.triggered.connect(self.canvas.fit)
 
     def show_view(self, view: View, shown: Focus) -> None:
-        """`shown` says what to draw; the choice of unit is kept from before."""
+        """Show a view, drawn as `shown` says. The selected unit is kept from before."""
         former, focus = self.canvas.view, self._focus
         if (former and former.side != view.side) or not view.may_measure:
             self._take_ruler(False)
@@ -66,7 +68,7 @@ class Onlooker(QObject):
         self.panel.show_unit(view, next(iter(focus.selected), None), focus.pair)
 
     def _take_ruler(self, wanted: bool) -> None:
-        """A fresh one each time, so that no measurement outlives the viewer it was made for."""
+        """Switch the ruler on or off. It is new each time, so no measurement outlives its viewer."""
         self._ruler = RulerTool(self.canvas) if wanted else None
         self.canvas.set_tool(self._ruler)
 
