@@ -23,23 +23,24 @@ def command(
     cm: InCentimetres = False,
 ) -> None:
     """Take an action in a recorded game."""
-    from tabletop_ar.game.record.history import History
-    from tabletop_ar.game.session import Session
+    from tabletop_ar.game.record.actor import REFEREE
     from tabletop_ar.game.views.view_json import outcome_json, outcome_lines
+    from tabletop_ar.live.host.host import Host
+    from tabletop_ar.live.host.requests import Command
 
     arguments, faces = _arguments(words or ()), _faces(dice)
     only_looking = preview or action is None
-    with Session(History.open(game), None) if only_looking else Session.resume(game) as session:
-        for damage in session.history.damage:
+    with Host.unrecorded(game) if only_looking else Host.resume(game) as host:
+        for damage in host.history.damage:
             print(damage, file=sys.stderr)
         if action is None:
-            position = session.position
-            _list((position.rules.with_suggestions(a, position.situation) for a in session.actions), as_json)
+            _list(host.actions(REFEREE), as_json)
             return
-        session.length_unit = "cm" if cm else "in"
-        outcome = session.preview(action, arguments) if preview else session.act(action, arguments, faces)
+        host.set_length_unit("cm" if cm else "in")
+        ask = host.preview if preview else host.submit
+        outcome = ask(REFEREE, Command(action, arguments, faces)).result()
     if as_json:
-        print(json.dumps(outcome_json(outcome, session.position)))
+        print(json.dumps(outcome_json(outcome, host.position)))
         return
     print(("" if outcome.accepted else "Not allowed. ") + "\n".join(outcome_lines(outcome)))
     if outcome.chance is not None:

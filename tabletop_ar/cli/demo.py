@@ -17,7 +17,8 @@ def command(
     ] = None,
 ) -> None:
     """Play the bundled game, or open a sample. With no screen, save its overlay as a PNG."""
-    from tabletop_ar.gui.app import has_screen, open_window
+    from tabletop_ar.gui.app import has_screen
+    from tabletop_ar.gui.launch import open_window
     from tabletop_ar.live.opening import open_sample, sample_file
 
     path = sample_file(name)

@@ -20,7 +20,7 @@ def command(
     ] = None,
 ) -> None:
     """Open the referee's window on a camera, stream, video or photo. The game is recorded."""
-    from tabletop_ar.gui.app import open_window
+    from tabletop_ar.gui.launch import open_window
     from tabletop_ar.live.opening import check_game, open_game
 
     check_game(scenario, source, lens)

@@ -35,7 +35,7 @@ for _name in COMMANDS:
 def start(context: typer.Context) -> None:
     """A referee's assistant for miniature wargames. With no command, it opens the window."""
     if context.invoked_subcommand is None:
-        from tabletop_ar.gui.app import open_start_page
+        from tabletop_ar.gui.launch import open_start_page
 
         open_start_page()
 

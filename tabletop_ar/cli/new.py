@@ -11,8 +11,8 @@ def command(
     seed: Annotated[int | None, typer.Option(help="Makes the program's dice repeatable.")] = None,
 ) -> None:
     """Start a recorded game without a camera."""
-    from tabletop_ar.game.session import Session
+    from tabletop_ar.live.host.host import Host
 
-    with Session.start(open_scenario(scenario), game, seed) as session:
-        position = session.position
+    with Host.start(open_scenario(scenario), game, seed) as host:
+        position = host.position
         print(f"{position.scenario.name} is recorded in {game}. Turn {position.turn}: {position.phase}.")

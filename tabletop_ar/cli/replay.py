@@ -9,10 +9,7 @@ def command(
 ) -> None:
     """Look back over a recorded game; with --json, print its last position."""
     if not as_json:
-        from tabletop_ar.gui.app import require_qt
-
-        require_qt()
-        from tabletop_ar.gui.replay.window import open_replay
+        from tabletop_ar.gui.launch import open_replay
 
         open_replay(game, side, "cm" if cm else None)
         return

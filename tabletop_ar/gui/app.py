@@ -16,8 +16,6 @@ from tabletop_ar.problems import Problem
 if TYPE_CHECKING:
     from PyQt6.QtWidgets import QWidget
 
-    from tabletop_ar.live.opening import Opening
-
 # Each call from Qt into Python waits this long for a busy worker; Python's own 5 ms adds up to a stutter.
 _SWITCH_SECONDS = 0.0001
 _NO_SCREEN = (
@@ -80,26 +78,6 @@ def keep_responsive() -> None:
     """Tune the interpreter so that worker threads do not stall the window. Call it once that is made."""
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()  # a full collection stops every thread, so spare it all that was imported
-
-
-def open_start_page() -> None:
-    open_window(lambda _usual_camera: None)
-
-
-def open_window(prepare: Callable[[str], "Opening | None"]) -> None:
-    """`prepare` is given the camera last used, and gives the game to open, or None for the start page."""
-
-    def first_window() -> "QWidget":
-        from tabletop_ar.gui.start.window import StartWindow
-
-        start_window = StartWindow()
-        if opening := prepare(start_window.settings.camera):
-            start_window.play(opening)
-        else:
-            start_window.show_start_page()
-        return start_window
-
-    run(first_window)
 
 
 @functools.cache

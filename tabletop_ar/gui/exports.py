@@ -17,7 +17,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from tabletop_ar.documents.exports import REPORT, SPREADSHEET, TIME_LAPSE, Export
+from tabletop_ar.documents.exports import Export
 from tabletop_ar.game.record.history import History
 from tabletop_ar.gui.common.jobs import with_progress
 from tabletop_ar.gui.common.messages import confirm, message_box, plain_label
@@ -30,18 +30,6 @@ _REFEREES = "It shows everything, hidden units and private notes included."
 _SIDES = "It holds only what that side knew, and no photos or video."
 _NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]+')
 _LONGEST_NAME = 60
-
-
-def export_report(parent: QWidget, history: History, length_unit: LengthUnit) -> "ExportDialog":
-    return ExportDialog(parent, history, REPORT, length_unit).opened()
-
-
-def export_timelapse(parent: QWidget, history: History, length_unit: LengthUnit) -> "ExportDialog":
-    return ExportDialog(parent, history, TIME_LAPSE, length_unit).opened()
-
-
-def export_csv(parent: QWidget, history: History, length_unit: LengthUnit) -> "ExportDialog":
-    return ExportDialog(parent, history, SPREADSHEET, length_unit).opened()
 
 
 class ExportDialog(QDialog):
@@ -73,10 +61,6 @@ class ExportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._lay_out()
         self._suggest()
-
-    def opened(self) -> "ExportDialog":
-        self.open()
-        return self
 
     def _lay_out(self) -> None:
         browse, row, form = button("Browse…", self._browse), QHBoxLayout(), QFormLayout(self)

@@ -1,15 +1,20 @@
 """A side's own window, for a second screen or a projector."""
 
+import sys
+
 from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QCloseEvent
 from PyQt6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
+from tabletop_ar.game.viewer import Viewer
 from tabletop_ar.game.views.view import View
-from tabletop_ar.gui.common.jobs import LatestJobRunner
+from tabletop_ar.gui.common.jobs import post
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.widgets import size_within_screen
-from tabletop_ar.gui.game_client import GameClient, ready_view
+from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.read_only.controls import action, action_button
 from tabletop_ar.gui.read_only.table import ReadOnlyTable
+from tabletop_ar.live.host.subscriptions import Update
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.palette import hex_colour, side_colour
 from tabletop_ar.problems import Problem
@@ -96,41 +101,44 @@ class SideScreen(QWidget):
 
 
 class SideWindow(QWidget):
-    """Keeps a `SideScreen` up to date with the game."""
+    """Keeps a `SideScreen` up to date with the game, as a subscriber of the host."""
 
     def __init__(self, client: GameClient, side: str, parent: QWidget | None = None) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.side, self.face = side, SideScreen()
-        self._client, self._views = client, LatestJobRunner(self)
+        self._latest: Update | None = None
+        self._shown: Update | None = None
         self.setWindowTitle(f"{side} · tabletop-ar")
         size_within_screen(self, 1280, 760)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.face)
         self.face.full_screen_action.triggered.connect(self._switch_full_screen)
-        client.changed.connect(self._refresh)
-        self._refresh()
+        self._subscription = client.host.subscribe(Viewer(side), self._receive, self._lose_view)
 
     @property
     def settled(self) -> bool:
-        return not self._views.busy and self.face.table_view.canvas.settled
+        """Whether every change so far has been drawn."""
+        current = not self._subscription.busy and self._shown is self._latest
+        return current and self.face.table_view.canvas.settled
 
-    def _refresh(self) -> None:
-        position, unit = self._client.position, self._client.length_unit
+    def closeEvent(self, _event: QCloseEvent | None) -> None:
+        self._subscription.close()
 
-        def look() -> View | None:
-            try:
-                return ready_view(position, unit, self.side)
-            except Problem:
-                return None  # the side has been renamed or removed
+    def _receive(self, update: Update) -> None:
+        self._latest = update
+        post(self, self._show_latest)
 
-        self._views.ask(look, self._show)
+    def _show_latest(self) -> None:
+        if (update := self._latest) and update is not self._shown:
+            self._shown = update
+            self.face.show_view(update.view)
 
-    def _show(self, view: View | None) -> None:
-        if view is None:
-            self.close()
+    def _lose_view(self, error: Exception) -> None:
+        if isinstance(error, Problem):  # the side has been renamed or removed
+            post(self, self.close)
         else:
-            self.face.show_view(view)
+            post(self, lambda: sys.excepthook(type(error), error, error.__traceback__))
 
     def _switch_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)

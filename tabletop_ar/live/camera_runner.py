@@ -10,9 +10,9 @@ from functools import partial
 from pathlib import Path
 
 from tabletop_ar.game.record.recorder import WriteFailed
-from tabletop_ar.game.session import Session
 from tabletop_ar.live.filming import Filming
 from tabletop_ar.live.frame_processor import FrameProcessor, SharedTable
+from tabletop_ar.live.host.camera_session import CameraSession
 from tabletop_ar.presenters.camera_status import CameraStatus, ScreenPicture
 from tabletop_ar.vision.frames import DamagedFrame, Frame, Picture, Pixels
 from tabletop_ar.vision.lens.model import Lens
@@ -30,7 +30,7 @@ class CameraRunner:
 
     def __init__(
         self,
-        session: Session,
+        session: CameraSession,
         source: str | Path,
         lens: Lens | None = None,
         *,

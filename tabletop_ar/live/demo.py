@@ -7,10 +7,10 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
-from tabletop_ar.game.session import Session
 from tabletop_ar.live.camera_runner import CameraRunner
 from tabletop_ar.live.frame_processor import FrameProcessor, SharedTable
 from tabletop_ar.live.headless import follow
+from tabletop_ar.live.host.camera_session import CameraSession
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import Frame, Pixels
 from tabletop_ar.vision.registration.model import Registration
@@ -32,7 +32,7 @@ class Cue:
 class Script:
     """Takes the demo's actions at their times. Call it with each frame, once that has been tracked."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: CameraSession) -> None:
         cues = tomllib.loads((SAMPLES / "demo.script.toml").read_text("utf-8"))["cue"]
         self._session = session
         self._cues = deque(sorted((Cue(**cue) for cue in cues), key=lambda cue: cue.at))
@@ -45,12 +45,12 @@ class Script:
                 self._session.act(cue.action, cue.arguments)
 
 
-def demo_runner(session: Session) -> CameraRunner:
+def demo_runner(session: CameraSession) -> CameraRunner:
     """A camera that plays the demo at its own pace, once started. The session is of the sample "demo"."""
     return CameraRunner(session, session.position.scenario.camera.source, after_frame=Script(session))
 
 
-def play_demo(session: Session, until: float = math.inf) -> tuple[Pixels, Registration]:
+def play_demo(session: CameraSession, until: float = math.inf) -> tuple[Pixels, Registration]:
     """Play the demo as fast as it goes, to its end or so many seconds in. Returns the picture there."""
     processor, script = FrameProcessor(SharedTable(session)), Script(session)
     for frame, _ in follow(processor, find_source(session.position.scenario.camera.source)):

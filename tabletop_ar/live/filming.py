@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import av
 
-from tabletop_ar.game.session import Session
+from tabletop_ar.live.host.camera_session import CameraSession
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision import footage
 from tabletop_ar.vision.frames import DamagedFrame, Picture, Pixels
@@ -23,7 +23,7 @@ class Filming:
     Each part has a `video` entry in the record, whose time is the part's time 0.
     """
 
-    def __init__(self, session: Session, newest: Callable[[], Picture | None]) -> None:
+    def __init__(self, session: CameraSession, newest: Callable[[], Picture | None]) -> None:
         if session.folder is None:
             raise Problem("This game is not being recorded, so there is nowhere to keep a video of it.")
         self.failure = ""

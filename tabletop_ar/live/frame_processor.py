@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from tabletop_ar.game.session import Session
 from tabletop_ar.live.fusion.fusion import Fusion
+from tabletop_ar.live.host.camera_session import CameraSession
 from tabletop_ar.live.photos import Photographer
 from tabletop_ar.presenters.camera_status import CameraStatus
 from tabletop_ar.scenario.model import Camera
@@ -35,7 +35,7 @@ def new_tracker(name: str, lens_for: Callable[[Size], Lens | None]) -> CameraTra
 class SharedTable:
     """What all of a game's cameras share: one fusion, one clock and the session. Any thread may use it."""
 
-    def __init__(self, session: Session, resuming: bool = False) -> None:
+    def __init__(self, session: CameraSession, resuming: bool = False) -> None:
         self.session, self.fusion = session, Fusion(resuming)
         self._lock, self._began = threading.Lock(), time.monotonic()
 

@@ -1,16 +1,13 @@
 """Getting a game ready for the window: its record started or reopened, and its camera chosen."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from tabletop_ar.game.record.folder import is_record, new_record_folder
-from tabletop_ar.game.record.history import History
 from tabletop_ar.game.record.recent import remember
-from tabletop_ar.game.session import Session
-from tabletop_ar.live.camera_runner import CameraRunner
-from tabletop_ar.live.demo import SAMPLES, demo_runner
+from tabletop_ar.live.demo import SAMPLES
+from tabletop_ar.live.host.host import Host
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.fields import plain_word
 from tabletop_ar.scenario.files.reading import read_scenario, read_scenario_file
@@ -28,13 +25,15 @@ _SECRETS = re.compile(r"(?<=://)[^?]*@|(?:pass\w*|pwd?|pas|token|key|secret|auth
 
 @dataclass(frozen=True)
 class Opening:
-    session: Session
+    """A game that is ready for its window, and the camera to start."""
+
+    host: Host
     source: str = ""
     lens: Lens | None = None
-    resuming: bool = False
+    resumed: bool = False
     scenario_path: Path | None = None
-    runner: Callable[[], CameraRunner] | None = None
-    """In place of `source`: the demo brings its own."""
+    demo: bool = False
+    """The demo plays its own video, in place of `source`."""
     scenario_warnings: tuple[str, ...] = ()
     """What was guessed, not understood or unlikely in the scenario's file and its rosters."""
 
@@ -56,43 +55,39 @@ def open_game(
     record: Path | None = None,
     usual_camera: str = "",
 ) -> Opening:
-    """From a scenario or a record."""
+    """Start a game from a scenario, or resume one from its record."""
     profile = read_lens(lens) if lens else None
     warnings: tuple[str, ...] = ()
     if path.is_dir() or is_record(path):
         if record:
             raise Problem(f"{path}: a recorded game goes on in its own folder. Leave out --record.")
-        session, scenario_path = Session.resume(path), None
+        host, scenario_path = Host.resume(path), None
     else:
         file = read_scenario_file(path)
         scenario, warnings = file.scenario, file.warnings
-        session, scenario_path = Session.start(scenario, record or new_record_folder(scenario.name)), path
+        host, scenario_path = Host.start(scenario, record or new_record_folder(scenario.name)), path
         remember(path)
-    remember(session.folder or path)
-    source = source or _camera_for(session.position.scenario, usual_camera)
+    remember(host.folder or path)
+    source = source or _camera_for(host.position.scenario, usual_camera)
     return Opening(
-        _judged(session), source, profile, scenario_path is None, scenario_path, scenario_warnings=warnings
+        _judged(host), source, profile, scenario_path is None, scenario_path, scenario_warnings=warnings
     )
 
 
 def open_new_game(scenario: Scenario, usual_camera: str = "") -> Opening:
-    session = Session.start(scenario, new_record_folder(scenario.name))
-    return Opening(_judged(session), _camera_for(scenario, usual_camera))
+    """Start a game that was made in the window."""
+    host = Host.start(scenario, new_record_folder(scenario.name))
+    return Opening(_judged(host), _camera_for(scenario, usual_camera))
 
 
 def open_sample(name: str = DEMO) -> Opening:
+    """Start the demo, or one of the sample scenarios."""
     path = sample_file(name)
     scenario = read_scenario(path)
-    session = _judged(Session.start(scenario, new_record_folder(scenario.name)))
+    host = _judged(Host.start(scenario, new_record_folder(scenario.name)))
     if path.stem == DEMO:
-        return Opening(session, runner=lambda: demo_runner(session))
-    return Opening(session, scenario.camera.source, scenario_path=path)
-
-
-def was_filming(history: History) -> bool:
-    """Whether video was still switched on when the record ended."""
-    switches = (entry.kind for entry in reversed(history.entries) if entry.kind in ("video", "video-off"))
-    return next(switches, "") == "video"
+        return Opening(host, demo=True)
+    return Opening(host, scenario.camera.source, scenario_path=path)
 
 
 def sample_file(name: str) -> Path:
@@ -103,7 +98,7 @@ def sample_file(name: str) -> Path:
 
 
 def is_camera(source: str) -> bool:
-    """A photo or a video belongs to its own game, so it is not worth remembering for the next."""
+    """Whether a source is live, and so worth remembering. A photo or a video belongs to its own game."""
     try:
         return find_source(source).live
     except Problem:
@@ -124,6 +119,6 @@ def _camera_for(scenario: Scenario, usual: str) -> str:
     return scenario.camera.source or (usual if findable and not by_hand else "")
 
 
-def _judged(session: Session) -> Session:
-    session.position.table  # noqa: B018 - worked out here, so that the window's thread need not
-    return session
+def _judged(host: Host) -> Host:
+    host.position.table  # noqa: B018 - worked out here, so that the window's thread need not
+    return host

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import cv2
 
-from tabletop_ar.game.session import Session
+from tabletop_ar.live.host.camera_session import CameraSession
 from tabletop_ar.vision.frames import Picture
 from tabletop_ar.vision.registration.stored import registration_data
 from tabletop_ar.vision.tracking.reports import CameraReport
@@ -21,7 +21,7 @@ _WIDTH, _QUALITY = 1920, 85
 class Photographer:
     """Takes a photo at the first clear moment of each turn, and of each later phase if pieces have moved."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: CameraSession) -> None:
         self._session = session
         self._turn: int | None = None
         self._phase, self._time, self._moved = "", 0.0, False

@@ -31,6 +31,7 @@ from tabletop_ar.gui.app import keep_responsive
 from tabletop_ar.gui.common.jobs import post
 from tabletop_ar.gui.common.theme import apply_theme
 from tabletop_ar.gui.start.window import StartWindow
+from tabletop_ar.live.host.host import Host
 from tabletop_ar.live.opening import Opening
 from tests.game.games import see
 from tests.vision import scenes
@@ -57,7 +58,7 @@ class Evening:
         self.stage.camera = self.mounted = scenes.camera((1920, 1080), height=65, table=TABLE)
         game = replace(scenario(self.stage.truth), rules=("lightning-war",), terrain=self.stage.truth.terrain)
         self.session = Session.start(game, folder)
-        self.window = StartWindow().play(Opening(self.session))
+        self.window = StartWindow().play(Opening(Host(self.session)))
         self.client = self.window.client
 
     def events(self, count):

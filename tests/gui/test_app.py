@@ -93,7 +93,7 @@ def test_an_unexpected_error_is_logged_once_and_the_game_goes_on(qapp, qtbot):
         user.press("Space")
     log = (data_folder() / "errors.log").read_text()
     assert log.count("ZeroDivisionError") == 1 and "IndexError" in log
-    assert History.open(user.client.session.folder).last.turn == 2
+    assert History.open(user.client.host.folder).last.turn == 2
     user.leave()
 
 

@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QDialogButtonBox, QMessageBox, QProgressDialog, QPus
 from tabletop_ar.documents.exports import REPORT
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.session import Session
-from tabletop_ar.gui.exports import ExportDialog, export_report
+from tabletop_ar.gui.exports import ExportDialog
 from tabletop_ar.gui.replay.window import ReplayWindow
 from tests.documents.test_report import two_turns
 from tests.game.games import ambush
@@ -98,7 +98,8 @@ def test_damage_is_reported_and_the_rest_is_shown(qtbot, replay, tmp_path):
 
 def test_a_sides_report_is_saved_from_the_dialog(qtbot, replay, tmp_path):
     window = replay(history := two_turns(tmp_path / "game"))
-    dialog = export_report(window, history, "in")
+    dialog = ExportDialog(window, history, REPORT, "in")
+    dialog.open()
     dialog.viewer.setCurrentIndex(1)
     assert dialog.path.text().endswith("Ridge - Red.html")
     dialog.path.setText(str(tmp_path / "ours"))

@@ -5,6 +5,7 @@ from PyQt6.QtWidgets import QLabel, QWidget
 from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.side_window import SideScreen, SideWindow
+from tabletop_ar.live.host.host import Host
 from tests.documents.test_secrecy import twins
 
 PATIENCE = 20_000
@@ -15,7 +16,7 @@ def open_side(qtbot):
     clients = []
 
     def opened(session, side="Red"):
-        clients.append(client := GameClient(session))
+        clients.append(client := GameClient(Host(session)))
         qtbot.addWidget(window := SideWindow(client, side))
         window.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         window.show()
@@ -32,7 +33,7 @@ def click(qtbot, canvas, at):
 
 
 def all_that_shows(qtbot, client, window):
-    qtbot.waitUntil(lambda: client.position is client.session.position and window.settled, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: not client.busy and window.settled, timeout=PATIENCE)
     widgets = window.findChildren(QWidget)
     words = [each.text() for each in widgets if isinstance(each, QLabel)]
     return window.grab().toImage(), words, [each.toolTip() for each in widgets], window.windowTitle()
@@ -63,7 +64,7 @@ def test_nothing_of_an_ambush_shows_in_pixels_words_tooltips_or_the_ruler(qtbot,
 def test_it_follows_the_game_and_the_pre_measuring_switch(qtbot, open_side):
     client, window = open_side(twins()[1])
     table_view = window.face.table_view
-    client.session.act("move", {"unit": "Tank", "to": (57, 5)})
+    client.act("move", {"unit": "Tank", "to": (57, 5)})
     all_that_shows(qtbot, client, window)
     assert window.face.news.findItems("Enemies spotted (3)", Qt.MatchFlag.MatchExactly)
     click(qtbot, table_view.canvas, (57, 5))

@@ -100,5 +100,5 @@ def test_a_missing_source_is_named_before_a_record_is_made(tmp_path):
 
 def test_a_game_played_by_hand_leaves_the_webcam_off():
     opening = open_game(SAMPLES / "line-of-sight.toml", usual_camera="HD Pro Webcam")
-    opening.session.close()
+    opening.host.close()
     assert opening.source == ""

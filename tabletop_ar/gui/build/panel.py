@@ -6,13 +6,14 @@ from tabletop_ar.gui.build.controls import add_menu_item, menu_button
 from tabletop_ar.gui.build.doubts_card import DoubtsCard
 from tabletop_ar.gui.build.forces.forces_panel import ForcesPanel
 from tabletop_ar.gui.build.forces.roster_drop import RosterDrop
-from tabletop_ar.gui.build.saving import print_tags, save_scenario_as
+from tabletop_ar.gui.build.saving import save_scenario_as
 from tabletop_ar.gui.build.setting.new_game import SettingDialog
 from tabletop_ar.gui.build.setting.options_panel import OptionsPanel
 from tabletop_ar.gui.build.terrain.terrain_panel import TerrainPanel
 from tabletop_ar.gui.canvas.zoomable_canvas import ZoomableCanvas
 from tabletop_ar.gui.common.widgets import button, row
 from tabletop_ar.gui.game_client import GameClient
+from tabletop_ar.gui.setup.print_dialog import print_tags
 from tabletop_ar.scenario.edits.setting import apply_setting
 
 
@@ -35,7 +36,7 @@ class BuildPanel(QWidget):
         save = menu_button("Save scenario", self._fill_save, "Keep this set-up in a file, to play again")
         tags = button(
             "Print tags…",
-            lambda: print_tags(self, client),
+            lambda: print_tags(self, client.position.scenario),
             "chip",
             "The anchors, and a tag for every piece that has a number",
         )

@@ -1,6 +1,5 @@
 """Saving the game's set-up as a scenario file, and its tags as sheets to print."""
 
-from collections.abc import Collection
 from pathlib import Path
 
 from PyQt6.QtCore import QStandardPaths
@@ -39,14 +38,7 @@ def save_scenario_as(parent: QWidget, client: GameClient, places: bool = False) 
                 parent, "\n\n".join([f"Saved {path.name}.", *notes]), QMessageBox.Icon.Information
             ).open()
 
-    client.run(lambda: save_scenario(client.session.position.scenario, path, source, places=places), saved)
-
-
-def print_tags(parent: QWidget, client: GameClient, only: Collection[str] = ()) -> None:
-    """Open the dialog that prints every tag, or `only` those of some pieces."""
-    from tabletop_ar.gui.setup.print_dialog import PrintDialog
-
-    PrintDialog(client.position.scenario, parent, only).open()
+    client.run(lambda: save_scenario(client.host.position.scenario, path, source, places=places), saved)
 
 
 def _new_file(name: str) -> Path:

@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 OnProblem = Callable[[Problem], object]
 Progress = Callable[[float], None]
 
+_DISPATCHER_LOCK = threading.Lock()
 _PROGRESS_STEPS = 1000
 _PROGRESS_SHOWN_AFTER_MS = 300
 
@@ -37,8 +38,14 @@ class _Dispatcher(QObject):
             call()
 
 
-@functools.cache
 def _dispatcher() -> _Dispatcher:
+    # If two threads each made one, the loser would be freed with calls still on their way through it.
+    with _DISPATCHER_LOCK:
+        return _make_dispatcher()
+
+
+@functools.cache
+def _make_dispatcher() -> _Dispatcher:
     dispatcher = _Dispatcher()
     if application := QCoreApplication.instance():
         dispatcher.application = application

@@ -6,6 +6,7 @@ from typing import Any
 from PyQt6.QtCore import QObject, pyqtSignal
 from PyQt6.QtWidgets import QMessageBox
 
+from tabletop_ar.game.record.actor import REFEREE
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.common.messages import message_box, opened
 from tabletop_ar.gui.common.widgets import move_beside_table
@@ -13,6 +14,7 @@ from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.dialogs.action_form import ActionForm
 from tabletop_ar.gui.referee.dialogs.dice_prompt import DicePrompt
 from tabletop_ar.gui.referee.tools.click_tool import PlaceClick, UnitClick
+from tabletop_ar.live.host.requests import Command
 from tabletop_ar.presenters.forms import needs_no_form, next_to_click, prefilled
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.dice import DiceWanted
@@ -38,7 +40,7 @@ class ActionPrompter(QObject):
         self._last: dict[str, Mapping[str, Any]] = {}
 
     def action(self, name: str) -> Action:
-        return next(action for action in self._client.session.actions if action.name == name)
+        return next(action for action in self._client.host.actions(REFEREE) if action.name == name)
 
     def perform(
         self,
@@ -48,15 +50,16 @@ class ActionPrompter(QObject):
         roll: bool = False,
     ) -> None:
         """Take an action, asking for the players' dice if the rules want some."""
-        session, roll = self._client.session, roll or not self.asks_for_dice
+        host, roll = self._client.host, roll or not self.asks_for_dice
         if name == _NEXT_PHASE and not arguments:
             arguments = {"ask": True}
 
         def job() -> tuple[Outcome, DiceWanted | None]:
+            command = Command(name, arguments or {}, dice, roll)
             try:
-                return session.act(name, arguments, dice, roll), None
+                return host.submit(REFEREE, command).result(), None
             except DiceWanted as wanted:
-                return session.preview(name, arguments), wanted
+                return host.preview(REFEREE, command).result(), wanted
 
         def answer(result: tuple[Outcome, DiceWanted | None]) -> None:
             outcome, wanted = result

@@ -11,7 +11,8 @@ from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.common.jobs import LatestJobRunner
-from tabletop_ar.gui.game_client import GameClient, ready_view
+from tabletop_ar.gui.game_client import GameClient
+from tabletop_ar.live.host.subscriptions import ready_view
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.model import Label, Mark
 from tabletop_ar.overlay.marks.visibility import seen_from

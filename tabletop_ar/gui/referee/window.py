@@ -30,7 +30,7 @@ from tabletop_ar.gui.referee.panels.status_line import StatusLine
 from tabletop_ar.gui.referee.panels.unit_bar import UnitBar
 from tabletop_ar.gui.referee.scene import Scene
 from tabletop_ar.gui.referee.workspace import Workspace
-from tabletop_ar.live.opening import Opening, was_filming
+from tabletop_ar.live.opening import Opening
 from tabletop_ar.overlay.picking import unit_at
 from tabletop_ar.presenters import alerts
 from tabletop_ar.problems import Problem
@@ -47,9 +47,9 @@ class RefereeWindow(QMainWindow):
     def __init__(self, opening: Opening, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
-        client = self.client = GameClient(opening.session, settings.length_unit)
+        client = self.client = GameClient(opening.host, settings.length_unit)
         client.setParent(self)
-        client.scenario_path, client.resuming = opening.scenario_path, opening.resuming
+        client.scenario_path = opening.scenario_path
         canvas = self.canvas = TableCanvas()
         self.scene, self.prompter, self.commands = (
             Scene(client, canvas),
@@ -57,8 +57,8 @@ class RefereeWindow(QMainWindow):
             MenuCommands(self),
         )
         self.banner, self.aids, self.toast = Banner(), AidsBar(self.scene, settings, canvas), Toast()
-        self._damage = alerts.damaged_record(client.session.history)
-        self.panel = SidePanel(client, self.scene, self.prompter, demo=opening.runner is not None)
+        self._damage = alerts.damaged_record(client.host.history)
+        self.panel = SidePanel(client, self.scene, self.prompter, demo=opening.demo)
         self.context = WindowContext(
             self, settings, client, canvas, self.scene, self.prompter, self.commands, self.toast.say
         )
@@ -77,15 +77,15 @@ class RefereeWindow(QMainWindow):
         self.restoreGeometry(settings.get("geometry", QByteArray()))
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
         bare = not client.view.board.units and not client.view.casualties
-        self.workspace.set_building(bare or (opening.resuming and client.position.being_built))
+        self.workspace.set_building(bare or (opening.resumed and client.position.being_built))
         self._refresh()
         canvas.setFocus()
-        if opening.runner:
-            client.use_runner(opening.runner)
+        client.host.cameras.resuming = opening.resumed
+        if opening.demo:
+            client.show_camera(client.host.cameras.play_demo())
         elif opening.source:
             client.use_camera(opening.source, opening.lens)
-        if was_filming(client.session.history):
-            client.record_video(True)
+        if client.host.cameras.filming:
             self.toast.say("Video was on in this game, and goes on with the camera.")
 
     @property
@@ -156,7 +156,7 @@ class RefereeWindow(QMainWindow):
     def _check(self) -> None:
         client = self.client
         self.banner.show_alert(
-            alerts.not_recording(client.session.failure, client.session.in_conflict)
+            alerts.not_recording(client.host.failure, client.host.in_conflict)
             or self._damage
             or alerts.camera_banner(client.view, client.camera.snapshot, self.scene.frozen)
         )
@@ -174,7 +174,7 @@ class RefereeWindow(QMainWindow):
             self.toast.say(outcome.text, refused=not outcome.accepted)
 
     def _show_problem(self, problem: Problem) -> None:
-        if isinstance(problem, WriteFailed) and self.client.session.failure == str(problem):
+        if isinstance(problem, WriteFailed) and self.client.host.failure == str(problem):
             self.toast.say("That was not done, because it could not be recorded.", refused=True)
             self._check()
         else:
@@ -189,7 +189,7 @@ class RefereeWindow(QMainWindow):
             alerts.CHOOSE_CAMERA: self.camera_menu.choose,
             alerts.DROP_CAMERA: lambda: self.client.use_camera(None),
             alerts.SET_UP_CAMERA: self.camera_menu.assist,
-            alerts.FINISH_RESUMING: self.client.finish_resuming,
+            alerts.FINISH_RESUMING: self.camera_menu.finish_resuming,
             alerts.REPORT: self.game_menu.report,
             alerts.LOOK_BACK: self.game_menu.look_back,
             alerts.UNFREEZE: lambda: self.scene.freeze(False),

@@ -1,7 +1,6 @@
 """Looking back over a recorded game, or over the one in play."""
 
 from bisect import bisect_right
-from pathlib import Path
 
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtGui import QAction, QActionGroup
@@ -23,10 +22,8 @@ from tabletop_ar.documents.looking_back import AFRESH, Backdrop, ReplayMoment, l
 from tabletop_ar.documents.timeline import Timeline
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.viewer import find_side
-from tabletop_ar.gui.app import run
 from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tabletop_ar.gui.common.messages import plain_label
-from tabletop_ar.gui.common.settings import Settings
 from tabletop_ar.gui.common.widgets import size_within_screen
 from tabletop_ar.gui.exports import ExportDialog
 from tabletop_ar.gui.read_only.controls import action, action_button
@@ -70,7 +67,7 @@ class ReplayWindow(QWidget):
         )
         self.viewer, self.search, self.text = QComboBox(), QLineEdit(), QPlainTextEdit()
         self.heading, self.about_shot = plain_label(role="heading"), plain_label(role="warning")
-        self.damage = plain_label("" if side else _damage(history), "warning")
+        self.damage = plain_label(_damage(history, for_side=bool(side)), "warning")
         self.backdrops = {name: self._backdrop(number, name) for number, name in enumerate(_BACKDROPS, 1)}
         self.setWindowTitle(f"{last.scenario.name} · replay")
         size_within_screen(self, 1320, 820)
@@ -217,14 +214,10 @@ def _column(*widgets: tuple[QWidget, int]) -> QWidget:
     return column
 
 
-def _damage(history: History) -> str:
+def _damage(history: History, for_side: bool) -> str:
+    """The warning above a damaged record. A side is given no details, which count secret entries too."""
     if not history.damage:
         return ""
     more = ["…"] if len(history.damage) > _DAMAGE_LINES else []
-    lead = "Part of this record is damaged. The rest is shown."
-    return "\n".join([lead, *history.damage[:_DAMAGE_LINES], *more])
-
-
-def open_replay(path: Path, side: str | None = None, length_unit: LengthUnit | None = None) -> None:
-    history = History.open(path)
-    run(lambda: ReplayWindow(history, side, length_unit or Settings().length_unit))
+    lead = "Part of this record is damaged or missing. The rest is shown."
+    return lead if for_side else "\n".join([lead, *history.damage[:_DAMAGE_LINES], *more])

@@ -3,9 +3,9 @@
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtWidgets import QApplication, QComboBox, QDialog, QPushButton
 
-from tabletop_ar.game.session import Session
 from tabletop_ar.gui.common.settings import Settings
 from tabletop_ar.gui.referee.window import RefereeWindow
+from tabletop_ar.live.host.host import Host
 from tabletop_ar.live.opening import Opening
 from tabletop_ar.scenario.anchors import standard_anchors
 from tabletop_ar.scenario.model import Scenario
@@ -54,7 +54,7 @@ def in_dialog(work):
 class Bench:
     def __init__(self, qtbot, scenario=EMPTY, source=""):
         self.qtbot = qtbot
-        self.window = RefereeWindow(Opening(Session.start(scenario), source), Settings())
+        self.window = RefereeWindow(Opening(Host.start(scenario), source), Settings())
         qtbot.addWidget(self.window)
         self.client, self.canvas, self.problems = self.window.client, self.window.canvas, []
         self.client.failed.disconnect()

@@ -80,7 +80,7 @@ def test_smoke_comes_and_goes_and_is_recorded(qtbot):
     assert [one.smoke for one in bench.click((30, 30), (34, 30)).terrain[1:]] == ["white-phosphorus"] * 2
     bench.press("Clear smoke")
     assert [one.kind for one in bench.game.terrain] == ["woods"]
-    assert [entry.kind for entry in bench.client.session.history.entries] == ["start", "edit", "edit", "edit"]
+    assert [entry.kind for entry in bench.client.host.history.entries] == ["start", "edit", "edit", "edit"]
 
 
 def test_a_saved_piece_is_put_down_again(qtbot):

@@ -64,7 +64,7 @@ def test_a_frozen_picture_keeps_its_marks_while_the_record_goes_on(user, camera)
 
 
 def test_resuming_outlines_each_piece_until_it_is_back(user, camera):
-    folder = user.client.session.folder
+    folder = user.client.host.folder
     user.until(lambda: user.start_window.settings.camera == camera.address)
     user.press("Ctrl+W")
     camera.show(picture(14))
@@ -73,13 +73,13 @@ def test_resuming_outlines_each_piece_until_it_is_back(user, camera):
     assert "1 of 2 are back. Still to come: Unit 100." in words_in(user.window.banner)
     camera.show(picture(8))
     user.until(lambda: user.window.banner.isHidden() and user.window.canvas.focus.back_in_place is None)
-    assert not any("moves" in entry.text for entry in user.client.session.history.entries)
+    assert not any("moves" in entry.text for entry in user.client.host.history.entries)
 
 
 def test_video_is_switched_on_and_off(user, camera):
     user.press("Ctrl+Shift+V")
     user.until(lambda: "with video" in user.window.status.record.text())
-    user.until(lambda: any(entry.kind == "video" for entry in user.client.session.history.entries))
+    user.until(lambda: any(entry.kind == "video" for entry in user.client.host.history.entries))
     former = user.client.runner
     user.from_menu("Camera", "Set the pieces out")
     user.until(lambda: user.client.runner not in (former, None) and user.client.runner.snapshot.video)

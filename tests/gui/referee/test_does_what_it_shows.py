@@ -138,8 +138,8 @@ def test_video_goes_on_after_resuming_unless_it_was_switched_off(user, record):
     record.attach("video", {"file": "video/part-001.mp4"})
     record.close()
     with StreamServer(scenes.photograph(scenes.layout([]), scenes.camera())) as server:
-        user.play(open_game(record.folder, server.address))
-        assert "Video was on" in user.window.toast.text()
+        window = user.start_window.play(open_game(record.folder, server.address))
+        assert "Video was on" in window.toast.text()
         user.until(filming)
         user.press("Ctrl+Shift+V")
         user.until(lambda: not filming())

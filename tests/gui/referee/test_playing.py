@@ -89,9 +89,9 @@ def test_dragging_and_turning_move_what_was_placed_by_hand(user):
 
 
 def test_a_ghost_is_ruled_on_and_never_recorded(user):
-    see(user.client.session, "Tank 1", 10, 40)
+    see(user.camera_session, "Tank 1", 10, 40)
     user.settle()
-    entries, supposed = len(user.client.session.history.entries), []
+    entries, supposed = len(user.client.host.history.entries), []
 
     def look():
         supposed.append(user.window.canvas.view.sightings.get("Tank 1", "Gun").spotted)
@@ -104,11 +104,11 @@ def test_a_ghost_is_ruled_on_and_never_recorded(user):
     user.press("Esc")
     look()
     assert supposed == [True, False, True, False]
-    assert len(user.client.session.history.entries) == entries
+    assert len(user.client.host.history.entries) == entries
 
 
 def test_the_ruler_snaps_to_bases_and_shows_its_error(user):
-    see(user.client.session, "Tank 1", 10, 40, error=0.05)
+    see(user.camera_session, "Tank 1", 10, 40, error=0.05)
     user.press("4")
     user.drag("Tank 1", "Gun")
     ruler = user.window.view_menus.ruler
@@ -123,7 +123,7 @@ def test_the_ruler_snaps_to_bases_and_shows_its_error(user):
 def test_one_key_settles_a_close_call(user):
     user.press("Y")
     assert not user.client.position.calls
-    see(user.client.session, "Tank 1", 13.95, 40, error=0.2)
+    see(user.camera_session, "Tank 1", 13.95, 40, error=0.2)
     user.settle()
     panel = user.window.panel.sightings
     assert "Tank 1 spots Gun? Close call" in panel.why.toPlainText() and not spots(user)
@@ -136,8 +136,8 @@ def test_one_key_settles_a_close_call(user):
 
 
 def test_a_stale_unit_is_placed_with_a_click(user):
-    see(user.client.session, "Tank 1", 10, 40)
-    see(user.client.session, "Tank 1", 10, 40, state="held", stale=True)
+    see(user.camera_session, "Tank 1", 10, 40)
+    see(user.camera_session, "Tank 1", 10, 40, state="held", stale=True)
     user.settle()
     assert "Is it a casualty?" in words_in(user.window.panel.alerts)
     user.push("Place it…")
@@ -232,10 +232,10 @@ def test_play_ends_the_set_up_of_a_new_game_once(user):
     assert user.client.position.being_built
     user.push("Play")
     assert not user.client.position.being_built
-    entries = len(user.client.session.history.entries)
+    entries = len(user.client.host.history.entries)
     user.press("Ctrl+B")
     user.push("Play")
-    assert len(user.client.session.history.entries) == entries
+    assert len(user.client.host.history.entries) == entries
 
 
 def test_ranges_fit_their_column_in_the_large_type_of_full_screen(user):
@@ -262,7 +262,7 @@ def test_windows_open_no_larger_than_the_screen(user):
 
 def test_a_failed_write_shows_at_once_and_the_game_goes_on_elsewhere(user, tmp_path, monkeypatch):
     user.press("Space")
-    folder = user.client.session.folder
+    folder = user.client.host.folder
     (folder / LOG).unlink()
     user.press("Space")
     assert user.client.view.phase == "Movement"
@@ -279,7 +279,7 @@ def test_a_failed_write_shows_at_once_and_the_game_goes_on_elsewhere(user, tmp_p
 
 def test_damage_is_reported_on_resuming(user):
     user.press("Space", "Space", "Space")
-    log = user.client.session.folder / LOG
+    log = user.client.host.folder / LOG
     user.press("Ctrl+W")
     assert user.window is None and user.start_window.isVisible()
     lines = log.read_bytes().splitlines(keepends=True)

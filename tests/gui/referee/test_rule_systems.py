@@ -11,7 +11,7 @@ from tests.gui.referee.user import RIGHT, words_in
 
 
 def rolls(user):
-    return [roll.faces for roll in user.client.session.history.entries[-1].rolls]
+    return [roll.faces for roll in user.client.host.history.entries[-1].rolls]
 
 
 @pytest.mark.parametrize("name", [p.stem for p in sorted(SAMPLES.glob("*.toml")) if "demo" not in p.stem])

@@ -25,6 +25,11 @@ class User:
     def client(self):
         return self.window.client
 
+    @property
+    def camera_session(self):
+        """The game as a camera has it, for tests that stand in for one."""
+        return self.client.host.cameras._session
+
     def unit(self, name):
         return next(unit for unit in self.client.position.scenario.units if unit.name == name)
 

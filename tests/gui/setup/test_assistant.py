@@ -5,10 +5,10 @@ import pytest
 from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtWidgets import QFileDialog, QLabel, QWidget
 
-from tabletop_ar.game.session import Session
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.setup import camera_step
 from tabletop_ar.gui.setup.assistant import open_assistant
+from tabletop_ar.live.host.host import Host
 from tabletop_ar.scenario.edits.camera import use_corners
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
@@ -34,7 +34,7 @@ class Referee:
         )
         self.qtbot, self.monkeypatch, self.window = qtbot, monkeypatch, QWidget()
         qtbot.addWidget(self.window)
-        self.client = GameClient(Session.start(scenario))
+        self.client = GameClient(Host.start(scenario))
         self.assistant = open_assistant(self.window, self.client)
 
     @property

@@ -10,12 +10,12 @@ from tabletop_ar.gui.build.controls import add_menu_item, menu_button, submenu
 from tabletop_ar.gui.build.forces.add_units import MOST_AT_ONCE, AddUnitsCard
 from tabletop_ar.gui.build.forces.armies import ArmiesMenu
 from tabletop_ar.gui.build.piece_table import PieceTable
-from tabletop_ar.gui.build.saving import print_tags
 from tabletop_ar.gui.build.tools.placing_tools import BindTool, PlaceTool
 from tabletop_ar.gui.canvas.zoomable_canvas import ZoomableCanvas
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.widgets import button, row
 from tabletop_ar.gui.game_client import GameClient
+from tabletop_ar.gui.setup.print_dialog import print_tags
 from tabletop_ar.scenario.edits import forces, tags
 from tabletop_ar.scenario.edits.columns import Column, unit_columns
 from tabletop_ar.scenario.model import Scenario
@@ -141,7 +141,9 @@ class ForcesPanel(QWidget):
             bool(client.runner),
         )
         add_menu_item(menu, "Give the next free tags", edit(tags.give_tags, "tagged"), not all(tagged))
-        add_menu_item(menu, "Print their tags…", lambda: print_tags(self, client, ids), any(tagged))
+        add_menu_item(
+            menu, "Print their tags…", lambda: print_tags(self, client.position.scenario, ids), any(tagged)
+        )
         add_menu_item(menu, "Take the tags off", edit(tags.take_tags_off, "tag taken off"), any(tagged))
         menu.addSeparator()
         add_menu_item(menu, "Hide from the enemy", edit(partial(forces.set_hidden, hidden=True), "hidden"))

@@ -27,7 +27,7 @@ class CameraMenu:
         add(
             "Set the pieces out again",
             self._set_out,
-            when=lambda: client.source and not client.resuming,
+            when=lambda: client.source and not client.host.cameras.resuming,
             tip="Outlines show where each piece goes, and no move is recorded meanwhile",
         )
         client.camera.reported.connect(self._follow_camera)
@@ -38,6 +38,10 @@ class CameraMenu:
     def assist(self) -> None:
         open_assistant(self._context.window, self._client)
 
+    def finish_resuming(self) -> None:
+        """Record moves again, once the pieces have been put back."""
+        self._client.when_done(self._client.host.cameras.finish_resuming())
+
     def _plan(self) -> None:
         scenario = self._client.position.scenario
         PlanDialog(scenario.size, self._client.length_unit, self._context.window, scenario.family).exec()
@@ -46,13 +50,10 @@ class CameraMenu:
         return bool(self._client.camera.snapshot and self._client.camera.snapshot.video)
 
     def _switch_video(self) -> None:
-        self._client.record_video(not self._filming())
+        self._client.when_done(self._client.host.cameras.record_video(not self._filming()))
 
     def _set_out(self) -> None:
-        self._client.resuming = True
-        self._client.use_camera(
-            self._client.source, self._client.runner.lens if self._client.runner else None
-        )
+        self._client.show_camera(self._client.host.cameras.set_out_again())
 
     def _follow_camera(self) -> None:
         client, snapshot = self._client, self._client.camera.snapshot
@@ -62,6 +63,6 @@ class CameraMenu:
             self._remembered = client.source
             if is_camera(client.source):
                 self._context.settings.put("camera", without_password(client.source))
-        if client.resuming and all_back(client.view, snapshot):
-            client.finish_resuming()
+        if client.host.cameras.resuming and all_back(client.view, snapshot):
+            self.finish_resuming()
             self._context.say("Every piece is in its place. Play on.")

@@ -5,18 +5,17 @@ from pathlib import Path
 
 from PyQt6.QtCore import QObject, QUrl, pyqtSignal
 from PyQt6.QtGui import QDesktopServices
-from PyQt6.QtWidgets import QFileDialog, QWidget
+from PyQt6.QtWidgets import QFileDialog
 
+from tabletop_ar.documents.exports import REPORT, SPREADSHEET, TIME_LAPSE, Export
 from tabletop_ar.game.record.folder import LOG, new_record_folder, unused
-from tabletop_ar.game.record.history import History
 from tabletop_ar.game.record.recent import remember
 from tabletop_ar.gui.build.saving import save_scenario_as
 from tabletop_ar.gui.build.setting.new_game import ask_new_game
-from tabletop_ar.gui.exports import export_csv, export_report, export_timelapse
+from tabletop_ar.gui.exports import ExportDialog
 from tabletop_ar.gui.referee.menus.commands import Condition, WindowContext
 from tabletop_ar.gui.replay.window import ReplayWindow
 from tabletop_ar.gui.setup.print_dialog import print_tags
-from tabletop_ar.table.lengths import LengthUnit
 
 
 class GameMenu(QObject):
@@ -50,8 +49,8 @@ class GameMenu(QObject):
         menu.addSeparator()
         add(menu, "Look back", self.look_back, "Ctrl+L", picture="history", tip="Recording goes on meanwhile")
         add(menu, "Battle report…", self.report, "Ctrl+R", picture="report").setIconText("Report")
-        add(menu, "Export a time-lapse…", lambda: self._export(export_timelapse))
-        add(menu, "Export a spreadsheet…", lambda: self._export(export_csv))
+        add(menu, "Export a time-lapse…", lambda: self._export(TIME_LAPSE))
+        add(menu, "Export a spreadsheet…", lambda: self._export(SPREADSHEET))
         menu.addSeparator()
         add(menu, "Show the record's folder", self._show_folder)
         add(menu, "Record elsewhere…", self.record_elsewhere)
@@ -61,28 +60,28 @@ class GameMenu(QObject):
     def look_back(self, index: int | None = None) -> None:
         """Open the replay beside the game, at an entry's index or at the end."""
         client = self._client
-        replay = ReplayWindow(client.session.history, None, client.length_unit, at=index)
+        replay = ReplayWindow(client.host.history, None, client.length_unit, at=index)
         self._context.open_beside(replay)
 
     def report(self) -> None:
-        self._export(export_report)
+        self._export(REPORT)
 
     def record_elsewhere(self) -> None:
         """Ask for a folder, and go on recording in it."""
         if chosen := QFileDialog.getExistingDirectory(self._window, "Go on recording in", str(Path.home())):
-            folder = self._client.session.folder or new_record_folder(self._client.view.name)
+            folder = self._client.host.folder or new_record_folder(self._client.view.name)
             self._record_in(unused(Path(chosen, folder.name)))
 
     def record_beside(self) -> None:
         """Leave the record's folder to whatever changed it, and go on in a new one next to it."""
-        self._record_in(unused(self._client.session.folder or new_record_folder(self._client.view.name)))
+        self._record_in(unused(self._client.host.folder or new_record_folder(self._client.view.name)))
 
     def _record_in(self, folder: Path) -> None:
-        def move() -> None:
-            self._client.session.record_in(folder)
+        def moved(_: None) -> None:
             remember(folder)
+            self._context.say(f"The whole game is now recorded in {folder}.")
 
-        self._client.run(move, lambda _: self._context.say(f"The whole game is now recorded in {folder}."))
+        self._client.when_done(self._client.host.record_in(folder), moved)
 
     def _new(self) -> None:
         if scenario := ask_new_game(self._window, self._client.length_unit):
@@ -96,10 +95,10 @@ class GameMenu(QObject):
     def _print(self) -> None:
         print_tags(self._window, self._client.position.scenario)
 
-    def _export(self, begin: Callable[[QWidget, History, LengthUnit], object]) -> None:
-        begin(self._window, self._client.session.history, self._client.length_unit)
+    def _export(self, export: Export) -> None:
+        ExportDialog(self._window, self._client.host.history, export, self._client.length_unit).open()
 
     def _show_folder(self) -> None:
-        if folder := self._client.session.folder:
+        if folder := self._client.host.folder:
             self._context.say(str(folder.absolute()))
             QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder.absolute())))

@@ -5,11 +5,13 @@ from functools import partial
 
 from PyQt6.QtWidgets import QMenu
 
+from tabletop_ar.game.record.actor import REFEREE
 from tabletop_ar.gui.common.messages import plain_caption
 from tabletop_ar.gui.referee.menus.commands import WindowContext
 from tabletop_ar.gui.referee.panels.side_panel import SidePanel
 from tabletop_ar.gui.referee.workspace import Workspace
 from tabletop_ar.gui.setup.print_dialog import print_tags
+from tabletop_ar.live.host.requests import Command
 from tabletop_ar.presenters.forms import is_about_units
 from tabletop_ar.presenters.keys import call_keys, status_keys
 from tabletop_ar.presenters.units import by_hand, with_detachments
@@ -55,7 +57,7 @@ class PlayMenus:
             self._fill_orders(rules)
 
     def _fill_play(self, rules: Rulebook) -> None:
-        prompter, history, panel = self._prompter, self._client.session.history, self._panel.sightings
+        prompter, history, panel = self._prompter, self._client.host.history, self._panel.sightings
         add, menu = partial(self._context.commands.add, self._play), self._play
         add(
             "Next phase",
@@ -157,13 +159,14 @@ class PlayMenus:
         )
 
     def _turn(self, degrees: float) -> None:
-        session, keys = self._client.session, [unit.id for unit in self._client.selected if by_hand(unit)]
+        host, keys = self._client.host, [unit.id for unit in self._client.selected if by_hand(unit)]
 
         def turn() -> None:
-            # From the session's own heading, so that quick presses add up.
+            # From the very latest heading, so that quick presses add up.
             for key in keys:
-                if (piece := session.position.pieces.get(key)) and piece.pose:
-                    session.act("move", {"unit": key, "heading": piece.pose.heading + degrees})
+                if (piece := host.position.pieces.get(key)) and piece.pose:
+                    move = Command("move", {"unit": key, "heading": piece.pose.heading + degrees})
+                    host.submit(REFEREE, move).result()
 
         self._client.run(turn)
 

@@ -104,7 +104,7 @@ class SidePanel(QWidget):
 
     def _show_alerts(self) -> None:
         client, snapshot = self._client, self._client.camera.snapshot
-        demo = [about_the_demo(snapshot, client.session.history)] if self._demo else []
+        demo = [about_the_demo(snapshot, client.host.history)] if self._demo else []
         self.alerts.show_alerts(self._ruling + alerts(client.view, snapshot) + demo)
         self._place_keys()
 

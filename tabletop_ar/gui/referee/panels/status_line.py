@@ -29,13 +29,13 @@ class StatusLine(QStatusBar):
 
     def refresh(self) -> None:
         self._shared.setFixedHeight(self._toast.wanted_height)  # shown or not, so that the table stays put
-        session, snapshot = self._client.session, self._client.camera.snapshot
+        host, snapshot = self._client.host, self._client.camera.snapshot
         if snapshot:
             _put(self.camera, snapshot.health.text, "danger" if snapshot.health.failing else "muted")
         else:
             _put(self.camera, "No camera: units are placed by hand.", "muted")
         self.rules.setText(" + ".join(rules.title for rules in self._client.view.rules.systems))
-        if session.failure:
+        if host.failure:
             _put(self.record, "● Not recording", "danger")
         else:
             _put(
@@ -43,7 +43,7 @@ class StatusLine(QStatusBar):
                 "● Recording, with video" if snapshot and snapshot.video else "● Recording",
                 "good",
             )
-        self.record.setToolTip(plain_tip(str(session.folder or "")))
+        self.record.setToolTip(plain_tip(str(host.folder or "")))
 
 
 def _put(label: QLabel, text: str, role: str) -> None:

@@ -62,7 +62,7 @@ class LogList(_Sentences):
 
     def __init__(self, client: GameClient) -> None:
         super().__init__()
-        self._history = client.session.history
+        self._history = client.host.history
         self._read = 0
         self._theme = colours()
         self._moments: list[Moment] = []
