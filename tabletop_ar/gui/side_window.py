@@ -50,7 +50,7 @@ class SideScreen(QWidget):
         if view.side is None:
             raise ValueError("A side's screen is never given the referee's view")
         self.title.setText(view.side)
-        self.clock.setText(f"Turn {view.turn} · {view.phase}" if view.keeping_turns else view.name)
+        self.clock.setText(view.clock_words if view.keeping_turns else view.name)
         self._flag.setStyleSheet(f"background: {hex_colour(side_colour(view.board, view.side))}")
         measuring = "" if view.may_measure else "\nPre-measuring is off."
         self.key.setText(f"A ringed enemy is spotted; a hollow one is unspotted.{measuring}")

@@ -65,7 +65,10 @@ def open_game(
     else:
         file = read_scenario_file(path)
         scenario, warnings = file.scenario, file.warnings
-        host, scenario_path = Host.start(scenario, record or new_record_folder(scenario.name)), path
+        host, scenario_path = (
+            Host.start(scenario, record or new_record_folder(scenario.name), ambushes_wait=True),
+            path,
+        )
         remember(path)
     remember(host.folder or path)
     source = source or _camera_for(host.position.scenario, usual_camera)
@@ -76,7 +79,7 @@ def open_game(
 
 def open_new_game(scenario: Scenario, usual_camera: str = "") -> Opening:
     """Start a game that was made in the window."""
-    host = Host.start(scenario, new_record_folder(scenario.name))
+    host = Host.start(scenario, new_record_folder(scenario.name), ambushes_wait=True)
     return Opening(_judged(host), _camera_for(scenario, usual_camera))
 
 
@@ -84,7 +87,7 @@ def open_sample(name: str = DEMO) -> Opening:
     """Start the demo, or one of the sample scenarios."""
     path = sample_file(name)
     scenario = read_scenario(path)
-    host = _judged(Host.start(scenario, new_record_folder(scenario.name)))
+    host = _judged(Host.start(scenario, new_record_folder(scenario.name), ambushes_wait=True))
     if path.stem == DEMO:
         return Opening(host, demo=True)
     return Opening(host, scenario.camera.source, scenario_path=path)

@@ -57,9 +57,16 @@ class Host:
         session.subscribe(lambda _position, _entry: self._publish())
 
     @classmethod
-    def start(cls, scenario: Scenario, folder: Path | None = None, seed: int | None = None) -> Self:
-        """Host a new game, recorded in `folder` if one is given."""
-        return cls(Session.start(scenario, folder, seed))
+    def start(
+        cls,
+        scenario: Scenario,
+        folder: Path | None = None,
+        seed: int | None = None,
+        *,
+        ambushes_wait: bool = False,
+    ) -> Self:
+        """Host a new game, recorded in `folder` if one is given. See `Session.start`."""
+        return cls(Session.start(scenario, folder, seed, ambushes_wait=ambushes_wait))
 
     @classmethod
     def resume(cls, path: Path) -> Self:

@@ -217,8 +217,9 @@ def test_blanking_covers_a_waiting_dialog_without_cancelling_it(user):
 
 
 def test_looking_back_as_a_side_gives_no_distance_without_pre_measuring(user):
-    user.client.act("move", {"unit": "Gun", "to": "33,40"})
     user.from_menu("Sides", "Allow them to pre-measure")
+    user.client.act("move", {"unit": "Gun", "to": "33,40"})
+    user.settle()
     user.press("Ctrl+L")
     replay = user.dialog(ReplayWindow)
     user.until(lambda: replay.text.toPlainText().startswith("Gun moves 3"))

@@ -17,7 +17,7 @@ def reds_window(user):
     def shown():
         user.settle()
         user.until(lambda: window.settled)
-        return {each.name for each in window.face.onlooker.canvas.view.board.units}
+        return {each.name for each in window.face.table_view.canvas.view.board.units}
 
     return shown
 
@@ -25,7 +25,7 @@ def reds_window(user):
 def test_an_ambush_laid_in_build_waits_for_the_observation_phase(user):
     user.play(open_new_game(scenario()))
     shown = reds_window(user)
-    user.desk.edit(lambda _: ambush(pose=Pose(20, 40)), "Added the forces.")
+    user.client.edit(lambda _: ambush(pose=Pose(20, 40)), "Added the forces.")
     user.settle()
     user.push("Play")
     for _ in ("Orders", "Movement", "Reserve Movement"):
@@ -46,6 +46,6 @@ def test_a_stray_model_a_lifted_unit_and_a_spotted_blind_each_get_a_card(user):
     assert "Blind has been spotted" in words_in(user.window) and user.selected == ["Blind"]
     for button in ("It stays hidden (N)", "Casualty (Y)", "Deploy it"):
         user.push(button)
-    position = user.desk.position
+    position = user.client.position
     assert user.unit("Gun").pose.at == (50, 10) and [each.name for each in position.casualties] == ["Foe"]
-    assert position.spotted_by("Red") >= {"T-34"} and not user.desk.view.notices
+    assert position.spotted_by("Red") >= {"T-34"} and not user.client.view.notices
