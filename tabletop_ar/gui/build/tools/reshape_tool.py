@@ -101,7 +101,9 @@ class ReshapeTool(Tool):
     def _grip(self, piece: Terrain, pointer: Pointer) -> bool:
         """Take hold of one of the piece's handles, if the pointer is on one."""
         points = rounded_points(piece.footprint)
-        if (index := _nearest([*points, *_middles(points)], pointer)) is not None:
+        # On a small canvas the turning handle is within reach of an edge's middle: the nearer one wins.
+        index = _nearest([*points, *_middles(points), self._turning_handle(points)], pointer)
+        if index is not None and index < 2 * len(points):
             added, at = divmod(index, len(points))
             before, after = points[: at + added], points[at + 1 :]
             self._follow = lambda now: self._reshape(piece, (*before, now.at, *after))
