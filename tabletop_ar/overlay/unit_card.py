@@ -60,7 +60,7 @@ def range_words(view: View, sighting: Sighting) -> str:
 
 def modifier_words(view: View, sighting: Sighting | None) -> str:
     """The modifier to a shot that may be taken, such as "−1" or "0"; empty if the rules have none."""
-    modifier = view.rules.base.modifier(sighting.details) if sighting and sighting.spotted else None
+    modifier = view.rules.base.shot_modifier(sighting.details) if sighting and sighting.spotted else None
     return "" if modifier is None else f"{modifier:+}".replace("-", "−") if modifier else "0"
 
 

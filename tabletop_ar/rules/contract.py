@@ -229,7 +229,7 @@ class BaseSystem(Rules):
         """A sighting's range as the players count it, for lists and maps; empty to show the length."""
         return ""
 
-    def modifier(self, details: Mapping[str, Any]) -> int | None:
+    def shot_modifier(self, details: Mapping[str, Any]) -> int | None:
         """What is added to the roll for a shot with these `Verdicts.details`, if the rules say."""
         return None
 

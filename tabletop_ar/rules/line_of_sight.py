@@ -22,6 +22,8 @@ _SHELTER = ("woods", "building", "trench")
 
 
 class LineOfSight(MeasuredSystem):
+    """Sight and cover from terrain alone. It is also the model for a system written in Python."""
+
     name = "line-of-sight"
     title = "Plain line of sight"
     verb = "sees"

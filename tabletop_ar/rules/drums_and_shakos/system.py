@@ -93,6 +93,7 @@ class SongOfDrumsAndShakos(MeasuredSystem):
                 Field("unit", "unit", "The figure", required=True),
                 Field("place", "choice", "How its base lies", required=True, choices=(*PLACES, _AS_MEASURED)),
             ),
+            referee_only=True,
         ),
     )
 
@@ -119,7 +120,7 @@ class SongOfDrumsAndShakos(MeasuredSystem):
         (stick, count), (_, long) = needed[0], needed[-1]
         return f"{count} {stick}" if count == long else f"{count} Med, {long} Long"
 
-    def modifier(self, details: Mapping[str, Any]) -> int | None:
+    def shot_modifier(self, details: Mapping[str, Any]) -> int | None:
         return details.get("modifier")
 
     def act(self, situation: Situation, action: str, arguments: Arguments, dice: Dice) -> Outcome:

@@ -148,20 +148,28 @@ ACTIONS = (
             Field("defender", "unit", "The enemy next to it.", required=True),
             Field("result", "choice", "How the players' dice fell.", required=True, choices=RESULTS),
         ),
+        referee_only=True,
     ),
     Action(
         "allow-move",
         "Allow move",
         "Let a flagged move stand.",
         (Field("unit", "unit", "The unit that moved. Leave it out to allow every flagged move."),),
+        referee_only=True,
     ),
     Action(
         "hold-ground",
         "Hold ground",
         "Let a unit that drew its close combat stay where it is.",
         (Field("unit", "unit", "The unit that should withdraw.", required=True),),
+        referee_only=True,
     ),
-    Action("set-up", "Set up freely", "Stop checking moves until the next phase, while units are laid out."),
+    Action(
+        "set-up",
+        "Set up freely",
+        "Stop checking moves until the next phase, while units are laid out.",
+        referee_only=True,
+    ),
     Action(
         "set-activations",
         "Set activations",
@@ -170,5 +178,6 @@ ACTIONS = (
             Field("count", "integer", "Activations for this turn.", required=True, least=0, most=999),
             Field("side", "side", "By default, the side that is acting."),
         ),
+        referee_only=True,
     ),
 )
