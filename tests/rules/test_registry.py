@@ -60,14 +60,14 @@ def test_the_catalogue_starts_with_the_default():
 
 
 def test_a_package_adds_a_system_through_an_entry_point(tmp_path, monkeypatch, request):
-    (tmp_path / "club_rules.py").write_text(
+    (tmp_path / "visiting_rules.py").write_text(
         "from tabletop_ar.rules.line_of_sight import LineOfSight\n"
         "class Fog(LineOfSight):\n    name, title = 'fog', 'Fog of war'\n"
     )
-    (metadata := tmp_path / "club_rules-1.0.dist-info").mkdir()
+    (metadata := tmp_path / "visiting_rules-1.0.dist-info").mkdir()
     (metadata / "METADATA").write_text("Name: club-rules\nVersion: 1.0\n")
     (metadata / "entry_points.txt").write_text(
-        "[tabletop_ar.rules]\nfog = club_rules:Fog\nbroken = club_rules:Gone\n"
+        "[tabletop_ar.rules]\nfog = visiting_rules:Fog\nbroken = visiting_rules:Gone\n"
     )
     monkeypatch.syspath_prepend(tmp_path)
     registry._added.cache_clear()
