@@ -33,11 +33,6 @@ class Viewer:
     def is_public(self) -> bool:
         return self.side == EVERYONE[0]
 
-    @property
-    def name(self) -> str:
-        """As in "as the referee knew it"."""
-        return "the referee" if self.side is None else "the public" if self.is_public else self.side
-
     def in_game(self, board: Board, pre_measuring: bool) -> "Viewer":
         """This viewer with its side spelt as the game spells it, and with `may_measure` decided."""
         if self.side is None:
@@ -48,7 +43,6 @@ class Viewer:
 
 Who = Viewer | str | None
 """A viewer, or as shorthand a side's name, or None for the referee."""
-REFEREE = Viewer()
 PUBLIC = Viewer(EVERYONE[0])
 
 

@@ -123,5 +123,5 @@ def _camera_for(scenario: Scenario, usual: str) -> str:
 
 
 def _judged(host: Host) -> Host:
-    host.position.table  # noqa: B018 - worked out here, so that the window's thread need not
+    host.position.verdict_table  # noqa: B018 - worked out here, so that the window's thread need not
     return host

@@ -184,7 +184,7 @@ def _overrule(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     board = draft.position.board
     if not board.enemies(observer.side, target.side):
         return f"{observer.name} and {target.name} are not enemies, so there is no verdict to overrule."
-    judged = draft.position.table.situation.board.standing
+    judged = draft.position.verdict_table.situation.board.standing
     # A Blind stands for its units.
     ends = [[each.id for each in judged if each.id in (unit.id, *unit.holds)] for unit in (observer, target)]
     if absent := [unit.name for unit, keys in zip((observer, target), ends, strict=True) if not keys]:

@@ -33,7 +33,7 @@ def drop_settled_calls(draft: Draft) -> None:
 
 
 def _is_close(position: Position, pair: str) -> bool:
-    table = position.rules_table
+    table = position.table_without_calls
     rows = {unit.id: row for row, unit in enumerate(table.situation.board.standing)}
     observer, target = pair_from(pair)
     return (

@@ -20,7 +20,7 @@ def in_sight_of(position: Position, side: str, known: Collection[str]) -> dict[s
 
     Each comes with the rows of its observers in the table of verdicts, and its own column.
     """
-    table, friends = position.table, position.board.friends(side)
+    table, friends = position.verdict_table, position.board.friends(side)
     units = table.situation.board.standing
     own = np.array([unit.side in friends for unit in units], bool)
     stale = np.array([unit.stale for unit in units], bool)
@@ -158,7 +158,7 @@ def announce_lost(draft: Draft, side: str, target: str) -> None:
 
 
 def _gain(draft: Draft, position: Position, side: str, target: Unit, rows: Indices, column: int) -> News:
-    table, key = position.table, pair_key(side, target.id)
+    table, key = position.verdict_table, pair_key(side, target.id)
     if position.pre_measuring:  # otherwise even the order of the observers would measure
         rows = rows[np.argsort(table.verdicts.range[rows, column], kind="stable")]
     observers = [table.situation.board.standing[row] for row in rows]

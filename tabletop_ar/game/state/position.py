@@ -184,12 +184,12 @@ class Position:
         return {pair_from(key): bool(spotted) for key, spotted in self.section(sections.CALL).items()}
 
     @cached_property
-    def table(self) -> VerdictTable:
+    def verdict_table(self) -> VerdictTable:
         """The referee's verdicts, calls included."""
-        return self._with_calls(self.rules_table)
+        return self._with_calls(self.table_without_calls)
 
     @cached_property
-    def rules_table(self) -> VerdictTable:
+    def table_without_calls(self) -> VerdictTable:
         """The referee's verdicts as the rules alone give them."""
         return self._judge_by_rules(self.situation)
 

@@ -72,7 +72,7 @@ def _missing_units(position: Position) -> Iterator[Notice]:
 
 
 def _doubtful_ambushes(position: Position) -> list[Notice]:
-    table = position.table
+    table = position.verdict_table
     units = table.situation.board.standing
     hidden = np.array([unit.hidden and not position.is_unannounced(unit) for unit in units], bool)
     notices = {}

@@ -61,7 +61,7 @@ class View:
         """The verdict for each observer and enemy. A side has its own observers' only."""
         position = self._position
         if self.side is None:
-            return Sightings(position.table, position.calls)
+            return Sightings(position.verdict_table, position.calls)
         # Where statuses sway verdicts, a side that ruled on an unspotted enemy would be guessing them.
         secretive = self.rules.base.statuses or self.rules.base.observation_phase
         unknown = (

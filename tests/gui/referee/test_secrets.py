@@ -37,10 +37,9 @@ def test_an_ambush_laid_in_build_waits_for_the_observation_phase(user):
 def test_a_stray_model_a_lifted_unit_and_a_spotted_blind_each_get_a_card(user):
     blind = unit("Blind", "Blue", (12, 30), "blind", holds=("T-34",))
     units = (*ambush().units, blind, unit("T-34", "Blue", hidden=True))
-    opening = open_new_game(replace(ambush(), units=units))
-    user.play(opening)
-    see(opening.session, "Gun", 20, 40)
-    see(opening.session, "Foe", 60, 50)
+    user.play(open_new_game(replace(ambush(), units=units)))
+    see(user.camera_session, "Gun", 20, 40)
+    see(user.camera_session, "Foe", 60, 50)
     user.press("Space", "Space", "Space")
     user.click_table("Blind")
     assert "Blind has been spotted" in words_in(user.window) and user.selected == ["Blind"]
