@@ -44,6 +44,8 @@ class Game:
         self.scenario_warnings: list[str] = []
         """After `new`: what was guessed, not understood or unlikely in the scenario and its rosters."""
         self._host = Host.resume(Path(folder))
+        self.record_warnings = list(self._host.history.damage)
+        """What the record lacked when it was opened, and any fuller copy that lies beside it."""
         # The host's thread would otherwise keep a game that was dropped unclosed, and its lock, for ever.
         self._close = weakref.finalize(self, self._host.close)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabletop_ar.cli.options import AsJson, Host, InCentimetres, LensFile, ScenarioFile, open_scenario
+from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ListenOn, ScenarioFile, open_scenario
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import LengthUnit, parse_length
 
@@ -33,7 +33,7 @@ def command(
             help="A length measured by tape. Each end is a tag's number, a piece's name or a pixel U,V.",
         ),
     ] = None,
-    host: Host = None,
+    host: ListenOn = None,
     as_json: AsJson = False,
     cm: InCentimetres = False,
 ) -> None:

@@ -14,7 +14,7 @@ GameFolder = Annotated[Path, typer.Argument(metavar="GAME", help="A recorded gam
 LensFile = Annotated[Path | None, typer.Option("--lens", metavar="F", help="A lens profile.")]
 SideName = Annotated[str | None, typer.Option("--side", metavar="NAME", help="Only what this side knows.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
-Host = Annotated[
+ListenOn = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Listen for phones here only, not on every network.")
 ]
 InCentimetres = Annotated[bool, typer.Option("--cm", help="Word lengths in centimetres.")]

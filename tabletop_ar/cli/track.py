@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabletop_ar.cli.options import AsJson, Host, InCentimetres, LensFile, ScenarioFile, open_scenario
+from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ListenOn, ScenarioFile, open_scenario
 
 if TYPE_CHECKING:
     from tabletop_ar.table.lengths import LengthUnit
@@ -23,15 +23,15 @@ def command(
     ],
     lens: LensFile = None,
     record: Annotated[Path | None, typer.Option(metavar="GAME", help="Record in this new folder.")] = None,
-    host: Host = None,
+    host: ListenOn = None,
     as_json: AsJson = False,
     cm: InCentimetres = False,
 ) -> None:
     """Follow the pieces with no window, printing each as it settles. Ctrl+C stops a camera."""
     from tabletop_ar.cli.phones import invite_phones
-    from tabletop_ar.game.session import Session
-    from tabletop_ar.live.frame_processor import FrameProcessor, SharedTable
+    from tabletop_ar.live.frame_processor import FrameProcessor
     from tabletop_ar.live.headless import follow
+    from tabletop_ar.live.host.host import Host
     from tabletop_ar.vision.lens.files import read_lens
     from tabletop_ar.vision.sources.source import find_source
 
@@ -40,18 +40,19 @@ def command(
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     invite_phones([camera], host, as_json)
     frames = 0
-    with Session.start(given) as session, contextlib.suppress(KeyboardInterrupt):
-        session.length_unit = "cm" if cm else "in"
-        processor = FrameProcessor(SharedTable(session), profile, source)
+    unit: LengthUnit = "cm" if cm else "in"
+    with Host.start(given) as game, contextlib.suppress(KeyboardInterrupt):
+        game.set_length_unit(unit).result()
+        processor = FrameProcessor(game.cameras.new_table(), profile, source)
         for frame, fixes in follow(processor, camera, _warn):
             # Only now, so that a source which cannot be read leaves no empty game in the way.
-            if record and processor.report.registration and session.folder is None:
-                session.record_in(record)
+            if record and processor.report.registration and game.folder is None:
+                game.record_in(record).result()
             frames = frame.index + 1
-            pieces = [session.position.pieces[fix.piece] for fix in fixes]
+            pieces = [game.position.pieces[fix.piece] for fix in fixes]
             if pieces:
                 print(
-                    _json(frame, pieces) if as_json else _words(frame, pieces, session.length_unit),
+                    _json(frame, pieces) if as_json else _words(frame, pieces, unit),
                     flush=True,
                 )
     print(json.dumps({"frames": frames}) if as_json else f"Frames read: {frames}.", flush=True)

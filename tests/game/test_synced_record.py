@@ -2,9 +2,11 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
+from tabletop_ar.api import Game
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.session import Session
 from tabletop_ar.problems import Problem
@@ -183,3 +185,14 @@ def test_a_failed_write_takes_back_only_its_own_bytes(log, monkeypatch):
         with pytest.raises(Problem):
             move(session, 25)
     assert b"theirs" in log.read_bytes()
+
+
+def test_a_format_1_progress_file_is_read(log):
+    shutil.copy(Path(__file__).parents[1] / "fixtures" / "progress-1.json", log.with_name("progress.json"))
+    assert "40 were written, up to turn 3" in History.open(log).damage[0]
+
+
+def test_the_api_names_what_is_missing_and_frees_a_game_that_is_dropped(log):
+    log.write_bytes(b"")
+    assert "is empty" in Game(log).record_warnings[0]
+    Game(log).close()

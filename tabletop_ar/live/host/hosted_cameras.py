@@ -8,6 +8,7 @@ from typing import TypeVar, cast
 from tabletop_ar.game.record.history import History
 from tabletop_ar.live.camera_runner import CameraRunner
 from tabletop_ar.live.demo import demo_runner
+from tabletop_ar.live.frame_processor import SharedTable
 from tabletop_ar.live.host.camera_session import CameraSession
 from tabletop_ar.live.host.change_queue import ChangeQueue
 from tabletop_ar.vision.lens.model import Lens
@@ -67,6 +68,10 @@ class HostedCameras:
 
         self.filming = on
         return self._later(switch)
+
+    def new_table(self) -> SharedTable:
+        """A fusion that feeds this game, for a caller that steps through frames itself, as `track` does."""
+        return SharedTable(self._session)
 
     def close(self) -> None:
         """Stop the camera, and wait for that."""
