@@ -3,8 +3,7 @@
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from tabletop_ar.live.camera_runner import CameraRunner
-from tabletop_ar.presenters.camera_status import CameraStatus
-from tabletop_ar.presenters.camera_status import ScreenPicture as Picture
+from tabletop_ar.presenters.camera_status import CameraStatus, ScreenPicture
 from tabletop_ar.vision.registration.model import Registration
 
 # Twenty pictures a second look live, and leave the processor to tracking.
@@ -23,7 +22,7 @@ class CameraLink(QObject):
         super().__init__(parent)
         self.runner: CameraRunner | None = None
         self.snapshot: CameraStatus | None = None
-        self.picture: Picture | None = None
+        self.picture: ScreenPicture | None = None
         self.registration: Registration | None = None
         """The one that goes with `picture`."""
         self.frozen = False

@@ -27,16 +27,20 @@ _MOST_NAMED = 5
 
 @dataclass(frozen=True)
 class Still:
+    """A position, with what was found in the photo that it came from."""
+
     position: Position
     survey: "Survey | None" = None
     scenario_warnings: tuple[str, ...] = ()
     """From reading the scenario. They are the referee's alone, since they could name a hidden unit."""
 
     def as_json(self, view: View, pixels: Iterable[Point] = (), *, streamed: bool = False) -> dict[str, Any]:
+        """The JSON of `analyse`: the view, where the given pixels lie on the table, and the warnings."""
         points = [[round(x, 4), round(y, 4)] for x, y in map(self.surface_point, pixels)]
         return view_json(view, streamed=streamed) | {"points": points, "warnings": self.warnings(view)}
 
     def warnings(self, view: View) -> list[str]:
+        """The warnings that this view's viewer may be given."""
         lines = list(self.scenario_warnings) if view.side is None else []
         if self.survey:
             # Warnings about tags are the referee's alone, since they could name a hidden unit.
@@ -72,6 +76,7 @@ def still_of(
     unit: LengthUnit = "in",
     warnings: tuple[str, ...] = (),
 ) -> Still:
+    """Set a scenario out, with its tagged pieces where the photo shows them if there is one."""
     if photo is None:
         return Still(Session.start(scenario).position, None, warnings)
 

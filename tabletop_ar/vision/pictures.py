@@ -1,4 +1,4 @@
-"""Read a photograph as people have them, upright and in 8-bit colour."""
+"""Reads and writes picture files. Any usual kind of photo is read upright, in 8-bit colour."""
 
 import struct
 import warnings
@@ -25,7 +25,7 @@ _KINDS = "JPEG, PNG, WebP, TIFF or HEIC"
 
 
 def read_picture(path: str | Path) -> Picture:
-    """Height × width × blue, green and red."""
+    """Read a picture file as height × width × blue, green and red."""
     path = Path(path)
     try:
         if (megabytes := path.stat().st_size / 1e6) > MOST_MEGABYTES:
@@ -42,7 +42,7 @@ def read_picture(path: str | Path) -> Picture:
 
 
 def pictures_among(paths: Iterable[Path]) -> list[Path]:
-    """Folders give their pictures, and patterns such as *.jpg, which Windows leaves to us, their matches."""
+    """The picture files meant by paths, folders and patterns such as *.jpg, which Windows leaves to us."""
     found = []
     for path in paths:
         if path.is_dir():
@@ -55,7 +55,7 @@ def pictures_among(paths: Iterable[Path]) -> list[Path]:
 
 
 def write_picture(path: str | Path, picture: Picture) -> None:
-    """As a PNG, unless the name says JPEG."""
+    """Save a picture as a PNG, unless its name says JPEG."""
     path = Path(path)
     suffix = ".jpg" if path.suffix.casefold() in (".jpg", ".jpeg") else ".png"
     with whole_file(path) as draft:

@@ -27,6 +27,7 @@ class FrameAverager:
         self._recent.append(frame)
 
     def newest(self) -> Pixels:
+        """Decode the newest frame in grey, and keep it for later averages."""
         frame = self._recent[-1]
         self._decoded.append((frame.time, frame.picture.grey()))
         return self._decoded[-1][1]

@@ -38,9 +38,11 @@ class MotionMap:
     """Pixels across a cell."""
 
     def latest_in(self, region: Region) -> float:
+        """When anything in a box of pixels last moved."""
         return float(self.times[_cells(region, self.cell)].max(initial=-math.inf))
 
     def latest_within(self, outline: Floats) -> float:
+        """When anything inside a convex outline of pixels last moved."""
         inside = np.zeros(self.times.shape, np.uint8)
         cv2.fillConvexPoly(inside, (outline / self.cell).astype(np.int32), 1)
         return float(self.times[inside > 0].max(initial=-math.inf))
@@ -65,6 +67,7 @@ class ChangeDetector:
         """Seconds between the last two frames."""
 
     def update(self, picture: Picture, now: float) -> None:
+        """Take a new frame, and note which cells moved."""
         detail = LocalContrast.of(picture.thumbnail())
         self._tolerance = self._tolerance.after(detail, self._detail, self._searched)
         # Against the last few frames rather than the last one, so that a slow slide adds up.
@@ -91,6 +94,7 @@ class ChangeDetector:
 
     @property
     def calm_share(self) -> float:
+        """The share of the picture that is at rest."""
         return float(self._calm.mean())
 
     @property

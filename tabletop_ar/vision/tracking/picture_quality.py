@@ -33,7 +33,10 @@ _FINE_CELL = 2.0
 
 
 class PictureQuality:
-    """Keeps `warnings`. Unread tags alone are no cause for one: their pieces may be in the box."""
+    """Judges the picture while tags are unread, and keeps `warnings` up to date.
+
+    Unread tags alone are no cause for one: their pieces may be in the box.
+    """
 
     def __init__(self) -> None:
         self.warnings: tuple[str, ...] = ()
@@ -61,7 +64,7 @@ class PictureQuality:
 
 
 def _causes(picture: Picture, tags: KnownTags, layout: Layout, cell: float) -> tuple[str, ...]:
-    """`cell` is the width in pixels of one of the unread tags' squares."""
+    """A warning for each fault that would lose tags whose cells are so many pixels wide."""
     in_sight = [known.sighting for known in tags if known.present]
     soft = measure_blur(picture.grey(), in_sight, layout.family).sigma >= max(_SOFT, _HARMFUL_BLUR * cell)
     compressed = cell < _FINE_CELL and picture.heavily_compressed

@@ -28,13 +28,15 @@ class Sweep:
         self._searched: list[Region] = []
 
     def note_departures(self, tags: Iterable[KnownTag], now: float) -> None:
+        """Note tags that have just left their places."""
         self._departed |= dict.fromkeys(tags, now)
 
     def note_search(self, regions: Iterable[Region]) -> None:
+        """Note ground that was just searched, where a piece might have been missed."""
         self._searched += regions
 
     def next_regions(self, tags: Iterable[KnownTag], now: float) -> list[Region]:
-        """A tile; and while a piece is unaccounted for, its place and the ground lately searched."""
+        """The next tile to search; and while a piece is missing, its place and the ground lately searched."""
         away = (known for known in tags if known in self._departed and not known.in_place)
         self._departed = {
             known: left for known in away if now - (left := self._departed[known]) < _CARRY_SECONDS

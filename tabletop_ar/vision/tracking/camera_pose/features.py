@@ -57,6 +57,7 @@ class SceneFeatures:
 
     @property
     def worn_out(self) -> bool:
+        """Whether so few are still found that new ones should be taken."""
         return not self.usable or self.found_share < _WORN_OUT
 
     def follow(self, grey: Pixels, expected: Registration) -> Registration | None:
@@ -75,7 +76,7 @@ class SceneFeatures:
         return self._fit(start, self._places[found], (pixels + offsets)[found])
 
     def search(self, grey: Pixels) -> Registration | None:
-        """The pose, however far the camera has moved and whatever the picture's size. Takes some 50 ms."""
+        """The pose, however far the camera has moved and whatever the picture's size. Slower than `follow`."""
         if not self.usable:
             return None
         orb = cv2.ORB.create(_ORB_POINTS, fastThreshold=8)
