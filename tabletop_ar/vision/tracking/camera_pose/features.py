@@ -76,7 +76,7 @@ class SceneFeatures:
         return self._fit(start, self._places[found], (pixels + offsets)[found])
 
     def search(self, grey: Pixels) -> Registration | None:
-        """The pose, however far the camera has moved and whatever the picture's size. Slower than `follow`."""
+        """The pose, however far the camera has moved and whatever the picture's size."""
         if not self.usable:
             return None
         orb = cv2.ORB.create(_ORB_POINTS, fastThreshold=8)
