@@ -71,7 +71,7 @@ def is_plain_number(written: object) -> bool:
     """Whether a length was written with no unit. One written as "12in" is meant as it stands."""
     if isinstance(written, list):
         return any(map(is_plain_number, written))
-    return bool(re.search(r"(?i)\d\s*(round|square)?[)\]]?$", str(written)))
+    return bool(re.search(r"(?i)\d\s*(round|square|oval)?[)\]]?$", str(written)))
 
 
 def word_doubts(doubts: Sequence[Doubt], place: Callable[[Address], str] = lambda _: "") -> list[str]:

@@ -9,7 +9,9 @@ import shapely
 from tabletop_ar.problems import suggestion
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.keys.rule_keys import rule_key_faults
+from tabletop_ar.scenario.keys.values import counters_fault
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
+from tabletop_ar.scenario.keys.weapons import weapons_fault
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.pieces import Piece, Terrain, Unit
 from tabletop_ar.table.pose import Point
@@ -55,6 +57,13 @@ def unit_faults(unit: Unit, scenario: Scenario, vocabulary: Vocabulary) -> Itera
     yield from _piece_faults(unit, scenario)
     yield from out_of_range("base", unit.base.width, unit.base.depth, positive=True)
     yield from out_of_range("height", unit.height)
+    yield from out_of_range("move", unit.move)
+    if unit.known_as:
+        yield from name_faults("known_as", unit.known_as)
+    if fault := weapons_fault(unit.weapons):
+        yield "weapons", fault
+    if fault := counters_fault(unit.counters):
+        yield "counters", fault
     if not math.isfinite(unit.turret):
         yield "turret", "is not a number. Give degrees."
     if unit.side not in (sides := [side.name for side in scenario.sides]):

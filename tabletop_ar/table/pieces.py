@@ -8,6 +8,7 @@ from propcache.api import cached_property
 
 from tabletop_ar.table.pose import TABLE_FRAME, Floats, Point, Pose
 from tabletop_ar.table.released_keys import SMOKE_KINDS, SmokeKind, released_key  # noqa: F401
+from tabletop_ar.table.weapons import Weapon
 
 State = Literal["seen", "held", "placed", "missing"]
 TerrainKind = Literal["hill", "woods", "building", "wall", "trench", "river", "ford", "road", "smoke"]
@@ -40,18 +41,21 @@ class Mount:
 
 @dataclass(frozen=True)
 class Base:
-    """A unit's base: round, or rectangular with its depth along the heading."""
+    """A unit's base: round, or else rectangular or oval with its depth along the heading."""
 
     width: float = 1.0
     depth: float = 1.0
     round: bool = True
+    oval: bool = False
+    """An ellipse of this width and depth. It is not `round`."""
 
     @cached_property
     def outline(self) -> Floats:
         """Its rim as [right, forward] points, anticlockwise."""
-        if self.round:
+        if self.round or self.oval:
             angles = np.linspace(0, 2 * np.pi, _ROUND_BASE_SIDES, endpoint=False)
-            return np.asarray(np.column_stack([np.cos(angles), np.sin(angles)]) * self.width / 2)
+            across = np.array([self.width, self.depth if self.oval else self.width])
+            return np.asarray(np.column_stack([np.cos(angles), np.sin(angles)]) * across / 2)
         return np.asarray(np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (self.width / 2, self.depth / 2))
 
 
@@ -94,6 +98,13 @@ class Unit(Piece):
     hidden: bool = False
     holds: tuple[str, ...] = ()
     """For a Blind, the ids of the units that it stands for."""
+    known_as: str = ""
+    """The only name that its enemies are given. Empty if they may know its own."""
+    move: float | None = None
+    """Its allowance in a turn."""
+    weapons: tuple[Weapon, ...] = ()
+    counters: dict[str, int] = field(default_factory=dict)
+    """Numbers that change in play, such as pins or hits, by name."""
 
     @property
     def is_blind(self) -> bool:

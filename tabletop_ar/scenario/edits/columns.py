@@ -9,7 +9,7 @@ from tabletop_ar.rules.contract import TerrainField
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.rulebook import Rulebook
 from tabletop_ar.scenario.edits import forces, pieces, tags, terrain
-from tabletop_ar.scenario.keys import values
+from tabletop_ar.scenario.keys import values, weapons
 from tabletop_ar.scenario.keys.pieces import with_holds_resolved
 from tabletop_ar.scenario.keys.vocabulary import ANY_TYPE, Vocabulary
 from tabletop_ar.scenario.model import Scenario
@@ -46,7 +46,7 @@ def base_text(base: Base, unit: LengthUnit) -> str:
     width, depth = (type_length(length, unit) for length in (base.width, base.depth))
     if base.round:
         return f"{width} round"
-    return f"{width.split()[0] if width[-2:] == depth[-2:] else width} × {depth}"
+    return f"{width.split()[0] if width[-2:] == depth[-2:] else width} × {depth}{' oval' * base.oval}"
 
 
 def base_choices(unit: LengthUnit) -> tuple[str, ...]:
@@ -106,10 +106,18 @@ def unit_columns(scenario: Scenario, rules: Rulebook, unit: LengthUnit) -> list[
         *([holds] if any(one.is_blind for one in scenario.units) else []),
         Column(
             "Base",
-            "A diameter, or width × depth",
+            "A diameter, or width × depth, with the word oval after it if it is one",
             lambda one: base_text(one.base, unit),
             lambda game, ids, text: forces.set_base(game, ids, values.parse_base(text, unit)),
             base_choices(unit),
+        ),
+        _length_column("Move", "How far it may move in a turn", "move", unit, optional=True),
+        Column(
+            "Weapons",
+            f"Each weapon's range, or its range bands, such as {weapons.EXAMPLE}",
+            lambda one: weapons.weapons_text(one.weapons, unit),
+            lambda game, ids, text: pieces.change(game, ids, weapons=weapons.parse_weapons(text, unit)),
+            tuple(sorted({weapons.weapons_text(one.weapons, unit) for one in scenario.units} - {""})),
         ),
         *(_key_column(field, unit) for field in rules.unit_fields if field.kind != "point"),
         _length_column("Height", "Its top above the ground", "height", unit),

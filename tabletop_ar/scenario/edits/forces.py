@@ -27,6 +27,10 @@ BASE_PRESETS = (
         Base(width * MM, depth * MM, round=False)
         for width, depth in ((20, 20), (25, 25), (25, 50), (30, 30), (32, 25), (40, 20), (40, 40), (50, 32))
     ),
+    *(
+        Base(width * MM, depth * MM, round=False, oval=True)
+        for width, depth in ((35, 60), (42, 75), (52, 90), (70, 105), (92, 120), (105, 170))
+    ),
 )
 _BLIND_BASE = Base(3.0, 2.0, round=False)
 """A small card."""

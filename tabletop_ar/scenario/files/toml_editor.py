@@ -11,7 +11,7 @@ import tomlkit
 from propcache.api import cached_property
 from tomlkit.items import Array, InlineTable
 
-from tabletop_ar.scenario.keys.written import Key, Keys, nearly_equal, toml_value
+from tabletop_ar.scenario.keys.written import Inches, Key, Keys, nearly_equal, toml_value
 from tabletop_ar.text_files.toml_reader import key_word, section_headings
 
 _ORDER = ("", "table", "tags", "camera", "side", "anchor", "terrain", "unit", "options")
@@ -34,6 +34,11 @@ class TomlSection:
         body = self.table.as_string() if "table" in vars(self) else self.body
         return self.above + self.heading + body + "".join(map(str, self.parts))
 
+    @property
+    def key(self) -> str:
+        """For a subsection, the key of its owner that it gives."""
+        return self.name.split(".")[1]
+
     @cached_property
     def table(self) -> tomlkit.TOMLDocument:
         """Its keys, parsed only if they have to change, since tomlkit is slow."""
@@ -43,10 +48,12 @@ class TomlSection:
         """Touch only the keys whose values have changed. `old` is what the section says now."""
         if old and nearly_equal(new, old):
             return
-        if self.parts and old and nearly_equal(new["extra"], old["extra"]):
-            new, old = ({name: key for name, key in keys.items() if name != "extra"} for keys in (new, old))
-        else:
-            self.parts.clear()
+        apart = {part.key for part in self.parts}
+        kept = {name for name in apart if old and nearly_equal(new.get(name), old.get(name))}
+        self.parts = [part for part in self.parts if part.key in kept]
+        new, old = (
+            {name: key for name, key in keys.items() if name not in kept} for keys in (new, old or {})
+        )
         _revise(self.table, new, old or {})
 
 
@@ -81,7 +88,8 @@ class TomlEditor:
         for number, line in enumerate(lines, 1):
             if name := headings.get(number):
                 current, self._end = TomlSection(name, self._end, line), ""
-                owners = self._headed(name.partition(".")[0]) if name.endswith(".extra") else []
+                kind, dot, _ = name.partition(".")
+                owners = self._headed(kind) if dot and kind in _REPEATED else []
                 (owners[-1].parts if owners else self._sections).append(current)
             elif not line.strip() or line.lstrip().startswith("#"):
                 self._end += line
@@ -170,10 +178,13 @@ def _tidy(values: Any) -> InlineTable:
 
 
 def _item(value: Any, former: Any = None) -> Any:
-    return _inline(value) if isinstance(value, dict) else toml_value(value, former)
+    has_tables = any(isinstance(item, dict) for item in (value if isinstance(value, list) else [value]))
+    return _inline(value) if has_tables else toml_value(value, former)
 
 
 def _inline(value: Any) -> Any:
+    if isinstance(value, Inches):
+        return toml_value(value)
     if isinstance(value, list):
         items = tomlkit.array()
         items.extend(map(_inline, value))

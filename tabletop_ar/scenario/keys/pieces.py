@@ -1,7 +1,7 @@
 """Read a unit or a terrain piece from its entry in a scenario, a roster or a saved army."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,10 +9,12 @@ from tabletop_ar.rules.fields import plain_word
 from tabletop_ar.scenario.keys import values
 from tabletop_ar.scenario.keys.rule_keys import read_rule_keys
 from tabletop_ar.scenario.keys.vocabulary import ANY_TYPE, Vocabulary
+from tabletop_ar.scenario.keys.weapons import parse_weapons
 from tabletop_ar.table.lengths import parse_length
 from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, TERRAIN_KINDS, Base, Mount, Terrain, Unit
 from tabletop_ar.table.pose import TABLE_FRAME, Pose
 from tabletop_ar.text_files.key_reader import KeyReader
+from tabletop_ar.text_files.toml_reader import key_word
 
 _STAND_IN_OUTLINE = ((0.0, 0.0), (1.0, 0.0), (0.0, 1.0))
 _MOST_WORDS_IN_NAME = 12
@@ -38,6 +40,7 @@ def unit_from(entry: KeyReader, vocabulary: Vocabulary, tag_size: float) -> Unit
         follow=entry.take("follow", values.parse_flag, False),
         hidden=entry.take("hidden", values.parse_flag, False),
         holds=entry.take("holds", values.parse_names, ()),
+        **_profile(entry, vocabulary),
         keys=read_rule_keys(entry, vocabulary, "unit"),
     )
     entry.refuse_unasked()
@@ -92,6 +95,19 @@ def _ids_in(text: str, known: dict[str, str]) -> list[str]:
         found.append(known[" ".join(words[start:end])])
         start = end
     return found
+
+
+def _profile(entry: KeyReader, vocabulary: Vocabulary) -> dict[str, Any]:
+    """Read the keys that a rules file may have declared for itself, in which case they are left to it."""
+    parsers: dict[str, Callable[[object], Any]] = {
+        "known_as": values.parse_text,
+        "move": parse_length,
+        "weapons": parse_weapons,
+        "counters": values.parse_counters,
+    }
+    declared = {key_word(field.name) for field in vocabulary.fields}
+    given = {key: entry.take(key, parse, None) for key, parse in parsers.items() if key not in declared}
+    return {key: value for key, value in given.items() if value is not None}
 
 
 def _shared(entry: KeyReader, name: str, tag_size: float) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.fields import Field, plain_word
-from tabletop_ar.scenario.limits import MOST_OUTLINE_POINTS
+from tabletop_ar.scenario.limits import LARGEST_COUNT, LONGEST_NAME, MOST_COUNTERS, MOST_OUTLINE_POINTS
 from tabletop_ar.table.lengths import LengthUnit, parse_length
 from tabletop_ar.table.pieces import Base
 from tabletop_ar.table.pose import Point
@@ -17,6 +17,7 @@ Word = TypeVar("Word", bound=str)
 
 _BY = re.compile(r"[x×*]|\bby\b", re.IGNORECASE)
 _UNIT_AT_END = re.compile(r"[^\d\s.,/¼-¾]+\.?$")
+_OVAL = re.compile(r"\(?(?<![a-z])oval\b\)?", re.IGNORECASE)
 _DEEPEST_EXTRA = 8
 
 parse_flag: Callable[[object], bool] = Field("", "flag").parse
@@ -80,7 +81,12 @@ def parse_pair(value: object, unit: LengthUnit = "in") -> Point:
 
 
 def parse_base(value: object, unit: LengthUnit = "in") -> Base:
-    """A round base's diameter, or a width and a depth."""
+    """A round base's diameter, or a width and a depth, with "oval" if it is one."""
+    if isinstance(value, str) and _OVAL.search(value):
+        size = parse_base(_OVAL.sub("", value).strip(" ,"), unit)
+        if size.round:
+            raise Problem('an oval needs a width and a depth. Write it as "120x92mm oval".')
+        return Base(size.width, size.depth, round=False, oval=True)
     if isinstance(value, str):
         value = re.sub(r"(?i)\bround\b|[ø⌀]", "", value).strip()
         if square := re.fullmatch(r"(?i)(.*) square", value):
@@ -93,6 +99,31 @@ def parse_base(value: object, unit: LengthUnit = "in") -> Base:
         return Base(*parse_pair(value, unit), round=False)
     diameter = parse_length(value, unit)
     return Base(diameter, diameter, round=True)
+
+
+def parse_counters(value: object) -> dict[str, int]:
+    """A table such as { pins = 2 }, or text such as "pins 2, hits 1"."""
+    if not isinstance(value, dict):
+        found = [re.fullmatch(r"(.*?[^ :=])[ :=]+(-?\d+)", part[:300]) for part in parse_names(value)]
+        if not all(found):
+            raise Problem('this does not give counters. Write them as { pins = 2 } or "pins 2, hits 1".')
+        value = {match[1]: match[2] for match in found if match}
+    counters = {parse_text(name): parse_whole(count) for name, count in value.items()}
+    if fault := counters_fault(counters):
+        raise Problem(fault)
+    return counters
+
+
+def counters_fault(counters: dict[str, int]) -> str:
+    """What is wrong with a unit's counters; empty if nothing is."""
+    if len(counters) > MOST_COUNTERS:
+        return f"there are more than the limit of {MOST_COUNTERS} counters. Use fewer."
+    for name, count in counters.items():
+        if not 0 < len(name) <= LONGEST_NAME:
+            return f"a counter needs a name, of up to {LONGEST_NAME} letters."
+        if abs(count) > LARGEST_COUNT:
+            return f'"{name[:60]}" is past the limit of {LARGEST_COUNT}. Give a smaller number.'
+    return ""
 
 
 def parse_points(value: object) -> tuple[Point, ...]:

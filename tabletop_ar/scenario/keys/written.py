@@ -10,8 +10,9 @@ from tabletop_ar.scenario.model import Camera
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.layout import Anchor
 from tabletop_ar.table.lengths import MM, is_metric, parse_length
-from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, Piece, Terrain, Unit
+from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, Base, Piece, Terrain, Unit
 from tabletop_ar.table.pose import TABLE_FRAME, Pose
+from tabletop_ar.table.weapons import Weapon
 
 _TOLERANCE = 1e-4
 """Inches, degrees or shares of a picture: the last place that is written."""
@@ -100,13 +101,12 @@ def anchor_keys(anchor: Anchor, tag_size: float) -> Keys:
 
 def unit_keys(unit: Unit, tag_size: float | None) -> Keys:
     """The keys of a `[[unit]]` section."""
-    base = unit.base
     return {
         **_identity(unit),
         "side": Key(unit.side),
         "type": Key(unit.type),
         "detachment": Key(unit.detachment or None),
-        "base": Key(lengths(base.width if base.round else (base.width, base.depth)), 1),
+        "base": Key(_base_value(unit.base), 1),
         "height": Key(Inches(unit.height), Unit.height),
         **_mount_and_place(unit, unit.pose, tag_size),
         "follow": Key(unit.follow, False),
@@ -114,6 +114,10 @@ def unit_keys(unit: Unit, tag_size: float | None) -> Keys:
         "turret": Key(unit.turret, 0),
         "hidden": Key(unit.hidden, False),
         "holds": Key(unit.holds, ()),
+        "known_as": Key(unit.known_as or None),
+        "move": Key(lengths(unit.move)),
+        "weapons": Key([_weapon_table(weapon) for weapon in unit.weapons] or None),
+        "counters": Key(unit.counters or None),
         **_rule_keys(unit.keys),
         "extra": Key(unit.extra or None),
     }
@@ -132,6 +136,21 @@ def terrain_keys(piece: Terrain, tag_size: float | None) -> Keys:
         "outline": Key(lengths(piece.outline)),
         "extra": Key(piece.extra or None),
     }
+
+
+def _base_value(base: Base) -> Any:
+    if base.oval:
+        width, depth = (str(_toml_length(length, None)) for length in (base.width, base.depth))
+        if width.endswith("mm") == depth.endswith("mm"):
+            return f"{width.removesuffix('mm')}x{depth}{'' if depth.endswith('mm') else 'in'} oval"
+        return " x ".join(text if text.endswith("mm") else f"{text}in" for text in (width, depth)) + " oval"
+    return lengths(base.width if base.round else (base.width, base.depth))
+
+
+def _weapon_table(weapon: Weapon) -> dict[str, Any]:
+    bands = {band.name: Inches(band.limit) for band in weapon.bands}
+    reach = {"bands": bands} if weapon.has_bands else {"range": Inches(weapon.range)}
+    return {"name": weapon.name, **reach} | ({"minimum": Inches(weapon.minimum)} if weapon.minimum else {})
 
 
 def _rule_keys(keys: dict[str, Any]) -> Keys:

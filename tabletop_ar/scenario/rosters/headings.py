@@ -6,9 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tabletop_ar.problems import Problem
-from tabletop_ar.scenario.keys.values import parse_flag, parse_text
+from tabletop_ar.scenario import limits
+from tabletop_ar.scenario.keys.values import parse_counters, parse_flag, parse_text
+from tabletop_ar.scenario.keys.weapons import are_weapons
 from tabletop_ar.scenario.rosters.model import Cell
 from tabletop_ar.scenario.rosters.quantities import looks_like_quantities
+from tabletop_ar.table.lengths import parse_length
 from tabletop_ar.text_files.toml_reader import key_word
 
 _HEADING = re.compile(r"(?i)(.*?)(?:[\s_(\[]+(mm|cm|in|inch|inches|ft)[)\]]?|\s*[(\[].*[)\]])?[\s:*#.?]*")
@@ -34,6 +37,28 @@ def _are_names(texts: Sequence[str]) -> bool:
 
 def _are_words(texts: Sequence[str]) -> bool:
     return _are_names(texts) and all(re.search(r"[^\W\d]", text) for text in texts)
+
+
+def _are_moves(texts: Sequence[str]) -> bool:
+    """Whether every cell is one length. "6/12" is two moves and no fraction, and "200m" is to scale."""
+    try:
+        return all(
+            0 <= parse_length(text) <= limits.LONGEST_LENGTH and not re.search(r"/|\d ?m$", text)
+            for text in texts
+        )
+    except Problem:
+        return False
+
+
+def _are_counters(texts: Sequence[str]) -> bool:
+    try:
+        return all(map(parse_counters, texts))
+    except Problem:
+        return False
+
+
+def _are_short(texts: Sequence[str]) -> bool:
+    return all(len(text) <= limits.LONGEST_NAME for text in texts)
 
 
 def _are_tags(texts: Sequence[str]) -> bool:
@@ -112,6 +137,10 @@ KEYS = (
     RosterKey("heading", "Heading", "heading"),
     RosterKey("elevation", "Elevation", "elevation", length=True),
     RosterKey("follow", "Follow by its look", known="follow", fits=are_flags),
+    RosterKey("move", "Move", known="move", likely="movement mv mov", fits=_are_moves, length=True),
+    RosterKey("weapons", "Weapons", known="weapons weapon", likely="armament", fits=are_weapons),
+    RosterKey("counters", "Counters", known="counters", fits=_are_counters),
+    RosterKey("known_as", "Known to the enemy as", known="knownas", fits=_are_short),
     RosterKey("holds", "Units in this Blind", "holds"),
     RosterKey("turret", "Turret", "turret"),
     RosterKey("search", "Search point", "search", length=True),

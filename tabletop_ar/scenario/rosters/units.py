@@ -205,9 +205,9 @@ def _with_unit(cell: Cell, unit: str) -> Cell:
     """Write the column's unit of length after a cell's plain numbers, which are otherwise inches."""
     if isinstance(cell, date | time):
         return str(cell)
-    if not unit or not re.search(r"\d$", str(cell)):
+    if not unit or not re.search(r"(?i)\d( oval)?$", str(cell)):
         return cell
-    return re.sub(r"(?<=\d)(?=;|, |$)", unit, str(cell))
+    return re.sub(r"(?i)(?<=\d)(?=;|, |( oval)?$)", unit, str(cell))
 
 
 def _own_value(cell: Cell) -> Cell:
