@@ -52,6 +52,7 @@ class SightLines:
 
     def __init__(self, stands: Stands, observers: Indices, targets: Indices, tops: Floats | None = None):
         self.stands, self.observers, self.targets = stands, observers, targets
+        self._other_level = tops is not None
         tops = stands.top if tops is None else tops
         x, y = stands.x[observers], stands.y[observers]
         run_x, run_y = stands.x[targets] - x, stands.y[targets] - y
@@ -218,7 +219,12 @@ class SightLines:
             if way.to_middle:
                 climb = rays.climb - self.stands.height[self.targets] / 2 / rays.length
                 rays = replace(rays, climb=np.where(climb == 0, 1e-15, climb))
-            self._cuts[key] = Cuts(rays, ground, layers) if len(layers) and len(self.targets) else None
+            self._cuts[key] = cuts = Cuts(rays, ground, layers) if len(layers) and len(self.targets) else None
+            if cuts and way.kind in ("hill", "building") and not self.stands.exact:
+                # A unit moved over such an edge would be on the hill or in the house, and not behind it.
+                at_edge = (np.abs(self.stands.inset) < self.stands.doubt) & ~ground.sloped
+                ends = np.array([self.observers[cuts.line], self.targets[cuts.line]])
+                cuts.spared = (2 * self.stands.doubt * at_edge)[ends, cuts.layer]
         return self._cuts[key]
 
     def _skipped(self, way: _Way, cuts: Cuts) -> Flags | None:
@@ -233,7 +239,9 @@ class SightLines:
         known = self._known_depths.setdefault(way, {})
         if (nudge := (self.aside, self.lean)) in known:
             return known[nudge]
-        known[nudge] = depths = cuts.depths(Reading(way.under_bases, *nudge), self._skipped(way, cuts))
+        known[nudge] = depths = cuts.depths(
+            Reading(way.under_bases, *nudge, self._other_level), self._skipped(way, cuts)
+        )
         # A hill must not wall in a unit that was given an elevation part of the way up it.
         for unit, layer, (down_x, down_y) in self.stands.set_into_hills if way.kind == "hill" else ():
             meeting = np.flatnonzero(cuts.layer == layer)

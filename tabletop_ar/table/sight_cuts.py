@@ -51,6 +51,8 @@ class Reading:
     """The line is moved to its left by this share of the errors."""
     lean: float = 0.0
     """It is lengthened and lowered, and slopes are pushed out, by this share of the errors."""
+    other_level: bool = False
+    """An end has been put on the other side of a hill's edge."""
 
 
 class Cuts:
@@ -64,6 +66,8 @@ class Cuts:
         self._heights_in_doubt = bool(rays.start_height_error.any() or rays.end_height_error.any())
         self._meet(layers)
         self._find_edges(layers)
+        self.spared = np.zeros((2, len(self.line)))
+        """For each meeting, how much of a moved line's start (first row) and end is left out under bases."""
         self._line_and_body = self.line * len(ground.bodies) + ground.body_of[self.layer]
         self._on_slope = ground.sloped[self.layer]
         """The meetings whose line meets a sloped layer of the same body."""
@@ -71,7 +75,7 @@ class Cuts:
         if self._on_slope.any() and not self._hills:
             self._on_slope = np.isin(self._line_and_body, self._line_and_body[self._on_slope])
         self._crossings: dict[float, tuple[Floats, Floats]] = {}
-        self._windows: dict[tuple[bool, float], tuple[Floats, Floats]] = {}
+        self._windows: dict[tuple[bool, bool, float], tuple[Floats, Floats]] = {}
         self._clear: dict[float, Stretches] = {}
         self._met: dict[float, Flags] = {}
 
@@ -81,7 +85,7 @@ class Cuts:
         Under the bases a sloped hill only ever blocks, so it is given as 1 or 0, which is far quicker.
         """
         at, leaving = self._cross(reading.aside)
-        low, high = self._window(reading.under_bases, reading.lean)
+        low, high = self._window(reading)
         inside = leaving * np.minimum(np.maximum(at, low[self.meeting]), high[self.meeting])
         inside = inside if skipped is None else inside * ~skipped
         depths = np.bincount(self.meeting, inside, len(self.line)).astype(float, copy=False)
@@ -122,7 +126,7 @@ class Cuts:
         """Where these meetings' lines are within their layers' outlines and heights, slopes aside."""
         edges = self.passages(reading.aside, among)
         edges = edges if skipped is None else edges[:, ~skipped[edges[0]]]
-        meeting, (low, high) = self.meeting[edges[0]], self._window(reading.under_bases, reading.lean)
+        meeting, (low, high) = self.meeting[edges[0]], self._window(reading)
         start, end = np.minimum(np.maximum(self._cross(reading.aside)[0][edges], low[meeting]), high[meeting])
         real = end > start
         return Stretches(meeting[real], start[real], end[real])
@@ -166,7 +170,7 @@ class Cuts:
     def _by_slope(self, lean: float, among: Flags) -> Iterator[tuple[Rise, Indices, Floats]]:
         """Each slope, those of these meetings that are with it, and their lines as `clear_of` takes them."""
         rays, ground = self._rays, self._ground
-        low, high = self._window(True, lean)
+        low, high = self._window(Reading(True, 0.0, lean))
         wanted = np.flatnonzero(among & (low < high))
         for layer in np.unique(self.layer[wanted]).tolist():
             if slope := ground.layers[layer].slope:
@@ -198,13 +202,17 @@ class Cuts:
         )
         return np.minimum(at_bottom, at_top), np.maximum(at_bottom, at_top)
 
-    def _window(self, under_bases: bool, lean: float) -> tuple[Floats, Floats]:
+    def _window(self, reading: Reading) -> tuple[Floats, Floats]:
         """For each meeting, the part of the line that counts and is at the layer's height."""
-        if (key := (under_bases, lean)) not in self._windows:
+        lean, moved = reading.lean, bool(reading.aside or reading.lean or reading.other_level)
+        if (key := (reading.under_bases, moved, lean)) not in self._windows:
             rays, line = self._rays, self.line
             low, high = self._at_height(line, self.layer, lean)
-            low = np.maximum(low, 0.0 if under_bases else rays.first[line])
-            high = np.minimum(high, (rays.length if under_bases else rays.last)[line])
+            first, last = rays.first[line], rays.last[line]
+            if reading.under_bases:
+                near, far = self.spared * (moved * (1 + max(lean, 0.0) / 2))
+                first, last = np.minimum(first, near), np.maximum(last, rays.length[line] - far)
+            low, high = np.maximum(low, first), np.minimum(high, last)
             real, every = low < high, np.arange(len(line))
             if lean:
                 low, high = low - lean * self._doubt(every, low), high + lean * self._doubt(every, high)

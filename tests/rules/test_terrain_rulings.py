@@ -148,6 +148,18 @@ def test_a_unit_near_a_party_wall_makes_a_close_call(x, close):
     assert rule(PLAIN, unit(x, error=0.05), enemy(12), *houses).close_call == close
 
 
+@pytest.mark.parametrize("kind", ["hill", "building"])
+@pytest.mark.parametrize("edge", [4.97, 5.03])
+def test_looking_away_from_an_edge_underfoot_is_no_close_call(kind, edge):
+    assert not rule(PLAIN, unit(5, error=0.05), enemy(20, 5), block(kind, 0, edge)).close_call
+
+
+def test_a_rules_file_may_set_a_ruling():
+    text = load_rules([LIGHTNING]).base.source_text.replace("[sight]\n", "[sight]\nown_wall_within = 2\n")
+    assert rule(LIGHTNING, unit(0), enemy(10), block("wall", 2, 2.2)).cover == "cover"
+    assert rule(LIGHTNING, unit(0), enemy(10), block("wall", 2, 2.2), rules_text=text).cover == "open"
+
+
 @pytest.mark.parametrize(
     ("option", "observer", "terrain"),
     [

@@ -37,6 +37,18 @@ def test_tracing_a_hill_with_a_slip_on_the_way(qtbot):
     assert (hill.kind, hill.height, hill.footprint) == ("hill", 2, near(BOX))
 
 
+def test_a_hill_is_given_its_slope_and_a_wood_none(qtbot):
+    bench = terrain_bench(qtbot)
+    card = bench.terrain.card
+    assert not card.slope.isVisible()
+    fill(qtbot, card.kind, "Hill")
+    fill(qtbot, card.slope, "5cm")
+    bench.press("Put down")
+    bench.click((20, 20))
+    fill(qtbot, card.kind, "Woods")
+    assert [piece.slope for piece in bench.click((40, 20)).terrain] == near([5 / 2.54, 0], 0.01)
+
+
 def test_a_road_is_traced_along_its_middle(qtbot):
     bench = terrain_bench(qtbot)
     fill(qtbot, bench.terrain.card.kind, "Road")

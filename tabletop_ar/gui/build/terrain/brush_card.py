@@ -22,12 +22,13 @@ class BrushCard(QFrame):
         self.setProperty("role", "card")
         self.kind = choice("Kind", (kind.capitalize() for kind in TERRAIN_KINDS))
         self.shape = choice("Shape", terrain.STOCK_SHAPES)
-        self.tall, self.wide = QLineEdit(), QLineEdit()
+        self.tall, self.wide, self.slope = QLineEdit(), QLineEdit(), QLineEdit()
+        self.slope.setToolTip("How far in from its outline the hill reaches its height. 0 is sheer")
         self.grid = QGridLayout(self)
         self.grid.setVerticalSpacing(2)
         self._titles: dict[QWidget, QWidget] = {}
         fields = (("Kind", self.kind, 0), ("Shape", self.shape, 1), ("Height", self.tall, 2))
-        for title, control, column in (*fields, ("Width", self.wide, 3)):
+        for title, control, column in (*fields, ("Width", self.wide, 3), ("Slope", self.slope, 3)):
             control.setAccessibleName(title)
             self._titles[control] = plain_label(title, "muted", wrap=False)
             self.grid.addWidget(self._titles[control], 0, column)
@@ -38,14 +39,15 @@ class BrushCard(QFrame):
         client.changed.connect(self._offer_keys)
         self.kind.currentIndexChanged.connect(self._suit_kind)
         self.kind.setCurrentText("Woods")
-        for line in (self.tall, self.wide):
+        for line in (self.tall, self.wide, self.slope):
             line.editingFinished.connect(self._tidy)
 
     def brush(self) -> Brush:
         kind = TERRAIN_KINDS[self.kind.currentIndex()]
         height = self._length(self.tall, DEFAULT_HEIGHTS[kind])
         width = self._length(self.wide, 0) or terrain.USUAL_SHAPES[kind][1][1]
-        return Brush(kind, self.shape.currentText(), height, width, self.keys.sound_values())
+        slope = self._length(self.slope, 0) if kind == "hill" else 0.0
+        return Brush(kind, self.shape.currentText(), height, width, self.keys.sound_values(), slope)
 
     def _length(self, line: QLineEdit, usual: float) -> float:
         try:
@@ -59,8 +61,9 @@ class BrushCard(QFrame):
         self._tidy()
         brush = self.brush()
         self.shape.setCurrentText(terrain.USUAL_SHAPES[brush.kind][0])
-        self.wide.setVisible(brush.linear)
-        self._titles[self.wide].setVisible(brush.linear)
+        for line, wanted in ((self.wide, brush.linear), (self.slope, brush.kind == "hill")):
+            line.setVisible(wanted)
+            self._titles[line].setVisible(wanted)
         self._offer_keys()
 
     def _offer_keys(self) -> None:
@@ -71,4 +74,5 @@ class BrushCard(QFrame):
         """The boxes show what will be used, whatever was typed."""
         brush = self.brush()
         self.tall.setText(type_length(brush.height, self._client.length_unit))
+        self.slope.setText(type_length(brush.slope, self._client.length_unit))
         self.wide.setText(type_length(brush.width, self._client.length_unit))

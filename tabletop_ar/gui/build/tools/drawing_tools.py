@@ -37,6 +37,7 @@ class Brush:
     """Of a wall, a road or the like."""
     keys: dict[str, Any]
     """Values for the keys that the rules declare, such as a kind of smoke."""
+    slope: float = 0.0
 
     @property
     def linear(self) -> bool:
@@ -66,7 +67,9 @@ class DrawingTool(Tool):
 
         def add(scenario: Scenario) -> Scenario:
             for outline in outlines:
-                scenario = terrain.add_terrain(scenario, brush.kind, outline, brush.height, brush.keys)
+                scenario = terrain.add_terrain(
+                    scenario, brush.kind, outline, brush.height, brush.keys, slope=brush.slope
+                )
             return scenario
 
         self._client.edit(add, f"Added terrain: {brush.kind}.", self.drawn.emit)
