@@ -21,7 +21,7 @@ def command(
 ) -> None:
     """Open the referee's window on a camera, stream, video or photo. The game is recorded."""
     from tabletop_ar.gui.launch import open_window
-    from tabletop_ar.live.opening import check_game, open_game
+    from tabletop_ar.live.opening import check_game
 
-    check_game(scenario, source, lens)
-    open_window(lambda usual_camera: open_game(scenario, source, lens, record, usual_camera))
+    files = check_game(scenario, source, lens)
+    open_window(lambda usual_camera: files.open(source, record, usual_camera))

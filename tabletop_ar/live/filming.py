@@ -5,6 +5,7 @@ import itertools
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import av
 
@@ -30,6 +31,7 @@ class Filming:
         self._session, self._newest = session, newest
         self._part: footage.VideoWriter | None = None
         self._began = 0.0
+        self._folder: Path | None = None
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="video", daemon=True)
         self._thread.start()
@@ -60,9 +62,12 @@ class Filming:
 
     def _add(self, pixels: Pixels, now: float) -> None:
         size = (pixels.shape[1], pixels.shape[0])
-        if self._part is None or self._part.size != size or now - self._began > PART_SECONDS:
+        moved = self._folder != self._session.folder
+        if self._part is None or moved or self._part.size != size or now - self._began > PART_SECONDS:
             self._end_part()
-            folder = self._session.folder
+            if self._session.failure:
+                return  # the next part waits until the record can name it
+            folder = self._folder = self._session.folder
             assert folder
             (folder / "video").mkdir(exist_ok=True)
             names = (f"video/part-{number:03d}.mp4" for number in itertools.count(1))

@@ -1,6 +1,6 @@
 import pytest
 
-from tabletop_ar.live.opening import without_password
+from tabletop_ar.vision.sources.source import without_password
 
 
 @pytest.mark.parametrize(

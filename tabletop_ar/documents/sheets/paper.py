@@ -79,7 +79,7 @@ class Paper:
             if across > width or down > ceiling - FOOTER:
                 raise Problem(
                     f"{card.label} needs {across:.0f} × {down:.0f} mm, more than a page holds. "
-                    "Give it a smaller tag_size."
+                    "Give it a smaller tag size."
                 )
             if x + across > width:
                 x, top, tallest = 0.0, top - tallest - _GAP, 0.0

@@ -87,7 +87,7 @@ def _move(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     here = piece.centre if isinstance(piece, Terrain) else piece.pose.at if piece.pose else None
     to: Point | None = arguments["to"] or here
     if to is None:
-        return f"{piece.name} is not on the table. Say where it goes, with to=X,Y."
+        return f"{piece.name} is not on the table. Say where it goes to."
     width, depth = size = draft.position.board.size
     if any(
         not -_FURTHEST_OFF_TABLE <= at <= edge + _FURTHEST_OFF_TABLE
@@ -191,7 +191,7 @@ def _overrule(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
         return f"{absent[0]} has no verdicts, being a Blind or off the table."
     pairs = list(product(*ends))
     if spotted is None and not any(pair in draft.position.calls for pair in pairs):
-        return "There is no call to lift. Give spotted=true or spotted=false to make one."
+        return "There is no call to lift. To make one, say whether it is spotted."
     verdict = "the rules decide again" if spotted is None else "yes" if spotted else "no"
     verb = draft.position.rules.base.verb
     line = f"Referee's call on whether {observer.name} {verb} {target.name}: {verdict}."

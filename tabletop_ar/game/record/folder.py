@@ -42,6 +42,7 @@ def record_folder(path: Path) -> Path:
 
 
 def is_record(path: Path) -> bool:
+    """Whether a path is a record's folder, or a log in one."""
     return is_log_copy(path) or (record_folder(path) / LOG).is_file()
 
 
@@ -104,6 +105,7 @@ def share_attachments(source: Path, target: Path) -> None:
 
 
 def flush_to_disk(file: BinaryIO) -> None:
+    """Return only once what was written would outlive a power cut."""
     file.flush()
     os.fsync(file.fileno())
     if sys.platform == "darwin":  # where fsync stops at the drive's cache

@@ -54,7 +54,7 @@ class Recorder:
             self._lock.acquire()
         except Timeout:
             raise Problem(
-                f"{folder}: another program is recording this game. Close it first, or use `replay` to look."
+                f"{folder}: another program is recording this game. Close it first, or look at its replay."
             ) from None
         except OSError as error:
             raise WriteFailed.because(folder, error) from error

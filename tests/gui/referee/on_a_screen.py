@@ -12,6 +12,7 @@ import pytest
 from PyQt6.QtCore import QPoint
 from PyQt6.QtWidgets import QApplication, QMessageBox
 
+from tabletop_ar.gui.build.forces.roster_preview import RosterPreview
 from tabletop_ar.gui.build.setting.new_game import SettingDialog
 from tabletop_ar.gui.common.theme import apply_theme, colours
 from tabletop_ar.gui.exports import ExportDialog
@@ -205,6 +206,7 @@ def muster(user):
     QApplication.clipboard().setText("\n".join("\t".join(map(str, line)) for line in (header, *rows)))
     user.click(user.window.workspace.build.forces.table)
     user.press("Ctrl+V")
+    user.click(user.dialog(RosterPreview).add)
     user.until(lambda: len(user.client.view.board.standing) == len(TAGGED))
 
     user.turn_to("Terrain")

@@ -6,8 +6,9 @@ from tabletop_ar.gui.referee.menus.commands import WindowContext
 from tabletop_ar.gui.setup.assistant import open_assistant
 from tabletop_ar.gui.setup.camera_step import change_camera
 from tabletop_ar.gui.setup.plan_dialog import PlanDialog
-from tabletop_ar.live.opening import is_camera, without_password
+from tabletop_ar.live.usual_camera import is_camera
 from tabletop_ar.presenters.alerts import all_back
+from tabletop_ar.vision.sources.source import without_password
 
 
 class CameraMenu:
