@@ -16,6 +16,7 @@ COMMANDS = (
     "track",
     "new",
     "act",
+    "serve",
     "replay",
     "report",
     "print",
