@@ -66,6 +66,18 @@ def _next_phase(draft: Draft, arguments: Arguments, dice: Dice) -> str | None:
     return None
 
 
+@_action(
+    "ready",
+    "Ready",
+    "A side has finished this phase.",
+    Field("side", "side", required=True),
+    Field("on", "flag", "False takes it back", default=True),
+    keeps_spotted=True,
+)
+def _ready(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
+    turns.say_ready(draft, arguments["side"], arguments["on"])
+
+
 @_action("start-here", "Count moves from here", "Take every unit's place as where it began the turn.")
 def _start_here(draft: Draft, _arguments: Arguments, _dice: Dice) -> None:
     turns.start_from_here(draft)

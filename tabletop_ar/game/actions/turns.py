@@ -9,6 +9,7 @@ from tabletop_ar.game.knowledge.spotting import (
     keep_unannounced,
 )
 from tabletop_ar.game.state import sections
+from tabletop_ar.game.state.position import Position
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.outcomes import EVERYONE
 
@@ -20,6 +21,18 @@ def left_unanswered(draft: Draft) -> str:
     texts = [notice.text for notice in draft.position.rules.notices(draft.situation) if notice.lapses]
     more = len(texts) - _MOST_NAMED
     return " ".join(texts[:_MOST_NAMED]) + (f" And {more} more." if more > 0 else "")
+
+
+def sides_ready(position: Position) -> frozenset[str]:
+    """The sides that have said that they have finished this phase."""
+    now = position.get(*sections.CLOCK)
+    return frozenset(side for side, clock in position.section(sections.READY).items() if clock == now)
+
+
+def say_ready(draft: Draft, side: str, ready: bool) -> None:
+    """Note whether a side has finished this phase. Its enemies are not told."""
+    draft.set(sections.READY, side, draft.get(*sections.CLOCK) if ready else None)
+    draft.say(f"{side} is {'' if ready else 'not '}ready.", [side])
 
 
 def next_phase(draft: Draft, dice: Dice) -> None:

@@ -127,6 +127,8 @@ class History:
             if entry.news:
                 news = (f"{item.text}." for item in self.news_of(entry) if side in (None, item.side))
                 heard = " ".join((heard, *news)).strip()
+            if heard and side is None and entry.actor.role == "player":
+                heard = f"{entry.actor}: {heard}"
             if heard:
                 kind = entry.kind if side is None or side in entry.told else "news"
                 moments.append(Moment(index, entry.time, entry.turn, entry.phase, kind, heard))

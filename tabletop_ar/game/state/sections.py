@@ -152,6 +152,9 @@ READ_ALOUD = Section[Announcement]("read_aloud", "side and unit", one_turn=True)
 NEW_SIGHTING = Section[NewSighting]("new_sighting", "side and unit", one_turn=True)
 WITHDRAWN = Section[Withdrawal]("withdrawn", "name")
 
+READY = Section[Clock]("ready", "side", one_turn=True)
+"""The phase that each side last said it had finished."""
+
 # The rule systems' own.
 MEMORY = Section[RuleMemory]("memory", "name")
 

@@ -1,16 +1,18 @@
 """The host: the one door to a game in play, for the window, the command line, the API and the phones."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
+from tabletop_ar.game.knowledge.what_if import supposed_by
 from tabletop_ar.game.record.actor import Actor
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.viewer import Viewer
+from tabletop_ar.game.views.view import View
 from tabletop_ar.live.host.camera_session import QueuedSession
 from tabletop_ar.live.host.change_queue import ChangeQueue, fulfil
 from tabletop_ar.live.host.permissions import NotPermitted, as_order, player_actions
@@ -21,6 +23,7 @@ from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.outcomes import Outcome, refusal
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.table.pose import Pose
 
 if TYPE_CHECKING:
     from tabletop_ar.live.host.hosted_cameras import HostedCameras
@@ -29,6 +32,9 @@ Result = TypeVar("Result")
 
 MOST_WAITING = 50
 """Orders of one side that may wait for approval at once."""
+_MOST_DECIDED = 10
+# They are addressed to the referee anyway.
+_NEVER_HELD = ("note", "ready")
 WAITING = Outcome("Sent to the referee for approval.", details={"waiting": True})
 DECLINED = refusal("The referee did not allow that.", "referee")
 _UNDECIDED = refusal("The game was closed before the referee decided.", "referee")
@@ -38,8 +44,8 @@ class Host:
     """Takes changes from any thread into one queue, and tells each subscriber what its viewer may know.
 
     A method that returns a future returns at once; a `Problem` is the future's exception. `position`,
-    `history` and `failure` are the referee's knowledge: what goes to a player must come from `subscribe`,
-    or from `submit` and `preview` with that player as the actor.
+    `history` and `failure` are the referee's knowledge: what goes to a player must come from `subscribe`
+    or `what_if`, or from `submit` and `preview` with that player as the actor.
     """
 
     def __init__(self, session: Session) -> None:
@@ -48,6 +54,7 @@ class Host:
         """Whether players' orders wait for the referee."""
         self._session = session
         self._waiting: tuple[WaitingOrder, ...] = ()
+        self._decided: dict[str, tuple[WaitingOrder, ...]] = {}
         self._state = self._current_state()
         self._lock = threading.Lock()
         self._updates: dict[Viewer, ViewerUpdates] = {}
@@ -128,6 +135,11 @@ class Host:
         """What a command would do, or its chance, as far as its actor may know. Nothing changes."""
         return self._queue.add(lambda: self._preview(actor, self._permitted(actor, command)))
 
+    def what_if(self, viewer: Viewer, poses: Mapping[str, Pose]) -> View:
+        """A side's view with its own units at these poses. It is worked out on the caller's thread."""
+        state = self._state
+        return View(supposed_by(state.position, viewer.side or "", poses), viewer, state.length_unit)
+
     def decide(self, order: WaitingOrder, approve: bool) -> Future[Outcome]:
         """Approve or decline a waiting order. It is ruled on as the game stands by then."""
 
@@ -136,6 +148,8 @@ class Host:
                 raise Problem("That order has been dealt with already.")
             self._waiting = tuple(other for other in self._waiting if other is not order)
             fulfil(order.answer, carry_out if approve else lambda: DECLINED)
+            side = order.actor.side
+            self._decided[side] = (*self._decided.get(side, ()), order)[-_MOST_DECIDED:]
             self._publish()
             return order.answer.result()
 
@@ -203,8 +217,7 @@ class Host:
             self._session.edit(action.change, action.text)
             return Outcome(action.text)
         command = self._permitted(actor, action)
-        # A note is addressed to the referee anyway.
-        if actor.role == "player" and self.needs_approval and command.name != "note":
+        if actor.role == "player" and self.needs_approval and command.name not in _NEVER_HELD:
             return self._hold(actor, command)
         return self._act(actor, command)
 
@@ -230,8 +243,9 @@ class Host:
         return self._session.preview(command.name, command.arguments, actor=actor)
 
     def _current_state(self) -> HostState:
-        session = self._session
-        return HostState(session.position, len(session.history.entries), session.length_unit, self._waiting)
+        session, entries = self._session, len(self.history.entries)
+        decided = tuple(order for orders in self._decided.values() for order in orders)
+        return HostState(session.position, entries, session.length_unit, self._waiting, decided)
 
     def _publish(self) -> None:
         self._state = self._current_state()

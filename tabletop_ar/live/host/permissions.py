@@ -10,7 +10,7 @@ from tabletop_ar.rules.fields import plain_word
 from tabletop_ar.table.pieces import Unit
 
 # Of the actions that every game has. A rule system marks those of its own that are the referee's.
-_FOR_PLAYERS = ("move", "status", "turret", "deploy", "reveal", "note")
+_FOR_PLAYERS = ("move", "status", "turret", "deploy", "reveal", "note", "ready")
 _UNIT_FIELDS = ("unit", "units", "piece")
 
 
@@ -30,6 +30,11 @@ def player_actions(position: Position, actions: Sequence[Action]) -> tuple[Actio
         and any(field.kind in (*_UNIT_FIELDS, "side") for field in action.fields)
     }
     return tuple(action for action in actions if action.name in _FOR_PLAYERS or action.name in ruled)
+
+
+def may_be_dragged(unit: Unit) -> bool:
+    """Whether its player may move a unit on the map. One that the camera follows is moved on the table."""
+    return unit.hidden or unit.state not in ("seen", "held")
 
 
 def as_order(position: Position, actions: Sequence[Action], side: str, command: Command) -> Command:
@@ -58,7 +63,7 @@ def as_order(position: Position, actions: Sequence[Action], side: str, command: 
         units = _own_units([unit for unit in position.board.units if unit.side == side], arguments.get(key))
         if whose[0].kind != "units" and len(units) > 1:
             raise NotPermitted(f"{action.label} is for one unit at a time. Choose one.")
-        if action.name == "move" and units[0].state in ("seen", "held") and not units[0].hidden:
+        if action.name == "move" and not may_be_dragged(units[0]):
             raise NotPermitted(f"The camera follows {units[0].name}. Move its model on the table.")
         arguments[key] = [unit.id for unit in units] if whose[0].kind == "units" else units[0].id
     return Command(action.name, arguments)

@@ -5,10 +5,12 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from tabletop_ar.game.actions.turns import sides_ready
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.viewer import Viewer
+from tabletop_ar.game.views.notices import awaiting_models
 from tabletop_ar.game.views.view import View
 from tabletop_ar.live.host.requests import WaitingOrder
 from tabletop_ar.problems import Problem
@@ -23,6 +25,7 @@ class HostState:
     entries: int
     length_unit: LengthUnit
     waiting: tuple[WaitingOrder, ...] = ()
+    decided: tuple[WaitingOrder, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,12 @@ class Update:
     """The orders that wait for approval: all of them for the referee, and its own for a side."""
     position: Position | None = None
     """For the referee alone."""
+    decided: tuple[WaitingOrder, ...] = ()
+    """A side's latest orders that the referee has approved or declined."""
+    ready: bool = False
+    """Whether a side has said that it has finished this phase."""
+    spotted_ambushes: tuple[str, ...] = ()
+    """The ids of a side's own hidden units whose models should now go on the table."""
 
 
 def ready_view(position: Position, length_unit: LengthUnit, viewer: Viewer | None = None) -> View:
@@ -73,8 +82,14 @@ class ViewerUpdates:
                 return former if former.waiting == state.waiting else replace(former, waiting=state.waiting)
             return Update(ready_view(state.position, state.length_unit), (), state.waiting, state.position)
         view = ready_view(state.position, state.length_unit, self._viewer)
-        waiting = tuple(order for order in state.waiting if order.actor.side == view.side)
-        update = Update(view, self._read_log(view.viewer, state), waiting)
+        update = Update(
+            view,
+            self._read_log(view.viewer, state),
+            tuple(order for order in state.waiting if order.actor.side == view.side),
+            decided=tuple(order for order in state.decided if order.actor.side == view.side),
+            ready=view.side in sides_ready(state.position),
+            spotted_ambushes=tuple(u.id for u in awaiting_models(state.position) if u.side == view.side),
+        )
         before, self._contents = self._contents, _contents(update, state.position)
         return former if former and before == self._contents else update
 
@@ -98,6 +113,7 @@ def _contents(update: Update, position: Position) -> tuple[object, ...]:
     called = (view.sightings.get(*pair) for pair in position.calls)
     return (
         (update.log, update.waiting, view.viewer, view.name, view.keeping_turns),
+        (update.decided, update.ready, update.spotted_ambushes),
         [(rules.name, rules.options) for rules in view.rules.systems],
         replace(view.situation, luck=_no_luck),
         (view.last_seen, view.casualties, view.held_since, view.read_aloud, view.notices),
