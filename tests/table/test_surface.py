@@ -3,6 +3,10 @@
 import numpy as np
 import pytest
 
+from tabletop_ar.game.session import Session
+from tabletop_ar.problems import Problem
+from tabletop_ar.scenario.files.reading import read_scenario
+from tabletop_ar.scenario.files.saving import save_scenario
 from tabletop_ar.table.ground import surface_of
 from tests.rules.skirmish import block
 
@@ -37,3 +41,21 @@ def test_sections_laid_edge_to_edge_are_one_hill_but_overlapping_hills_are_two()
 
 def test_a_sheer_hill_is_its_full_height_from_its_outline():
     assert heights([block("hill", 0, 5, height=2), block("woods", -5, 5)], -0.1, 0, 1) == [0, 2, 2]
+
+
+def scenario_with(tmp_path, kind, slope):
+    text = f'[[terrain]]\nkind = "{kind}"\nslope = {slope}\noutline = [[0, 0], [9, 0], [9, 9]]\n'
+    (path := tmp_path / "game.toml").write_text(f'rules = "line-of-sight"\n{text}')
+    return read_scenario(path)
+
+
+def test_a_slope_is_read_recorded_and_saved(tmp_path):
+    played = Session.start(scenario_with(tmp_path, "hill", '"127mm"')).position.scenario
+    save_scenario(played, tmp_path / "saved.toml")
+    assert read_scenario(tmp_path / "saved.toml").terrain[0].slope == pytest.approx(5)
+
+
+@pytest.mark.parametrize(("kind", "slope", "words"), [("woods", 2, "only a hill"), ("hill", -1, "too small")])
+def test_a_wrong_slope_is_refused(tmp_path, kind, slope, words):
+    with pytest.raises(Problem, match=words):
+        scenario_with(tmp_path, kind, slope)

@@ -106,7 +106,7 @@ def drawn_outline(context: MarkContext, piece: Terrain) -> Floats:
 
 
 def _contour_marks(context: MarkContext, piece: Terrain, fill: Colour) -> Iterator[Mark]:
-    """A sloped hill's contours, darkening to its flat top. Over a picture, only the edge of that top."""
+    """A sloped hill's contours, shaded up to its flat top. Over a picture, only the edge of that top."""
     palette, edge = context.palette, context.palette.terrain["hill"][1]
     # A hill in sections has one set of contours, drawn over its last section.
     slope = next(
