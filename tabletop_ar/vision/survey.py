@@ -22,6 +22,7 @@ from tabletop_ar.vision.locate import (
     tag_height,
     tilted_size,
 )
+from tabletop_ar.vision.readers.anchors import read_anchors_in_place, read_enough_anchors
 from tabletop_ar.vision.readers.partial.reader import PartialTagReader
 from tabletop_ar.vision.readers.small.blur import measure_blur
 from tabletop_ar.vision.readers.small.reader import SmallTagReader
@@ -72,7 +73,10 @@ def survey(picture: Picture, layout: Layout, lens: Lens | None = None, unit: Len
 
 
 def sight_tags(picture: Picture, layout: Layout) -> tuple[Picture, bool, list[TagSighting]]:
-    """Run the stock detector. Returns the picture unmirrored, whether it came mirrored, and the tags."""
+    """Read the tags that need no registration: large ones, and enough anchors.
+
+    Returns the picture unmirrored, whether it came mirrored, and the tags.
+    """
     detector = TagDetector(layout.family)
     decimate = math.ceil(max(picture.shape) / WIDEST_SEARCH)
     grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
@@ -82,7 +86,7 @@ def sight_tags(picture: Picture, layout: Layout) -> tuple[Picture, bool, list[Ta
         flipped = detector.detect(grey[:, ::-1], decimate=decimate)
         if sum(each.tag in ours for each in flipped) > known:
             return np.ascontiguousarray(picture[:, ::-1]), True, flipped
-    return picture, False, sightings
+    return picture, False, sightings + read_enough_anchors(grey, layout, sightings)
 
 
 def survey_registered(
@@ -95,7 +99,7 @@ def survey_registered(
     unit: LengthUnit,
 ) -> Survey:
     """Finish a survey, once `sight_tags` and `register` have run."""
-    sightings = _with_small_tags(picture, sightings, layout, rough)
+    sightings = _with_small_tags(picture, with_all_anchors(picture, sightings, layout, rough), layout, rough)
     registration = register(sightings, layout, rough.size, lens, unit)  # now with more tags, and truer
     chosen, doubles = one_of_each(sightings, layout, registration, unit)
     fixes = locate_all(chosen, layout, registration)
@@ -108,6 +112,17 @@ def survey_registered(
         *wrong_sizes(chosen, fixes, layout, registration),
     )
     return Survey(picture, mirrored, registration, tuple(sightings), tuple(fixes), unknown_tags, warnings)
+
+
+def with_all_anchors(
+    picture: Picture, sightings: list[TagSighting], layout: Layout, registration: Registration
+) -> list[TagSighting]:
+    """Add the anchors that can be read only now that it is known where to look."""
+    if not (missing := {anchor.tag for anchor in layout.anchors} - {each.tag for each in sightings}):
+        return sightings
+    grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
+    blur = measure_blur(grey, sightings, layout.family)
+    return sightings + read_anchors_in_place(grey, layout, registration, blur, missing, sightings)
 
 
 def unknown_tag(sighting: TagSighting, registration: Registration) -> UnknownTag:
@@ -128,8 +143,7 @@ def _with_small_tags(
     sightings = [truer.get(each.tag, each) for each in sightings]
     # A tag so small that the stock detector may miss it could be on the table a second time, or a stranger.
     sure = {each.tag for each in sightings if each.side >= STOCK_PIXELS}
-    ours = {*layout.tagged, *(anchor.tag for anchor in layout.anchors)}
-    sightings += reader.read(grey, ours - sure, known=sightings, unknown_tags=True)
+    sightings += reader.read(grey, layout.tagged.keys() - sure, known=sightings, unknown_tags=True)
     missing = layout.tagged.keys() - {each.tag for each in sightings}
     return sightings + PartialTagReader(layout, registration, blur).read(grey, missing, known=sightings)
 

@@ -13,7 +13,7 @@ from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.readers.stock import Picture, TagSighting
 from tabletop_ar.vision.registration.anchoring import register
 from tabletop_ar.vision.registration.model import Registration
-from tabletop_ar.vision.survey import sight_tags
+from tabletop_ar.vision.survey import sight_tags, with_all_anchors
 from tabletop_ar.vision.wording import first_few
 
 # Six inches, or twenty centimetres.
@@ -45,6 +45,8 @@ def find_table(picture: Picture, layout: Layout, lens: Lens | None, unit: Length
     picture, mirrored, sightings = sight_tags(picture, layout)
     try:
         registration = register(sightings, layout, (picture.shape[1], picture.shape[0]), lens, unit)
+        if len(every := with_all_anchors(picture, sightings, layout, registration)) > len(sightings):
+            sightings, registration = every, register(every, layout, registration.size, lens, unit)
     except Problem as problem:
         return FoundTable(
             picture, mirrored, sightings, None, (from_message("Anchors", "fault", str(problem)),)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tabletop_ar.table.ground import surface_of
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.vision.locate import apparent_size, locate_hills, moved_terrain, tag_height
 from tabletop_ar.vision.readers.stock import TagSighting
@@ -24,7 +25,7 @@ _NEAR_ITS_SIZE = 0.09
 def size_references_among(
     sightings: Sequence[TagSighting], layout: Layout, rough: Registration
 ) -> Marks | None:
-    """Pick tags of the commonest size, so probably from one print, as marks that may lie anywhere."""
+    """Pick level tags of the commonest size, so probably from one print, as marks that may lie anywhere."""
     pieces = layout.tagged
     sizes = {tag: piece.mount.size for tag, piece in pieces.items() if piece.mount}
     seen = [each for each in sightings if each.tag in sizes]
@@ -36,9 +37,11 @@ def size_references_among(
     hills = moved_terrain(layout.terrain, locate_hills({each.tag: each for each in sightings}, layout, rough))
     for each in seen[:: math.ceil(len(seen) / _MOST_REFERENCES)]:
         z = tag_height(each, pieces[each.tag], rough, hills)
-        if abs(math.log(apparent_size(each, rough, z) / size)) < _NEAR_ITS_SIZE:
+        at = rough.table_from_image(each.centre, z)
+        level = not surface_of(hills).height_and_gradient(at)[1].any()
+        if level and abs(math.log(apparent_size(each, rough, z) / size)) < _NEAR_ITS_SIZE:
             kept.append(each)
-            places.append([*rough.table_from_image(each.centre, z), z])
+            places.append([*at, z])
     if len(kept) < _FEWEST_REFERENCES:
         return None
     return Marks(

@@ -28,8 +28,12 @@ def read_partial_tags(request: ReadRequest) -> list[TagSighting]:
     if not request.wanted:
         return []
     lifted = [tag for tag, time in request.lifted.items() if request.time - time < _JUST_LIFTED_SECONDS]
+    # A piece that is followed by its look is as much expected, where its look puts it.
+    for tag, seen in request.by_look.items():
+        x, y = request.registration.image_from_table(seen.pose.at)
+        lifted += [tag] * any(x0 <= x < x1 and y0 <= y < y1 for x0, y0, x1, y1 in request.regions)
     reader = PartialTagReader(request.layout, request.registration, request.blur)
-    return reader.read(request.grey, request.wanted, request.regions, request.found, lifted)
+    return reader.read(request.grey, request.wanted, request.regions, request.found, set(lifted))
 
 
 class TagReaders:

@@ -8,8 +8,9 @@ import numpy as np
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Flags
 from tabletop_ar.vision.frames import Frame, Pixels
+from tabletop_ar.vision.readers.anchors import read_anchors_in_place, read_enough_anchors
 from tabletop_ar.vision.readers.small.light import Grey
-from tabletop_ar.vision.readers.stock import TagSighting
+from tabletop_ar.vision.readers.stock import STOCK_PIXELS, TagSighting
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.averaging import AVERAGED_BELOW, FrameAverager
 from tabletop_ar.vision.tracking.camera_pose.keeper import RegistrationKeeper
@@ -102,6 +103,8 @@ class TagSearch:
         stock = self._at_rest(self._readers.stock(grey, regions))
         if before is None:
             tags.add([each for each in stock if tags.is_new(each)], grey, self._now)
+            small = read_enough_anchors(grey, layout, [known.sighting for known in tags], regions)
+            tags.add(self._at_rest(small), grey, self._now)
             self._keeper.update(tags, layout, targets.length_unit)
         if (registration := self._keeper.registration) is None:
             return
@@ -118,10 +121,25 @@ class TagSearch:
             clearest = self._averager.average(since, changes.regions(due, 2 * margin))
         new = self._readers.closer(clearest, regions, stock, skipped, tags, layout, registration)
         tags.add(self._at_rest(new), grey, self._now)
+        self._read_anchors(clearest, grey, regions, layout, registration)
         for reader in self._readers.extra:
             request = self._request(clearest, regions, targets, registration, by_look)
             found = [self._as_before(each) for each in self._at_rest(reader(request)) if tags.is_new(each)]
             tags.add(found, grey, self._now)
+
+    def _read_anchors(
+        self, clearest: Grey, grey: Pixels, regions: Sequence[Region], layout: Layout, camera: Registration
+    ) -> None:
+        """Read the anchors that have never been seen, and those too small for the stock detector."""
+        tags = self._tags
+        wanted = [
+            anchor.tag
+            for anchor in layout.anchors
+            if not any(known.in_place or known.side >= STOCK_PIXELS for known in tags.of(anchor.tag))
+        ]
+        in_place = [known.sighting for known in tags if known.in_place]
+        found = read_anchors_in_place(clearest, layout, camera, self._readers.blur, wanted, in_place, regions)
+        tags.add([self._as_before(each) for each in self._at_rest(found)], grey, self._now)
 
     def _as_before(self, sighting: TagSighting) -> TagSighting:
         """The earlier reading, if this rougher one fits it: a tag that is merely covered has not moved."""

@@ -1,12 +1,13 @@
 """Say which tag, if any, lies near each of some places in a picture. Needs no knowledge of the table."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from tabletop_ar.table.layout import Family
+from tabletop_ar.table.layout import FAMILY_SIZES, Family
 from tabletop_ar.table.pose import Floats, Indices
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.readers.partial.guesses import REACH, guess
@@ -22,11 +23,13 @@ from tabletop_ar.vision.readers.small.light import (
     light_around,
     shrink_for,
 )
-from tabletop_ar.vision.readers.small.warps import cell_pixels, corners_of, untransformed
+from tabletop_ar.vision.readers.small.warps import cell_pixels, corners_of, is_within, untransformed
 from tabletop_ar.vision.readers.stock import TagSighting
 
 LEAST_LEAD, LEAST_PRESENCE = 9.0, 8.0
 """Log odds needed to name a tag: against every other tag, and against there being none."""
+# Of the tags that turn up, the shares that are a lifted piece's, another wanted one, and any other at all.
+_LIFTED, _WANTED, _OTHER = 1.0, 0.1, 0.01
 _GUESSES = 4
 """Fitted at each place."""
 _WORTH_FITTING, _WORTH_RIVALS = 0.0, 15.0
@@ -68,7 +71,26 @@ def identify(
             light, into = light_around(grey, warps[batch], width, blur, shrink)
             placed = into @ warps[batch]
             if verdicts := _examine(grid, _blurred_enough(light, placed), placed, wanted, priors):
-                yield from _readings(grid, verdicts, untransformed(into, placed))
+                readings = _readings(grid, verdicts, untransformed(into, placed))
+                yield from (each for each in readings if is_within(each.sighting.corners, grey.shape))
+
+
+def prior_odds(family: Family, wanted: Collection[int], lifted: Collection[int]) -> Floats:
+    """The log odds of each id, before the picture is looked at."""
+    priors = np.full(FAMILY_SIZES[family], math.log(_OTHER / FAMILY_SIZES[family]))
+    for tags, share in ((wanted, _WANTED), (lifted, _LIFTED)):
+        priors[list(tags)] = math.log(share / max(len(tags), 1))
+    return priors
+
+
+def one_place_each(readings: Iterable[PartialReading]) -> list[PartialReading]:
+    """Keep the sure readings that are the best at their place, and the only sure one of their tag."""
+    best: list[PartialReading] = []
+    for each in sorted(readings, key=lambda reading: -reading.presence):
+        if all(math.dist(each.sighting.centre, b.sighting.centre) > 0.8 * b.sighting.side for b in best):
+            best.append(each)
+    sure = [each for each in best if each.sure]
+    return [each for each in sure if sum(other.sighting.tag == each.sighting.tag for other in sure) == 1]
 
 
 def _blurred_enough(light: LinearLight, warps: Floats) -> LinearLight:

@@ -7,12 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from tabletop_ar.table.ground import surface_of
-from tabletop_ar.table.layout import FAMILY_SIZES, Layout
+from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Floats
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
-from tabletop_ar.vision.readers.partial.identify import PartialReading, identify
-from tabletop_ar.vision.readers.partial.seeds import find_seeds
-from tabletop_ar.vision.readers.small.decoding.grid import grid_for
+from tabletop_ar.vision.readers.partial.identify import PartialReading, identify, one_place_each, prior_odds
+from tabletop_ar.vision.readers.partial.seeds import find_seeds, paper_outlines
 from tabletop_ar.vision.readers.small.finding.search import OVERHANG
 from tabletop_ar.vision.readers.small.finding.sizes import REACH, search_sizes
 from tabletop_ar.vision.readers.small.light import GAMMA, Blur, Box, Grey
@@ -20,8 +19,6 @@ from tabletop_ar.vision.readers.small.warps import jacobians_of, warps_through
 from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
 from tabletop_ar.vision.registration.model import Registration
 
-# Of the tags that turn up, the shares that are a lifted piece's, another wanted one, and any other at all.
-_LIFTED, _WANTED, _OTHER = 1.0, 0.1, 0.01
 _LEAST_IN_VIEW = 0.4
 """Of a tag that was not just lifted. Less is too like a part of some other tag."""
 _SEEDS_A_TAG, _MOST_SEEDS = 8, 64
@@ -55,9 +52,11 @@ class PartialTagReader:
         Tags that were just `lifted` are expected to turn up, so less of them need be seen. Each tag is
         returned once at most, and not at all if it seems to be in two places.
         """
-        readings = self.readings(grey, wanted, regions, known, lifted)
-        enough = (each for each in readings if each.in_view >= _LEAST_IN_VIEW or each.sighting.tag in lifted)
-        return one_place_each([each for each in enough if each.sighting.tag in wanted])
+        return [
+            each.sighting
+            for each in one_place_each(self.readings(grey, wanted, regions, known, lifted))
+            if each.sighting.tag in wanted and (each.in_view >= _LEAST_IN_VIEW or each.sighting.tag in lifted)
+        ]
 
     def readings(
         self,
@@ -69,9 +68,7 @@ class PartialTagReader:
     ) -> Iterator[PartialReading]:
         """Yield the likeliest tag at every place that is anything like one, whether sure or not."""
         sizes = {tag: size for tag, size in self._apparent_sizes().items() if tag in wanted}
-        priors = np.full(count := FAMILY_SIZES[self._layout.family], math.log(_OTHER / count))
-        for tags, share in ((list(sizes), _WANTED), ([tag for tag in lifted if tag in sizes], _LIFTED)):
-            priors[tags] = math.log(share / max(len(tags), 1))
+        priors = prior_odds(self._layout.family, sizes, [tag for tag in lifted if tag in sizes])
         regions = [(0, 0, grey.shape[1], grey.shape[0])] if regions is None else regions
         for size in search_sizes((size, size) for size in sizes.values()):
             alike = np.array([tag for tag in sizes if abs(math.log(sizes[tag] / size)) <= math.log(REACH)])
@@ -93,24 +90,14 @@ class PartialTagReader:
 
     def _seeds(self, grey: Grey, regions: Sequence[Box], size: float, known: Sequence[TagSighting]) -> Floats:
         """The pixels on the table that are most like part of a tag, best first."""
-        paper = grid_for(self._layout.family).width / self._size_in_cells * 1.1
-        corners = np.reshape([each.corners for each in known], (-1, 4, 2))
-        centres = corners.mean(axis=1, keepdims=True)
-        explained = list(centres + (corners - centres) * paper)
-        pixels, strengths = [np.empty((0, 2))], [np.empty(0)]
+        searches = []
         for region in regions:
             pixel = np.reshape(region, (2, 2)).mean(axis=0)
-            middle = self._registration.table_from_image(pixel)
-            scale = self._registration.pixels_per_inch(
-                np.array([[*np.clip(middle, 0, self._layout.size), 0]])
-            )
-            if (cell := float(scale[0]) * size / self._size_in_cells) >= _SMALLEST_CELL:
-                found, strength = find_seeds(grey, region, cell, explained, _paper_near(grey, pixel, known))
-                pixels.append(found)
-                strengths.append(strength)
-        seeds = np.concatenate(pixels)[np.argsort(-np.concatenate(strengths))]
-        if not len(seeds):
-            return seeds
+            x, y = np.clip(self._registration.table_from_image(pixel), 0, self._layout.size)
+            scale = float(self._registration.pixels_per_inch(np.array([[x, y, 0]]))[0])
+            if (cell := scale * size / self._size_in_cells) >= _SMALLEST_CELL:
+                searches.append((region, cell, _paper_near(grey, pixel, known)))
+        seeds = find_seeds(grey, searches, paper_outlines(known, self._layout.family))
         places = self._registration.table_from_image(seeds)
         return np.asarray(
             seeds[((places > -OVERHANG) & (places < np.add(self._layout.size, OVERHANG))).all(axis=1)]
@@ -146,13 +133,3 @@ def _doubted_if_dim(reading: PartialReading, paper: float) -> PartialReading:
     """A dark model can have the pattern of part of a tag, but not the brightness of paper."""
     dimness = math.log(max(_DIM * (paper / 255) ** GAMMA / reading.white, 1))
     return replace(reading, presence=reading.presence - _DIM_COSTS * dimness)
-
-
-def one_place_each(readings: Sequence[PartialReading]) -> list[TagSighting]:
-    """Keep the sure readings that are the best at their place, and the only sure one of their tag."""
-    best: list[PartialReading] = []
-    for each in sorted(readings, key=lambda reading: -reading.presence):
-        if all(math.dist(each.sighting.centre, b.sighting.centre) > 0.8 * b.sighting.side for b in best):
-            best.append(each)
-    sure = [each.sighting for each in best if each.sure]
-    return [each for each in sure if sum(other.tag == each.tag for other in sure) == 1]

@@ -152,7 +152,7 @@ def _terms(
     return np.concatenate([level[:, :4], tilt, level[:, 4:], shadow, (white * edges)[:, None]], axis=1)
 
 
-def _shadow_edges(grid: SampleGrid, terms: Floats32, residuals: Floats, trust: Floats) -> Floats32:
+def _shadow_edges(grid: SampleGrid, terms: Floats32, residuals: Floats, trust: Floats | Floats32) -> Floats32:
     """For each tag, the hard edge of a shadow that would best explain what soft lighting leaves over."""
     edges, white = _hard_edges(grid), terms[:, _GAIN] + 0.5
     overlap, energy = (each.astype(np.float32) for each in (trust * white * residuals, trust * white**2))

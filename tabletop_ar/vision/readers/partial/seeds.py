@@ -1,12 +1,15 @@
 """Find spots with thin bright and thin dark marks side by side, as any visible part of a tag has."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
 
+from tabletop_ar.table.layout import Family
 from tabletop_ar.table.pose import Floats
+from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS, tag_cells
 from tabletop_ar.vision.readers.small.light import Box, Grey, shrink_for
+from tabletop_ar.vision.readers.stock import TagSighting
 
 LEAST_STRENGTH = 0.085
 """As a share of the brightest level nearby."""
@@ -22,14 +25,25 @@ _DARK = 25.0
 """Grey levels added to the brightest, so that noise in the dark is not strong."""
 
 
-def find_seeds(
-    grey: Grey, region: Box, cell: float, explained: Sequence[Floats], paper: float
-) -> tuple[Floats, Floats]:
-    """Return the pixels of the seeds in a region, and the strength of each.
+def find_seeds(grey: Grey, searches: Iterable[tuple[Box, float, float]], explained: Floats) -> Floats:
+    """Return the pixels of the seeds, strongest first. Nothing within the `explained` outlines counts.
 
-    `cell` is a tag cell's width in pixels. Nothing within the `explained` outlines counts.
-    `paper` is the grey level of other tags' white nearby, or 0 if that is not known.
+    Each search is a region, a tag cell's width there in pixels, and the grey level of other tags' paper
+    nearby, or 0 if that is not known.
     """
+    found = [(np.empty((0, 2)), np.empty(0)), *(_seeds_in(grey, *each, explained) for each in searches)]
+    pixels, strengths = (np.concatenate(arrays) for arrays in zip(*found, strict=True))
+    return np.asarray(pixels[np.argsort(-strengths)])
+
+
+def paper_outlines(tags: Sequence[TagSighting], family: Family) -> Floats:
+    """Outline each tag's paper, with a little to spare for blur."""
+    corners = np.reshape([each.corners for each in tags], (-1, 4, 2))
+    centres = corners.mean(axis=1, keepdims=True)
+    return np.asarray(centres + (corners - centres) * 1.1 * len(tag_cells(family, 0)) / SIZE_IN_CELLS[family])
+
+
+def _seeds_in(grey: Grey, region: Box, cell: float, paper: float, explained: Floats) -> tuple[Floats, Floats]:
     shrink, spare = shrink_for(cell), round(8 * cell)
     left, top = (max(edge - spare, 0) for edge in region[:2])
     crop = np.asarray(grey[top : region[3] + spare, left : region[2] + spare], np.uint8)
@@ -41,9 +55,12 @@ def find_seeds(
     marks = [
         cv2.morphologyEx(crop, how, _square(_THIN * cell)) for how in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)
     ]
-    for outline in explained:
+    outlines = ((explained - origin) / shrink).round().astype(np.int32)
+    for outline in outlines[
+        ((outlines.max(axis=1) >= 0) & (outlines.min(axis=1) < crop.shape[::-1])).all(axis=1)
+    ]:
         for mark in marks:
-            cv2.fillConvexPoly(mark, ((outline - origin) / shrink).round().astype(np.int32), 0)
+            cv2.fillConvexPoly(mark, outline, 0)
     # What follows is smooth, so half the resolution will do.
     bright, dark, brightest = (
         cv2.GaussianBlur(cv2.pyrDown(each).astype(np.float32), (0, 0), _GATHERED * cell / 2)

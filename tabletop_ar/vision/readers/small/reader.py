@@ -17,6 +17,7 @@ from tabletop_ar.vision.readers.small.warps import (
     cell_pixels,
     centres_of,
     corners_of,
+    is_within,
     untransformed,
     warps_through,
 )
@@ -56,12 +57,12 @@ class SmallTagReader:
                 if candidates := search(grey, region, size, self._layout, self._registration, self._blur):
                     self._identify(candidates, taken)
         found = (each for each in taken[len(known) :] if unknown_tags or each.tag in wanted)
-        return [each for each in found if _in_view(each, grey) and self._right_size(each)]
+        return [each for each in found if is_within(each.corners, grey.shape) and self._right_size(each)]
 
     def confirm(self, grey: Grey, sightings: Sequence[TagSighting]) -> list[TagSighting]:
         """Measure tags again, and return those still in full view within about a cell of where they were."""
         fresh = sorted(self._measure_again(grey, sightings), key=lambda pair: pair[0]) if sightings else []
-        return [each for _, each in fresh if _in_view(each, grey)]
+        return [each for _, each in fresh if is_within(each.corners, grey.shape)]
 
     def _measure_again(
         self, grey: Grey, sightings: Sequence[TagSighting]
@@ -105,7 +106,3 @@ class SmallTagReader:
         size = float(np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1).mean())
         least, most = self._sizes[sighting.tag]
         return least / WRONG_SIZE <= size <= most * WRONG_SIZE
-
-
-def _in_view(sighting: TagSighting, grey: Grey) -> bool:
-    return bool((sighting.corners >= 0).all() and (sighting.corners < grey.shape[::-1]).all())

@@ -27,6 +27,11 @@ def corners_of(warps: Floats, size_in_cells: float) -> Floats:
     return points[..., :2] / points[..., 2:]
 
 
+def is_within(corners: Floats, shape: tuple[int, ...]) -> bool:
+    """Whether all of a tag's corners are inside a picture of so many rows and columns."""
+    return bool((corners >= 0).all() and (corners < (shape[1], shape[0])).all())
+
+
 def centres_of(warps: Floats) -> Floats:
     """Return the pixel of each tag's centre."""
     return warps[:, :2, 2] / warps[:, 2:, 2]

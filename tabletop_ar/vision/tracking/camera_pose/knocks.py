@@ -10,6 +10,7 @@ from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Floats, Point
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.lens.model import Size
+from tabletop_ar.vision.readers.anchors import read_enough_anchors
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.camera_pose import landmarks
 from tabletop_ar.vision.tracking.camera_pose.features import SceneFeatures, resized
@@ -161,6 +162,7 @@ class KnockCorrector:
         if now - self._tried < _RETRY_SECONDS:
             return False
         self._tried, sightings = now, self._readers.stock(grey)
+        sightings += read_enough_anchors(grey, layout, sightings)
         if new := landmarks.new_pose(landmarks.match_by_id(heights, sightings), heights, old):
             self._adopt(new, old, grey, layout, now)
         elif self._keeper.start_afresh(sightings, layout):
