@@ -33,6 +33,10 @@ class Layout:
     camera_height: float | None = None
     corners: tuple[Point, ...] = ()
     """Without anchors: the table's corners, near left first and anticlockwise, as shares of the picture."""
+    lost: frozenset[str] = frozenset()
+    """The ids of the units that are casualties."""
+    awaited: frozenset[str] = frozenset()
+    """The ids of the units with no tag whose models are about to be put down."""
 
     @property
     def tagged(self) -> dict[int, Piece]:

@@ -1,0 +1,119 @@
+"""Where two pictures of the table differ by more than noise and shadow, and what is an arm."""
+
+import math
+from dataclasses import dataclass
+from typing import cast
+
+import cv2
+import numpy as np
+
+from tabletop_ar.vision.frames import Pixels
+from tabletop_ar.vision.look.boxes import Box, Map
+from tabletop_ar.vision.look.colours import Sample, contrast_of
+from tabletop_ar.vision.look.steadying import halved
+
+# A pixel has changed if it is this many standard deviations off.
+_CHANGED = 3.5
+# Light that falls in and out of shadow changes by about this ratio.
+_SHADOW = 0.14
+_SHADED = 0.12
+# Anything wider than this many bases, and this many inches, may be an arm.
+_ARM_BASES, _ARM_INCHES = 1.9, 1.8
+_ARM_MODELS = 6
+
+
+@dataclass(frozen=True)
+class Noise:
+    """How much a pixel that shows the same thing differs between two pictures, as standard deviations."""
+
+    brightness: float = 2.0
+    colour: float = 1.5
+    edge: float = 0.1
+    """A further share of the contrast round it, since edges tremble."""
+
+    @classmethod
+    def between(cls, new: Pixels, old: Pixels, on_table: Pixels) -> "Noise":
+        step = max(round(math.sqrt(on_table.size / 20_000)), 1)
+        used = on_table[::step, ::step] > 0
+        if used.sum() < 100:
+            return cls()
+        apart = cv2.absdiff(new[::step, ::step], old[::step, ::step])[used].astype(np.float32)
+        contrast = contrast_of(old)[::step, ::step][used]
+        flat, sharp = contrast <= np.median(contrast), contrast >= max(np.percentile(contrast, 92), 20)
+        # Video coding leaves most pixels exactly as they were, so the median would say too little.
+        brightness, *colours = (np.percentile(apart[flat], 75, axis=0) / 1.15).tolist()
+        edge = float(np.percentile(apart[sharp, 0] / contrast[sharp], 70)) if sharp.sum() > 30 else 0.0
+        return cls(max(brightness, cls.brightness), max(*colours, cls.colour), min(max(edge, cls.edge), 0.35))
+
+    def sameness(self, new: Sample, old: Sample) -> Map:
+        """The density of each new pixel if it shows what the old one does, perhaps in or out of a shadow."""
+        contrast = np.minimum(new.contrast, old.contrast)
+        bright = self.brightness**2 + (self.edge * contrast) ** 2 + (0.015 * old.colours[..., 0]) ** 2
+        colour = self.colour**2 + (0.3 * self.edge * contrast) ** 2
+        apart = new.colours - old.colours
+        rougher = new.roughness.astype(np.float32) - old.roughness
+        off = apart[..., 0] ** 2 / bright + (apart[..., 1] ** 2 + apart[..., 2] ** 2) / colour
+        tail = 1 / (1 + off / 5)
+        same = 0.073 * (tail * tail) ** 2 / (np.sqrt(bright) * colour)
+        level = new.colours[..., 0] + 10
+        ratio = level / (old.colours[..., 0] + 10)
+        tint = sum((new.colours[..., k] - old.colours[..., k] * ratio) ** 2 for k in (1, 2))
+        colour = colour + (12 * (1 - ratio)) ** 2
+        shaded = np.exp(-np.abs(np.log(ratio)) / _SHADOW) / (2 * _SHADOW * level)
+        shaded *= 0.16 / colour / (1 + tint / colour / 4) ** 3
+        return cast(Map, ((1 - _SHADED) * same + _SHADED * shaded) * 0.36 / (1 + rougher**2 / 4) ** 2)
+
+
+class Difference:
+    """A quick comparison at half size, which says where a closer one is needed."""
+
+    def __init__(self, new: Pixels, old: Pixels, noise: Noise, base_pixels: float) -> None:
+        self._size = (new.shape[1], new.shape[0])
+        self._base = base_pixels / 2
+        new, old = halved(new), halved(old)
+        brightness, red, blue = cv2.split(cv2.absdiff(new, old))
+        contrast = cv2.min(contrast_of(new), contrast_of(old))
+        bright = _CHANGED * noise.brightness * 0.7
+        most = cv2.addWeighted(contrast, 1.5 * noise.edge, cv2.extractChannel(old, 0), 0.04, bright)
+        most_colour = cv2.convertScaleAbs(contrast, alpha=0.6 * noise.edge, beta=_CHANGED * noise.colour)
+        self._changed = ((brightness > most) | (cv2.max(red, blue) > most_colour)).view(np.uint8)
+        side = max(round(0.3 * self._base) | 1, 3)
+        crowded = cv2.boxFilter(self._changed, -1, (side, side), normalize=False) > 0.5 * side**2
+        self._solid = crowded.view(np.uint8)
+
+    def share_of(self, area: Pixels) -> float:
+        """How much of an area has changed."""
+        inside = area[::2, ::2] > 0
+        return float(self._solid[inside].mean()) if inside.any() else 0.0
+
+    def arms(self, moving: Pixels, on_table: Pixels, base_inches: float, model_area: float) -> Pixels:
+        """What is thick, has changed, and is joined to something moving or to the edge of the picture."""
+        arms = np.zeros_like(self._solid)
+        if np.count_nonzero(self._solid) > 2 * self._base**2:
+            whole = cv2.morphologyEx(self._solid, cv2.MORPH_CLOSE, _square(0.5 * self._base))
+            wide = max(_ARM_BASES, _ARM_INCHES / base_inches) * self._base
+            thick = cv2.morphologyEx(whole, cv2.MORPH_OPEN, _square(0.85 * wide))
+            edge = np.ones_like(whole)
+            edge[2:-2, 2:-2] = 0
+            count, labels = cv2.connectedComponents(whole)
+            area, thickness, joined, at_edge, outside = (
+                np.bincount(labels[(where & whole) > 0], minlength=count)
+                for where in (whole, thick, moving[::2, ::2], edge, edge & (1 - on_table[::2, ::2]))
+            )
+            # Where the table itself reaches the edge of the picture, so may a few models that were moved.
+            reaching = (joined > 0) | (outside > 0) | ((at_edge > 0) & (4 * area > _ARM_MODELS * model_area))
+            arms = cv2.dilate(((thickness > 0) & reaching)[labels].view(np.uint8), _square(self._base))
+        return cast(Pixels, cv2.resize(arms, self._size, interpolation=cv2.INTER_NEAREST))
+
+    def spots(self, judged: Pixels) -> list[Box]:
+        """A box round each changed spot of the area to be judged, the largest first."""
+        solid = self._solid & judged[::2, ::2]
+        if not solid.any():
+            return []
+        stats = cv2.connectedComponentsWithStats(cv2.dilate(solid, _square(3)))[2][1:]
+        stats = stats[np.argsort(-stats[:, 4])].tolist()
+        return [Box(2 * x, 2 * y, 2 * (x + across), 2 * (y + down)) for x, y, across, down, _ in stats]
+
+
+def _square(side: float) -> Pixels:
+    return np.ones((max(round(side) | 1, 3),) * 2, np.uint8)

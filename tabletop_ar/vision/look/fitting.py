@@ -1,0 +1,136 @@
+"""Finding where a model may have arrived, by sliding its silhouette over what has changed."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import cast
+
+import cv2
+import numpy as np
+
+from tabletop_ar.table.pieces import Base
+from tabletop_ar.table.pose import Floats, Pose
+from tabletop_ar.vision.look.boxes import Box, Map, Patch
+from tabletop_ar.vision.look.evidence import Arrival, Departure, Evidence
+from tabletop_ar.vision.look.models import Kind
+from tabletop_ar.vision.look.silhouette import Shape, Silhouette
+
+# A silhouette leans much the same way across this many bases.
+_TILE_BASES = 4
+_HEADING_STEP = 30.0
+# Places that score less than this are not worth weighing.
+_LEAST_SCORE = -0.15
+# A place that scores this much less than the best, or this share less, may still be the true one.
+_AS_GOOD, _AS_GOOD_SHARE = 0.12, 0.1
+# Two bases' middles are at least this share of their two widths apart: under a half, for the error of a place.
+_NEAREST = 0.36
+_CIRCLE = Base(2.0).outline[::3]
+
+
+class Fitter:
+    """Looks for one kind of model in one stretch of the picture, supposing that certain models have left it."""
+
+    def __init__(self, evidence: Evidence, kind: Kind, departures: Sequence[Departure], fixed: Sequence[tuple[Shape, Pose]]) -> None:
+        """`fixed` are the bases that it cannot overlap."""
+        taken = np.zeros(evidence.box.shape, np.uint8)
+        for shape, pose in fixed:
+            ring = pose.at + _CIRCLE * _NEAREST * (shape.width + kind.shape.width)
+            height = evidence.view.frame(pose, shape.elevation)[0][2]
+            pixels = evidence.view.pixels(np.column_stack([ring, np.full(len(ring), height)]))
+            cv2.fillConvexPoly(taken, np.round(pixels - evidence.box[:2]).astype(np.int32), 1)
+        self._taken = Patch(evidence.box, taken)
+        self._evidence, self._kind, self._view = evidence, kind, evidence.view
+        self._gains = [Patch(evidence.box, gains) for gains in evidence.zone_gains(kind, departures)]
+        self._best = Patch(evidence.box, np.max([gains.values for gains in self._gains], axis=0))
+
+    def arrivals(self, spots: Sequence[Box], most: int) -> list[Arrival]:
+        """The best places at or beside these spots."""
+        peaks = [peak for spot in spots for tile in self._tiles(spot) for peak in self._peaks(tile, most)]
+        found: list[Arrival] = []
+        tried: list[Pose] = []
+        apart = self._kind.shape.width
+        for _, pose in sorted(peaks, key=lambda peak: -peak[0]):
+            if len(tried) < most and all(math.dist(pose.at, other.at) > 0.45 * apart for other in tried):
+                tried.append(pose)
+                silhouette, error = self.refined(pose)
+                known = any(math.dist(silhouette.pose.at, a.silhouette.pose.at) < 0.2 * apart for a in found)
+                if not known and silhouette.box.meets(self._evidence.box):
+                    found.append(self._evidence.arrival(self._kind, silhouette, error))
+        return found
+
+    def refined(self, pose: Pose) -> tuple[Silhouette, float]:
+        """The best silhouette near a pose, and the radius in inches within which others fit nearly as well."""
+        shape, view = self._kind.shape, self._view
+        reach = 0.25 * view.base_pixels
+        for step in (_HEADING_STEP / 2, _HEADING_STEP / 4, _HEADING_STEP / 8) if shape.period else (0.0,):
+            turned = [replace(pose, heading=(pose.heading + turn) % 360) for turn in {-step, 0.0, step}]
+            fits = [(*self._near(view.silhouette(shape, each), reach), each) for each in turned]
+            scores, feet, pose = max(fits, key=lambda fit: float(fit[0].max()))
+            pose = Pose(*view.place(feet.reshape(-1, 2)[scores.argmax()], shape.elevation), pose.heading)
+        scores, feet = self._near(view.silhouette(shape, pose), 2.4 * reach)
+        close = np.hypot(*(feet - feet[len(feet) // 2, feet.shape[1] // 2]).transpose(2, 0, 1)) <= reach
+        peak = float(scores[close].max())
+        weights = np.maximum(scores - peak + max(_AS_GOOD, _AS_GOOD_SHARE * peak), 0)
+        labels = cv2.connectedComponents((weights > 0).view(np.uint8))[1]
+        hill = labels == labels[close][scores[close].argmax()]
+        foot = np.average(feet[hill], axis=0, weights=weights[hill])
+        at = view.place(foot, shape.elevation)
+        furthest = feet[hill][np.hypot(*(feet[hill] - foot).T).argmax()]
+        error = math.dist(at, view.place(furthest, shape.elevation))
+        return view.silhouette(shape, Pose(*at, pose.heading)), error
+
+    def _tiles(self, spot: Box) -> Iterator[Box]:
+        side = _TILE_BASES * self._view.base_pixels
+        rows, columns = (
+            np.linspace(low, high, math.ceil((high - low) / side) + 1).astype(int).tolist()
+            for low, high in ((spot.top, spot.bottom), (spot.left, spot.right))
+        )
+        for top, bottom in zip(rows, rows[1:], strict=False):
+            for left, right in zip(columns, columns[1:], strict=False):
+                tile = Box(left, top, right, bottom)
+                if self._best.over(tile).sum() > 0.08 * self._view.base_pixels**2:
+                    yield tile
+
+    def _peaks(self, tile: Box, most: int) -> list[tuple[float, Pose]]:
+        shape, view = self._kind.shape, self._view
+        middle = np.array([tile.left + tile.right, tile.top + tile.bottom]) / 2
+        at = view.place(middle, shape.elevation)
+        if not view.holds(at, 2 + 3 * shape.height):
+            return []
+        headings = np.arange(0, shape.period, _HEADING_STEP).tolist() or [Pose.heading]
+        silhouettes = [view.silhouette(shape, Pose(*at, heading)) for heading in headings]
+        # The foot may lie outside the tile by as far as the model leans.
+        first, slack = silhouettes[0], round(0.3 * view.base_pixels)
+        lean = np.round(np.array([first.box[0] + first.box[2], first.box[1] + first.box[3]]) / 2 - first.foot)
+        x, y = (np.round(middle - first.foot) - np.round(middle)).astype(int).tolist()
+        shifts = Box(tile.left + x, tile.top + y, tile.right + x, tile.bottom + y)
+        dx, dy = (-2 * lean).astype(int).tolist()
+        shifts = shifts.joined(Box(shifts[0] + dx, shifts[1] + dy, shifts[2] + dx, shifts[3] + dy)).grown(slack)
+        scores = np.array([self._slide(silhouette, shifts) for silhouette in silhouettes])
+        best = scores.max(axis=0)
+        side = round(0.5 * view.base_pixels) | 1
+        tops = (best >= cv2.dilate(best, np.ones((side, side), np.uint8))) & (best > _LEAST_SCORE) & (best != 0)
+        rows, columns = np.nonzero(tops)
+        peaks = []
+        for index in np.argsort(-best[tops])[:most]:
+            row, column = rows[index], columns[index]
+            at = view.place(first.foot + (shifts.left + column, shifts.top + row), shape.elevation)
+            if view.holds(at, shape.width):
+                peaks.append((float(best[row, column]), Pose(*at, headings[scores[:, row, column].argmax()])))
+        return peaks
+
+    def _near(self, silhouette: Silhouette, reach: float) -> tuple[Map, Floats]:
+        """The score at each shift of up to so many pixels, and where each puts the foot."""
+        shifts = Box(0, 0, 1, 1).grown(reach)
+        grid = np.mgrid[shifts.within()][::-1].transpose(1, 2, 0)
+        return self._slide(silhouette, shifts), grid + silhouette.foot
+
+    def _slide(self, silhouette: Silhouette, shifts: Box) -> Map:
+        x, y = np.round(silhouette.foot).astype(int).tolist()
+        feet = Box(shifts.left + x, shifts.top + y, shifts.right + x, shifts.bottom + y)
+        return cast(Map, silhouette.slid_over(self._gains, shifts) - np.float32(9) * self._taken.over(feet))
+
+
+def collide(shape: Shape, pose: Pose, other_shape: Shape, other: Pose) -> bool:
+    """Whether two bases would overlap by more than the error of a place."""
+    return math.dist(pose.at, other.at) < _NEAREST * (shape.width + other_shape.width)

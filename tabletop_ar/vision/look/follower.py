@@ -1,0 +1,202 @@
+"""The tracker's look stage: it decides when to compare pictures, and reports what is believed of each model."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tabletop_ar.table.layout import Layout
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pose import Flags, Pose
+from tabletop_ar.vision.frames import Picture
+from tabletop_ar.vision.look.models import Kind, Model, squad_of
+from tabletop_ar.vision.look.rests import RestWatcher
+from tabletop_ar.vision.look.table_memory import TableMemory
+from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.tracking.reports import Observation
+from tabletop_ar.vision.tracking.stages import LookRequest
+
+# A model that something has moved over for this many seconds is not reported until it has been seen again.
+_PASSING_SECONDS = 0.6
+# A tag's place is taken up again once it differs by this many inches.
+_TAG_MOVED = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class _Rest:
+    """A frame of the table at rest, with what was known at the time. Its pixels may never be decoded."""
+
+    picture: Picture
+    time: float
+    registration: Registration
+    moving: Flags
+    tags: Mapping[str, Observation]
+
+
+class LookFollower:
+    """Follows units with `follow` set, and tagged units whose tags cannot be read.
+
+    While every tag is read it only keeps the last frame at rest, to compare with when one goes missing.
+    """
+
+    def __init__(self) -> None:
+        self._layout: Layout | None = None
+        self._units: dict[str, Unit] = {}
+        self._models: dict[str, Model] = {}
+        self._watcher: RestWatcher | None = None
+        self._memory: TableMemory | None = None
+        self._skipped: _Rest | None = None
+        """The last rest, if it has not been taken in."""
+        self._tags: Mapping[str, Observation] = {}
+        """The tags that were read at the last rest."""
+        self._placed: dict[str, Pose | None] = {}
+        """Where the referee has put units since the last rest."""
+        self._observations: dict[str, Observation] = {}
+        self._pixels = np.empty((0, 2))
+        """Where each of the observations is in the whole picture."""
+
+    def step(self, request: LookRequest) -> Sequence[Observation]:
+        layout, registration, now = request.layout, request.registration, request.frame.time
+        if layout.units is not (self._layout and self._layout.units):
+            self._take_units(layout)
+        if self._layout and self._layout.size != layout.size:
+            self._watcher = self._memory = self._skipped = None
+        self._layout = layout
+        if registration is None or not self._units:
+            self._watcher = None
+            self._report({}, registration)
+            return ()
+        if self._watcher is None:
+            self._watcher = RestWatcher(registration, layout.size, request.frame.picture.cell, request.calm.shape)
+        watcher = self._watcher
+        watcher.update(request.calm, now)
+        untagged = any(model.follows for model in self._models.values())
+        if watcher.is_due(now, routine=untagged) or (watcher.still and (self._placed or request.changed)):
+            self._judge(request, registration, watcher)
+            watcher.mark_judged(now)
+        elif self._observations and not watcher.still:
+            passing = watcher.seconds_moving(self._pixels, now) < _PASSING_SECONDS
+            if not passing.all():
+                kept = zip(self._observations.items(), passing, strict=True)
+                self._report(dict(each for each, keep in kept if keep), registration)
+        return tuple(self._observations.values())
+
+    def _take_units(self, layout: Layout) -> None:
+        """Notes the referee's changes: units added, altered, removed or put somewhere by hand."""
+        before, self._units = self._units, {unit.id: unit for unit in layout.units if unit.follow or unit.mount}
+        for key in [key for key in self._models if key not in self._units]:
+            del self._models[key]
+        for key, unit in self._units.items():
+            model, old = self._models.get(key), before.get(key)
+            if model is None or model.kind != Kind.of(unit) or model.follows != unit.follow:
+                model, old = Model.of(unit), None
+                self._models[key] = model
+            model.squad, model.lost, model.awaited = squad_of(unit), key in layout.lost, key in layout.awaited
+            by_hand = unit.state in ("placed", "missing") and (old and (old.state, old.pose)) != (unit.state, unit.pose)
+            if by_hand or (old is None and unit.follow):
+                # A tagged unit's marker may stand for no model at all, unless it answers a question about one.
+                if unit.follow or model.pose:
+                    self._placed[key] = unit.pose
+                    model.vouched_for = old is not None
+        if self._placed.keys() & self._observations.keys() or self._observations.keys() - self._units.keys():
+            kept = [key in self._units and key not in self._placed for key in self._observations]
+            self._observations = {key: seen for (key, seen), keep in zip(self._observations.items(), kept, strict=True) if keep}
+            self._pixels = self._pixels[kept]
+
+    def _judge(self, request: LookRequest, registration: Registration, watcher: RestWatcher) -> None:
+        rest = _Rest(request.frame.picture, request.frame.time, registration, watcher.moving, self._read(request))
+        if not self._needs_looking(rest, watcher):
+            if watcher.still or self._skipped is None:
+                self._skipped = rest
+        else:
+            if self._skipped:
+                self._take_in(self._skipped, request.layout)
+            self._skipped = None
+            self._note_hands(watcher, registration)
+            self._take_in(rest, request.layout)
+            self._take_places(request)
+        self._tags = rest.tags
+        self._report(self._beliefs(request.camera, rest), registration)
+
+    def _read(self, request: LookRequest) -> dict[str, Observation]:
+        """The units' tags that are read; of two copies, the one nearer to where the game has the unit."""
+        tags: dict[str, Observation] = {}
+        for seen in request.by_tag:
+            if unit := self._units.get(seen.piece):
+                both = (seen, tags.get(unit.id, seen))
+                tags[unit.id] = min(both, key=lambda each: math.dist(each.pose.at, (unit.pose or each.pose).at))
+        return tags
+
+    def _needs_looking(self, rest: _Rest, watcher: RestWatcher) -> bool:
+        if self._placed or self._tags.keys() - rest.tags.keys():
+            return True
+        for key, model in self._models.items():
+            if model.follows or (key not in rest.tags and self._memory and self._memory.expects(model)):
+                return True
+        unread = [m.pose.at for key, m in self._models.items() if key not in rest.tags and m.silhouette and m.pose]
+        return bool(unread) and bool(watcher.stirred(rest.registration.image_from_table(unread)).any())
+
+    def _note_hands(self, watcher: RestWatcher, registration: Registration) -> None:
+        """A model that cannot be seen may have been taken by any hand that has been over it."""
+        hidden = [m for m in self._models.values() if m.silhouette and m.pose and m.hidden and not m.handled]
+        if hidden:
+            pixels = registration.image_from_table([model.pose.at for model in hidden if model.pose])
+            for model, stirred in zip(hidden, watcher.stirred(pixels), strict=True):
+                model.handled = bool(stirred)
+
+    def _take_in(self, rest: _Rest, layout: Layout) -> None:
+        told = {}
+        for key, model in self._models.items():
+            seen = rest.tags.get(key)
+            model.tagged = seen is not None
+            if seen and not (model.silhouette and model.pose and _same(model.pose, seen.pose)):
+                told[model] = seen.pose
+            if seen:
+                model.know(seen.pose, seen.error, seen.turn_error)
+        if self._memory and self._memory.suits(self._models.values()):
+            self._memory.look(rest.picture, rest.time, rest.registration, layout.terrain, rest.moving, told)
+            return
+        standing = {model: model.pose for model in self._models.values() if model.silhouette and model.pose}
+        for key, pose in self._placed.items():
+            if (model := self._models.get(key)) and not model.tagged:
+                standing.pop(model, None)
+                if pose:
+                    standing[model] = pose
+                    model.know(pose, 0.0, 0.0)
+        self._placed = {}
+        self._memory = TableMemory(rest.picture, rest.registration, layout, self._models, standing | told)
+
+    def _take_places(self, request: LookRequest) -> None:
+        """Takes the referee's word for where a model stands, and another camera's if this one is at a loss."""
+        assert self._memory
+        places = {key: pose for key, pose in self._placed.items() if key in self._models}
+        for key, model in self._models.items():
+            unit, said = self._units[key], self._observations.get(key)
+            elsewhere = unit.pose and model.pose and math.dist(unit.pose.at, model.pose.at) > model.shape.width
+            if elsewhere and unit.state == "seen" and key not in request.lifted and not (said and said.sure):
+                if not (model.silhouette and model.sure):
+                    places.setdefault(key, unit.pose)
+        self._placed = {}
+        self._memory.place({self._models[key]: pose for key, pose in places.items() if not self._models[key].tagged})
+
+    def _beliefs(self, camera: str, rest: _Rest) -> dict[str, Observation]:
+        """An observation of each model that is seen, or likely to be somewhere; the same one while nothing changes."""
+        beliefs = {}
+        for key, model in self._models.items():
+            if key not in rest.tags and (belief := model.belief()):
+                pose, error, sure = belief
+                old = self._observations.get(key)
+                same = old and (old.pose, old.error, old.sure) == belief
+                fresh = Observation(camera, key, pose, error, rest.time, "look", sure, model.turn_error)
+                beliefs[key] = old if old and same else fresh
+        return beliefs
+
+    def _report(self, observations: dict[str, Observation], registration: Registration | None) -> None:
+        self._observations = observations
+        places = np.array([each.pose.at for each in observations.values()]).reshape(-1, 2)
+        self._pixels = registration.image_from_table(places) if registration else places
+
+
+def _same(one: Pose, other: Pose) -> bool:
+    return math.dist(one.at, other.at) <= _TAG_MOVED and abs((one.heading - other.heading + 180) % 360 - 180) < 10

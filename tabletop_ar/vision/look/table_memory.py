@@ -1,0 +1,219 @@
+"""Keeping the reference picture and the models up to date, one picture of the table at rest after another."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from tabletop_ar.table.layout import Layout
+from tabletop_ar.table.pieces import Terrain
+from tabletop_ar.table.pose import Flags, Pose
+from tabletop_ar.vision.frames import Picture, Pixels
+from tabletop_ar.vision.look.boxes import Box
+from tabletop_ar.vision.look.difference import Difference, Noise
+from tabletop_ar.vision.look.evidence import Arrival
+from tabletop_ar.vision.look.fitting import collide
+from tabletop_ar.vision.look.models import Model
+from tabletop_ar.vision.look.moves import MoveFinder, Outcome
+from tabletop_ar.vision.look.reference import Reference
+from tabletop_ar.vision.look.steadying import Shading, Steadier, exposed_as
+from tabletop_ar.vision.look.viewpoint import Viewpoint
+from tabletop_ar.vision.registration.model import Registration
+
+# Something large that reaches in from outside and lies still for this many seconds is no arm.
+_ARM_SECONDS = 8.0
+# A model is covered when this share of it is, and the table is busy when this share of it is.
+_COVERED, _BUSY = 0.15, 0.004
+# The share of a broad shadow that the reference takes on each time, so that it follows the room's light.
+_RELIGHTING = 0.4
+# A picture this many times darker than the reference shows nothing; and this many times either way, too little.
+_DARK, _OTHER_LIGHT = 4.0, 1.8
+# With this share of the table changed, it is another table, or seen from another place.
+_UPHEAVAL = 0.45
+
+
+class TableMemory:
+    """What one camera knows of the models on the table, by their look."""
+
+    def __init__(
+        self,
+        picture: Picture,
+        registration: Registration,
+        layout: Layout,
+        models: Mapping[str, Model],
+        standing: Mapping[Model, Pose],
+    ) -> None:
+        """Starts from a picture in which some of the models stand at known poses. `models` may change later."""
+        self.view = Viewpoint(registration, layout.size, layout.terrain, [m.shape for m in models.values()])
+        self._steadier = Steadier(self.view, picture)
+        self.reference = Reference(self.view, self._steadier.first, models, standing)
+        self._handful = max(model.lifted_in for model in models.values()) + 1
+        self._busy_since = self._arms_since = math.inf
+        self._arms = np.zeros(self.view.box.shape, np.uint8)
+        self._worn_out = False
+        for model in standing:
+            if not model.tagged:
+                self._allow_for_click(model)
+
+    def suits(self, models: Iterable[Model]) -> bool:
+        """False once it must be started afresh: for other light, another view, or much smaller models."""
+        narrowest = float(np.percentile([model.shape.width for model in models], 25))
+        return not self._worn_out and narrowest > 0.7 * self.view.narrowest
+
+    def expects(self, model: Model) -> bool:
+        """Whether a model has only just been lifted, or could not be judged, so that the next rest may show it."""
+        return model.covered or bool(model.pose and not model.silhouette and model.lifted_in >= self._handful)
+
+    def look(
+        self,
+        picture: Picture,
+        now: float,
+        registration: Registration,
+        terrain: Sequence[Terrain],
+        moving: Flags,
+        told: Mapping[Model, Pose],
+    ) -> list[Outcome]:
+        """Takes in a later picture. `moving` marks cells of its thumbnail; `told` has the poses of moved tags."""
+        view, reference = self.view, self.reference
+        if tuple(terrain) != view.terrain:
+            view.set_terrain(terrain)
+        framed = self._steadier.steadied(picture, registration)
+        self._worn_out = self._steadier.remeasured
+        new, brighter = exposed_as(framed, reference.picture)
+        shading = Shading(new, reference.picture, view.base_pixels)
+        new = shading.undone(new)
+        noise = Noise.between(new, reference.picture, view.on_table)
+        difference = Difference(new, reference.picture, noise, view.base_pixels)
+        covered = self._covered(difference, self._steadier.cells_framed(moving, picture), now)
+        if brighter < 1 / _DARK or difference.share_of(view.on_table) > _UPHEAVAL:
+            covered[:] = 1
+            self._worn_out |= brighter >= 1 / _DARK and now - self._busy_since > _ARM_SECONDS
+        for model in reference.standing:
+            assert model.mask
+            under = model.mask.values * covered[model.mask.box.within()]
+            model.covered = bool(under.sum() > _COVERED * model.mask.values.sum())
+        busy = np.count_nonzero(covered & view.on_table) > _BUSY * np.count_nonzero(view.on_table)
+        self._busy_since = min(self._busy_since, now) if busy else math.inf
+        spots = difference.spots(view.on_table & (1 - covered))
+        outcomes = MoveFinder(reference, new, noise, covered, self._handful).outcomes(spots, told)
+        if busy and now - self._busy_since < _ARM_SECONDS:
+            self._settle_plain_moves(new, covered, outcomes, told)
+        elif spots or told:
+            self._settle(new, 1 - covered, outcomes, told, spots)
+            if not busy:
+                reference.relight(lambda pixels: shading.undone(pixels, -_RELIGHTING))
+        self._worn_out |= not busy and not 1 / _OTHER_LIGHT < brighter < _OTHER_LIGHT
+        return outcomes
+
+    def place(self, poses: Mapping[Model, Pose | None]) -> None:
+        """Puts models where they are known to stand, or with None takes them off the table."""
+        reference = self.reference
+        for model, pose in poses.items():
+            former = model.silhouette and model.silhouette.pose
+            reference.lift(model)
+            model.pose = None
+            if pose is None:
+                continue
+            for other in reference.standing:
+                if other.pose and not other.sure and collide(model.shape, pose, other.shape, other.pose):
+                    # The two were mistaken for each other, so the other is where this one was thought to be.
+                    reference.lift(other)
+                    if former and model.id in other.rivals:
+                        reference.stand(other, former)
+                        reference.study(other)
+            reference.stand(model, pose)
+            model.know(pose, 0.0, 0.0)
+            for other in reference.models.values():
+                other.rivals.discard(model.id)
+        placed = [model for model, pose in poses.items() if pose]
+        reference.introduce(placed)
+        for model in placed:
+            self._allow_for_click(model)
+
+    def _allow_for_click(self, model: Model) -> None:
+        """A place given by eye is reported as it was given, with an error that reaches to where the model fits."""
+        assert model.pose and model.silhouette
+        off = math.dist(model.pose.at, model.silhouette.pose.at)
+        model.error = max(model.error, off + self.view.error(model.shape, model.pose, 0.12 * model.shape.width))
+
+    def _covered(self, difference: Difference, moving: Pixels, now: float) -> Pixels:
+        """Where the table cannot be judged."""
+        largest = max((m.silhouette.area for m in self.reference.standing if m.silhouette), default=0.0)
+        arms = difference.arms(moving, self.view.on_table, self.view.narrowest, largest)
+        if np.count_nonzero(arms & self._arms) <= 0.7 * np.count_nonzero(arms | self._arms):
+            self._arms, self._arms_since = arms, now
+        return moving | arms if now - self._arms_since < _ARM_SECONDS else moving
+
+    def _settle_plain_moves(
+        self, new: Pixels, covered: Pixels, outcomes: Sequence[Outcome], told: Mapping[Model, Pose]
+    ) -> None:
+        """With an arm over the table, takes in only what is sure. The rest may look otherwise once it has gone."""
+        plain = [outcome for outcome in outcomes if outcome.arrival and outcome.sure and outcome.seen_to_go]
+        waiting = [outcome.model for outcome in outcomes if outcome not in plain and outcome.model.silhouette]
+        places = [outcome.model.silhouette for outcome in plain]
+        places += [outcome.arrival.silhouette for outcome in plain if outcome.arrival]
+        # A model that has taken another's place must wait for that one's fate to be settled too.
+        if any(m.silhouette and each and m.silhouette.box.meets(each.box) for m in waiting for each in places):
+            plain, places, waiting = [], [], waiting + [each.model for each in plain if each.model.silhouette]
+        for model in waiting:
+            model.covered = True
+        places += [model.silhouette for model in told]
+        places += [self.view.silhouette(model.shape, pose) for model, pose in told.items()]
+        boxes = [each.box.grown(0.2 * self.view.base_pixels).overlap(self.view.box) for each in places if each]
+        where = np.zeros_like(covered)
+        for box in boxes:
+            where[box.within()] = 1
+        if boxes:
+            self._settle(new, where & (1 - covered), plain, told, boxes)
+
+    def _settle(
+        self, new: Pixels, where: Pixels, outcomes: Sequence[Outcome], told: Mapping[Model, Pose], spots: Sequence[Box]
+    ) -> None:
+        """Makes the new picture the reference where `where` is non-zero, with the models as they now stand."""
+        reference = self.reference
+        if told or any(each.left and each.model.silhouette and each.seen_to_go for each in outcomes):
+            self._handful += 1
+        for outcome in outcomes:
+            self._apply(outcome, new, [each.arrival for each in outcomes if each.arrival and each is not outcome])
+        for model, pose in told.items():
+            reference.stand(model, pose)
+        reference.take(new, where)
+        moved = {*told, *(outcome.model for outcome in outcomes)}
+        reference.introduce([model for model in told if not reference.knows(model.kind)])
+        for model in reference.standing:
+            assert model.mask
+            if not model.covered and (model in moved or any(model.mask.box.meets(spot) for spot in spots)):
+                reference.study(model)
+
+    def _apply(self, outcome: Outcome, new: Pixels, others: Sequence[Arrival]) -> None:
+        model, arrival = outcome.model, outcome.arrival
+        on_table = arrival is not None and self.view.holds(arrival.silhouette.pose.at)
+        model.likely = None
+        if arrival and on_table and (outcome.sure or outcome.seen_to_go):
+            self._arrive(outcome, arrival, new)
+        elif arrival and not outcome.seen_to_go:
+            model.likely, model.doubted = arrival.silhouette.pose if on_table else None, True
+        elif outcome.left:
+            assert model.pose
+            taken = any(collide(model.shape, model.pose, each.kind.shape, each.silhouette.pose) for each in others)
+            self.reference.lift(model)
+            model.lifted_in, model.ousted = self._handful, taken or arrival is not None
+        else:
+            model.doubted = True
+
+    def _arrive(self, outcome: Outcome, arrival: Arrival, new: Pixels) -> None:
+        model, fitted = outcome.model, arrival.silhouette.pose
+        heading, turn_error = (fitted if model.shape.period or not model.pose else model.pose).heading, math.inf
+        if model.portrait:
+            heading, turn_error = model.portrait.heading(new, self.view, fitted)
+        if not model.shape.tab:
+            # A turn is measured from the last heading. An oblong base always gives its line, if not its direction.
+            turn_error = min(max(turn_error, model.turn_error), model.shape.period or math.inf)
+        pose = Pose(*fitted.at, heading)
+        self.reference.stand(model, pose)
+        model.pose, model.turn_error = pose, turn_error
+        model.error = self.view.error(model.shape, pose, arrival.error)
+        model.rivals |= outcome.rivals
+        model.doubted, model.ousted, model.handled, model.vouched_for = not outcome.plain, False, False, False
+        if outcome.sure and outcome.colours:
+            self.reference.remember(model.kind, outcome.colours, outcome.likeness)
