@@ -15,6 +15,7 @@ from tabletop_ar.vision.frames import FlippedPicture, Frame, Picture
 from tabletop_ar.vision.lens.files import read_lens
 from tabletop_ar.vision.lens.model import Lens, Size
 from tabletop_ar.vision.lens.profiles import remembered_lens
+from tabletop_ar.vision.look.follower import LookFollower
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.registration.stored import registration_data
 from tabletop_ar.vision.sources.phone.framing import framing_of
@@ -29,7 +30,7 @@ _RECORD_SECONDS = 5.0
 
 def new_tracker(name: str, lens_for: Callable[[Size], Lens | None]) -> CameraTracker:
     """A tracker with the product's tag readers and look stage."""
-    return CameraTracker(name, lens_for)
+    return CameraTracker(name, lens_for, look=LookFollower)
 
 
 class SharedTable:

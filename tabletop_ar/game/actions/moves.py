@@ -37,6 +37,8 @@ def take_fixes(draft: Draft, fixes: Iterable[Fix]) -> None:
         # A held fix is the camera's last sight of a piece, which is older than the referee's word.
         elif fix.state == "seen" or piece.state in ("seen", "held"):
             follow_fix(draft, piece, fix)
+        elif unit and unit.follow and not unit.hidden and fix.found_by == "look" and fix.pose == unit.pose:
+            draft.place(replace(unit, state="held", error=round(fix.error, 4)))  # its model may have gone
 
 
 def would_lose_secret_place(board: Board, unit: Unit, fix: Fix) -> bool:

@@ -61,4 +61,6 @@ def _is_secret(unit: Unit) -> bool:
 def _left_to_the_camera(old: Piece, new: Piece) -> bool:
     """Whether the camera's place for a piece beats the edit's, which may come from a form long open."""
     tracked = {old.state, new.state} <= {"seen", "held"}
+    if isinstance(old, Unit) and isinstance(new, Unit) and old.follow and new.follow:
+        return tracked
     return tracked and old.mount is not None and new.mount is not None and old.mount.tag == new.mount.tag

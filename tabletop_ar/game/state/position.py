@@ -98,7 +98,7 @@ class Position:
 
     @cached_property
     def layout(self) -> Layout:
-        return self.scenario.layout
+        return replace(self.scenario.layout, lost=frozenset(self.section(sections.CASUALTY)))
 
     @cached_property
     def pieces(self) -> dict[str, Unit | Terrain]:

@@ -77,6 +77,7 @@ class Fusion:
                 track.miss(self._now, self._left_alone(track))
                 if guesses := [each for each in seen[piece.id] if not each.sure]:
                     likely[piece.id] = min(guesses, key=lambda each: each.error)
+                    track.doubt(piece, likely[piece.id].error)
             if track.fix and _is_news(track, before, piece):
                 news.append(track.fix)
             track.in_game = (piece.state, piece.pose)

@@ -85,6 +85,11 @@ class Track:
         if self.fix and not self.fix.stale and now - self.missed_since >= HOLD_SECONDS:
             self.fix = Fix(self.fix.piece, self.fix.pose, self.fix.error, "held", left_alone >= STALE_SECONDS)
 
+    def doubt(self, piece: Piece, error: float) -> None:
+        """A camera doubts that a model it has never seen still stands where it was placed, so it is held."""
+        if self.fix is None and piece.pose:
+            self.fix, self.measured = Fix(piece.id, piece.pose, error, "held", found_by="look"), piece.pose
+
     def regard_as(self, pose: Pose) -> Fix:
         """Give this pose for the piece until it next moves from where it really is."""
         assert self.fix

@@ -142,7 +142,9 @@ class Evidence:
         box = mask.box.grown(2).overlap(self.box)
         weights = cv2.dilate(mask.over(box), np.ones((3, 3), np.uint8))[..., None] ** 2
         new, old = (_edges(each.colours[box.within(self.box)][..., 0]) for each in (self.new, self._old))
-        agreeing, *strengths = (float((weights * a * b).sum()) for a, b in ((new, old), (new, new), (old, old)))
+        agreeing, *strengths = (
+            float((weights * a * b).sum()) for a, b in ((new, old), (new, new), (old, old))
+        )
         return agreeing / (math.sqrt(strengths[0] * strengths[1]) + 1e-6)
 
     def changed(self, box: Box) -> Map:
@@ -171,7 +173,9 @@ class Evidence:
     def unexplained(self, events: Sequence[Event], box: Box) -> Map:
         """The chance that each pixel shows something that these events do not account for."""
         unknown = self._unknown[box.within(self.box)]
-        return cast(Map, np.clip(1.5 - self._after(events, box) / unknown / (8 * _CLUTTER), 0, 1) * self.changed(box))
+        return cast(
+            Map, np.clip(1.5 - self._after(events, box) / unknown / (8 * _CLUTTER), 0, 1) * self.changed(box)
+        )
 
     def tally(self, showing: Patch, silhouette: Silhouette) -> Tally:
         box = showing.box

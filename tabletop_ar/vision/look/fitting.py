@@ -30,7 +30,13 @@ _CIRCLE = Base(2.0).outline[::3]
 class Fitter:
     """Looks for one kind of model in one stretch of the picture, supposing that certain models have left it."""
 
-    def __init__(self, evidence: Evidence, kind: Kind, departures: Sequence[Departure], fixed: Sequence[tuple[Shape, Pose]]) -> None:
+    def __init__(
+        self,
+        evidence: Evidence,
+        kind: Kind,
+        departures: Sequence[Departure],
+        fixed: Sequence[tuple[Shape, Pose]],
+    ) -> None:
         """`fixed` are the bases that it cannot overlap."""
         taken = np.zeros(evidence.box.shape, np.uint8)
         for shape, pose in fixed:
@@ -105,11 +111,15 @@ class Fitter:
         x, y = (np.round(middle - first.foot) - np.round(middle)).astype(int).tolist()
         shifts = Box(tile.left + x, tile.top + y, tile.right + x, tile.bottom + y)
         dx, dy = (-2 * lean).astype(int).tolist()
-        shifts = shifts.joined(Box(shifts[0] + dx, shifts[1] + dy, shifts[2] + dx, shifts[3] + dy)).grown(slack)
+        shifts = shifts.joined(Box(shifts[0] + dx, shifts[1] + dy, shifts[2] + dx, shifts[3] + dy)).grown(
+            slack
+        )
         scores = np.array([self._slide(silhouette, shifts) for silhouette in silhouettes])
         best = scores.max(axis=0)
         side = round(0.5 * view.base_pixels) | 1
-        tops = (best >= cv2.dilate(best, np.ones((side, side), np.uint8))) & (best > _LEAST_SCORE) & (best != 0)
+        tops = (
+            (best >= cv2.dilate(best, np.ones((side, side), np.uint8))) & (best > _LEAST_SCORE) & (best != 0)
+        )
         rows, columns = np.nonzero(tops)
         peaks = []
         for index in np.argsort(-best[tops])[:most]:

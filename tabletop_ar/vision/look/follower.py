@@ -58,7 +58,7 @@ class LookFollower:
 
     def step(self, request: LookRequest) -> Sequence[Observation]:
         layout, registration, now = request.layout, request.registration, request.frame.time
-        if layout.units is not (self._layout and self._layout.units):
+        if not (self._layout and layout.units is self._layout.units and _roll(layout) == _roll(self._layout)):
             self._take_units(layout)
         if self._layout and self._layout.size != layout.size:
             self._watcher = self._memory = self._skipped = None
@@ -68,7 +68,9 @@ class LookFollower:
             self._report({}, registration)
             return ()
         if self._watcher is None:
-            self._watcher = RestWatcher(registration, layout.size, request.frame.picture.cell, request.calm.shape)
+            self._watcher = RestWatcher(
+                registration, layout.size, request.frame.picture.cell, request.calm.shape
+            )
         watcher = self._watcher
         watcher.update(request.calm, now)
         untagged = any(model.follows for model in self._models.values())
@@ -84,7 +86,10 @@ class LookFollower:
 
     def _take_units(self, layout: Layout) -> None:
         """Notes the referee's changes: units added, altered, removed or put somewhere by hand."""
-        before, self._units = self._units, {unit.id: unit for unit in layout.units if unit.follow or unit.mount}
+        before, self._units = (
+            self._units,
+            {unit.id: unit for unit in layout.units if unit.follow or unit.mount},
+        )
         for key in [key for key in self._models if key not in self._units]:
             del self._models[key]
         for key, unit in self._units.items():
@@ -93,7 +98,10 @@ class LookFollower:
                 model, old = Model.of(unit), None
                 self._models[key] = model
             model.squad, model.lost, model.awaited = squad_of(unit), key in layout.lost, key in layout.awaited
-            by_hand = unit.state in ("placed", "missing") and (old and (old.state, old.pose)) != (unit.state, unit.pose)
+            by_hand = unit.state in ("placed", "missing") and (old and (old.state, old.pose)) != (
+                unit.state,
+                unit.pose,
+            )
             if by_hand or (old is None and unit.follow):
                 # A tagged unit's marker may stand for no model at all, unless it answers a question about one.
                 if unit.follow or model.pose:
@@ -101,11 +109,15 @@ class LookFollower:
                     model.vouched_for = old is not None
         if self._placed.keys() & self._observations.keys() or self._observations.keys() - self._units.keys():
             kept = [key in self._units and key not in self._placed for key in self._observations]
-            self._observations = {key: seen for (key, seen), keep in zip(self._observations.items(), kept, strict=True) if keep}
+            self._observations = {
+                key: seen for (key, seen), keep in zip(self._observations.items(), kept, strict=True) if keep
+            }
             self._pixels = self._pixels[kept]
 
     def _judge(self, request: LookRequest, registration: Registration, watcher: RestWatcher) -> None:
-        rest = _Rest(request.frame.picture, request.frame.time, registration, watcher.moving, self._read(request))
+        rest = _Rest(
+            request.frame.picture, request.frame.time, registration, watcher.moving, self._read(request)
+        )
         if not self._needs_looking(rest, watcher):
             if watcher.still or self._skipped is None:
                 self._skipped = rest
@@ -125,7 +137,9 @@ class LookFollower:
         for seen in request.by_tag:
             if unit := self._units.get(seen.piece):
                 both = (seen, tags.get(unit.id, seen))
-                tags[unit.id] = min(both, key=lambda each: math.dist(each.pose.at, (unit.pose or each.pose).at))
+                tags[unit.id] = min(
+                    both, key=lambda each: math.dist(each.pose.at, (unit.pose or each.pose).at)
+                )
         return tags
 
     def _needs_looking(self, rest: _Rest, watcher: RestWatcher) -> bool:
@@ -134,7 +148,9 @@ class LookFollower:
         for key, model in self._models.items():
             if model.follows or (key not in rest.tags and self._memory and self._memory.expects(model)):
                 return True
-        unread = [m.pose.at for key, m in self._models.items() if key not in rest.tags and m.silhouette and m.pose]
+        unread = [
+            m.pose.at for key, m in self._models.items() if key not in rest.tags and m.silhouette and m.pose
+        ]
         return bool(unread) and bool(watcher.stirred(rest.registration.image_from_table(unread)).any())
 
     def _note_hands(self, watcher: RestWatcher, registration: Registration) -> None:
@@ -173,12 +189,16 @@ class LookFollower:
         places = {key: pose for key, pose in self._placed.items() if key in self._models}
         for key, model in self._models.items():
             unit, said = self._units[key], self._observations.get(key)
-            elsewhere = unit.pose and model.pose and math.dist(unit.pose.at, model.pose.at) > model.shape.width
+            elsewhere = (
+                unit.pose and model.pose and math.dist(unit.pose.at, model.pose.at) > model.shape.width
+            )
             if elsewhere and unit.state == "seen" and key not in request.lifted and not (said and said.sure):
                 if not (model.silhouette and model.sure):
                     places.setdefault(key, unit.pose)
         self._placed = {}
-        self._memory.place({self._models[key]: pose for key, pose in places.items() if not self._models[key].tagged})
+        self._memory.place(
+            {self._models[key]: pose for key, pose in places.items() if not self._models[key].tagged}
+        )
 
     def _beliefs(self, camera: str, rest: _Rest) -> dict[str, Observation]:
         """An observation of each model that is seen, or likely to be somewhere; the same one while nothing changes."""
@@ -198,5 +218,12 @@ class LookFollower:
         self._pixels = registration.image_from_table(places) if registration else places
 
 
+def _roll(layout: Layout) -> object:
+    return layout.lost, layout.awaited
+
+
 def _same(one: Pose, other: Pose) -> bool:
-    return math.dist(one.at, other.at) <= _TAG_MOVED and abs((one.heading - other.heading + 180) % 360 - 180) < 10
+    return (
+        math.dist(one.at, other.at) <= _TAG_MOVED
+        and abs((one.heading - other.heading + 180) % 360 - 180) < 10
+    )

@@ -72,7 +72,9 @@ class _Site:
 class MoveFinder:
     """Weighs one new picture against the reference."""
 
-    def __init__(self, reference: Reference, picture: Pixels, noise: Noise, covered: Pixels, handful: int) -> None:
+    def __init__(
+        self, reference: Reference, picture: Pixels, noise: Noise, covered: Pixels, handful: int
+    ) -> None:
         """`handful` is the number of the latest handful of models to be lifted."""
         self._reference, self._picture, self._noise, self._covered = reference, picture, noise, covered
         self._view, self._handful = reference.view, handful
@@ -141,11 +143,16 @@ class MoveFinder:
 
     def _excuse_relit(self) -> None:
         """Lowers the scores of suspects whose edges are still there; the more so if many are, as when a lamp is lit."""
-        persisting = {m: evidence.persistence(each.mask) for m, (evidence, each, _) in self._departures.items()}
+        persisting = {
+            m: evidence.persistence(each.mask) for m, (evidence, each, _) in self._departures.items()
+        }
         relit = sum(each > _RELIT_PERSISTENCE for each in persisting.values()) >= _RELIT_MODELS
         for model, persistence in persisting.items():
             evidence, departure, score = self._departures.pop(model)
-            score -= _PERSISTING * max(persistence - (_RELIT_PERSISTENCE if relit else _CHANCE_PERSISTENCE), 0) + 0.5 * relit
+            score -= (
+                _PERSISTING * max(persistence - (_RELIT_PERSISTENCE if relit else _CHANCE_PERSISTENCE), 0)
+                + 0.5 * relit
+            )
             if score > _SUSPECT:
                 self._departures[model] = (evidence, departure, score)
 
@@ -154,15 +161,26 @@ class MoveFinder:
     ) -> None:
         departures = [departure for where, departure, _ in self._departures.values() if where is evidence]
         likely = [each for each in departures if self._departures[each.model][2] > -0.3]
-        fixed = [(m.shape, m.pose) for m in evidence.standing if m.pose and m not in self._departures and not m.hidden]
+        fixed = [
+            (m.shape, m.pose)
+            for m in evidence.standing
+            if m.pose and m not in self._departures and not m.hidden
+        ]
         fixed += [(model.shape, pose) for model, pose in told.items()]
         inside = [spot for spot in spots if spot.meets(evidence.box)]
         for arrival in Fitter(evidence, kind, likely, fixed).arrivals(inside, most + len(departures)):
             pose, box = arrival.silhouette.pose, arrival.box
-            gain = (evidence.score([*likely, arrival], box) - evidence.score(likely, box)) / arrival.silhouette.area
+            gain = (
+                evidence.score([*likely, arrival], box) - evidence.score(likely, box)
+            ) / arrival.silhouette.area
             likeness = evidence.likeness(arrival, likely)
             # What has plainly changed scores for any model, so the score is cut if it does not look like this one.
-            doubt = gain * float(np.clip((_WELL_LIKE - likeness) / _WELL_LIKE, 0, 1)) * 0.8 * self._reference.knows(kind)
+            doubt = (
+                gain
+                * float(np.clip((_WELL_LIKE - likeness) / _WELL_LIKE, 0, 1))
+                * 0.8
+                * self._reference.knows(kind)
+            )
             if gain - doubt > _FAINTEST and likeness > -0.6:
                 self._sites.append(_Site(evidence, arrival, doubt))
 
@@ -174,7 +192,9 @@ class MoveFinder:
 
     def _scores(self) -> tuple[Floats, Floats]:
         """What each event scores alone and with each other: first a suspect's staying, then each arrival."""
-        events: list[tuple[Evidence, Event]] = [(e, departure) for e, departure, _ in self._departures.values()]
+        events: list[tuple[Evidence, Event]] = [
+            (e, departure) for e, departure, _ in self._departures.values()
+        ]
         events += [(site.evidence, site.arrival) for site in self._sites]
         leavers, unit = len(self._departures), self._unit()
         alone = np.array([score for _, _, score in self._departures.values()] + [0.0] * len(self._sites))
@@ -202,19 +222,35 @@ class MoveFinder:
         """First to be as it was; then, for a suspect, to be gone; then to be at each site."""
         leavers = list(self._departures)
         if model in leavers:
-            choices, cost = [Choice(leavers.index(model), 0.0), Choice(None, -_LEAVING - _STAYING_OFF)], _LEAVING
+            choices, cost = (
+                [Choice(leavers.index(model), 0.0), Choice(None, -_LEAVING - _STAYING_OFF)],
+                _LEAVING,
+            )
         elif model.silhouette:
             choices, cost = [Choice(None, 0.0)], _FROM_HIDING
         else:
             choices = [Choice(None, 0.0)]
-            cost = _FROM_THE_HAND if self._is_fresh(model) else _FROM_THE_DEAD if model.ousted else _FROM_LONG_AGO
+            cost = (
+                _FROM_THE_HAND
+                if self._is_fresh(model)
+                else _FROM_THE_DEAD
+                if model.ousted
+                else _FROM_LONG_AGO
+            )
         for number, site in enumerate(self._sites, len(leavers)):
             if site.arrival.kind == model.kind:
-                bases = math.dist(site.arrival.silhouette.pose.at, model.pose.at) / model.shape.width if model.pose else 0
+                bases = (
+                    math.dist(site.arrival.silhouette.pose.at, model.pose.at) / model.shape.width
+                    if model.pose
+                    else 0
+                )
                 score = -cost - _PER_BASE_MOVED * min(bases, _FURTHEST_BASES) - self._unlike(model, site)
                 if model.pose and _same_place(site.arrival, model.pose) and not model.ousted:
                     score = max(score, -_LEAVING)
-                elif any(o.kind.side == model.kind.side and o.pose and _same_place(site.arrival, o.pose) for o in leavers):
+                elif any(
+                    o.kind.side == model.kind.side and o.pose and _same_place(site.arrival, o.pose)
+                    for o in leavers
+                ):
                     score -= _FRIENDS_PLACE
                 choices.append(Choice(number, score))
         return choices
@@ -228,7 +264,10 @@ class MoveFinder:
             poses = {each: each.arrival.silhouette.pose for each in sites}
             if not model.shape.period:
                 poses = {each: Pose(*pose.at, model.portrait.pose.heading) for each, pose in poses.items()}
-            self._unlikeness[model] = {each: model.portrait.unlikeness(self._picture, self._view, pose) for each, pose in poses.items()}
+            self._unlikeness[model] = {
+                each: model.portrait.unlikeness(self._picture, self._view, pose)
+                for each, pose in poses.items()
+            }
         apart = self._unlikeness[model]
         return _UNLIKE * min(apart[site] - min(apart.values()), _MOST_UNLIKE)
 
@@ -239,13 +278,19 @@ class MoveFinder:
         # For each account and model: the number of its site, or -1 if as it was, or -2 if gone.
         fates = np.column_stack(
             [
-                np.array([-1, *(-2 if c.event is None else c.event - leavers for c in options[1:])])[made[:, index]]
+                np.array([-1, *(-2 if c.event is None else c.event - leavers for c in options[1:])])[
+                    made[:, index]
+                ]
                 for index, options in enumerate(choices)
             ]
         )
         close = fates[scores > scores[0] - _MARGIN]
         events: list[Event] = [self._sites[fate].arrival for fate in fates[0] if fate >= 0]
-        events += [self._departures[m][1] for m, fate in zip(movers, fates[0], strict=True) if fate != -1 and m in self._departures]
+        events += [
+            self._departures[m][1]
+            for m, fate in zip(movers, fates[0], strict=True)
+            if fate != -1 and m in self._departures
+        ]
         outcomes = []
         for index, (model, fate) in enumerate(zip(movers, fates[0].tolist(), strict=True)):
             if fate >= 0:
@@ -277,26 +322,49 @@ class MoveFinder:
                 if (fate >= 0 and _same_place(self._sites[fate].arrival, pose))
                 or (fate == -1 and other.silhouette and other.pose and _same_place(arrival, other.pose))
             ]
-            placed = {other for other, fate, best in zip(movers, account, close[0], strict=True) if min(fate, best) >= 0}
-            doubles = [o for o in here if o is model or self._in_one_hand(o, model) or (o.is_like(model) and {o, model} <= placed)]
+            placed = {
+                other
+                for other, fate, best in zip(movers, account, close[0], strict=True)
+                if min(fate, best) >= 0
+            }
+            doubles = [
+                o
+                for o in here
+                if o is model or self._in_one_hand(o, model) or (o.is_like(model) and {o, model} <= placed)
+            ]
             if not doubles:
                 sure = sure and bool(here)
                 rivals |= {other.id for other in here}
         others = [event for event in events if event is not arrival]
         likeness, crowding = evidence.likeness(arrival, others), _crowding(evidence, arrival, events)
-        needed = _LIKE if self._is_fresh(model) else max(_STRIKINGLY_LIKE, self._reference.usual_likeness(model.kind) - 0.5)
+        needed = (
+            _LIKE
+            if self._is_fresh(model)
+            else max(_STRIKINGLY_LIKE, self._reference.usual_likeness(model.kind) - 0.5)
+        )
         if model.pose and _same_place(arrival, model.pose):
             needed = _LIKE
         expected = (self._is_fresh(model) or needed == _LIKE) and self._reference.knows(model.kind)
-        sure = sure and likeness >= needed and crowding < _CROWDED and (expected or evidence.filled(arrival) > _FILLED)
+        sure = (
+            sure
+            and likeness >= needed
+            and crowding < _CROWDED
+            and (expected or evidence.filled(arrival) > _FILLED)
+        )
         # A tag that cannot be read is no reason to take a stranger for a model that nobody saw being lifted.
         sure = sure and (expected or model.follows)
         colours = evidence.tally(evidence.showing(arrival, others), arrival.silhouette)
-        return Outcome(model, True, arrival, sure, frozenset(rivals), self._is_fresh(model), colours, likeness)
+        return Outcome(
+            model, True, arrival, sure, frozenset(rivals), self._is_fresh(model), colours, likeness
+        )
 
 
 def _collide(arrival: Arrival, other: Event) -> bool:
-    shape, pose = (other.kind.shape, other.silhouette.pose) if isinstance(other, Arrival) else (other.model.shape, other.model.pose)
+    shape, pose = (
+        (other.kind.shape, other.silhouette.pose)
+        if isinstance(other, Arrival)
+        else (other.model.shape, other.model.pose)
+    )
     return pose is not None and collide(arrival.kind.shape, arrival.silhouette.pose, shape, pose)
 
 

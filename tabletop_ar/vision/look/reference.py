@@ -23,6 +23,7 @@ _USUAL_LIKENESS = 2.5
 _CLICKED_WITHIN, _PULL, _PLAINLY_BETTER = 0.5, 0.4, 0.08
 # A colour this many times likelier on a model than on the ground tells the two apart; and this many, half does.
 _DISTINCT, _CAMOUFLAGE = 4.0, 1.5
+_PLAIN = 0.3
 _SUREST = 0.92
 _LEARNING_ROUNDS = 3
 
@@ -36,6 +37,7 @@ class Reference:
         self.view, self.picture, self.models = view, picture.copy(), models
         self._colours: dict[Kind, Tally] = {}
         self._likenesses: dict[Kind, list[float]] = {}
+        self._told_apart: set[Kind] = set()
         self._palettes: dict[Kind, Palette] = {}
         for model in models.values():
             model.colours = model.portrait = None
@@ -87,7 +89,9 @@ class Reference:
         if likeness is not None and self.knows(kind):
             self._likenesses[kind] = [*self._likenesses.get(kind, ())[-_SIGHTINGS:], likeness]
         most = _SIGHTINGS * self.view.base_pixels**2
-        self._colours[kind] = (colours + self._colours[kind] if kind in self._colours else colours).at_most(most)
+        self._colours[kind] = (colours + self._colours[kind] if kind in self._colours else colours).at_most(
+            most
+        )
         self._palettes.pop(kind, None)
 
     def usual_likeness(self, kind: Kind) -> float:
@@ -144,7 +148,11 @@ class Reference:
             for kind in {model.kind for model in grounds}:
                 self._colours.pop(kind, None)
                 self._palettes.pop(kind, None)
-                own = [m.colours for m in grounds if m.kind == kind and m.colours and (rounds_left or not m.hidden)]
+                own = [
+                    m.colours
+                    for m in grounds
+                    if m.kind == kind and m.colours and (rounds_left or not m.hidden)
+                ]
                 if own := own + ([before[kind]] if kind in before else []):
                     self.remember(kind, sum(own[1:], own[0]))
         for model in grounds:
@@ -169,12 +177,16 @@ class Reference:
             if other is not model and other.silhouette and other.silhouette.box.meets(box):
                 free *= other.silhouette.zones.over(box) <= FLANK
         ratios = [OPACITY[zone] * (palette.density(sample, zone) / ground - 1) + 1 for zone in range(ZONES)]
-        scores = model.silhouette.slid_over([Patch(box, np.minimum(np.log(r), 3) * free) for r in ratios], shifts)
+        scores = model.silhouette.slid_over(
+            [Patch(box, np.minimum(np.log(r), 3) * free) for r in ratios], shifts
+        )
         grid = np.mgrid[shifts.within()][::-1].transpose(1, 2, 0)
         scores -= _PULL * (grid**2).sum(axis=2) / shifts.right**2
         if scores.max() - scores[-shifts.top, -shifts.left] < _PLAINLY_BETTER:
             return False
-        at = self.view.place(model.silhouette.foot + grid.reshape(-1, 2)[scores.argmax()], model.shape.elevation)
+        at = self.view.place(
+            model.silhouette.foot + grid.reshape(-1, 2)[scores.argmax()], model.shape.elevation
+        )
         self.stand(model, Pose(*at, model.silhouette.pose.heading))
         return True
 
@@ -199,11 +211,19 @@ class Reference:
                     paint = self.palette(other.kind).density(sample, other.silhouette.zones.over(box))
                     ground = ground + theirs * (paint - ground)
         paint = self.palette(model.kind).density(sample, zones)
-        mask = np.minimum(opacity * paint / (opacity * paint + (1 - opacity) * ground), _SUREST).astype(np.float32)
-        model.mask, model.telling = Patch(box, mask), Patch(box, mask * paint / (paint + _CAMOUFLAGE * ground))
-        distinct = (mask > 0.5) & (paint > _DISTINCT * ground)
-        model.showing = float(outline[distinct].sum() / model.silhouette.area)
+        mask = np.minimum(opacity * paint / (opacity * paint + (1 - opacity) * ground), _SUREST).astype(
+            np.float32
+        )
+        model.mask, model.telling = (
+            Patch(box, mask),
+            Patch(box, mask * paint / (paint + _CAMOUFLAGE * ground)),
+        )
         model.screened = bool(self.view.openness[box.within()].min() < 1)
+        # Once others have shown what its kind looks like, it is enough in the open that it looks like that too.
+        odds = 1.0 if model.kind in self._told_apart and not model.screened else _DISTINCT
+        model.showing = float(outline[(mask > 0.5) & (paint > odds * ground)].sum() / model.silhouette.area)
+        if model.showing > _PLAIN:
+            self._told_apart.add(model.kind)
         model.colours = Tally.of(sample, mask**2, zones)
 
     def _portray(self, model: Model) -> None:

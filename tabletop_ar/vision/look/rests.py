@@ -39,7 +39,9 @@ class RestWatcher:
 
     def update(self, calm: Flags, now: float) -> None:
         side = 2 * _NARROWED_CELLS + 1
-        self.moving = cast(Flags, cv2.erode((~calm).view(np.uint8), np.ones((side, side), np.uint8)).view(bool))
+        self.moving = cast(
+            Flags, cv2.erode((~calm).view(np.uint8), np.ones((side, side), np.uint8)).view(bool)
+        )
         over = self.moving & self._table
         self.still = not over.any()
         self._stirred |= over
@@ -71,5 +73,7 @@ class RestWatcher:
         return cast(Floats, now - self._calm_at[self._cells(pixels)])
 
     def _cells(self, pixels: Floats) -> tuple[np.ndarray, np.ndarray]:
-        columns, rows = np.clip(pixels // self._cell, 0, np.subtract(self._table.shape[::-1], 1)).astype(int).T
+        columns, rows = (
+            np.clip(pixels // self._cell, 0, np.subtract(self._table.shape[::-1], 1)).astype(int).T
+        )
         return rows, columns

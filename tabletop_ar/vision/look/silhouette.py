@@ -66,7 +66,10 @@ class Shape:
         """Each zone's corners as [right, forward, up], in the order in which to paint them."""
         rim = self.base.outline[:: max(len(self.base.outline) // 16, 1)]
         solids = [
-            (zone, np.vstack([_raised(rim * low, bottom * self.height), _raised(rim * high, top * self.height)]))
+            (
+                zone,
+                np.vstack([_raised(rim * low, bottom * self.height), _raised(rim * high, top * self.height)]),
+            )
             for zone, low, high, bottom, top in _SOLIDS
         ]
         if self.tab:

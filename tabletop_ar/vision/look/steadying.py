@@ -44,7 +44,10 @@ class Steadier:
             corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * view.table
             working, now = view.pixels(corners), view.reduced_pixels(registration, corners)
             guess = cv2.getPerspectiveTransform(working.astype(np.float32), now.astype(np.float32))
-            if agreeing < _WELL_ALIGNED and (other := self._aligner.refined(whole, np.asarray(guess)))[1] >= agreeing:
+            if (
+                agreeing < _WELL_ALIGNED
+                and (other := self._aligner.refined(whole, np.asarray(guess)))[1] >= agreeing
+            ):
                 placing = other[0]
             apart = cv2.perspectiveTransform(working[None], placing)[0] - now
             self.remeasured = bool(np.hypot(*apart.T).max() > 0.3 * view.base_pixels)
@@ -58,7 +61,10 @@ class Steadier:
         side = picture.cell * self._view.scale
         mapping = np.array([[1 / side, 0, -0.5], [0, 1 / side, -0.5], [0, 0, 1]]) @ self._placing
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
-        return cast(Pixels, cv2.warpPerspective(cells.view(np.uint8), mapping, self._view.box.shape[::-1], flags=flags))
+        return cast(
+            Pixels,
+            cv2.warpPerspective(cells.view(np.uint8), mapping, self._view.box.shape[::-1], flags=flags),
+        )
 
 
 class Aligner:
@@ -145,13 +151,16 @@ class Shading:
         cell = max(round(base_pixels / 2), 2)
         whole, cells = np.s_[: height // cell * cell, : width // cell * cell], (width // cell, height // cell)
         new, old = (
-            cv2.resize(each[whole], cells, interpolation=cv2.INTER_AREA) - np.array([-_DARK, 128, 128], np.float32)
+            cv2.resize(each[whole], cells, interpolation=cv2.INTER_AREA)
+            - np.array([-_DARK, 128, 128], np.float32)
             for each in (picture, reference)
         )
         ratio = np.log(old[..., :1] / new[..., :1])
         tint = old[..., 1:] - new[..., 1:] * np.exp(ratio)
         # What has changed colour, or changed very much, is a thing and not a shadow.
-        shade = (np.abs(ratio) < _MOST_SHADE) & (np.abs(tint).max(axis=2, keepdims=True) < 10 + 8 * np.abs(ratio))
+        shade = (np.abs(ratio) < _MOST_SHADE) & (
+            np.abs(tint).max(axis=2, keepdims=True) < 10 + 8 * np.abs(ratio)
+        )
         coded = np.round(np.dstack([ratio * 100, tint * 6]) * shade + 128).astype(np.uint8)
         usual = cv2.medianBlur(coded, _LIGHTING_CELLS).astype(np.float32) - 128
         self._change = cv2.blur(usual, (3, 3)) / np.array([100, 6, 6], np.float32)

@@ -30,6 +30,8 @@ _RELIGHTING = 0.4
 _DARK, _OTHER_LIGHT = 4.0, 1.8
 # With this share of the table changed, it is another table, or seen from another place.
 _UPHEAVAL = 0.45
+# A model that may have gone is believed to have stayed if this much of what showed of it still does.
+_STILL_SHOWING = 0.6
 
 
 class TableMemory:
@@ -134,7 +136,9 @@ class TableMemory:
         """A place given by eye is reported as it was given, with an error that reaches to where the model fits."""
         assert model.pose and model.silhouette
         off = math.dist(model.pose.at, model.silhouette.pose.at)
-        model.error = max(model.error, off + self.view.error(model.shape, model.pose, 0.12 * model.shape.width))
+        model.error = max(
+            model.error, off + self.view.error(model.shape, model.pose, 0.12 * model.shape.width)
+        )
 
     def _covered(self, difference: Difference, moving: Pixels, now: float) -> Pixels:
         """Where the table cannot be judged."""
@@ -153,13 +157,17 @@ class TableMemory:
         places = [outcome.model.silhouette for outcome in plain]
         places += [outcome.arrival.silhouette for outcome in plain if outcome.arrival]
         # A model that has taken another's place must wait for that one's fate to be settled too.
-        if any(m.silhouette and each and m.silhouette.box.meets(each.box) for m in waiting for each in places):
+        if any(
+            m.silhouette and each and m.silhouette.box.meets(each.box) for m in waiting for each in places
+        ):
             plain, places, waiting = [], [], waiting + [each.model for each in plain if each.model.silhouette]
         for model in waiting:
             model.covered = True
         places += [model.silhouette for model in told]
         places += [self.view.silhouette(model.shape, pose) for model, pose in told.items()]
-        boxes = [each.box.grown(0.2 * self.view.base_pixels).overlap(self.view.box) for each in places if each]
+        boxes = [
+            each.box.grown(0.2 * self.view.base_pixels).overlap(self.view.box) for each in places if each
+        ]
         where = np.zeros_like(covered)
         for box in boxes:
             where[box.within()] = 1
@@ -167,23 +175,33 @@ class TableMemory:
             self._settle(new, where & (1 - covered), plain, told, boxes)
 
     def _settle(
-        self, new: Pixels, where: Pixels, outcomes: Sequence[Outcome], told: Mapping[Model, Pose], spots: Sequence[Box]
+        self,
+        new: Pixels,
+        where: Pixels,
+        outcomes: Sequence[Outcome],
+        told: Mapping[Model, Pose],
+        spots: Sequence[Box],
     ) -> None:
         """Makes the new picture the reference where `where` is non-zero, with the models as they now stand."""
         reference = self.reference
         if told or any(each.left and each.model.silhouette and each.seen_to_go for each in outcomes):
             self._handful += 1
         for outcome in outcomes:
-            self._apply(outcome, new, [each.arrival for each in outcomes if each.arrival and each is not outcome])
+            self._apply(
+                outcome, new, [each.arrival for each in outcomes if each.arrival and each is not outcome]
+            )
         for model, pose in told.items():
             reference.stand(model, pose)
         reference.take(new, where)
+        in_doubt = {each.model: each.model.showing for each in outcomes if not each.left}
         moved = {*told, *(outcome.model for outcome in outcomes)}
         reference.introduce([model for model in told if not reference.knows(model.kind)])
         for model in reference.standing:
             assert model.mask
             if not model.covered and (model in moved or any(model.mask.box.meets(spot) for spot in spots)):
                 reference.study(model)
+        for model, showed in in_doubt.items():
+            model.doubted |= model.hidden or model.showing < _STILL_SHOWING * showed
 
     def _apply(self, outcome: Outcome, new: Pixels, others: Sequence[Arrival]) -> None:
         model, arrival = outcome.model, outcome.arrival
@@ -195,15 +213,18 @@ class TableMemory:
             model.likely, model.doubted = arrival.silhouette.pose if on_table else None, True
         elif outcome.left:
             assert model.pose
-            taken = any(collide(model.shape, model.pose, each.kind.shape, each.silhouette.pose) for each in others)
+            taken = any(
+                collide(model.shape, model.pose, each.kind.shape, each.silhouette.pose) for each in others
+            )
             self.reference.lift(model)
             model.lifted_in, model.ousted = self._handful, taken or arrival is not None
-        else:
-            model.doubted = True
 
     def _arrive(self, outcome: Outcome, arrival: Arrival, new: Pixels) -> None:
         model, fitted = outcome.model, arrival.silhouette.pose
-        heading, turn_error = (fitted if model.shape.period or not model.pose else model.pose).heading, math.inf
+        heading, turn_error = (
+            (fitted if model.shape.period or not model.pose else model.pose).heading,
+            math.inf,
+        )
         if model.portrait:
             heading, turn_error = model.portrait.heading(new, self.view, fitted)
         if not model.shape.tab:
