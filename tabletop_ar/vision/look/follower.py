@@ -1,4 +1,4 @@
-"""The tracker's look stage: it decides when to compare pictures, and reports what is believed of each model."""
+"""The tracker's look stage: it decides when to compare pictures, and reports where each model is."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Flags, Pose
 from tabletop_ar.vision.frames import Picture
 from tabletop_ar.vision.look.models import Kind, Model, squad_of
-from tabletop_ar.vision.look.rests import RestWatcher
+from tabletop_ar.vision.look.rests import FirstPicture, RestWatcher
 from tabletop_ar.vision.look.table_memory import TableMemory
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.reports import Observation
@@ -44,6 +44,8 @@ class LookFollower:
         self._layout: Layout | None = None
         self._units: dict[str, Unit] = {}
         self._models: dict[str, Model] = {}
+        self._first: FirstPicture | None = None
+        self._tags_read = 0
         self._watcher: RestWatcher | None = None
         self._memory: TableMemory | None = None
         self._skipped: _Rest | None = None
@@ -63,20 +65,24 @@ class LookFollower:
         if self._layout and self._layout.size != layout.size:
             self._watcher = self._memory = self._skipped = None
         self._layout = layout
+        if self._units and not (self._memory or self._skipped):
+            self._first = self._first or FirstPicture(request.frame)
+            self._first.offer(request.frame)
         if registration is None or not self._units:
             self._watcher = None
             self._report({}, registration)
             return ()
-        if self._watcher is None:
-            self._watcher = RestWatcher(
-                registration, layout.size, request.frame.picture.cell, request.calm.shape
-            )
-        watcher = self._watcher
-        watcher.update(request.calm, now)
+        watcher = self._watcher = self._watcher or RestWatcher(request.frame, registration, layout.size)
+        watcher.update(request.frame, request.calm)
         untagged = any(model.follows for model in self._models.values())
-        if watcher.is_due(now, routine=untagged) or (watcher.still and (self._placed or request.changed)):
-            self._judge(request, registration, watcher)
-            watcher.mark_judged(now)
+        news = bool(self._placed) or len(request.by_tag) != self._tags_read
+        if self._first:
+            if watcher.still or self._first.has_waited(now):
+                picture = request.frame.picture if request.calm.all() else self._first.picture
+                self._first = None
+                self._judge(request, picture, registration, watcher)
+        elif watcher.is_due(now, routine=untagged) or (watcher.still and news):
+            self._judge(request, request.frame.picture, registration, watcher)
         elif self._observations and not watcher.still:
             passing = watcher.seconds_moving(self._pixels, now) < _PASSING_SECONDS
             if not passing.all():
@@ -102,11 +108,10 @@ class LookFollower:
                 unit.state,
                 unit.pose,
             )
-            if by_hand or (old is None and unit.follow):
-                # A tagged unit's marker may stand for no model at all, unless it answers a question about one.
-                if unit.follow or model.pose:
-                    self._placed[key] = unit.pose
-                    model.vouched_for = old is not None
+            # A tagged unit's marker may stand for no model at all, unless it settles a question about one.
+            if (by_hand and (unit.follow or model.pose)) or (old is None and unit.follow):
+                self._placed[key] = unit.pose
+                model.vouched_for = old is not None
         if self._placed.keys() & self._observations.keys() or self._observations.keys() - self._units.keys():
             kept = [key in self._units and key not in self._placed for key in self._observations]
             self._observations = {
@@ -114,10 +119,10 @@ class LookFollower:
             }
             self._pixels = self._pixels[kept]
 
-    def _judge(self, request: LookRequest, registration: Registration, watcher: RestWatcher) -> None:
-        rest = _Rest(
-            request.frame.picture, request.frame.time, registration, watcher.moving, self._read(request)
-        )
+    def _judge(
+        self, request: LookRequest, picture: Picture, registration: Registration, watcher: RestWatcher
+    ) -> None:
+        rest = _Rest(picture, request.frame.time, registration, watcher.moving, self._read(request))
         if not self._needs_looking(rest, watcher):
             if watcher.still or self._skipped is None:
                 self._skipped = rest
@@ -128,7 +133,8 @@ class LookFollower:
             self._note_hands(watcher, registration)
             self._take_in(rest, request.layout)
             self._take_places(request)
-        self._tags = rest.tags
+        self._tags, self._tags_read = rest.tags, len(request.by_tag)
+        watcher.mark_judged(rest.time)
         self._report(self._beliefs(request.camera, rest), registration)
 
     def _read(self, request: LookRequest) -> dict[str, Observation]:
@@ -175,7 +181,7 @@ class LookFollower:
             return
         standing = {model: model.pose for model in self._models.values() if model.silhouette and model.pose}
         for key, pose in self._placed.items():
-            if (model := self._models.get(key)) and not model.tagged:
+            if key in self._models and not (model := self._models[key]).tagged:
                 standing.pop(model, None)
                 if pose:
                     standing[model] = pose
@@ -184,7 +190,7 @@ class LookFollower:
         self._memory = TableMemory(rest.picture, rest.registration, layout, self._models, standing | told)
 
     def _take_places(self, request: LookRequest) -> None:
-        """Takes the referee's word for where a model stands, and another camera's if this one is at a loss."""
+        """Takes the referee's word for where a model stands, or another camera's if this is at a loss."""
         assert self._memory
         places = {key: pose for key, pose in self._placed.items() if key in self._models}
         for key, model in self._models.items():
@@ -192,16 +198,16 @@ class LookFollower:
             elsewhere = (
                 unit.pose and model.pose and math.dist(unit.pose.at, model.pose.at) > model.shape.width
             )
-            if elsewhere and unit.state == "seen" and key not in request.lifted and not (said and said.sure):
-                if not (model.silhouette and model.sure):
-                    places.setdefault(key, unit.pose)
+            at_a_loss = not (model.silhouette and model.sure) and not (said and said.sure)
+            if elsewhere and at_a_loss and unit.state == "seen" and key not in request.lifted:
+                places.setdefault(key, unit.pose)
         self._placed = {}
         self._memory.place(
             {self._models[key]: pose for key, pose in places.items() if not self._models[key].tagged}
         )
 
     def _beliefs(self, camera: str, rest: _Rest) -> dict[str, Observation]:
-        """An observation of each model that is seen, or likely to be somewhere; the same one while nothing changes."""
+        """An observation of each model that is seen or likely; the same one while nothing changes."""
         beliefs = {}
         for key, model in self._models.items():
             if key not in rest.tags and (belief := model.belief()):

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
-from tabletop_ar.vision.look.boxes import Patch
-from tabletop_ar.vision.look.colours import Tally
+from tabletop_ar.vision.look.imaging.boxes import Patch
+from tabletop_ar.vision.look.imaging.colours import Tally
+from tabletop_ar.vision.look.imaging.silhouette import Shape, Silhouette
 from tabletop_ar.vision.look.portrait import Portrait
-from tabletop_ar.vision.look.silhouette import Shape, Silhouette
 
 # With less than this share of it showing, a model could be taken away unnoticed.
 _HIDDEN = 0.12

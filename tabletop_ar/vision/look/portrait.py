@@ -8,9 +8,9 @@ import numpy as np
 
 from tabletop_ar.table.pose import Floats, Pose, turn_between
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.look.boxes import Box, Patch
-from tabletop_ar.vision.look.silhouette import Shape
-from tabletop_ar.vision.look.viewpoint import Viewpoint
+from tabletop_ar.vision.look.imaging.boxes import Box, Patch
+from tabletop_ar.vision.look.imaging.silhouette import Shape
+from tabletop_ar.vision.look.imaging.viewpoint import Viewpoint
 
 # Colours further apart than this are simply different.
 _UNLIKE = 50.0
@@ -41,7 +41,9 @@ class Portrait:
             return None
         step = math.ceil(len(rows) / _MOST_POINTS)
         x, y = columns[::step] + mask.box.left, rows[::step] + mask.box.top
-        return cls(shape, pose, np.column_stack([x, y]).astype(float), picture[y, x] * _WEIGHTS)
+        return cls(
+            shape, pose, np.column_stack([x, y]).astype(float), (picture[y, x] * _WEIGHTS).astype(float)
+        )
 
     def unlikeness(self, picture: Pixels, view: Viewpoint, pose: Pose) -> float:
         """From 0 to 1: how badly the model would match a picture at about this pose."""

@@ -1,27 +1,26 @@
-"""The table as it was when last at rest: its picture, the ground under the models, and each kind's colours."""
+"""The table when last at rest: its picture, the ground under the models, and each kind's colours."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import cast
 
 import cv2
 import numpy as np
 
 from tabletop_ar.table.pose import Pose
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.look.boxes import Box, Map, Patch
-from tabletop_ar.vision.look.colours import Palette, Sample, Tally
-from tabletop_ar.vision.look.difference import Noise
+from tabletop_ar.vision.look.imaging.boxes import Box, Map, Patch
+from tabletop_ar.vision.look.imaging.colours import Palette, Sample, Tally
+from tabletop_ar.vision.look.imaging.difference import Noise
+from tabletop_ar.vision.look.imaging.silhouette import FLANK, FRINGE, OPACITY, ZONES
+from tabletop_ar.vision.look.imaging.viewpoint import Viewpoint
 from tabletop_ar.vision.look.models import Kind, Model
 from tabletop_ar.vision.look.portrait import Portrait
-from tabletop_ar.vision.look.silhouette import FLANK, FRINGE, OPACITY, ZONES
-from tabletop_ar.vision.look.viewpoint import Viewpoint
 
 # A kind's colours rest on about this many sightings, the older ones fading.
 _SIGHTINGS = 12
 _USUAL_LIKENESS = 2.5
 # A model placed by eye is looked for within this many base widths, the furthest places scoring so much less.
 _CLICKED_WITHIN, _PULL, _PLAINLY_BETTER = 0.5, 0.4, 0.08
-# A colour this many times likelier on a model than on the ground tells the two apart; and this many, half does.
+# A colour this many times likelier on a model than on the ground tells them apart; or half does.
 _DISTINCT, _CAMOUFLAGE = 4.0, 1.5
 _PLAIN = 0.3
 _SUREST = 0.92
@@ -35,6 +34,8 @@ class Reference:
         self, view: Viewpoint, picture: Pixels, models: Mapping[str, Model], standing: Mapping[Model, Pose]
     ) -> None:
         self.view, self.picture, self.models = view, picture.copy(), models
+        self.handful = max(model.lifted_in for model in models.values()) + 1
+        """The number of the latest handful of models to be lifted."""
         self._colours: dict[Kind, Tally] = {}
         self._likenesses: dict[Kind, list[float]] = {}
         self._told_apart: set[Kind] = set()
@@ -112,7 +113,7 @@ class Reference:
         """The density of each pixel if it shows the ground there."""
         general = ground.density(sample)
         same = noise.sameness(sample, Sample.of(self._ground, box))
-        return cast(Map, general + np.float32(0.8) * self._known[box.within()] * (same - general))
+        return general + np.float32(0.8) * self._known[box.within()] * (same - general)
 
     def take(self, picture: Pixels, where: Pixels) -> None:
         """Brings the picture up to date where this is non-zero, and with it the ground that shows."""
@@ -165,7 +166,7 @@ class Reference:
             self._portray(model)
 
     def _centre(self, model: Model) -> bool:
-        """Moves a model that was placed by eye to where it fits the picture plainly better, if there is such a place."""
+        """Moves a model that was placed by eye to where it fits the picture plainly better, if anywhere."""
         assert model.silhouette
         shifts = Box(0, 0, 1, 1).grown(_CLICKED_WITHIN * self.view.base_pixels)
         box = model.silhouette.box.grown(shifts.right).overlap(self.view.box)
@@ -219,7 +220,7 @@ class Reference:
             Patch(box, mask * paint / (paint + _CAMOUFLAGE * ground)),
         )
         model.screened = bool(self.view.openness[box.within()].min() < 1)
-        # Once others have shown what its kind looks like, it is enough in the open that it looks like that too.
+        # Once others have shown what its kind looks like, it need only look like that too.
         odds = 1.0 if model.kind in self._told_apart and not model.screened else _DISTINCT
         model.showing = float(outline[(mask > 0.5) & (paint > odds * ground)].sum() / model.silhouette.area)
         if model.showing > _PLAIN:

@@ -9,15 +9,16 @@ from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pieces import Terrain
 from tabletop_ar.table.pose import Flags, Pose
 from tabletop_ar.vision.frames import Picture, Pixels
-from tabletop_ar.vision.look.boxes import Box
-from tabletop_ar.vision.look.difference import Difference, Noise
-from tabletop_ar.vision.look.evidence import Arrival
-from tabletop_ar.vision.look.fitting import collide
+from tabletop_ar.vision.look.imaging.boxes import Box
+from tabletop_ar.vision.look.imaging.difference import Difference, Noise
+from tabletop_ar.vision.look.imaging.steadying import Shading, Steadier, exposed_as
+from tabletop_ar.vision.look.imaging.viewpoint import Viewpoint
 from tabletop_ar.vision.look.models import Model
-from tabletop_ar.vision.look.moves import MoveFinder, Outcome
+from tabletop_ar.vision.look.moves.candidates import Candidates
+from tabletop_ar.vision.look.moves.evidence import Arrival
+from tabletop_ar.vision.look.moves.fitting import collide
+from tabletop_ar.vision.look.moves.outcomes import Outcome, outcomes_of
 from tabletop_ar.vision.look.reference import Reference
-from tabletop_ar.vision.look.steadying import Shading, Steadier, exposed_as
-from tabletop_ar.vision.look.viewpoint import Viewpoint
 from tabletop_ar.vision.registration.model import Registration
 
 # Something large that reaches in from outside and lies still for this many seconds is no arm.
@@ -26,7 +27,7 @@ _ARM_SECONDS = 8.0
 _COVERED, _BUSY = 0.15, 0.004
 # The share of a broad shadow that the reference takes on each time, so that it follows the room's light.
 _RELIGHTING = 0.4
-# A picture this many times darker than the reference shows nothing; and this many times either way, too little.
+# A picture this many times darker than the reference shows nothing; this many either way, too little.
 _DARK, _OTHER_LIGHT = 4.0, 1.8
 # With this share of the table changed, it is another table, or seen from another place.
 _UPHEAVAL = 0.45
@@ -45,11 +46,10 @@ class TableMemory:
         models: Mapping[str, Model],
         standing: Mapping[Model, Pose],
     ) -> None:
-        """Starts from a picture in which some of the models stand at known poses. `models` may change later."""
+        """Starts from a picture in which some models stand at known poses. `models` may change later."""
         self.view = Viewpoint(registration, layout.size, layout.terrain, [m.shape for m in models.values()])
         self._steadier = Steadier(self.view, picture)
         self.reference = Reference(self.view, self._steadier.first, models, standing)
-        self._handful = max(model.lifted_in for model in models.values()) + 1
         self._busy_since = self._arms_since = math.inf
         self._arms = np.zeros(self.view.box.shape, np.uint8)
         self._worn_out = False
@@ -63,8 +63,10 @@ class TableMemory:
         return not self._worn_out and narrowest > 0.7 * self.view.narrowest
 
     def expects(self, model: Model) -> bool:
-        """Whether a model has only just been lifted, or could not be judged, so that the next rest may show it."""
-        return model.covered or bool(model.pose and not model.silhouette and model.lifted_in >= self._handful)
+        """Whether a model has only just been lifted, or could not be judged, so is looked for next."""
+        return model.covered or bool(
+            model.pose and not model.silhouette and model.lifted_in >= self.reference.handful
+        )
 
     def look(
         self,
@@ -75,7 +77,7 @@ class TableMemory:
         moving: Flags,
         told: Mapping[Model, Pose],
     ) -> list[Outcome]:
-        """Takes in a later picture. `moving` marks cells of its thumbnail; `told` has the poses of moved tags."""
+        """Takes in a later picture. `moving` marks cells of its thumbnail; `told` has moved tags' poses."""
         view, reference = self.view, self.reference
         if tuple(terrain) != view.terrain:
             view.set_terrain(terrain)
@@ -97,7 +99,7 @@ class TableMemory:
         busy = np.count_nonzero(covered & view.on_table) > _BUSY * np.count_nonzero(view.on_table)
         self._busy_since = min(self._busy_since, now) if busy else math.inf
         spots = difference.spots(view.on_table & (1 - covered))
-        outcomes = MoveFinder(reference, new, noise, covered, self._handful).outcomes(spots, told)
+        outcomes = outcomes_of(Candidates(reference, new, noise, covered, spots, told))
         if busy and now - self._busy_since < _ARM_SECONDS:
             self._settle_plain_moves(new, covered, outcomes, told)
         elif spots or told:
@@ -133,7 +135,7 @@ class TableMemory:
             self._allow_for_click(model)
 
     def _allow_for_click(self, model: Model) -> None:
-        """A place given by eye is reported as it was given, with an error that reaches to where the model fits."""
+        """A place given by eye is reported as given, with an error that reaches to where it fits."""
         assert model.pose and model.silhouette
         off = math.dist(model.pose.at, model.silhouette.pose.at)
         model.error = max(
@@ -151,7 +153,7 @@ class TableMemory:
     def _settle_plain_moves(
         self, new: Pixels, covered: Pixels, outcomes: Sequence[Outcome], told: Mapping[Model, Pose]
     ) -> None:
-        """With an arm over the table, takes in only what is sure. The rest may look otherwise once it has gone."""
+        """With an arm over the table, takes in only what is sure. The rest waits for it to go."""
         plain = [outcome for outcome in outcomes if outcome.arrival and outcome.sure and outcome.seen_to_go]
         waiting = [outcome.model for outcome in outcomes if outcome not in plain and outcome.model.silhouette]
         places = [outcome.model.silhouette for outcome in plain]
@@ -182,10 +184,10 @@ class TableMemory:
         told: Mapping[Model, Pose],
         spots: Sequence[Box],
     ) -> None:
-        """Makes the new picture the reference where `where` is non-zero, with the models as they now stand."""
+        """Takes the new picture into the reference where `where` is non-zero, and moves the models."""
         reference = self.reference
         if told or any(each.left and each.model.silhouette and each.seen_to_go for each in outcomes):
-            self._handful += 1
+            self.reference.handful += 1
         for outcome in outcomes:
             self._apply(
                 outcome, new, [each.arrival for each in outcomes if each.arrival and each is not outcome]
@@ -217,7 +219,7 @@ class TableMemory:
                 collide(model.shape, model.pose, each.kind.shape, each.silhouette.pose) for each in others
             )
             self.reference.lift(model)
-            model.lifted_in, model.ousted = self._handful, taken or arrival is not None
+            model.lifted_in, model.ousted = self.reference.handful, taken or arrival is not None
 
     def _arrive(self, outcome: Outcome, arrival: Arrival, new: Pixels) -> None:
         model, fitted = outcome.model, arrival.silhouette.pose
@@ -228,7 +230,7 @@ class TableMemory:
         if model.portrait:
             heading, turn_error = model.portrait.heading(new, self.view, fitted)
         if not model.shape.tab:
-            # A turn is measured from the last heading. An oblong base always gives its line, if not its direction.
+            # A turn is measured from the last heading. An oblong base always gives its line.
             turn_error = min(max(turn_error, model.turn_error), model.shape.period or math.inf)
         pose = Pose(*fitted.at, heading)
         self.reference.stand(model, pose)

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.look.boxes import Box, Map
-from tabletop_ar.vision.look.silhouette import ZONES
+from tabletop_ar.vision.look.imaging.boxes import Box, Map
+from tabletop_ar.vision.look.imaging.silhouette import ZONES
 
 _BINS, ROUGHNESSES = 24, 12
 _CELLS = _BINS**3
@@ -55,7 +55,7 @@ class Sample:
     def of(cls, picture: Pixels, box: Box) -> "Sample":
         pixels = picture[box.within()]
         contrast = contrast_of(pixels)
-        colours = pixels - np.array([0, 128, 128], np.float32)
+        colours = pixels.astype(np.float32) - np.array([0, 128, 128], np.float32)
         return cls(colours, contrast.astype(np.float32), _cells(pixels), _ROUGHNESS_OF[contrast])
 
     def __getitem__(self, part: tuple[slice, slice]) -> "Sample":
@@ -64,7 +64,7 @@ class Sample:
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """How much of each colour and roughness has been seen, in each zone of a model or in one stretch of ground."""
+    """How much of each colour and roughness has been seen, in each zone of a model or on the ground."""
 
     colours: Map
     roughness: Map
@@ -100,13 +100,14 @@ class Palette:
     def __init__(self, tally: Tally | None = None, unknown: float = 0.02) -> None:
         """With no tally, any colour is as likely as another. `unknown` is the share of colours never seen."""
         if tally is None or tally.total < 1:
-            self._colours = np.broadcast_to(ANY_COLOUR, (ZONES, _CELLS))
-            self._roughness = np.full((ZONES, ROUGHNESSES), 1 / ROUGHNESSES, np.float32)
+            self._colours: Map = np.broadcast_to(ANY_COLOUR, (ZONES, _CELLS))
+            self._roughness: Map = np.full((ZONES, ROUGHNESSES), 1 / ROUGHNESSES, np.float32)
             return
         cube = _shares(tally.colours, tally).reshape(-1, _BINS, _BINS, _BINS)
         cube = _SMOOTH @ (_SMOOTH @ cube @ _SMOOTH.T).reshape(-1, _BINS, _BINS**2)
         self._colours = cube.reshape(-1, _CELLS) * ((1 - unknown) / _VOLUMES) + unknown * ANY_COLOUR
-        self._roughness = 0.85 * _shares(tally.roughness, tally) @ _SMOOTH_ROUGHNESS.T + 0.15 / ROUGHNESSES
+        smoothed = _shares(tally.roughness, tally) @ _SMOOTH_ROUGHNESS.T
+        self._roughness = np.asarray(0.85 * smoothed + 0.15 / ROUGHNESSES, np.float32)
 
     def density(self, sample: Sample, zones: Pixels | int = 0) -> Map:
         return cast(Map, self._colours[zones, sample.cells] * self._roughness[zones, sample.roughness])

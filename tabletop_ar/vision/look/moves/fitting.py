@@ -1,5 +1,6 @@
 """Finding where a model may have arrived, by sliding its silhouette over what has changed."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,10 +11,10 @@ import numpy as np
 
 from tabletop_ar.table.pieces import Base
 from tabletop_ar.table.pose import Floats, Pose
-from tabletop_ar.vision.look.boxes import Box, Map, Patch
-from tabletop_ar.vision.look.evidence import Arrival, Departure, Evidence
+from tabletop_ar.vision.look.imaging.boxes import Box, Map, Patch
+from tabletop_ar.vision.look.imaging.silhouette import Shape, Silhouette
 from tabletop_ar.vision.look.models import Kind
-from tabletop_ar.vision.look.silhouette import Shape, Silhouette
+from tabletop_ar.vision.look.moves.evidence import Arrival, Departure, Evidence
 
 # A silhouette leans much the same way across this many bases.
 _TILE_BASES = 4
@@ -22,13 +23,13 @@ _HEADING_STEP = 30.0
 _LEAST_SCORE = -0.15
 # A place that scores this much less than the best, or this share less, may still be the true one.
 _AS_GOOD, _AS_GOOD_SHARE = 0.12, 0.1
-# Two bases' middles are at least this share of their two widths apart: under a half, for the error of a place.
+# Two bases' middles are at least this share of their two widths apart: under a half, to allow for error.
 _NEAREST = 0.36
 _CIRCLE = Base(2.0).outline[::3]
 
 
 class Fitter:
-    """Looks for one kind of model in one stretch of the picture, supposing that certain models have left it."""
+    """Looks for one kind of model in a stretch of the picture, supposing that certain models have left."""
 
     def __init__(
         self,
@@ -65,7 +66,7 @@ class Fitter:
         return found
 
     def refined(self, pose: Pose) -> tuple[Silhouette, float]:
-        """The best silhouette near a pose, and the radius in inches within which others fit nearly as well."""
+        """The best silhouette near a pose, and the radius in inches within which others nearly fit."""
         shape, view = self._kind.shape, self._view
         reach = 0.25 * view.base_pixels
         for step in (_HEADING_STEP / 2, _HEADING_STEP / 4, _HEADING_STEP / 8) if shape.period else (0.0,):
@@ -91,8 +92,8 @@ class Fitter:
             np.linspace(low, high, math.ceil((high - low) / side) + 1).astype(int).tolist()
             for low, high in ((spot.top, spot.bottom), (spot.left, spot.right))
         )
-        for top, bottom in zip(rows, rows[1:], strict=False):
-            for left, right in zip(columns, columns[1:], strict=False):
+        for top, bottom in itertools.pairwise(rows):
+            for left, right in itertools.pairwise(columns):
                 tile = Box(left, top, right, bottom)
                 if self._best.over(tile).sum() > 0.08 * self._view.base_pixels**2:
                     yield tile
@@ -124,7 +125,7 @@ class Fitter:
         peaks = []
         for index in np.argsort(-best[tops])[:most]:
             row, column = rows[index], columns[index]
-            at = view.place(first.foot + (shifts.left + column, shifts.top + row), shape.elevation)
+            at = view.place(np.add(first.foot, (shifts.left + column, shifts.top + row)), shape.elevation)
             if view.holds(at, shape.width):
                 peaks.append((float(best[row, column]), Pose(*at, headings[scores[:, row, column].argmax()])))
         return peaks

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.look.boxes import Box, Map
-from tabletop_ar.vision.look.colours import Sample, contrast_of
-from tabletop_ar.vision.look.steadying import halved
+from tabletop_ar.vision.look.imaging.boxes import Box, Map
+from tabletop_ar.vision.look.imaging.colours import Sample, contrast_of
+from tabletop_ar.vision.look.imaging.steadying import halved
 
 # A pixel has changed if it is this many standard deviations off.
 _CHANGED = 3.5
@@ -90,19 +90,21 @@ class Difference:
         """What is thick, has changed, and is joined to something moving or to the edge of the picture."""
         arms = np.zeros_like(self._solid)
         if np.count_nonzero(self._solid) > 2 * self._base**2:
-            whole = cv2.morphologyEx(self._solid, cv2.MORPH_CLOSE, _square(0.5 * self._base))
+            whole = cast(Pixels, cv2.morphologyEx(self._solid, cv2.MORPH_CLOSE, _square(0.5 * self._base)))
             wide = max(_ARM_BASES, _ARM_INCHES / base_inches) * self._base
-            thick = cv2.morphologyEx(whole, cv2.MORPH_OPEN, _square(0.85 * wide))
+            thick = cast(Pixels, cv2.morphologyEx(whole, cv2.MORPH_OPEN, _square(0.85 * wide)))
             edge = np.ones_like(whole)
             edge[2:-2, 2:-2] = 0
-            count, labels = cv2.connectedComponents(whole)
+            count, found = cv2.connectedComponents(whole)
+            labels = np.asarray(found, np.intp)
             area, thickness, joined, at_edge, outside = (
                 np.bincount(labels[(where & whole) > 0], minlength=count)
                 for where in (whole, thick, moving[::2, ::2], edge, edge & (1 - on_table[::2, ::2]))
             )
             # Where the table itself reaches the edge of the picture, so may a few models that were moved.
             reaching = (joined > 0) | (outside > 0) | ((at_edge > 0) & (4 * area > _ARM_MODELS * model_area))
-            arms = cv2.dilate(((thickness > 0) & reaching)[labels].view(np.uint8), _square(self._base))
+            chosen = ((thickness > 0) & reaching)[labels].view(np.uint8)
+            arms = cast(Pixels, cv2.dilate(chosen, _square(self._base)))
         return cast(Pixels, cv2.resize(arms, self._size, interpolation=cv2.INTER_NEAREST))
 
     def spots(self, judged: Pixels) -> list[Box]:

@@ -12,14 +12,14 @@ import numpy as np
 
 from tabletop_ar.table.pieces import Base, Unit
 from tabletop_ar.table.pose import Floats, Point, Pose
-from tabletop_ar.vision.look.boxes import Box, Map, Patch
+from tabletop_ar.vision.look.imaging.boxes import Box, Map, Patch
 
 OUTSIDE, FRINGE, FLANK, RIM, BASE, LEGS, CHEST, HEAD, TAB = range(9)
 ZONES = 9
 OPACITY = np.array([0, 0.08, 0.3, 0.7, 0.92, 0.85, 0.85, 0.55, 0.85], np.float32)
 """For each zone, the chance that a pixel of it shows the model."""
 
-# Each zone's width as a share of the base's, at its bottom and top, and those heights as shares of the model's.
+# Each zone's width at its bottom and top, as shares of the base's; then those heights, of the model's.
 _SOLIDS = (
     (FRINGE, 1.2, 0.9, 0.0, 1.12),
     (FLANK, 0.85, 0.7, 0.0, 0.9),

@@ -14,12 +14,12 @@ import cv2
 import numpy as np
 
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.look.boxes import Box, Map, Patch
-from tabletop_ar.vision.look.colours import Palette, Sample, Tally
-from tabletop_ar.vision.look.difference import Noise
+from tabletop_ar.vision.look.imaging.boxes import Box, Map, Patch
+from tabletop_ar.vision.look.imaging.colours import Palette, Sample, Tally
+from tabletop_ar.vision.look.imaging.difference import Noise
+from tabletop_ar.vision.look.imaging.silhouette import OPACITY, ZONES, Silhouette
 from tabletop_ar.vision.look.models import Kind, Model
 from tabletop_ar.vision.look.reference import Reference
-from tabletop_ar.vision.look.silhouette import OPACITY, ZONES, Silhouette
 
 # The chance that a pixel shows something unknown, such as a die; and that, where a model has just left.
 _CLUTTER, _CLUTTER_LEFT = 0.04, 0.15
@@ -93,11 +93,11 @@ class Evidence:
         part = box.within(self.box)
         behind = self._bare[part]
         for other in self.standing:
-            if other.silhouette and other.silhouette.distance > model.silhouette.distance:
-                if other.silhouette.box.meets(box):
-                    zones = other.silhouette.zones.over(box)
-                    paint = self.palette_of(other.kind).density(self.new[part], zones)
-                    behind = behind + 0.8 * OPACITY[zones] * (paint - behind)
+            theirs = other.silhouette
+            if theirs and theirs.distance > model.silhouette.distance and theirs.box.meets(box):
+                zones = theirs.zones.over(box)
+                paint = self.palette_of(other.kind).density(self.new[part], zones)
+                behind = behind + 0.8 * OPACITY[zones] * (paint - behind)
         behind = (1 - _CLUTTER_LEFT) * behind + _CLUTTER_LEFT * self._unknown[part]
         # A pixel that has not changed says little if the ground could have had its colour.
         mask, telling = model.mask.over(box), model.telling.over(box)
@@ -138,7 +138,7 @@ class Evidence:
         return gains
 
     def persistence(self, mask: Patch) -> float:
-        """How well the edges in and round a mask are still there, from -1 to 1, whatever the light has done."""
+        """How well the edges in and round a mask are still there, from -1 to 1, whatever the light."""
         box = mask.box.grown(2).overlap(self.box)
         weights = cv2.dilate(mask.over(box), np.ones((3, 3), np.uint8))[..., None] ** 2
         new, old = (_edges(each.colours[box.within(self.box)][..., 0]) for each in (self.new, self._old))
@@ -152,13 +152,14 @@ class Evidence:
         part = box.within(self.box)
         return cast(Map, self._unknown[part] / (self._unknown[part] + 3 * self._same[part]))
 
-    def showing(self, arrival: Arrival, others: Sequence[Event]) -> Patch:
-        """The chance that each pixel shows the model that has arrived."""
+    def colours(self, arrival: Arrival, others: Sequence[Event]) -> Tally:
+        """The colours of those pixels that show a model which has arrived."""
         paint = arrival.opacity.values * arrival.paint.values
         rest = self._after(others, arrival.box) * (1 - 0.8 * arrival.opacity.values)
-        return Patch(arrival.box, paint / (paint + rest))
+        zones = arrival.silhouette.zones.over(arrival.box)
+        return Tally.of(self.new[arrival.box.within(self.box)], paint / (paint + rest), zones)
 
-    def likeness(self, arrival: Arrival, others: Sequence[Event]) -> float:
+    def likeness(self, arrival: Arrival) -> float:
         """How much more the changed pixels of an arrival look like its model than like anything else."""
         box, part = arrival.box, arrival.box.within(self.box)
         weights = arrival.opacity.values**2 * self.changed(box)
@@ -170,16 +171,13 @@ class Evidence:
         solid = arrival.opacity.values > 0.6
         return float(self.changed(arrival.box)[solid].mean()) if solid.any() else 0.0
 
-    def unexplained(self, events: Sequence[Event], box: Box) -> Map:
-        """The chance that each pixel shows something that these events do not account for."""
-        unknown = self._unknown[box.within(self.box)]
-        return cast(
-            Map, np.clip(1.5 - self._after(events, box) / unknown / (8 * _CLUTTER), 0, 1) * self.changed(box)
-        )
-
-    def tally(self, showing: Patch, silhouette: Silhouette) -> Tally:
-        box = showing.box
-        return Tally.of(self.new[box.within(self.box)], showing.values, silhouette.zones.over(box))
+    def crowding(self, arrival: Arrival, events: Sequence[Event]) -> float:
+        """The share of the picture round an arrival that has changed in a way that no event accounts for."""
+        box = arrival.box.grown(0.3 * self.view.base_pixels).overlap(self.box)
+        explained = self._after(events, box) / self._unknown[box.within(self.box)] / (8 * _CLUTTER)
+        around = arrival.opacity.over(box) == 0
+        unexplained = (np.clip(1.5 - explained, 0, 1) * self.changed(box))[around]
+        return float(unexplained.mean()) if unexplained.size else 0.0
 
     def assume(self, events: Sequence[Event]) -> None:
         """Takes these as known, so that other events are scored on top of them."""

@@ -1,4 +1,4 @@
-"""The table as the look stage sees it: a cropped picture, reduced until a base is about twenty pixels wide."""
+"""The table as the look stage sees it: cropped, and reduced until a base is about twenty pixels wide."""
 
 import math
 from collections.abc import Sequence
@@ -13,8 +13,8 @@ from tabletop_ar.table.pieces import Terrain
 from tabletop_ar.table.pose import Floats, Point, Pose
 from tabletop_ar.vision.frames import Picture, Pixels
 from tabletop_ar.vision.locate import radius_95
-from tabletop_ar.vision.look.boxes import Box, Map
-from tabletop_ar.vision.look.silhouette import OPACITY, Shape, Silhouette, paint_zones
+from tabletop_ar.vision.look.imaging.boxes import Box, Map
+from tabletop_ar.vision.look.imaging.silhouette import OPACITY, Shape, Silhouette, paint_zones
 from tabletop_ar.vision.registration.model import Registration
 
 # Enough to place a base to a twentieth of its width. More only costs time.

@@ -7,7 +7,7 @@ import numpy as np
 
 from tabletop_ar.table.pose import Flags, Floats
 from tabletop_ar.vision.frames import Picture, Pixels
-from tabletop_ar.vision.look.viewpoint import Viewpoint
+from tabletop_ar.vision.look.imaging.viewpoint import Viewpoint
 from tabletop_ar.vision.registration.model import Registration
 
 _CORNERS, _FEWEST_CORNERS = 160, 12
@@ -120,7 +120,7 @@ def exposed_as(picture: Pixels, reference: Pixels) -> tuple[Pixels, float]:
 
 
 def _toned(picture: Pixels, new: np.ndarray, old: np.ndarray) -> Pixels:
-    """Matches the spread of brightness, and the tint at each brightness, of pixels that show the same things."""
+    """Matches the spread of brightness, and the tint at each brightness, of pixels that correspond."""
     levels = np.arange(256, dtype=np.float32)
     given, wanted = (_quantiles(each[:, 0]) for each in (new, old))
     gain = (wanted[-1] + _DARK) / (given[-1] + _DARK)

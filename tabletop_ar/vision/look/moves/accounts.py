@@ -23,7 +23,7 @@ class Choice:
 def best_accounts(
     choices: Sequence[Sequence[Choice]], alone: Floats, together: Floats
 ) -> tuple[Indices, Floats]:
-    """The best ways for every model to make one of its choices: a row of their numbers for each, and its score.
+    """The best ways for each model to make one choice: a row of the choices' numbers, and its score.
 
     `alone` is what each event scores, and `together` what each pair adds to that. A beam search, best first.
     """

@@ -1,0 +1,170 @@
+"""Deciding what became of each model, and whether that is sure.
+
+Every way of sharing out the arrivals among the models is an account. The best is believed of a model only if
+all the accounts that come close to it say the same.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tabletop_ar.table.pose import Pose
+from tabletop_ar.vision.look.imaging.colours import Tally
+from tabletop_ar.vision.look.models import Model
+from tabletop_ar.vision.look.moves.accounts import Choice, best_accounts
+from tabletop_ar.vision.look.moves.candidates import Candidates, Site
+from tabletop_ar.vision.look.moves.evidence import Arrival, Event
+
+# What each deed costs an account before the picture is looked at, in the units of `Evidence.score`.
+_LEAVING, _VANISHING, _TAKING_A_FRIENDS_PLACE = 0.3, 0.6, 0.8
+_FROM_THE_HAND, _FROM_HIDING, _FROM_LONG_AGO, _FROM_THE_DEAD = 0.35, 0.9, 1.2, 2.0
+_PER_BASE_MOVED, _FURTHEST_BASES = 0.012, 30
+# With several lifted, each pays this for matching a site worse than another, up to so much worse.
+_MISMATCH, _MOST_MISMATCH = 6.0, 0.15
+# An account is believed if every different one scores this much less.
+_MARGIN = 0.45
+# An arrival must look this much like its model, and have under this share unexplained round it.
+_LIKE, _CROWDED = 0.3, 0.45
+# One that nobody expects must fill this much of its silhouette, and look nearly as like as is usual.
+_FILLED, _STRIKINGLY_LIKE, _NEARLY = 0.7, 1.3, 0.5
+# Places within this many base widths are one place.
+_SAME_PLACE = 0.4
+_AS_IT_WAS, _GONE = -1, -2
+
+Account = dict[Model, int]
+"""For each model, the number of its site, or that it is as it was, or gone."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of a model that may not have stayed as it was."""
+
+    model: Model
+    left: bool
+    arrival: Arrival | None = None
+    plain: bool = True
+    """There is no doubt that a model has arrived there, or that this one has stayed or gone."""
+    rivals: frozenset[str] = frozenset()
+    """Other models that may be the one that arrived."""
+    seen_to_go: bool = True
+    """False if it was hidden, or has been off the table since before the last handful."""
+    colours: Tally | None = None
+    likeness: float = 0.0
+
+    @property
+    def sure(self) -> bool:
+        return self.plain and not self.rivals
+
+
+def outcomes_of(found: Candidates) -> list[Outcome]:
+    """An outcome for each model that has moved or gone, or may have."""
+    if not (found.sites or found.suspects):
+        return []
+    best, *close = _close_accounts(found)
+    events: list[Event] = [found.sites[fate].arrival for fate in best.values() if fate >= 0]
+    events += [each.departure for model, each in found.suspects.items() if best[model] != _AS_IT_WAS]
+    outcomes = []
+    for model, fate in best.items():
+        if fate >= 0:
+            outcomes.append(_arrived(found, model, best, close, events))
+        elif fate == _GONE:
+            outcomes.append(Outcome(model, left=True))
+        elif model.silhouette and not all(
+            _is_at(found, model, each, model.silhouette.pose) for each in close
+        ):
+            outcomes.append(Outcome(model, left=False, plain=False))
+    return outcomes
+
+
+def _close_accounts(found: Candidates) -> list[Account]:
+    """The best account, then those within the margin of it."""
+    choices = [_choices(found, model) for model in found.movers]
+    made, scores = best_accounts([list(each.values()) for each in choices], *found.scores())
+    fates = [list(each) for each in choices]
+    return [
+        {model: own[number] for model, own, number in zip(found.movers, fates, row, strict=True)}
+        for row in made[scores > scores[0] - _MARGIN].tolist()
+    ]
+
+
+def _choices(found: Candidates, model: Model) -> dict[int, Choice]:
+    """Each fate that a model may have met, with the event that stands for it and what it costs."""
+    choices = {_AS_IT_WAS: Choice(None, 0.0)}
+    if model in found.suspects:
+        choices = {_AS_IT_WAS: Choice(found.movers.index(model), 0.0), _GONE: Choice(None, -_VANISHING)}
+        cost = _LEAVING
+    elif model.silhouette:
+        cost = _FROM_HIDING
+    else:
+        cost = (
+            _FROM_THE_HAND if found.seen_to_go(model) else _FROM_THE_DEAD if model.ousted else _FROM_LONG_AGO
+        )
+    sites = {number: site for number, site in enumerate(found.sites) if site.arrival.kind == model.kind}
+    friends = [other for other in found.suspects if other.kind.side == model.kind.side and other is not model]
+    for (number, site), mismatch in zip(
+        sites.items(), _mismatches(found, model, [*sites.values()]), strict=True
+    ):
+        bases = math.dist(site.pose.at, model.pose.at) / model.shape.width if model.pose else 0.0
+        total = cost + _PER_BASE_MOVED * min(bases, _FURTHEST_BASES) + mismatch
+        if _is_home(model, site.pose) and not model.ousted:
+            total = min(total, _LEAVING)
+        elif any(_is_home(friend, site.pose) for friend in friends):
+            total += _TAKING_A_FRIENDS_PLACE
+        choices[number] = Choice(len(found.suspects) + number, -total)
+    return choices
+
+
+def _mismatches(found: Candidates, model: Model, sites: Sequence[Site]) -> list[float]:
+    """What each site costs a model for matching its portrait worse than the best does."""
+    portrait = model.portrait
+    if not (portrait and found.seen_to_go(model)) or sum(map(found.seen_to_go, found.movers)) < 2:
+        return [0.0] * len(sites)
+    poses = [
+        site.pose if model.shape.period else Pose(*site.pose.at, portrait.pose.heading) for site in sites
+    ]
+    apart = [portrait.unlikeness(found.picture, found.reference.view, pose) for pose in poses]
+    return [_MISMATCH * min(each - min(apart), _MOST_MISMATCH) for each in apart]
+
+
+def _arrived(
+    found: Candidates, model: Model, best: Account, close: Sequence[Account], events: Sequence[Event]
+) -> Outcome:
+    site, reference = found.sites[best[model]], found.reference
+    evidence, arrival = site.evidence, site.arrival
+    plain, rivals = True, set()
+    for account in close:
+        here = [other for other in account if _is_at(found, other, account, site.pose)]
+        if not any(other is model or _may_swap(found, model, other, best, account) for other in here):
+            plain = plain and bool(here)
+            rivals |= {other.id for other in here}
+    likeness, seen_to_go = evidence.likeness(arrival), found.seen_to_go(model)
+    if (seen_to_go or _is_home(model, site.pose)) and reference.knows(model.kind):
+        convincing = likeness >= _LIKE
+    elif seen_to_go or _is_home(model, site.pose):
+        convincing = likeness >= _LIKE and evidence.filled(arrival) > _FILLED
+    else:
+        needed = max(_STRIKINGLY_LIKE, reference.usual_likeness(model.kind) - _NEARLY)
+        convincing = model.follows and likeness >= needed and evidence.filled(arrival) > _FILLED
+    plain = plain and convincing and evidence.crowding(arrival, events) < _CROWDED
+    colours = evidence.colours(arrival, [event for event in events if event is not arrival])
+    return Outcome(model, True, arrival, plain, frozenset(rivals), seen_to_go, colours, likeness)
+
+
+def _may_swap(found: Candidates, one: Model, other: Model, best: Account, account: Account) -> bool:
+    """Whether two models are doubles that were moved together, so that it is no matter which is which."""
+    both_placed = min(each[model] for each in (best, account) for model in (one, other)) >= 0
+    in_one_hand = found.seen_to_go(one) and found.seen_to_go(other)
+    return one.is_like(other) and (both_placed or in_one_hand)
+
+
+def _is_at(found: Candidates, model: Model, account: Account, pose: Pose) -> bool:
+    if (fate := account[model]) >= 0:
+        return math.dist(found.sites[fate].pose.at, pose.at) < _SAME_PLACE * model.shape.width
+    return fate == _AS_IT_WAS and model.silhouette is not None and _is_home(model, pose)
+
+
+def _is_home(model: Model, pose: Pose) -> bool:
+    """Whether a pose is where the model stood, or near where it was said to stand but did not show."""
+    home = model.silhouette.pose if model.silhouette else model.pose
+    reach = 1.0 if model.silhouette and model.hidden and not model.screened else _SAME_PLACE
+    return home is not None and math.dist(home.at, pose.at) < reach * model.shape.width
