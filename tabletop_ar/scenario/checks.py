@@ -9,6 +9,7 @@ import numpy as np
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario import limits
+from tabletop_ar.scenario.keys.detachments import detachment_faults
 from tabletop_ar.scenario.keys.rule_keys import rule_key_faults
 from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
@@ -88,6 +89,8 @@ def mistakes_in(scenario: Scenario, vocabulary: Vocabulary) -> Iterator[Mistake]
         yield from _at("terrain", index, terrain_faults(piece, scenario, vocabulary))
     for index, unit in enumerate(scenario.units):
         yield from _at("unit", index, unit_faults(unit, scenario, vocabulary))
+    for index, (key, text) in detachment_faults(scenario):
+        yield ("detachment", index, key), text
     yield from _repeats(scenario)
     yield from _blind_mistakes(scenario)
 
@@ -104,6 +107,8 @@ def _label(scenario: Scenario, section: str, index: int) -> str:
             return f'terrain "{scenario.terrain[index].name[:60]}"'
         case "side":
             return f'side "{scenario.sides[index].name[:60]}"'
+        case "detachment":
+            return f'detachment "{scenario.detachments[index].name[:60]}"'
         case "anchor":
             return f"anchor {scenario.anchors[index].tag}"
     return section
@@ -114,6 +119,7 @@ def _past_limits(scenario: Scenario) -> Iterator[Mistake]:
         ("unit", len(scenario.units), limits.MOST_UNITS, "units"),
         ("terrain", len(scenario.terrain), limits.MOST_TERRAIN, "terrain pieces"),
         ("outline", sum(len(t.outline) for t in scenario.terrain), limits.MOST_TERRAIN_POINTS, "points"),
+        ("detachment", len(scenario.detachments), limits.MOST_DETACHMENTS, "detachments"),
         ("side", len(scenario.sides), limits.MOST_SIDES, "sides"),
         ("anchor", len(scenario.anchors), limits.MOST_ANCHORS, "anchors"),
     ):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from tabletop_ar.table.board import Side
+from tabletop_ar.table.detachments import Detachment
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.layout import Anchor, Family, Layout
 from tabletop_ar.table.lengths import MM
@@ -51,6 +52,8 @@ class Scenario:
     """By the system's name."""
     rules_text: str = ""
     """The text of the base system's rules file, if it has one."""
+    detachments: tuple[Detachment, ...] = ()
+    """Those that are declared. One also exists by being named."""
 
     @property
     def camera(self) -> Camera:

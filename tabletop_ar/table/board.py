@@ -6,6 +6,7 @@ from typing import Any
 
 from propcache.api import cached_property
 
+from tabletop_ar.table.detachments import Detachment, Formations
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Point
 from tabletop_ar.table.released_keys import released_key
@@ -47,6 +48,8 @@ class Board:
     terrain: tuple[Terrain, ...] = ()
     grid: float | None = None
     rulings: SightRulings = DEFAULT_RULINGS
+    detachments: tuple[Detachment, ...] = ()
+    """Those that the scenario declares. `formations` has them all."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "terrain", RuledTerrain(self.terrain, self.rulings))
@@ -59,6 +62,11 @@ class Board:
     @cached_property
     def by_id(self) -> dict[str, Unit]:
         return {unit.id: unit for unit in self.units}
+
+    @cached_property
+    def formations(self) -> Formations:
+        """The detachments that have models in play, nested as declared."""
+        return Formations(self.units, self.detachments, {unit.id for unit in self.standing})
 
     def on_table(self, unit: Unit) -> bool:
         """Whether a unit has a position, and that position is not off the table."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tabletop_ar.game.draft import Draft
+from tabletop_ar.game.knowledge.detachments import declared_for, identified_by, name_for_enemies
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.position import Position, PositionCache
 from tabletop_ar.game.state.stored import pose_data, settings_data
@@ -23,9 +24,19 @@ def board_known_to(position: Position, side: str) -> Board:
         for unit in board.units
         if unit.side in friends or position.knows_of(side, unit)
     )
+    if board.formations:
+        identified = identified_by(position, side)
+        units = tuple(
+            replace(unit, detachment=name_for_enemies(position, board.by_id[unit.id]))
+            if unit.id in identified and unit.side not in friends
+            else unit
+            for unit in units
+        )
     sides = tuple(s if s.name in friends else Side(s.name, s.colour, s.allies) for s in board.sides)
     terrain = tuple(replace(piece, extra={}) if piece.extra else piece for piece in board.terrain)
-    return replace(board, sides=sides, units=units, terrain=terrain)
+    return replace(
+        board, sides=sides, units=units, terrain=terrain, detachments=declared_for(position, friends)
+    )
 
 
 def situation_known_to(position: Position, side: str) -> Situation:
@@ -71,7 +82,9 @@ def casualties_known_to(position: Position, side: str) -> tuple[Unit, ...]:
 def position_known_to(position: Position, side: str) -> Position:
     """A whole game made of what one side knows, in which its actions can be tried without telling it more."""
     known, true = situation_known_to(position, side), position.scenario
-    settings = replace(true, sides=known.board.sides, units=(), terrain=())
+    settings = replace(
+        true, sides=known.board.sides, units=(), terrain=(), detachments=known.board.detachments
+    )
     data = settings_data(settings)
     game = {sections.SCENARIO[1]: data}
     draft = Draft(Position({sections.GAME: game}, PositionCache((data, settings, position.rules))))

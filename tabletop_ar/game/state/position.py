@@ -115,8 +115,9 @@ class Position:
         scenario, lost = self.scenario, self.section(sections.CASUALTY)
         units = tuple(unit for unit in scenario.units if unit.id not in lost)
         grid = scenario.grid or self.rules.base.default_grid
+        rulings = self.rules.base.sight_rulings
         return Board(
-            scenario.size, scenario.sides, units, scenario.terrain, grid, self.rules.base.sight_rulings
+            scenario.size, scenario.sides, units, scenario.terrain, grid, rulings, scenario.detachments
         )
 
     @cached_property

@@ -1,6 +1,6 @@
 """Verdicts one pair at a time, for lists, overlays and JSON."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ from propcache.api import cached_property
 from tabletop_ar.game.state.verdict_table import VerdictTable
 from tabletop_ar.rules.outcomes import COVERS
 from tabletop_ar.table.pieces import Unit
-from tabletop_ar.table.pose import Flags, Indices
+from tabletop_ar.table.pose import Flags, Floats, Indices
 
 Estimate = Callable[[Unit, Unit, float], float | None]
 _NEVER_LENGTHS = ("modifier", "fire")
@@ -65,8 +65,10 @@ class Sightings:
         }
         self._rows = {unit.id: row for row, unit in enumerate(self.units)}
         known = np.array([unit.id not in unknown_statuses for unit in self.units], bool)
-        self._spotted = table.ruled & table.verdicts.spotted & known
-        self._close = table.ruled & table.verdicts.close_call & known & self._may_measure
+        self.seen = table.ruled & table.verdicts.spotted & known
+        self.close = table.ruled & table.verdicts.close_call & known & self._may_measure
+        self.ruled, self.cover = table.ruled, table.verdicts.cover
+        """With `seen` and `close`: square arrays by observer and target, in the order of `units`."""
 
     def __len__(self) -> int:
         return int(self._table.ruled.sum())
@@ -84,19 +86,34 @@ class Sightings:
     def spotted_targets(self) -> frozenset[str]:
         """The ids of the targets that anyone spots, less hidden units that could only be shelled blind."""
         in_the_open = np.array([not unit.hidden for unit in self.units], bool)
-        return self._targets(self._spotted & (self._table.verdicts.in_sight | in_the_open))
+        return self._targets(self.seen & (self._table.verdicts.in_sight | in_the_open))
 
     @cached_property
     def doubtful_targets(self) -> frozenset[str]:
         """The targets for which nothing but a close call decides whether anyone spots them."""
-        return self._targets(self._close) - self._targets(self._spotted & ~self._close)
+        return self._targets(self.close) - self._targets(self.seen & ~self.close)
+
+    @cached_property
+    def known_ranges(self) -> Floats:
+        """Every pair's range as the viewer believes it. All are nought for one that may not measure."""
+        true = self._table.verdicts.range
+        ranges = true.copy() if self._may_measure else np.zeros_like(true)
+        if self._estimate:
+            for row, column in np.argwhere(self.ruled).tolist():
+                believed = self._estimate(self.units[row], self.units[column], float(true[row, column]))
+                ranges[row, column] = ranges[row, column] if believed is None else believed
+        return ranges
+
+    def rows_of(self, units: Iterable[str]) -> list[int]:
+        """The indices in `units` of those of these ids that are there."""
+        return [self._rows[key] for key in units if key in self._rows]
 
     def get(self, observer: str, target: str) -> Sighting | None:
         """The verdict on a pair of ids, or None if they have none."""
         row, column = self._rows.get(observer), self._rows.get(target)
         if row is None or column is None or not self._table.ruled[row, column]:
             return None
-        return self._sighting(row, column)
+        return self.at(row, column)
 
     def by(self, observer: str) -> list[Sighting]:
         """A unit's verdicts on its enemies; for a Blind, those of its units."""
@@ -112,10 +129,10 @@ class Sightings:
 
     def successful(self) -> Iterator[Sighting]:
         """The pairs in which the observer spots the target."""
-        return self._where(self._spotted)
+        return self._where(self.seen)
 
     def close_calls(self) -> Iterator[Sighting]:
-        return self._where(self._close)
+        return self._where(self.close)
 
     def _meant(self, key: str) -> tuple[str, ...]:
         return (key, *self.board.by_id[key].holds) if key in self.board.by_id else ()
@@ -124,9 +141,10 @@ class Sightings:
         return frozenset(self.units[column].id for column in np.flatnonzero(pairs.any(axis=0)))
 
     def _where(self, pairs: Flags) -> Iterator[Sighting]:
-        return (self._sighting(row, column) for row, column in np.argwhere(pairs).tolist())
+        return (self.at(row, column) for row, column in np.argwhere(pairs).tolist())
 
-    def _sighting(self, row: int, column: int) -> Sighting:
+    def at(self, row: int, column: int) -> Sighting:
+        """The verdict on a pair of indices into `units`."""
         observer, target, verdicts = self.units[row], self.units[column], self._table.verdicts
         true_range = float(verdicts.range[row, column])
         believed = self._estimate(observer, target, true_range) if self._estimate else None
@@ -136,9 +154,9 @@ class Sightings:
             observer,
             target,
             believed if believed is not None else true_range if self._may_measure else None,
-            bool(self._spotted[row, column]),
+            bool(self.seen[row, column]),
             COVERS[verdicts.cover[row, column]],
-            bool(self._close[row, column]) and believed is None,
+            bool(self.close[row, column]) and believed is None,
             known and (observer.id, target.id) in self._calls,
             believed is not None,
             {name: values.item(row, column) for name, values in details.items()},

@@ -10,6 +10,7 @@ from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.facts import pair_from, pair_key
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.viewer import Viewer, Who
+from tabletop_ar.game.views.formation_sightings import GroupSighting, Party, between
 from tabletop_ar.game.views.notices import awaiting_models, referees_notices
 from tabletop_ar.game.views.sightings import Sighting, Sightings
 from tabletop_ar.rules.contract import Situation
@@ -68,6 +69,12 @@ class View:
             {unit.id for unit in self.board.standing if unit.id not in self.spotted} if secretive else ()
         )
         return Sightings(position.judge(self.situation), position.calls, self.estimate, unknown)
+
+    @cached_property
+    def formation_sightings(self) -> list[GroupSighting]:
+        """What each detachment sees of each enemy one, at every level of nesting."""
+        parties = [Party.of(formation) for formation in self.board.formations]
+        return between(self.sightings, parties, parties)
 
     @cached_property
     def spotted(self) -> frozenset[str]:

@@ -5,9 +5,11 @@ from typing import Any
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.viewer import Who
+from tabletop_ar.game.views.formation_sightings import GroupSighting
 from tabletop_ar.game.views.sightings import Sighting
 from tabletop_ar.game.views.view import View
 from tabletop_ar.rules.outcomes import Explanation, Outcome
+from tabletop_ar.table.detachments import Formation
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Pose
@@ -20,6 +22,8 @@ def view_json(view: View, *, streamed: bool = False) -> dict[str, Any]:
         "units": [unit_json(unit) | _in_play_json(view, unit) for unit in view.board.units],
         "terrain": [terrain_json(piece) for piece in view.board.terrain],
         "sightings": sightings if streamed else list(sightings),
+        "detachments": [_formation_json(formation) for formation in view.board.formations],
+        "detachment_sightings": [_group_sighting_json(each) for each in view.formation_sightings],
         "last_seen": [
             {"name": marker.name, "side": marker.side, "by": marker.by, "turn": marker.turn}
             | _pose(marker.pose)
@@ -94,10 +98,36 @@ def _sighting_json(sighting: Sighting, why: Explanation) -> dict[str, Any]:
     }
 
 
+def _formation_json(formation: Formation) -> dict[str, Any]:
+    return {
+        "name": formation.name,
+        "side": formation.side,
+        "part_of": formation.parent.name if formation.parent else None,
+        "units": [unit.name for unit in formation.units],
+        "stragglers": [unit.name for unit in formation.stragglers],
+    }
+
+
+def _group_sighting_json(seen: GroupSighting) -> dict[str, Any]:
+    inches = seen.nearest.range
+    return {
+        "observer": seen.observer.name,
+        "target": seen.target.name,
+        "observer_side": seen.observer.side,
+        "target_side": seen.target.side,
+        "observers": seen.observers,
+        "targets": seen.targets,
+        "in_cover": seen.in_cover,
+        "range": None if inches is None else round(inches, 3),
+        "estimated": seen.nearest.estimated,
+    }
+
+
 def _in_play_json(view: View, unit: Unit) -> dict[str, Any]:
     return {
         "status": sorted(unit.status),
         "hidden": unit.hidden,
+        "detachment": unit.detachment or None,
         "off_table": view.board.off_table(unit),
         "found_by": view.found_by(unit),
         "spotted": unit.id in view.spotted,

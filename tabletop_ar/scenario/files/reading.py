@@ -13,6 +13,7 @@ from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.checks import mistakes_in
 from tabletop_ar.scenario.doubts import doubts_in, is_plain_number, word_doubts
 from tabletop_ar.scenario.keys import values
+from tabletop_ar.scenario.keys.detachments import detachment_from, unused_detachments
 from tabletop_ar.scenario.keys.pieces import terrain_from, unit_from
 from tabletop_ar.scenario.keys.rule_keys import read_rule_keys
 from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces
@@ -80,9 +81,12 @@ def parse_scenario(text: str, path: Path) -> ScenarioFile:
     warnings: list[str] = []
     context = RosterContext(vocabulary, [side.name for side in sides])
     units, rosters = _units(document, path.parent, scenario, context, warnings)
+    declared = document.sections("detachment", limits.MOST_DETACHMENTS)
     top.refuse_unasked()
 
     scenario = with_forces(scenario, sides, units)
+    names = [side.name for side in scenario.sides]
+    scenario = replace(scenario, detachments=tuple(detachment_from(entry, names) for entry in declared))
     for index, mistake in misspelt_sides(scenario, sides):
         document.entries["unit", index].refuse("side", mistake)
     for (section, index, key), mistake in mistakes_in(scenario, vocabulary):
@@ -90,6 +94,7 @@ def parse_scenario(text: str, path: Path) -> ScenarioFile:
         if section != "anchor" or all(anchors):
             document.entries.get((section, index), top).refuse(key, mistake)
     document.raise_mistakes()
+    warnings += (f"{declared[index].place('name')}: {text}" for index, text in unused_detachments(scenario))
     return ScenarioFile(scenario, document.text, rosters, (*warnings, *_unlikely_lengths(scenario, document)))
 
 
