@@ -35,6 +35,8 @@ class Draft:
         self.news: list[News] = []
         self.keeps_spotted = False
         """This change must not take away what has been spotted in this turn's observation phase."""
+        self.verbatim = False
+        """Its lines are someone's own words, and are not to be condensed."""
         self._position = position
         self._pending: Changes = {}
 

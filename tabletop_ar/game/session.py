@@ -29,6 +29,7 @@ from tabletop_ar.game.knowledge.answers import (
     ASK_THE_REFEREE,
     lines_told,
     player_answer,
+    summary_of,
     tell_of_changed_maps,
     with_what_happened,
 )
@@ -285,17 +286,18 @@ class Session:
         # The camera words every move that a side can see, and a hand over a tag is no news.
         if draft.changes and self.history.entries and more["actor"] != CAMERA:
             tell_of_changed_maps(draft)
-        position, told = draft.position, lines_told(draft)
+        position, told, summary = draft.position, lines_told(draft), summary_of(draft)
+        by_model = draft.lines if summary != draft.lines else ()
         entry = Entry(
             self._next_number,
             draft.time,
             position.turn,
             position.phase,
             kind,
-            " ".join(draft.lines),
+            " ".join(summary),
             draft.changes,
             {side: line.text for side, line in told.items()},
-            tuple(map(str, draft.steps)),
+            (*by_model, *map(str, draft.steps)),
             news=tuple(draft.news),
             lengths={side: line.lengths for side, line in told.items() if line.lengths} if told else None,
             **more,

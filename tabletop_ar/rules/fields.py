@@ -36,6 +36,8 @@ class Field:
     """An option that fills a gap in the printed rules."""
     formerly: Any = None
     """For an option added to change a ruling: its value in games recorded before it existed."""
+    enemy: bool = False
+    """For a unit field: a form offers only enemies of the unit in the action's first field."""
 
     @property
     def label(self) -> str:

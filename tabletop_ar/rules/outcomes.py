@@ -101,6 +101,8 @@ class Outcome:
     """More keys for the action's JSON."""
     lengths_granted: bool = False
     """The rules give the sides the lengths in `told`, even while pre-measuring is off."""
+    summary: str = ""
+    """`text` told by detachment, where that is shorter. The game fills it in."""
 
 
 def refusal(reason: str, source: Source = "rule", chance: Fraction | None = None) -> Outcome:
@@ -114,7 +116,7 @@ class Choice:
 
     label: str
     action: str
-    arguments: Mapping[str, str] = field(default_factory=dict)
+    arguments: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -129,3 +131,5 @@ class Notice:
     """It would go unanswered if the phase ended now, so the referee is asked before going on."""
     reported: bool = False
     """The battle report marks it if it still stands when the turn ends, or when its unit is lost."""
+    units: tuple[str, ...] = ()
+    """All the models that it is about, if they are several. `unit` is then the first."""

@@ -7,6 +7,7 @@ from typing import Any
 from propcache.api import cached_property
 
 from tabletop_ar.table.detachments import Detachment, Formations
+from tabletop_ar.table.landmarks import Landmarks
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Point
 from tabletop_ar.table.released_keys import released_key
@@ -67,6 +68,10 @@ class Board:
     def formations(self) -> Formations:
         """The detachments that have models in play, nested as declared."""
         return Formations(self.units, self.detachments, {unit.id for unit in self.standing})
+
+    @cached_property
+    def landmarks(self) -> Landmarks:
+        return Landmarks(self.terrain)
 
     def on_table(self, unit: Unit) -> bool:
         """Whether a unit has a position, and that position is not off the table."""

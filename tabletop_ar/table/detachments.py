@@ -39,6 +39,8 @@ class Formation:
     """Its own, and those of its parts."""
     placed: list[Unit] = field(default_factory=list)
     """Those of `units` that are on the table, Blinds aside."""
+    complete: bool = True
+    """False if it may have more models than its board's viewer knows of."""
 
     @property
     def key(self) -> tuple[str, str]:

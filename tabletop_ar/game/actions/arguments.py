@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from tabletop_ar.game.actions.groups import UnitGroup
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.viewer import find_side
+from tabletop_ar.game.wording.lines import some_of
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.fields import Field, plain_word
+from tabletop_ar.rules.plurals import counted
 from tabletop_ar.table.pieces import Piece, PieceT, Unit
 
 
@@ -41,21 +44,43 @@ def stored_argument(value: object) -> Any:
     """An argument as the record keeps it."""
     if isinstance(value, Piece):
         return value.id
+    if isinstance(value, UnitGroup):
+        return [unit.id for unit in value.units]
     return [stored_argument(part) for part in value] if isinstance(value, list | tuple) else value
 
 
 def _read(position: Position, field: Field, value: object) -> Any:
     match field.kind:
         case "unit":
-            return _unit(position, value)
+            return _group(position, value) or _unit(position, _only(value))
         case "units":
             return _units(position, value)
         case "piece":
-            return _find(position.pieces.values(), value)
+            return _group(position, value) or _find(position.pieces.values(), _only(value))
         case "side":
             return find_side(position.board, str(value).strip())
         case _:
             return field.parse(value)
+
+
+def _group(position: Position, value: object) -> UnitGroup | None:
+    """The units that a list or a detachment's name gives, where one unit could have been given."""
+    if not isinstance(value := _only(value), list | tuple):
+        name = str(stored_argument(value)).strip()
+        if _matches(position.pieces.values(), name) or not (
+            position.board.formations.called(name) or "," in name
+        ):
+            return None
+    units = _units(position, value)
+    if isinstance(value, str) and len(named := position.board.formations.called(value.strip())) > 1:
+        raise Problem(f'Several sides have "{value}". Put the side first, as in "{named[0].side} {value}".')
+    formation = position.board.formations.holding([unit.id for unit in units])
+    return UnitGroup(some_of(units, formation) if formation else counted(len(units), "unit"), units)
+
+
+def _only(value: object) -> object:
+    """The one item of a list of one; any other value as it is."""
+    return value[0] if isinstance(value, list | tuple) and len(value) == 1 else value
 
 
 def _unit(position: Position, value: object) -> Unit:
@@ -73,10 +98,8 @@ def _units(position: Position, value: object) -> tuple[Unit, ...]:
         return tuple(found.values())
     name = str(stored_argument(value)).strip()
     if not _matches(position.scenario.units, name):
-        if detachment := [
-            u for u in position.board.units if name and u.detachment.casefold() == name.casefold()
-        ]:
-            return tuple(detachment)
+        if formations := position.board.formations.called(name):
+            return tuple(unit for formation in formations for unit in formation.units)
         if "," in name:
             return _units(position, [part for part in name.split(",") if part.strip()])
     return (_unit(position, name),)

@@ -4,11 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
 
+import numpy as np
+
 from tabletop_ar.game.actions import turns
+from tabletop_ar.game.actions.groups import UnitGroup, formation_poses, members
 from tabletop_ar.game.actions.moves import follow_fix, move_piece
 from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge import spotting
-from tabletop_ar.game.knowledge.calls import make_call
+from tabletop_ar.game.knowledge.calls import close_pairs, make_calls
 from tabletop_ar.game.state import sections
 from tabletop_ar.rules.blinds import deployment
 from tabletop_ar.rules.contract import Action, Arguments
@@ -30,6 +33,8 @@ class ActionHandler:
     apply: Apply
     keeps_spotted: bool
     """In the observation phase, it cannot take away what has been spotted this turn."""
+    takes_groups: bool = False
+    """It is given a `UnitGroup` whole, and is not repeated for each model."""
 
 
 HANDLERS: dict[str, ActionHandler] = {}
@@ -40,10 +45,10 @@ _UNITS = Field("unit", "units", "One unit, several, or a detachment", required=T
 
 
 def _action(
-    name: str, label: str, help: str, *fields: Field, keeps_spotted: bool = False
+    name: str, label: str, help: str, *fields: Field, keeps_spotted: bool = False, takes_groups: bool = False
 ) -> Callable[[Apply], Apply]:
     def register(apply: Apply) -> Apply:
-        HANDLERS[name] = ActionHandler(Action(name, label, help, fields), apply, keeps_spotted)
+        HANDLERS[name] = ActionHandler(Action(name, label, help, fields), apply, keeps_spotted, takes_groups)
         return apply
 
     return register
@@ -91,8 +96,11 @@ def _start_here(draft: Draft, _arguments: Arguments, _dice: Dice) -> None:
     Field("to", "point"),
     Field("heading", "number", "Degrees anticlockwise from the table's near edge"),
     keeps_spotted=True,
+    takes_groups=True,
 )
-def _move(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
+def _move(draft: Draft, arguments: Arguments, dice: Dice) -> str | None:
+    if isinstance(group := arguments["unit"], UnitGroup):
+        return _move_group(draft, group, arguments, dice)
     piece: Unit | Terrain = arguments["unit"]
     if draft.get(sections.CASUALTY, piece.id):
         return f"{piece.name} is a casualty. Restore it first."
@@ -114,9 +122,21 @@ def _move(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
         draft.say(f"{piece.name} is moved.", EVERYONE)
         return None
     draft.set(sections.LEFT_TABLE, piece.id, None)  # confirming its place answers whether it is a casualty
+    said = len(draft.lines)
     move_piece(draft, placed_by_hand(piece, pose))
-    if not draft.lines:
+    if len(draft.lines) == said:
         draft.say(f"{piece.name} is placed by hand.", [piece.side] if isinstance(piece, Unit) else EVERYONE)
+    return None
+
+
+def _move_group(draft: Draft, group: UnitGroup, arguments: Arguments, dice: Dice) -> str | None:
+    """Move a formation as a whole. With no place or heading, confirm that each model is where it is shown."""
+    if arguments["to"] is None and not all(unit.pose for unit in group.units):
+        return f"{group.name} is not all on the table. Say where it goes, with to=X,Y."
+    for key, pose in formation_poses(group.units, arguments["to"], arguments["heading"]).items():
+        unit = draft.position.pieces[key]
+        if reason := _move(draft, {**arguments, "unit": unit, "to": pose.at, "heading": pose.heading}, dice):
+            return reason
     return None
 
 
@@ -187,21 +207,26 @@ def _restore(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     "Overrule",
     "Settle a verdict yourself. The call stands until either unit moves, or a close call is close no longer.",
     Field("observer", "unit", required=True),
-    Field("target", "unit", required=True),
+    Field("target", "unit", required=True, enemy=True),
     Field("spotted", "flag", "Left out, an earlier call is lifted"),
+    Field("close_only", "flag", "Between detachments, settle only the pairs that are close calls"),
     keeps_spotted=True,
+    takes_groups=True,
 )
 def _overrule(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     observer, target, spotted = arguments["observer"], arguments["target"], arguments["spotted"]
     board = draft.position.board
-    if not board.enemies(observer.side, target.side):
+    if not all(board.enemies(a.side, b.side) for a, b in product(members(observer), members(target))):
         return f"{observer.name} and {target.name} are not enemies, so there is no verdict to overrule."
     judged = draft.position.verdict_table.situation.board.standing
     # A Blind stands for its units.
-    ends = [[each.id for each in judged if each.id in (unit.id, *unit.holds)] for unit in (observer, target)]
+    meant = [{key for unit in members(end) for key in (unit.id, *unit.holds)} for end in (observer, target)]
+    ends = [[each.id for each in judged if each.id in keys] for keys in meant]
     if absent := [unit.name for unit, keys in zip((observer, target), ends, strict=True) if not keys]:
         return f"{absent[0]} has no verdicts, being a Blind or off the table."
     pairs = list(product(*ends))
+    if arguments["close_only"] and not (pairs := sorted(close_pairs(draft.position, pairs))):
+        return "None of those verdicts is a close call."
     if spotted is None and not any(pair in draft.position.calls for pair in pairs):
         return "There is no call to lift. To make one, say whether it is spotted."
     verdict = "the rules decide again" if spotted is None else "yes" if spotted else "no"
@@ -209,8 +234,27 @@ def _overrule(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     line = f"Referee's call on whether {observer.name} {verb} {target.name}: {verdict}."
     draft.say(line)
     draft.steps.append(Step("referee", line))
-    for one, other in pairs:
-        make_call(draft, one, other, spotted)
+    make_calls(draft, pairs, spotted)
+    return None
+
+
+@_action(
+    "keep-hidden",
+    "Keep hidden",
+    "Rule that no enemy spots these hidden units from where it stands.",
+    _UNITS,
+    keeps_spotted=True,
+)
+def _keep_hidden(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
+    hidden = [unit for unit in arguments["unit"] if unit.hidden or unit.is_blind]
+    keys, table = {key for unit in hidden for key in (unit.id, *unit.holds)}, draft.position.verdict_table
+    judged = table.situation.board.standing
+    seen = np.argwhere(table.ruled & (table.verdicts.in_sight | table.verdicts.close_call))
+    if not (pairs := [(judged[a].id, judged[b].id) for a, b in seen if judged[b].id in keys]):
+        return "No enemy spots them." if hidden else "Only a hidden unit can be kept hidden."
+    for unit in hidden:
+        draft.say(f"{unit.name} stays hidden, by the referee's call.")
+    make_calls(draft, pairs, False)
     return None
 
 
@@ -293,6 +337,7 @@ def _deploy(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     keeps_spotted=True,
 )
 def _note(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
+    draft.verbatim = True
     draft.say(arguments["text"], EVERYONE if arguments["public"] else ())
 
 

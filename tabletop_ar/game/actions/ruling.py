@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tabletop_ar.game.actions.arguments import read_arguments, stored_argument
+from tabletop_ar.game.actions.groups import first_model, for_each_model
 from tabletop_ar.game.actions.referee import HANDLERS
 from tabletop_ar.game.actions.undo import REDO, UNDO
 from tabletop_ar.game.draft import Draft
+from tabletop_ar.game.knowledge.answers import summary_of
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.contract import Action, Arguments
@@ -93,7 +95,10 @@ def preview(request: ActionRequest, draft: Draft) -> Outcome:
     try:
         for rules in draft.position.rules.systems:
             if request.action in rules.actions:
-                return rules.preview(draft.situation, request.action.name, request.values)
+                values = first_model(draft.position, request.action, request.values)
+                first = rules.preview(draft.situation, request.action.name, values)
+                if values is request.values or first.chance is not None:
+                    return first
         return rule_on(request, lambda: draft, (), None).answer
     except DiceWanted as wanted:
         return Outcome(f"Needs {wanted}.")
@@ -102,17 +107,24 @@ def preview(request: ActionRequest, draft: Draft) -> Outcome:
 def answer_from(draft: Draft, outcome: Outcome) -> Outcome:
     """An accepted outcome, with all the lines, steps and sightings of its draft."""
     news = tuple(Step("rule", f"{item.text}.") for item in draft.news)
-    return replace(outcome, text=" ".join(draft.lines), steps=(*draft.steps, *news))
+    text, summary = " ".join(draft.lines), " ".join(summary_of(draft))
+    return replace(outcome, text=text, steps=(*draft.steps, *news), summary=summary * (summary != text))
 
 
 def _draft_action(draft: Draft, request: ActionRequest, dice: Dice) -> Outcome:
-    for rules in draft.position.rules.systems:
-        if request.action in rules.actions:
-            outcome = rules.act(draft.situation, request.action.name, request.values, dice)
-            if outcome.accepted:
-                draft.apply(outcome)
-            return outcome
-    handler = HANDLERS[request.action.name]
-    draft.keeps_spotted = handler.keeps_spotted
-    reason = handler.apply(draft, request.values, dice)
-    return refusal(reason) if reason else Outcome()
+    action = request.action
+    rules = next((rules for rules in draft.position.rules.systems if action in rules.actions), None)
+
+    def rule(values: Arguments) -> Outcome:
+        if rules is None:
+            draft.keeps_spotted = HANDLERS[action.name].keeps_spotted
+            reason = HANDLERS[action.name].apply(draft, values, dice)
+            return refusal(reason) if reason else Outcome()
+        outcome = rules.act(draft.situation, action.name, values, dice)
+        if outcome.accepted:
+            draft.apply(outcome)
+        return outcome
+
+    if rules is None and HANDLERS[action.name].takes_groups:
+        return rule(request.values)
+    return for_each_model(draft, action, request.values, rule)

@@ -6,6 +6,7 @@ from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge.known import board_known_to
 from tabletop_ar.game.log_line import LogLine
 from tabletop_ar.game.state.position import Position
+from tabletop_ar.game.wording.lines import FEWEST, condensed, condensed_text
 from tabletop_ar.rules.contract import Rules
 from tabletop_ar.rules.outcomes import EVERYONE, Outcome, Step, refusal
 
@@ -25,7 +26,22 @@ def tell_of_changed_maps(draft: Draft) -> None:
 
 def lines_told(draft: Draft) -> dict[str, LogLine]:
     """All that each side heard in an entry, as one line."""
-    return {side: LogLine.join(dict.fromkeys(lines), " ") for side, lines in draft.told.items() if lines}
+    return {side: LogLine.join(_heard(draft, side), " ") for side, lines in draft.told.items() if lines}
+
+
+def summary_of(draft: Draft) -> list[str]:
+    """The referee's lines of an entry, told by detachment."""
+    if draft.verbatim or not draft.lines or not draft.before.facts:
+        return draft.lines
+    return condensed_text(draft.lines, draft.before.board, draft.position.board)
+
+
+def _heard(draft: Draft, side: str) -> list[LogLine]:
+    lines = list(dict.fromkeys(draft.told[side]))
+    several = len(lines) >= FEWEST or any(", " in line.text for line in lines)
+    if draft.verbatim or not (several and draft.before.facts and draft.before.board.formations):
+        return lines
+    return condensed(lines, board_known_to(draft.before, side), board_known_to(draft.position, side), side)
 
 
 def player_answer(expected: Outcome, known: Position) -> Outcome:
@@ -38,7 +54,7 @@ def player_answer(expected: Outcome, known: Position) -> Outcome:
     text = line.shown(expected.lengths_granted)
     # The reasons give lengths in too many forms, such as metres, sticks and range bands, to be kept.
     steps = tuple(step for step in expected.steps if step.source == "roll" and not _has_length(step))
-    return replace(expected, text=text, steps=steps, details={})
+    return replace(expected, text=text, summary="", steps=steps, details={})
 
 
 def with_what_happened(answer: Outcome, expected: Draft, actual: Draft, side: str) -> Outcome:

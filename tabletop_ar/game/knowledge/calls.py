@@ -1,5 +1,7 @@
 """The referee's calls, which overrule verdicts: making them, how long they last, and what the sides learn."""
 
+from collections.abc import Iterable, Sequence
+
 from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge.spotting import announce_lost, in_sight_of, learn
 from tabletop_ar.game.state import sections
@@ -7,14 +9,18 @@ from tabletop_ar.game.state.facts import pair_from, pair_key
 from tabletop_ar.game.state.position import Position
 
 
-def make_call(draft: Draft, observer: str, target: str, spotted: bool | None) -> None:
-    """Settle whether one unit spots another, or with None leave it to the rules again."""
-    key, position = pair_key(observer, target), draft.position
-    draft.set(sections.CALL, key, spotted)
-    draft.set(sections.CLOSE_CALL, key, (spotted is not None and _is_close(position, key)) or None)
-    affected = position.given_away_with(target)
+def make_calls(draft: Draft, pairs: Sequence[tuple[str, str]], spotted: bool | None) -> None:
+    """Settle whether each observer spots its target, or with None leave that to the rules again."""
+    position = draft.position
+    close = close_pairs(position, pairs) if spotted is not None else set()
+    for pair in pairs:
+        draft.set(sections.CALL, pair_key(*pair), spotted)
+        draft.set(sections.CLOSE_CALL, pair_key(*pair), pair in close or None)
+    targets = dict.fromkeys(target for _, target in pairs)
+    affected = tuple(dict.fromkeys(each for target in targets for each in position.given_away_with(target)))
     if spotted:
-        draft.set(sections.UNANNOUNCED, target, None)
+        for target in targets:
+            draft.set(sections.UNANNOUNCED, target, None)
     elif spotted is not None:
         for side in position.board.sides:
             for each in affected:
@@ -26,19 +32,19 @@ def make_call(draft: Draft, observer: str, target: str, spotted: bool | None) ->
 def drop_settled_calls(draft: Draft) -> None:
     """Lift each answer to a close call that is close no longer, as when a longer limit has come to apply."""
     position = draft.position
-    for key in position.section(sections.CLOSE_CALL):
-        if not _is_close(position, key):
-            draft.set(sections.CALL, key, None)
-            draft.set(sections.CLOSE_CALL, key, None)
+    answered = {pair_from(key) for key in position.section(sections.CLOSE_CALL)}
+    for pair in sorted(answered - close_pairs(position, answered)) if answered else ():
+        draft.set(sections.CALL, pair_key(*pair), None)
+        draft.set(sections.CLOSE_CALL, pair_key(*pair), None)
 
 
-def _is_close(position: Position, pair: str) -> bool:
+def close_pairs(position: Position, pairs: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Those of these pairs of ids that are close calls by the rules alone."""
     table = position.table_without_calls
     rows = {unit.id: row for row, unit in enumerate(table.situation.board.standing)}
-    observer, target = pair_from(pair)
-    return (
-        observer in rows and target in rows and bool(table.verdicts.close_call[rows[observer], rows[target]])
-    )
+    return {
+        (a, b) for a, b in pairs if a in rows and b in rows and table.verdicts.close_call[rows[a], rows[b]]
+    }
 
 
 def _withdraw_if_unseen(draft: Draft, side: str, target: str) -> None:

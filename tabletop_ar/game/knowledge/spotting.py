@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from tabletop_ar.game.draft import Draft
+from tabletop_ar.game.knowledge.detachments import name_for_enemies
 from tabletop_ar.game.record.entries import News
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.facts import pair_from, pair_key
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.state.stored import pose_data
+from tabletop_ar.game.wording.models import kind_of
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Indices
 
@@ -59,7 +61,7 @@ def learn(draft: Draft, *, keep: bool = False, only: Collection[str] | None = No
                 announce(draft, _gain(draft, position, side, unit, *sighted[unit.id]))
             elif unit.id in known and unit.id not in now:
                 _lose(draft, side, unit.id)
-                announce(draft, News(side, unit.id, draft.before.pieces.get(unit.id, unit).name))
+                announce(draft, _loss(draft, side, unit.id, draft.before.pieces.get(unit.id, unit).name))
         draft.set(sections.SPOTTED, side, sorted(now) or None)
     _reveal_spotted_models(draft)
 
@@ -145,7 +147,10 @@ def announce(draft: Draft, news: News) -> None:
     draft.news.append(news)
     if draft.position.spots_by_phase:
         key = pair_key(news.side, news.target)
-        draft.set(sections.READ_ALOUD, key, sections.Announcement(text=news.text, private=news.private))
+        line = sections.Announcement(text=news.text, private=news.private)
+        if news.kind:
+            line["news"] = news.stored()
+        draft.set(sections.READ_ALOUD, key, line)
 
 
 def announce_lost(draft: Draft, side: str, target: str) -> None:
@@ -154,7 +159,7 @@ def announce_lost(draft: Draft, side: str, target: str) -> None:
     marker = draft.get(sections.LAST_SEEN, pair_key(side, target))
     fallen = draft.get(sections.CASUALTY, target)
     if marker and not (fallen and side in fallen["known_to"]):
-        announce(draft, News(side, target, marker["name"]))
+        announce(draft, _loss(draft, side, target, marker["name"]))
 
 
 def _gain(draft: Draft, position: Position, side: str, target: Unit, rows: Indices, column: int) -> News:
@@ -167,7 +172,19 @@ def _gain(draft: Draft, position: Position, side: str, target: Unit, rows: Indic
         marker, by = draft.get(sections.LAST_SEEN, key), position.shown_as(named[0].id)
         draft.set(sections.NEW_SIGHTING, key, sections.NewSighting(since=draft.number, by=by, marker=marker))
     draft.set(sections.LAST_SEEN, key, None)
-    return News(side, target.id, target.name, tuple(unit.name for unit in named), named[0].hidden)
+    news = News(side, target.id, target.name, tuple(unit.name for unit in named), named[0].hidden)
+    detachment, board = name_for_enemies(position, target), position.board
+    if not (detachment or target.known_as) or target.pose is None:
+        return news
+    groups = dict.fromkeys(own.name if (own := board.formations.of(unit.id)) else unit.name for unit in named)
+    near = board.landmarks.words_for(target.pose.at)
+    return replace(news, detachment=detachment, kind=kind_of(target), near=near, by_detachments=tuple(groups))
+
+
+def _loss(draft: Draft, side: str, target: str, name: str) -> News:
+    marker = draft.get(sections.LAST_SEEN, pair_key(side, target))
+    detachment = marker.get("detachment", "") if marker else ""
+    return News(side, target, name, detachment=detachment, kind="model" if detachment else "")
 
 
 def _lose(draft: Draft, side: str, target: str) -> None:
@@ -175,14 +192,12 @@ def _lose(draft: Draft, side: str, target: str) -> None:
     # From before this entry: the move that took it out of sight is just what the side does not know.
     before = draft.before
     if (unit := before.board.by_id.get(target)) and unit.pose and not before.board.off_table(unit):
-        pose = pose_data(unit.pose)
-        draft.set(
-            sections.LAST_SEEN,
-            pair_key(side, target),
-            sections.StoredMarker(
-                name=unit.name, side=unit.side, type=unit.type, turn=before.turn, pose=pose
-            ),
+        marker = sections.StoredMarker(
+            name=unit.name, side=unit.side, type=unit.type, turn=before.turn, pose=pose_data(unit.pose)
         )
+        if detachment := name_for_enemies(before, unit):
+            marker["detachment"] = detachment
+        draft.set(sections.LAST_SEEN, pair_key(side, target), marker)
 
 
 def _reveal_spotted_models(draft: Draft) -> None:

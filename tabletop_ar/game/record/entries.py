@@ -1,6 +1,6 @@
 """One entry of a game's record."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,6 +25,26 @@ class News:
     """The observers; none if sight was lost."""
     private: bool = False
     """Saying it aloud would give a hidden unit away."""
+    detachment: str = ""
+    """The target's, as the side is told it."""
+    kind: str = ""
+    """What one such model is called when several are counted. Empty if it is always named by itself."""
+    near: str = ""
+    """Where it is, as "by Long Wood"."""
+    by_detachments: tuple[str, ...] = ()
+    """The observers again, with each detachment in place of its models."""
+
+    def stored(self) -> list[Any]:
+        """The news as JSON data."""
+        grouping = [self.detachment, self.kind, self.near, self.by_detachments] if self.kind else []
+        return [self.side, self.target, self.name, self.by, self.private, *grouping]
+
+    @classmethod
+    def from_stored(cls, data: Sequence[Any]) -> "News":
+        side, key, name, by, private, *grouping = data
+        detachment, kind, near, groups = grouping or ("", "", "", ())
+        told = (str(detachment), str(kind), str(near), tuple(map(str, groups)))
+        return cls(str(side), str(key), str(name), tuple(map(str, by)), bool(private), *told)
 
     @property
     def text(self) -> str:
@@ -72,7 +92,7 @@ def entry_data(entry: Entry) -> dict[str, Any]:
         "told": entry.told,
         "why": entry.why,
         "rolls": [[roll.purpose, roll.sides, roll.faces] for roll in entry.rolls],
-        "news": [[item.side, item.target, item.name, item.by, item.private] for item in entry.news],
+        "news": [item.stored() for item in entry.news],
         "by_referee": entry.by_referee,
         "takes_back": entry.takes_back,
         "actor": [actor.role, actor.side, actor.name] if actor.role == "player" else actor.role,
@@ -98,10 +118,7 @@ def entry_from(data: dict[str, Any]) -> Entry:
         {side: str(line) for side, line in data.get("told", {}).items()},
         tuple(map(str, data.get("why", ()))),
         tuple(Roll(why, sides, tuple(faces)) for why, sides, faces in data.get("rolls", ())),
-        tuple(
-            News(side, key, name, tuple(map(str, by)), hush)
-            for side, key, name, by, hush in data.get("news", ())
-        ),
+        tuple(map(News.from_stored, data.get("news", ()))),
         bool(data.get("by_referee")),
         int(data["takes_back"]) if "takes_back" in data else None,
         {**data.get("details", {})},

@@ -13,6 +13,7 @@ from tabletop_ar.game.state.facts import Changes, Facts, changed, pair_key, valu
 from tabletop_ar.game.state.position import Position, PositionCache
 from tabletop_ar.game.state.sections import Section, T
 from tabletop_ar.game.viewer import Viewer, Who
+from tabletop_ar.game.wording.news import grouped_news
 from tabletop_ar.problems import Problem
 
 # A seek applies at most this many entries, which takes about a millisecond.
@@ -125,7 +126,8 @@ class History:
                 # Where a turn has only one phase, its name says nothing.
                 heard = heard.replace(f"Turn {entry.turn}: {entry.phase}.", f"Turn {entry.turn}.")
             if entry.news:
-                news = (f"{item.text}." for item in self.news_of(entry) if side in (None, item.side))
+                groups = grouped_news(item for item in self.news_of(entry) if side in (None, item.side))
+                news = (f"{group.text()}." for group in groups)
                 heard = " ".join((heard, *news)).strip()
             if heard and side is None and entry.actor.role == "player":
                 heard = f"{entry.actor}: {heard}"

@@ -5,7 +5,7 @@ more. No side is shown a new section until `knowledge/known.py` or `View` is tau
 it. Section names and value keys are stored in records: add to them, never rename them.
 """
 
-from typing import Any, Generic, Literal, Self, TypedDict, TypeVar
+from typing import Any, Generic, Literal, NotRequired, Self, TypedDict, TypeVar
 
 T = TypeVar("T")
 
@@ -80,6 +80,7 @@ class StoredMarker(TypedDict):
     type: str
     turn: int
     pose: list[float]
+    detachment: NotRequired[str]
 
 
 class Announcement(TypedDict):
@@ -87,6 +88,8 @@ class Announcement(TypedDict):
 
     text: str
     private: bool
+    news: NotRequired[list[Any]]
+    """The stored `News`, if it may be told together with others of its detachment."""
 
 
 class NewSighting(TypedDict):

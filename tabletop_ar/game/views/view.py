@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from propcache.api import cached_property
 
 from tabletop_ar.game.knowledge.known import casualties_known_to, situation_known_to
+from tabletop_ar.game.record.entries import News
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.facts import pair_from, pair_key
 from tabletop_ar.game.state.position import Position
@@ -13,6 +14,8 @@ from tabletop_ar.game.viewer import Viewer, Who
 from tabletop_ar.game.views.formation_sightings import GroupSighting, Party, between
 from tabletop_ar.game.views.notices import awaiting_models, referees_notices
 from tabletop_ar.game.views.sightings import Sighting, Sightings
+from tabletop_ar.game.wording.news import grouped_news
+from tabletop_ar.game.wording.notices import merged_notices
 from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.outcomes import Explanation, Notice, Step
 from tabletop_ar.table.figures import Figure
@@ -37,6 +40,7 @@ class LastSeen:
     type: str
     pose: Pose
     turn: int
+    detachment: str = ""
 
 
 class View:
@@ -96,7 +100,8 @@ class View:
             side, unit = pair_from(key)
             if self.side in (None, side) and unit not in gone:
                 name, owner, kind = marker["name"], marker["side"], marker["type"]
-                markers.append(LastSeen(side, unit, name, owner, kind, Pose(*marker["pose"]), marker["turn"]))
+                pose, detachment = Pose(*marker["pose"]), marker.get("detachment", "")
+                markers.append(LastSeen(side, unit, name, owner, kind, pose, marker["turn"], detachment))
         return tuple(markers)
 
     @cached_property
@@ -120,25 +125,48 @@ class View:
 
     @cached_property
     def read_aloud(self) -> tuple[str, ...]:
-        """This turn's news from the observation phase. What would betray a hidden observer comes last."""
-        news = [
-            (pair_from(key)[0], item) for key, item in self._position.section(sections.READ_ALOUD).items()
+        """This turn's news from the observation phase, with a line for each detachment."""
+        return tuple(line for line, _ in self.announcements)
+
+    @cached_property
+    def announcements(self) -> tuple[tuple[str, tuple[str, ...]], ...]:
+        """Each line to read aloud, with its models' own lines. What would betray an observer comes last."""
+        stored = [
+            (pair_from(key)[0], item)
+            for key, item in self._position.section(sections.READ_ALOUD).items()
+            if self.side in (None, pair_from(key)[0])
         ]
-        return tuple(
-            f"Tell {side} only: {item['text']}."
-            if item["private"] and self.side is None
-            else f"{item['text']}."
-            for side, item in sorted(news, key=lambda pair: pair[1]["private"])
-            if self.side in (None, side)
-        )
+        stored.sort(key=lambda pair: pair[1]["private"])
+        # A line with no stored news stays as it was worded, so it stands in for the name.
+        news = [
+            News.from_stored(item["news"])
+            if "news" in item
+            else News(side, "", item["text"], (), item["private"])
+            for side, item in stored
+        ]
+        found = []
+        for group in grouped_news(news):
+            ears = f"Tell {group.side} only: " if group.private and self.side is None else ""
+            each = [item.text if item.target else item.name for item in group.items]
+            line = group.text(aloud=True) if each[1:] else each[0]
+            found.append((f"{ears}{line}.", tuple(f"{ears}{text}." for text in each)))
+        return tuple(found)
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        """Warnings and questions. Only the referee's come with choices."""
+        """Warnings and questions, one for each detachment. Only the referee's come with choices."""
+        referees = referees_notices(self._position, by_detachment=True) if self.side is None else ()
+        return tuple(merged_notices((*referees, *self._rules_notices), self.board))
+
+    @cached_property
+    def notices_by_model(self) -> tuple[Notice, ...]:
+        """The same, with one for each model."""
+        return (*(referees_notices(self._position) if self.side is None else ()), *self._rules_notices)
+
+    @cached_property
+    def _rules_notices(self) -> list[Notice]:
         ruled = [notice for rules in self.rules.systems for notice in rules.notices(self.situation)]
-        if self.side is None:
-            return (*referees_notices(self._position), *ruled)
-        return tuple(replace(notice, choices=()) for notice in ruled)
+        return ruled if self.side is None else [replace(notice, choices=()) for notice in ruled]
 
     def explain(self, sighting: Sighting) -> Explanation:
         """The reasons for a verdict, as far as this viewer may know them."""

@@ -1,6 +1,7 @@
 """Views and outcomes as the JSON of `analyse`, `replay`, `track` and `act`. See docs/commands.md."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeVar
 
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.state.position import Position
@@ -14,10 +15,14 @@ from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Pose
 
+T = TypeVar("T")
+_MOST_BY_MODEL = 8
+
 
 def view_json(view: View, *, streamed: bool = False) -> dict[str, Any]:
     """All of a view. If `streamed`, the sightings are an iterator, each made only when it is read."""
     sightings = (_sighting_json(sighting, why) for sighting, why in view.explained())
+    notices = _as_released_if_short(view, view.notices_by_model, view.notices)
     return {
         "units": [unit_json(unit) | _in_play_json(view, unit) for unit in view.board.units],
         "terrain": [terrain_json(piece) for piece in view.board.terrain],
@@ -31,8 +36,8 @@ def view_json(view: View, *, streamed: bool = False) -> dict[str, Any]:
         ],
         "casualties": [{"name": unit.name, "side": unit.side} for unit in view.casualties],
         "points": [],
-        "warnings": [notice.text for notice in view.notices if notice.warning],
-        "prompts": [notice.text for notice in view.notices if not notice.warning],
+        "warnings": [notice.text for notice in notices if notice.warning],
+        "prompts": [notice.text for notice in notices if not notice.warning],
     }
 
 
@@ -41,11 +46,12 @@ def last_position_json(
 ) -> dict[str, Any]:
     """A game as it stands, with its turn and phase."""
     view = View(last := history.last, who, length_unit)
+    by_model = [line for _, lines in view.announcements for line in lines]
     answer = {
         "turn": view.turn,
         "phase": view.phase,
         "pre_measuring": last.pre_measuring,
-        "read_aloud": list(view.read_aloud),
+        "read_aloud": list(_as_released_if_short(view, by_model, view.read_aloud)),
         **view_json(view, streamed=streamed),
     }
     if history.damage:
@@ -96,6 +102,11 @@ def _sighting_json(sighting: Sighting, why: Explanation) -> dict[str, Any]:
         "stale": sighting.stale,
         "why": [str(step) for step in why.steps],
     }
+
+
+def _as_released_if_short(view: View, by_model: Sequence[T], by_detachment: Sequence[T]) -> Sequence[T]:
+    """A list by model, as the first release gave it, unless it is long or the game declares detachments."""
+    return by_detachment if view.board.detachments or len(by_model) > _MOST_BY_MODEL else by_model
 
 
 def _formation_json(formation: Formation) -> dict[str, Any]:
