@@ -1,5 +1,6 @@
 """The base classes of a rule system, and what a system declares and is told."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,11 +13,17 @@ from tabletop_ar.rules.sight_options import sight_rulings_from, with_sight_optio
 from tabletop_ar.table.board import Board
 from tabletop_ar.table.figures import Figure
 from tabletop_ar.table.lengths import LengthUnit, show_length
+from tabletop_ar.table.markings import Template
 from tabletop_ar.table.pieces import Unit
-from tabletop_ar.table.pose import Flags, Indices, Pose
+from tabletop_ar.table.pose import Flags, Indices, Point, Pose
 from tabletop_ar.table.sight_rulings import SightRulings
+from tabletop_ar.table.weapons import Weapon
 
 Arguments = Mapping[str, Any]
+
+_VEHICLE_WORDS = frozenset(
+    ("vehicle", "tank", "afv", "apc", "car", "truck", "halftrack", "track", "carrier", "transport", "walker")
+)
 
 ASK_FIRST = Field(
     "ask_first",
@@ -87,6 +94,12 @@ class Situation:
     """The base system's ground scale, if it has one."""
     may_measure: bool = True
     """False for a side while pre-measuring is off."""
+    stops: Mapping[str, tuple[Point, ...]] = field(default_factory=dict)
+    """Where each unit settled this turn, between `turn_start` and where it is."""
+    moves_allowed: Mapping[str, float] = field(default_factory=dict)
+    """For each unit that went too far this turn, the distance that the referee has let stand."""
+    weapons_of: Callable[[Unit], tuple[Weapon, ...]] = field(default=lambda unit: unit.weapons, compare=False)
+    """A unit's weapons, with any that the rules in play give it."""
 
     @property
     def in_last_phase(self) -> bool:
@@ -160,6 +173,21 @@ class Rules:
         """A few words each on a unit's standing, such as its square."""
         return ()
 
+    def templates(self, situation: Situation) -> Sequence[Template]:
+        """The templates that these rules have on the table, such as where artillery has fallen."""
+        return ()
+
+    def move_allowance(self, situation: Situation, unit: Unit, allowance: float | None) -> float | None:
+        """How far a unit may move this turn, or None for no limit.
+
+        `allowance` is the unit's own `move`, as the systems before this one have changed it.
+        """
+        return allowance
+
+    def weapons_of(self, unit: Unit, weapons: tuple[Weapon, ...]) -> tuple[Weapon, ...]:
+        """A unit's weapons. `weapons` are its own, as the systems before this one have changed them."""
+        return weapons
+
     def scale_for_ranges(self, base_scale: float) -> float:
         """The metres to an inch that an add-on gives ranges in, if any. `base_scale` may be 0."""
         return 0.0
@@ -232,6 +260,10 @@ class BaseSystem(Rules):
     def shot_modifier(self, details: Mapping[str, Any]) -> int | None:
         """What is added to the roll for a shot with these `Verdicts.details`, if the rules say."""
         return None
+
+    def has_facings(self, unit: Unit) -> bool:
+        """Whether a shot at a unit strikes its front, side or rear. By default, if its type is a vehicle."""
+        return not _VEHICLE_WORDS.isdisjoint(re.split(r"[\W_]+", unit.type.casefold().removesuffix("s")))
 
     def drawn_pose(self, situation: Situation, unit: Unit) -> Pose | None:
         """Where a map shows the unit: a system played on squares snaps it."""

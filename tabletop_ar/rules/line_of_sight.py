@@ -53,8 +53,8 @@ class LineOfSight(MeasuredSystem):
         furthest = self.options["max_range"]
         if not (selected and selected.pose and furthest):
             return []
-        rim = selected.base.width / 2 if self.options["range_from"] == "edges" else 0.0
-        return [Ring(selected.pose.at, furthest + rim, label=situation.length(furthest))]
+        ring = Ring(selected.pose.at, furthest, label=situation.length(furthest))
+        return [ring.from_edge_of(selected) if self.options["range_from"] == "edges" else ring]
 
     @property
     def _solid(self) -> tuple[str, ...]:

@@ -7,7 +7,8 @@ from tabletop_ar.rules.contract import Action, BaseSystem, Rules, Situation, Sta
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Notice
 from tabletop_ar.rules.wording import in_metres
-from tabletop_ar.table.pieces import BLIND
+from tabletop_ar.table.pieces import BLIND, Unit
+from tabletop_ar.table.weapons import Weapon
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,24 @@ class Rulebook:
                 fields = (replace(f, choices=tuple(offered.get(f.name, f.choices))) for f in action.fields)
                 return replace(action, fields=tuple(fields))
         return action
+
+    @property
+    def measures_between_centres(self) -> bool:
+        return self.base.options.get("range_from") == "centres"
+
+    def move_allowance(self, situation: Situation, unit: Unit) -> float | None:
+        """How far a unit may move this turn, or None for no limit."""
+        allowance = unit.move
+        for rules in self.systems:
+            allowance = rules.move_allowance(situation, unit, allowance)
+        return allowance
+
+    def weapons_of(self, unit: Unit) -> tuple[Weapon, ...]:
+        """A unit's weapons, with any that the rules give it."""
+        weapons = unit.weapons
+        for rules in self.systems:
+            weapons = rules.weapons_of(unit, weapons)
+        return weapons
 
     def game_range(self, inches: float) -> str:
         """A length in the game's own measures: the base system's, and an add-on's metres."""

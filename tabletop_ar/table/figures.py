@@ -1,8 +1,9 @@
 """Shapes that a rule system asks to have drawn. The overlay chooses colours from the tone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Point
 
 Tone = Literal["guide", "range", "allowed", "target", "warning"]
@@ -27,6 +28,14 @@ class Ring:
     label: str = ""
     heading: float = 0.0
     span: float = 360.0
+    outline: tuple[Point, ...] = ()
+    """A base that is not round. The radius is then measured from its edge."""
+
+    def from_edge_of(self, unit: Unit) -> "Ring":
+        """This ring with its radius measured from the edge of a unit's base, and not from its centre."""
+        if unit.base.round:
+            return replace(self, radius=self.radius + unit.base.width / 2)
+        return replace(self, outline=tuple((x, y) for x, y in unit.footprint.tolist()))
 
 
 @dataclass(frozen=True)

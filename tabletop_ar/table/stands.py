@@ -9,7 +9,7 @@ from tabletop_ar.table.ground import ground_of
 from tabletop_ar.table.obstacles import SKIN, Body
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Flags, Floats, Indices
-from tabletop_ar.table.ranges import SLACK, Bases
+from tabletop_ar.table.ranges import SLACK, Bases, core_of
 from tabletop_ar.table.sight_rulings import rulings_of
 
 
@@ -98,6 +98,8 @@ class Stands(Bases):
             cores = shapely.convex_hull(
                 shapely.multipoints(np.stack(self.corners(unit), axis=-1).swapaxes(0, 1))
             )
+            for cell in np.flatnonzero(self.oval[unit]):
+                cores[cell] = core_of(self.units[unit[cell]])[0]
             gaps[near] = (shapely.distance(cores, ground.shapes[layer]) - self.radius[unit])[cell_of]
         return np.where(gaps <= reach, gaps, np.inf)
 

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+_SLACK = 1e-4
+"""As `ranges.SLACK`: rounding never decides a limit."""
+
 
 @dataclass(frozen=True)
 class Band:
@@ -35,3 +38,15 @@ class Weapon:
     @property
     def has_bands(self) -> bool:
         return bool(self.bands[0].name)
+
+    def band_at(self, inches: float) -> Band | None:
+        """The band that a range falls in, limits included; None if the target is too far or too near."""
+        if inches < self.minimum - _SLACK:
+            return None
+        return next((band for band in self.bands if inches <= band.limit + _SLACK), None)
+
+    def bands_past_short(self, inches: float) -> int:
+        """How many bands end short of a range, counting from the one called "short", or else the first."""
+        names = [band.name.casefold().removesuffix(" range") for band in self.bands]
+        first = names.index("short") if "short" in names else 0
+        return sum(inches > band.limit + _SLACK for band in self.bands[first:])

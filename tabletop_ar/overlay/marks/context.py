@@ -81,6 +81,8 @@ def as_place(point: Floats) -> Place:
 
 def corner_radius(unit: Unit) -> float:
     """The distance from a base's centre to its furthest corner."""
+    if unit.base.oval:
+        return max(unit.base.width, unit.base.depth) / 2
     return unit.base.width / 2 if unit.base.round else math.hypot(unit.base.width, unit.base.depth) / 2
 
 
@@ -89,30 +91,33 @@ UNIT_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 
 def ring_round(unit: Unit, centre: Place, gap: float) -> Floats:
-    """A circle round a base, or a rounded rectangle round a large one, whose circle would be huge."""
-    if unit.pose is None or not _is_large_rectangle(unit):
+    """A circle round a base, or its own shape round a large oblong one, whose circle would be huge."""
+    if unit.pose is None or not _is_large_oblong(unit):
         return circle(centre, corner_radius(unit) + gap)
-    corners = np.sign(UNIT_CIRCLE + 1e-9) * (unit.base.width / 2, unit.base.depth / 2)
+    corners = (UNIT_CIRCLE if unit.base.oval else np.sign(UNIT_CIRCLE + 1e-9)) * (
+        unit.base.width / 2,
+        unit.base.depth / 2,
+    )
     return at_height(unit.pose.table_from_local(corners + UNIT_CIRCLE * gap), centre[2])
 
 
 def ring_radius_towards(unit: Unit, point: Point) -> float:
     """The distance from a base's centre to its `ring_round` with no gap, towards a point."""
-    if unit.pose is None or not _is_large_rectangle(unit):
+    if unit.pose is None or not _is_large_oblong(unit):
         return corner_radius(unit)
     turn = math.radians(unit.pose.bearing_of(point))
     sideways, forwards = abs(math.sin(turn)) + 1e-9, abs(math.cos(turn)) + 1e-9
+    if unit.base.oval:
+        return 0.5 / math.hypot(sideways / unit.base.width, forwards / unit.base.depth)
     return min(unit.base.width / sideways, unit.base.depth / forwards) / 2
 
 
 def label_clearance(unit: Unit) -> float:
     """The least distance from a base's centre at which a label can stand."""
-    return (
-        float(np.ptp(unit.footprint, axis=0).min()) / 2 if _is_large_rectangle(unit) else corner_radius(unit)
-    )
+    return float(np.ptp(unit.footprint, axis=0).min()) / 2 if _is_large_oblong(unit) else corner_radius(unit)
 
 
-def _is_large_rectangle(unit: Unit) -> bool:
+def _is_large_oblong(unit: Unit) -> bool:
     return not unit.base.round and max(unit.base.width, unit.base.depth) > _LARGEST_SINGLE_BASE
 
 

@@ -46,11 +46,26 @@ def _figure(context: MarkContext, figure: Figure) -> Iterator[Mark]:
             yield from _outline(context, at_height(figure.outline, level), figure, 0.16)
         case Ring():
             span = min(figure.span, 360)
-            turn = np.radians(figure.heading + np.linspace(-span / 2, span / 2, int(span / 3) + 2))
-            rim = np.column_stack([np.cos(turn), np.sin(turn)]) * figure.radius + figure.centre
+            turn = np.radians(
+                figure.heading
+                + np.linspace(-span / 2, span / 2, int(span / (1 if figure.outline else 3)) + 2)
+            )
+            along = np.column_stack([np.cos(turn), np.sin(turn)])
+            rim = along * _radii(figure, along)[:, None] + figure.centre
             points = rim if span == 360 else np.vstack([figure.centre, rim])
             level = context.place(figure.centre)[2]
             yield from _outline(context, at_height(points, level), figure, 0.1 if span < 360 else 0)
+
+
+def _radii(ring: Ring, along: Floats) -> Floats:
+    """The distance from a ring's centre to its rim, in each of some directions."""
+    if not ring.outline:
+        return np.full(len(along), ring.radius)
+    grown = shapely.Polygon(ring.outline).buffer(ring.radius, quad_segs=24)
+    corners = shapely.get_coordinates(grown) - ring.centre
+    normals = np.diff(corners, axis=0)[:, ::-1] * (1, -1)
+    # The shape is convex, so a ray leaves it by the first edge whose line it meets.
+    return np.asarray(1 / (along @ (normals / (normals * corners[1:]).sum(axis=1)[:, None]).T).max(axis=1))
 
 
 def _outline(context: MarkContext, points: Floats, figure: Area | Ring | Line, tint: float) -> Iterator[Mark]:

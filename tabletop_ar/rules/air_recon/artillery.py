@@ -1,6 +1,9 @@
 """Calling artillery from the air, adjusting its fire, and firing for effect."""
 
 import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 from tabletop_ar.rules.air_recon.batteries import Battery, aims_of, find_battery
 from tabletop_ar.rules.air_recon.odds import Pool
@@ -8,6 +11,10 @@ from tabletop_ar.rules.air_recon.state import ReconState, no_staff_orders
 from tabletop_ar.rules.contract import Arguments
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.outcomes import Outcome, Step, refusal
+from tabletop_ar.rules.templates import heard_under, who_is_under
+from tabletop_ar.rules.wording import listed
+from tabletop_ar.table.markings import Template
+from tabletop_ar.table.occupancy import under_template
 from tabletop_ar.table.ranges import SLACK
 
 
@@ -105,9 +112,37 @@ def fire_for_effect(state: ReconState, arguments: Arguments) -> Outcome:
         radius = state.situation.granted_length(aim["radius"])
         return refusal(f"That is {length(shift)} from the aim. Choose a point within {radius}.")
     text = f"{name} fires for effect{f' at {length(at[0])}, {length(at[1])}' if at else ''}."
-    fired = battery.with_aim(aim | {"at": list(at) if at else None, "fired": True})
+    blast = state.options["blast_radius"] if arguments["radius"] is None else arguments["radius"]
+    aim = aim | {"at": list(at) if at else None, "fired": True} | ({"blast": blast} if blast else {})
     steps = (Step("rule", f"{text} {side} can adjust no more fire this turn."),)
-    return Outcome(text, steps, (fired,), told={side: text})
+    outcome = Outcome(text, steps, (battery.with_aim(aim),), told={side: text})
+    return _with_units_hit(state, side, template, outcome) if (template := template_of(aim)) else outcome
+
+
+def template_of(aim: Mapping[str, Any]) -> Template | None:
+    """The template of a battery that has fired at a place, if it lays one."""
+    if not (aim["fired"] and aim["at"] and aim.get("blast")):
+        return None
+    return Template(f"{aim['name']}: fire for effect", tuple(aim["at"]), 2 * aim["blast"])
+
+
+def _with_units_hit(state: ReconState, side: str, template: Template, outcome: Outcome) -> Outcome:
+    """Name who is under the fire: to the referee, to the firer as far as it knows, and to their own sides.
+
+    The names stay out of `text`, which a player can preview even while pre-measuring is off.
+    """
+    situation, board = state.situation, state.situation.board
+    under = under_template(template, [unit for unit in board.units if board.on_table(unit)])
+    told = heard_under(situation, f"{outcome.text} Under it:", under, [side])
+    for enemy in (other.name for other in board.sides if board.enemies(side, other.name)):
+        if own := [unit.name for unit in under.units if unit.side == enemy]:
+            told[enemy] = f"Artillery fire falls on {listed(own)}."
+    return replace(
+        outcome,
+        steps=(*outcome.steps, Step("measurement", f"Under the template: {who_is_under(under)}.")),
+        told=told,
+        details={"under": [unit.name for unit in under.units]},
+    )
 
 
 def _ask_whose(battery: Battery) -> Outcome:

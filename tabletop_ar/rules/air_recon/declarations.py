@@ -9,6 +9,7 @@ PLACED = "air-blind-"
 """How the id of a Blind that an aircraft placed begins."""
 STAFF_ORDER, SPECIAL_AIR_MISSION = "staff-order", "special-air-mission"
 UNNAMED_BATTERY = "The battery"
+_LARGEST_BLAST = 100.0
 
 
 def _pool(name: str, help: str, default: int, house: bool = True) -> Field:
@@ -65,6 +66,16 @@ OPTIONS = (
         True,
         house=True,
         formerly=False,
+    ),
+    Field(
+        "blast_radius",
+        "length",
+        "The radius of the template laid where fire for effect falls. 0 lays none.",
+        2.0,
+        least=0,
+        most=_LARGEST_BLAST,
+        house=True,
+        formerly=0.0,
     ),
     _pool("response_dice", "A battle group's Artillery Response Dice, before the aircraft's.", 4),
     _target("response_target", "What Artillery Response Dice need.", 4),
@@ -140,6 +151,7 @@ ACTIONS = (
             Field("battery", "text", "The battery's name.", required=True),
             Field("at", "point", "Where the fire falls. Left out, where it is aimed."),
             _SIDE,
+            Field("radius", "length", "Of its template. Left out, the usual.", least=0, most=_LARGEST_BLAST),
         ),
     ),
     Action(

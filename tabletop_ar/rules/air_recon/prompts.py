@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tabletop_ar.rules.air_recon.artillery import template_of
 from tabletop_ar.rules.air_recon.batteries import aims_of
 from tabletop_ar.rules.air_recon.declarations import NAME, SPECIAL_AIR_MISSION
 from tabletop_ar.rules.air_recon.spotting import offered_to
@@ -57,9 +58,9 @@ def figures(state: ReconState) -> Iterator[Figure]:
                 tuple(stop["from"]), stop["inches"], "allowed", f"{stop['name']}: {length(stop['inches'])}"
             )
     for aim in (aim for side in state.sides for aim in aims_of(state, side).values() if aim["at"]):
-        if aim["fired"]:
+        if aim["fired"] and not template_of(aim):
             yield Caption(tuple(aim["at"]), f"{aim['name']}: fire for effect", "target")
-        else:
+        elif not aim["fired"]:
             yield Ring(
                 tuple(aim["at"]), aim["radius"], "target", f"{aim['name']}: up to {length(aim['radius'])}"
             )

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from tabletop_ar.rules.air_recon import artillery, declarations, flights, prompts, spotting
-from tabletop_ar.rules.air_recon.batteries import battery_names
+from tabletop_ar.rules.air_recon.batteries import aims_of, battery_names
 from tabletop_ar.rules.air_recon.state import ReconState, mission_dice
 from tabletop_ar.rules.contract import Arguments, Rules, Situation
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.outcomes import Notice, Outcome, Step
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.table.figures import Figure
+from tabletop_ar.table.markings import Template
 from tabletop_ar.table.pieces import BLIND, Unit
 from tabletop_ar.table.pose import Pose
 
@@ -72,6 +73,11 @@ class AirRecon(Rules):
 
     def notices(self, situation: Situation) -> Sequence[Notice]:
         return list(prompts.notices(ReconState(situation, self.options)))
+
+    def templates(self, situation: Situation) -> Sequence[Template]:
+        state = ReconState(situation, self.options)
+        aims = (aim for side in state.sides for aim in aims_of(state, side).values())
+        return [template for aim in aims if (template := artillery.template_of(aim))]
 
     def figures(self, situation: Situation, selected: Unit | None) -> Sequence[Figure]:
         return [] if selected else list(prompts.figures(ReconState(situation, self.options)))

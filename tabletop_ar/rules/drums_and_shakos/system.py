@@ -157,8 +157,9 @@ class SongOfDrumsAndShakos(MeasuredSystem):
             ]
         if selected.pose is None:
             return []
-        rim = selected.base.width / 2 if self.options["range_from"] == "edges" else 0.0
-        return [Ring(selected.pose.at, length + rim, "range", stick) for stick, length in self.sticks.items()]
+        rings = [Ring(selected.pose.at, length, "range", stick) for stick, length in self.sticks.items()]
+        edges = self.options["range_from"] == "edges"
+        return [ring.from_edge_of(selected) if edges else ring for ring in rings]
 
     def remarks(self, situation: Situation, unit: Unit) -> list[str]:
         if unit.pose is None:

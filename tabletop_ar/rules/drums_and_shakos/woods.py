@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from tabletop_ar.table.pose import Floats, Indices
-from tabletop_ar.table.ranges import SLACK
+from tabletop_ar.table.ranges import SLACK, core_of
 from tabletop_ar.table.stands import Stands
 
 OUTSIDE, PARTLY, EDGE, DEEP = range(4)
@@ -77,9 +77,10 @@ class Woods:
         self._clear[units] = -inset - stands.radius[units]
         square, layers = units[~stands.round[units]], layers[~stands.round[units]]
         if len(square):
-            corners = np.stack(stands.corners(square), axis=-1).swapaxes(0, 1)
-            bases, woods = shapely.polygons(corners), ground.shapes[layers]
-            overhang = shapely.distance(shapely.points(corners), woods[:, None]).max(axis=1)
+            bases = np.array([core_of(stands.units[unit])[0] for unit in square])
+            woods, overhang = ground.shapes[layers], np.zeros(len(square))
+            corners, owner = shapely.get_coordinates(bases, return_index=True)
+            np.maximum.at(overhang, owner, shapely.distance(shapely.points(corners), woods[owner]))
             self.margin[square] = np.where(
                 overhang > 0, -overhang, shapely.distance(bases, ground.edges[layers])
             )
@@ -98,10 +99,8 @@ class Woods:
         x, y, length = x - stands.x[units, None], y - stands.y[units, None], np.hypot(run_x, run_y)
         along_x, along_y = run_x / length, run_y / length
         distance, right = x * along_y - y * along_x, x * along_x + y * along_y
-        cos, sin = stands.cos[units, None], stands.sin[units, None]
-        reach = stands.half_depth[units, None] * np.abs(along_y * cos - along_x * sin)
-        reach += stands.half_width[units, None] * np.abs(along_y * sin + along_x * cos)
-        gap = np.hypot(distance, np.clip(0.0, right, right + length)) - reach - stands.radius[units, None]
+        reach = stands.extent(units[:, None], along_y, -along_x)
+        gap = np.hypot(distance, np.clip(0.0, right, right + length)) - reach
         touched = gap <= np.maximum(np.fmin.reduce(gap, axis=1, keepdims=True), self._tolerance) + SLACK
         unit, edge = np.nonzero(touched)
         slot = touched.cumsum(axis=1)[unit, edge] - 1

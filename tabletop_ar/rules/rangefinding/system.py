@@ -11,10 +11,11 @@ from tabletop_ar.rules.moving import NUDGE, is_still_at
 from tabletop_ar.rules.outcomes import Outcome, Remember, Step, refusal
 from tabletop_ar.rules.rangefinding import declarations
 from tabletop_ar.rules.rangefinding.task import NoAttempt, Task
-from tabletop_ar.rules.wording import in_metres
+from tabletop_ar.rules.wording import in_metres, listed
 from tabletop_ar.table.figures import Figure, Line
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.ranges import SLACK, nearest_points, range_between
+from tabletop_ar.table.weapons import Weapon
 
 _BONUSES = (
     "Small arms and heavy weapons with a suitable sight gain 1 to hit.",
@@ -47,12 +48,12 @@ class Rangefinding(Rules):
         board = situation.board
         if not board.enemies(observer.side, target.side) or self._is_ranged(situation, observer, target):
             return None
-        scale, short = (
-            declarations.ground_scale(situation.metres_per_inch, self.options),
-            self.options["short_range"],
-        )
-        ends = (1, self.options["medium_band"], self.options["long_band"])
-        bands = sum((inches - SLACK) * scale > end * short for end in ends)
+        scale = declarations.ground_scale(situation.metres_per_inch, self.options)
+        if banded := [weapon for weapon in situation.weapons_of(observer) if weapon.has_bands]:
+            bands = max(banded, key=lambda weapon: weapon.range).bands_past_short(inches)
+        else:
+            ends = (1, self.options["medium_band"], self.options["long_band"])
+            bands = sum((inches - SLACK) * scale > end * self.options["short_range"] for end in ends)
         places = [round(along / NUDGE) for unit in (observer, target) if unit.pose for along in unit.pose.at]
         key = json.dumps([self.name, observer.id, target.id, places])
         sign = -1 if situation.luck(f"{key} way", 10) <= 5 else 1
@@ -108,6 +109,7 @@ class Rangefinding(Rules):
                 lengths_granted=True,
             )
         text = f"{observer.name} ranges {target.name}: exactly {self._exact(situation, observer, target)}."
+        text += _what_reaches(situation.weapons_of(observer), task.inches)
         steps += [Step("measurement", text), *(Step("rule", bonus) for bonus in _BONUSES)]
         steps.append(Step("house", "The range holds until either unit moves."))
         metres = task.inches * declarations.ground_scale(situation.metres_per_inch, self.options)
@@ -137,6 +139,16 @@ class Rangefinding(Rules):
     def _length(self, situation: Situation, inches: float) -> str:
         scale = self.scale_for_ranges(situation.metres_per_inch)
         return situation.granted_length(inches) + (f" ({in_metres(inches, scale)})" if scale else "")
+
+
+def _what_reaches(weapons: Sequence[Weapon], inches: float) -> str:
+    """A sentence to follow a range that has been found; empty for a unit with no weapons."""
+    reaching = [
+        f"{weapon.name} ({band.name})" if band.name else weapon.name
+        for weapon in weapons
+        if (band := weapon.band_at(inches))
+    ]
+    return f" In range: {listed(reaching) or 'none of its weapons'}." if weapons else ""
 
 
 def _key(observer: Unit) -> str:

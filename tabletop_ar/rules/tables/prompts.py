@@ -97,9 +97,14 @@ def _disagree(lookup: Lookup, one: Unit, other: Unit) -> bool:
 
 
 def _rings(lookup: Lookup, situation: Situation, unit: Unit, pose: Pose) -> Iterator[Figure]:
+    """The rings of its ranges, measured as the rules measure them."""
+    for ring in _rings_from_centre(lookup, situation, unit, pose):
+        yield ring if lookup.centres else ring.from_edge_of(unit)
+
+
+def _rings_from_centre(lookup: Lookup, situation: Situation, unit: Unit, pose: Pose) -> Iterator[Ring]:
     """How far it sees each type of unit that has no status, on the last table."""
     profile = lookup.profile(unit.type, unit.status)
-    rim = 0.0 if lookup.centres else unit.base.width / 2
     heading, span = pose.heading + unit.turret, 2 * profile.either_side
     by_range: dict[float, list[str]] = {}
     for kind in lookup.chart.types:
@@ -107,13 +112,13 @@ def _rings(lookup: Lookup, situation: Situation, unit: Unit, pose: Pose) -> Iter
     for inches, kinds in sorted(by_range.items()):
         if inches:
             label = f"{listed(kinds)} {situation.length(inches)}"
-            yield Ring(pose.at, inches + rim, "range", label, heading, span)
+            yield Ring(pose.at, inches, "range", label, heading, span)
     if profile.arc:
         furthest = max(row.ranges[profile.column] for table in lookup.chart.tables for row in table.rows)
-        yield Ring(pose.at, furthest + rim, "guide", f"{profile.arc.name} arc", heading, span)
+        yield Ring(pose.at, furthest, "guide", f"{profile.arc.name} arc", heading, span)
         if profile.outside:
             label = f"outside the arc {situation.length(profile.outside)}"
-            yield Ring(pose.at, profile.outside + rim, "range", label, heading + 180, 360 - span)
+            yield Ring(pose.at, profile.outside, "range", label, heading + 180, 360 - span)
 
 
 def _outline(strip: Unit) -> tuple[Point, ...]:
