@@ -43,6 +43,10 @@ class Objective:
     at: Point | None = None
     radius: float = USUAL_OBJECTIVE_RADIUS
     outline: tuple[Point, ...] = ()
+    points: int = 0
+    """The victory points for holding it."""
+    each_turn: bool = False
+    """They are scored at the end of every turn, and not only of the game."""
 
     @property
     def region(self) -> Region:
