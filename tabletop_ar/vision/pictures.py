@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from tabletop_ar.problems import Problem
-from tabletop_ar.vision.readers.stock import Picture
+from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.whole_file import whole_file
 
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".heic", ".heif", ".bmp")
@@ -24,7 +24,7 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
 _KINDS = "JPEG, PNG, WebP, TIFF or HEIC"
 
 
-def read_picture(path: str | Path) -> Picture:
+def read_picture(path: str | Path) -> Pixels:
     """Read a picture file as height × width × blue, green and red."""
     path = Path(path)
     try:
@@ -54,7 +54,7 @@ def pictures_among(paths: Iterable[Path]) -> list[Path]:
     return found
 
 
-def write_picture(path: str | Path, picture: Picture) -> None:
+def write_picture(path: str | Path, picture: Pixels) -> None:
     """Save a picture as a PNG, unless its name says JPEG."""
     path = Path(path)
     suffix = ".jpg" if path.suffix.casefold() in (".jpg", ".jpeg") else ".png"
@@ -62,7 +62,7 @@ def write_picture(path: str | Path, picture: Picture) -> None:
         draft.write_bytes(cv2.imencode(suffix, picture)[1].tobytes())
 
 
-def _decode(file: BinaryIO, path: Path) -> Picture:
+def _decode(file: BinaryIO, path: Path) -> Pixels:
     too_large = Problem(
         f"{path}: is larger than the limit of {MOST_MEGAPIXELS} megapixels, or {_LONGEST_SIDE:,} pixels a "
         "side. Save a smaller copy."
@@ -99,7 +99,7 @@ def _formats(file: BinaryIO) -> tuple[str, ...]:
     return ("HEIF",)
 
 
-def _blue_green_red(image: Image.Image) -> Picture:
+def _blue_green_red(image: Image.Image) -> Pixels:
     if image.mode.startswith(("I", "F")):
         # Pillow would clip these to 255. The brightest is taken for white: 12-bit data often sits in 16.
         deep = np.nan_to_num(np.asarray(image, np.float32)).clip(0, None)

@@ -13,7 +13,7 @@ from tabletop_ar.table.lengths import parse_length
 from tabletop_ar.vision.check.findings import Finding
 from tabletop_ar.vision.check.report import SetupCheck, check_setup
 from tabletop_ar.vision.check.tape import Tape
-from tabletop_ar.vision.readers.stock import Picture
+from tabletop_ar.vision.frames import Pixels
 
 _ENDS = ("from", "to")
 _SIGNS = {"fault": "✕", "warning": "!", "good": "✓"}
@@ -56,7 +56,7 @@ class CheckStep(AssistantStep):
         layout, usual, unit = self.client.position.layout, self.scenario.tag_size, self.client.length_unit
         lens = self.lens_finder()
 
-        def job(picture: Picture) -> tuple[Picture, SetupCheck]:
+        def job(picture: Pixels) -> tuple[Pixels, SetupCheck]:
             check = check_setup(picture, layout, lens(picture), usual, unit)
             return check.picture, check
 

@@ -13,12 +13,12 @@ from tabletop_ar.gui.setup.print_dialog import print_tags
 from tabletop_ar.gui.setup.step import AssistantStep, shares
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.edits.camera import set_camera
+from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.lens.board_views import ENOUGH_VIEWS, FEWEST_VIEWS, BoardViews, Offer
 from tabletop_ar.vision.lens.boards import CalibrationBoard, parse_chessboard
 from tabletop_ar.vision.lens.calibration import Calibration, calibrate
 from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.lens.profiles import forget_lens, lens_for, remember_lens
-from tabletop_ar.vision.readers.stock import Picture
 
 _OUR_BOARD = "Our ChArUco board"
 # A board in the hand drifts, and views a few pixels apart would fill the quota. A share of the diagonal.
@@ -66,7 +66,7 @@ class LensStep(AssistantStep):
             self.examine(lambda picture: (picture, lens(picture)), self._show_lens)
             return
 
-        def job(picture: Picture) -> tuple[Picture, tuple[BoardViews, Offer]]:
+        def job(picture: Pixels) -> tuple[Pixels, tuple[BoardViews, Offer]]:
             return picture, before.offered(picture)
 
         self.examine(job, lambda result: self._offered(*result) if self.collected is before else None)

@@ -20,9 +20,9 @@ from tabletop_ar.gui.setup.picture_view import PictureMarks, PictureView
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.check.findings import Level
+from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.lens.model import Lens, Size
 from tabletop_ar.vision.lens.profiles import lens_for
-from tabletop_ar.vision.readers.stock import Picture
 
 Result = TypeVar("Result")
 ROLES: dict[Level, str] = {"good": "good", "warning": "warning", "fault": "danger"}
@@ -80,7 +80,7 @@ class AssistantStep(QWidget):
         self.examine(lambda picture: (picture, None), lambda _: None)
 
     def examine(
-        self, job: Callable[[Picture], tuple[Picture, Result]], then: Callable[[Result], object]
+        self, job: Callable[[Pixels], tuple[Pixels, Result]], then: Callable[[Result], object]
     ) -> None:
         """Off the window's thread, `job` turns the newest picture into one to show and a result."""
         runner, visit, width = self.client.runner, self._visit, self.view.width() * self.devicePixelRatioF()
@@ -108,7 +108,7 @@ class AssistantStep(QWidget):
         self._busy, self._due = True, math.inf
         in_background(self, work, show, lambda problem: self.say(str(problem), "danger"), rest)
 
-    def lens_finder(self) -> Callable[[Picture], Lens | None]:
+    def lens_finder(self) -> Callable[[Pixels], Lens | None]:
         """A function that gives the lens in use. It may read a file, so call it from a job."""
         runner, named = self.client.runner, self.scenario.camera.lens
         given, source = (runner.lens, runner.source) if runner else (None, "")

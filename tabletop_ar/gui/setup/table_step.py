@@ -9,7 +9,7 @@ from tabletop_ar.gui.setup.print_dialog import print_tags
 from tabletop_ar.gui.setup.step import ROLES, AssistantStep, shares
 from tabletop_ar.scenario.edits.camera import use_anchors, use_corners
 from tabletop_ar.vision.check.table_finder import FoundTable, find_table
-from tabletop_ar.vision.readers.stock import Picture
+from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.registration.corners import CORNER_NAMES, in_order
 
 _CARDS = (
@@ -61,7 +61,7 @@ class TableStep(AssistantStep):
             return
         layout, unit, lens = self.client.position.layout, self.client.length_unit, self.lens_finder()
 
-        def job(picture: Picture) -> tuple[Picture, FoundTable]:
+        def job(picture: Pixels) -> tuple[Pixels, FoundTable]:
             found = find_table(picture, layout, lens(picture), unit)
             return found.picture, found
 

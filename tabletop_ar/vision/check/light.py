@@ -9,9 +9,10 @@ from tabletop_ar.table.layout import Family
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Floats
 from tabletop_ar.vision.check.findings import Finding
+from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS, tag_cells
 from tabletop_ar.vision.readers.small.light import GAMMA, Blur, light_in
-from tabletop_ar.vision.readers.stock import SQUARE, Picture, TagSighting
+from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.wording import show_place
 
@@ -43,7 +44,7 @@ def focus(blur: Blur, smallest_cell: float) -> Finding:
     )
 
 
-def exposure(grey: Picture, sightings: Sequence[TagSighting]) -> Finding:
+def exposure(grey: Pixels, sightings: Sequence[TagSighting]) -> Finding:
     """Judge brightness by the tags' paper, or with no tags by the whole picture."""
     if sightings:
         largest = sorted(sightings, key=lambda each: -each.side)[:8]
@@ -63,7 +64,7 @@ def exposure(grey: Picture, sightings: Sequence[TagSighting]) -> Finding:
 
 
 def glare(
-    grey: Picture,
+    grey: Pixels,
     sightings: Sequence[TagSighting],
     family: Family,
     blur: Blur,
@@ -83,7 +84,7 @@ def glare(
     )
 
 
-def _ink(grey: Picture, sighting: TagSighting, family: Family, blur: Blur) -> float:
+def _ink(grey: Pixels, sighting: TagSighting, family: Family, blur: Blur) -> float:
     """How much light the ink gives back against the paper, once blur is allowed for."""
     rows, columns = _around(sighting)
     light = light_in(

@@ -15,11 +15,11 @@ from tabletop_ar.vision.check.findings import Finding, from_message
 from tabletop_ar.vision.check.resolution import Resolution, table_in_view
 from tabletop_ar.vision.check.table_finder import find_table
 from tabletop_ar.vision.check.tape import Tape, compare
+from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.locate import radius_95
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.readers.small.blur import measure_blur
-from tabletop_ar.vision.readers.stock import Picture
 from tabletop_ar.vision.survey import Survey, survey_registered
 from tabletop_ar.vision.wording import first_few, show_place
 
@@ -32,7 +32,7 @@ class SetupCheck:
     """The findings of a set-up check, with the picture to show beside them."""
 
     findings: tuple[Finding, ...]
-    picture: Picture
+    picture: Pixels
     """With the heat map over it, if the table could be registered."""
     survey: Survey | None = None
     resolution: Resolution | None = None
@@ -67,7 +67,7 @@ class SetupCheck:
 
 
 def check_setup(
-    picture: Picture, layout: Layout, lens: Lens | None, usual_tag: float, unit: LengthUnit = "in"
+    picture: Pixels, layout: Layout, lens: Lens | None, usual_tag: float, unit: LengthUnit = "in"
 ) -> SetupCheck:
     """Check one picture. `usual_tag` is the size to judge by while no piece has a tag."""
     found = find_table(picture, layout, lens, unit)

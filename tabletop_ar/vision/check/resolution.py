@@ -10,8 +10,8 @@ from tabletop_ar.table.layout import Family, Layout
 from tabletop_ar.table.lengths import MM, LengthUnit
 from tabletop_ar.table.pose import Floats
 from tabletop_ar.vision.check.findings import Finding
+from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.readers.small.limits import MARGINAL_PIXELS, RELIABLE_PIXELS
-from tabletop_ar.vision.readers.stock import Picture
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.wording import show_place
 
@@ -64,7 +64,7 @@ class Resolution:
             "of the picture.",
         )
 
-    def heat_map(self, picture: Picture, registration: Registration) -> Picture:
+    def heat_map(self, picture: Pixels, registration: Registration) -> Pixels:
         """The picture with each cell tinted and numbered, above a key."""
         scale = _MAP_WIDTH / max(picture.shape[:2])
         canvas = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -89,7 +89,7 @@ class Resolution:
             return list(_COLOURS[int(pixels >= MARGINAL_PIXELS[self.family])])
         return list(_COLOURS[2] + (_COLOURS[3] - _COLOURS[2]) * min(1.0, pixels / needed - 1))
 
-    def _key(self, width: int) -> Picture:
+    def _key(self, width: int) -> Pixels:
         marginal, needed = MARGINAL_PIXELS[self.family], RELIABLE_PIXELS[self.family]
         words = (f"under {marginal:g}: missed", f"{marginal:g}+: doubtful", f"{needed:g}+: read", "ample")
         key = np.full((88, width, 3), _CHARCOAL, np.uint8)

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from tabletop_ar.table.pose import Flags, Floats
+from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.lens.boards import BoardView, CalibrationBoard
 from tabletop_ar.vision.lens.model import Size
-from tabletop_ar.vision.readers.stock import Picture
 
 FEWEST_VIEWS = 3
 ENOUGH_VIEWS = 12
@@ -64,7 +64,7 @@ class BoardViews:
 
     @classmethod
     def from_photos(
-        cls, board: CalibrationBoard, photos: Iterable[Picture]
+        cls, board: CalibrationBoard, photos: Iterable[Pixels]
     ) -> tuple["BoardViews", list[Offer]]:
         """Collect from a whole set, judging each photo's size and blur against all the others."""
         looks = [_look_for(board, photo, thorough=True) for photo in photos]
@@ -76,7 +76,7 @@ class BoardViews:
             offers.append(offer)
         return collected, offers
 
-    def offered(self, picture: Picture) -> tuple["BoardViews", Offer]:
+    def offered(self, picture: Pixels) -> tuple["BoardViews", Offer]:
         """Add one live picture's view if it is worth keeping."""
         look = _look_for(self.board, picture)
         collected, offer = self._with(look)
@@ -125,7 +125,7 @@ class BoardViews:
         return ""
 
 
-def _look_for(board: CalibrationBoard, picture: Picture, thorough: bool = False) -> _Look:
+def _look_for(board: CalibrationBoard, picture: Pixels, thorough: bool = False) -> _Look:
     grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
     view = board.find(grey, thorough)
     if view is None and not board.chessboard:
@@ -151,7 +151,7 @@ def _foreshortening(view: BoardView) -> float:
     return float(shorter / longer)
 
 
-def _edge_blur(grey: Picture, view: BoardView, board: CalibrationBoard) -> float:
+def _edge_blur(grey: Pixels, view: BoardView, board: CalibrationBoard) -> float:
     """The blur's sigma in pixels, along whichever of the board's two directions is worse."""
     image_from_board = cv2.findHomography(view.points, view.pixels)[0]
     if image_from_board is None:

@@ -9,7 +9,7 @@ import numpy as np
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import MM
 from tabletop_ar.table.pose import Flags, Floats, Indices
-from tabletop_ar.vision.readers.stock import Picture
+from tabletop_ar.vision.frames import Pixels
 
 CHARUCO_SQUARES = (9, 7)
 """Across and down; both odd, since OpenCV 4.6 changed the layout of boards with an even row count."""
@@ -57,7 +57,7 @@ class CalibrationBoard:
         """How much of a square, from its edge, is free of other edges: ChArUco's markers come close."""
         return 0.3 if self.chessboard else 0.11
 
-    def find(self, grey: Picture, thorough: bool = False) -> BoardView | None:
+    def find(self, grey: Pixels, thorough: bool = False) -> BoardView | None:
         """Find the board's corners. A `thorough` search tries again at full size, which can take seconds."""
         shrink = min(1.0, _WIDEST_SEARCH / max(grey.shape))
         small = cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
@@ -73,7 +73,7 @@ class CalibrationBoard:
             return None  # all but in a line
         return BoardView(ids, points, self._refined(grey, (rough + 0.5) / shrink - 0.5))
 
-    def _corners(self, grey: Picture, more_flags: int) -> tuple[Indices, Floats] | None:
+    def _corners(self, grey: Pixels, more_flags: int) -> tuple[Indices, Floats] | None:
         if min(grey.shape) < 32:
             return None
         if self.chessboard:
@@ -88,7 +88,7 @@ class CalibrationBoard:
             return None
         return np.asarray(ids, np.intp).ravel(), np.asarray(corners, float).reshape(-1, 2)
 
-    def _refined(self, grey: Picture, pixels: Floats) -> Floats:
+    def _refined(self, grey: Pixels, pixels: Floats) -> Floats:
         gaps = np.linalg.norm(pixels[:, None] - pixels, axis=2)
         reach = max(2, int(np.sort(gaps)[:, 1].min() * self.clear_share))
         until = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 40, 0.005)
@@ -98,7 +98,7 @@ class CalibrationBoard:
         )
 
 
-def _same_way_round(rows: Floats, grey: Picture) -> Floats:
+def _same_way_round(rows: Floats, grey: Pixels) -> Floats:
     """Order a square board's corners (rows, columns, 2) so that its rows run the same way on the print.
 
     OpenCV starts from any corner, and a stretched print could then not be measured. With an even number of

@@ -3,22 +3,21 @@
 import contextlib
 
 from tabletop_ar.problems import NotYet, Problem
-from tabletop_ar.vision.frames import DamagedFrame
-from tabletop_ar.vision.readers.stock import Picture
+from tabletop_ar.vision.frames import DamagedFrame, Pixels
 from tabletop_ar.vision.sources.source import Source
 
 # A webcam's first frames are dark or soft while it finds its exposure.
 _SETTLING_FRAMES = 20
 
 
-def one_picture(source: Source) -> Picture:
+def one_picture(source: Source) -> Pixels:
     """A file's first picture, or a camera's once it has settled."""
     while True:
         with contextlib.suppress(NotYet):
             return _settled_picture(source)
 
 
-def _settled_picture(source: Source) -> Picture:
+def _settled_picture(source: Source) -> Pixels:
     newest = None
     with contextlib.closing(source.frames()) as frames:
         for count, frame in enumerate(frames):
