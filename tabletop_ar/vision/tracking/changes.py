@@ -167,7 +167,7 @@ class ChangeDetector:
 
     def is_calm(self, pixel: Floats) -> bool:
         """Whether a pixel and its surroundings are at rest. True outside the picture."""
-        (x, y), (rows, columns) = pixel.tolist(), self._calm.shape
+        (x, y), rows, columns = pixel.tolist(), len(self._calm), len(self._calm[0])
         row, column = int(y // self._cell), int(x // self._cell)
         return not (0 <= row < rows and 0 <= column < columns) or bool(self._calm[row, column])
 
