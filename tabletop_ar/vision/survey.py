@@ -12,6 +12,7 @@ from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Point
+from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.locate import (
     WRONG_SIZE,
@@ -26,7 +27,7 @@ from tabletop_ar.vision.readers.anchors import read_anchors_in_place, read_enoug
 from tabletop_ar.vision.readers.partial.reader import PartialTagReader
 from tabletop_ar.vision.readers.small.blur import measure_blur
 from tabletop_ar.vision.readers.small.reader import SmallTagReader
-from tabletop_ar.vision.readers.stock import STOCK_PIXELS, WIDEST_SEARCH, Picture, TagDetector, TagSighting
+from tabletop_ar.vision.readers.stock import STOCK_PIXELS, WIDEST_SEARCH, TagDetector, TagSighting
 from tabletop_ar.vision.registration.anchoring import register
 from tabletop_ar.vision.registration.misplaced_anchors import FEWEST_ANCHORS
 from tabletop_ar.vision.registration.model import Registration
@@ -55,7 +56,7 @@ class UnknownTag:
 class Survey:
     """All that was found in one picture."""
 
-    picture: Picture
+    picture: Pixels
     """Turned back if it came mirrored. All pixels refer to this one."""
     mirrored: bool
     registration: Registration
@@ -65,14 +66,14 @@ class Survey:
     warnings: tuple[str, ...]
 
 
-def survey(picture: Picture, layout: Layout, lens: Lens | None = None, unit: LengthUnit = "in") -> Survey:
+def survey(picture: Pixels, layout: Layout, lens: Lens | None = None, unit: LengthUnit = "in") -> Survey:
     """Survey a picture. Raises a Problem if the table cannot be registered."""
     picture, mirrored, sightings = sight_tags(picture, layout)
     registration = register(sightings, layout, (picture.shape[1], picture.shape[0]), lens, unit)
     return survey_registered(picture, mirrored, sightings, layout, registration, lens, unit)
 
 
-def sight_tags(picture: Picture, layout: Layout) -> tuple[Picture, bool, list[TagSighting]]:
+def sight_tags(picture: Pixels, layout: Layout) -> tuple[Pixels, bool, list[TagSighting]]:
     """Read the tags that need no registration: large ones, and enough anchors.
 
     Returns the picture unmirrored, whether it came mirrored, and the tags.
@@ -90,7 +91,7 @@ def sight_tags(picture: Picture, layout: Layout) -> tuple[Picture, bool, list[Ta
 
 
 def survey_registered(
-    picture: Picture,
+    picture: Pixels,
     mirrored: bool,
     sightings: list[TagSighting],
     layout: Layout,
@@ -115,7 +116,7 @@ def survey_registered(
 
 
 def with_all_anchors(
-    picture: Picture, sightings: list[TagSighting], layout: Layout, registration: Registration
+    picture: Pixels, sightings: list[TagSighting], layout: Layout, registration: Registration
 ) -> list[TagSighting]:
     """Add the anchors that can be read only now that it is known where to look."""
     if not (missing := {anchor.tag for anchor in layout.anchors} - {each.tag for each in sightings}):
@@ -132,7 +133,7 @@ def unknown_tag(sighting: TagSighting, registration: Registration) -> UnknownTag
 
 
 def _with_small_tags(
-    picture: Picture, sightings: list[TagSighting], layout: Layout, registration: Registration
+    picture: Pixels, sightings: list[TagSighting], layout: Layout, registration: Registration
 ) -> list[TagSighting]:
     grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
     blur = measure_blur(grey, sightings, layout.family)

@@ -9,8 +9,9 @@ from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Floats, Point
 from tabletop_ar.vision.check.findings import Finding, from_message
+from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.lens.model import Lens
-from tabletop_ar.vision.readers.stock import Picture, TagSighting
+from tabletop_ar.vision.readers.stock import TagSighting
 from tabletop_ar.vision.registration.anchoring import register
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.survey import sight_tags, with_all_anchors
@@ -24,7 +25,7 @@ _GRID_STEPS: dict[LengthUnit, float] = {"in": 6.0, "cm": 20 / 2.54}
 class FoundTable:
     """The result of looking for the table in a picture: the registration, if any, and findings."""
 
-    picture: Picture
+    picture: Pixels
     """The right way round."""
     mirrored: bool
     sightings: list[TagSighting]
@@ -40,7 +41,7 @@ class FoundTable:
         return [*pixels, *pixels.transpose(1, 0, 2)]
 
 
-def find_table(picture: Picture, layout: Layout, lens: Lens | None, unit: LengthUnit) -> FoundTable:
+def find_table(picture: Pixels, layout: Layout, lens: Lens | None, unit: LengthUnit) -> FoundTable:
     """Read the anchors and register the table. A failure becomes a finding, not an error."""
     picture, mirrored, sightings = sight_tags(picture, layout)
     try:

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 import pupil_apriltags
-from numpy.typing import NDArray
 
 from tabletop_ar.table.layout import Family
 from tabletop_ar.table.pose import Floats
-
-Picture = NDArray[np.uint8]
+from tabletop_ar.vision.frames import Pixels
 
 SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 """A tag of side 1 as [right, forward], in the order of `TagSighting.corners`."""
@@ -82,7 +80,7 @@ class TagDetector:
         self._bleed = _BLEED[family]
         self._turn = threading.Lock()
 
-    def detect(self, grey: Picture, origin: tuple[int, int] = (0, 0), decimate: int = 1) -> list[TagSighting]:
+    def detect(self, grey: Pixels, origin: tuple[int, int] = (0, 0), decimate: int = 1) -> list[TagSighting]:
         """Find the tags in a picture, or in a crop whose top-left pixel is `origin`.
 
         `decimate` looks for outlines in every nth pixel: quicker, but only for tags over about 14n pixels.
