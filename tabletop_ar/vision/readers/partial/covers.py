@@ -13,6 +13,8 @@ _SOFT_EDGE = 0.35
 _RADII = (2.0, 4.0, 14.0)
 """In cells: a head or a twig, a body or a bough, and a nearly straight edge."""
 _DIRECTIONS = 20
+_SPARING = 0.15
+"""The share of a badly fitting point's weight that counts towards a sparing disc."""
 _COST = 3.5
 """The log odds against any one cover, as there are hundreds to choose from."""
 
@@ -32,13 +34,21 @@ def best_cover(grid: SampleGrid, merit: Floats32) -> tuple[Floats32, Floats32]:
     paper's edge: otherwise a wrong code could hide just the cells that give it away.
     """
     discs = _discs(grid)
-    in_view, cost = np.ones_like(merit), np.zeros(len(merit), np.float32)
-    for _ in range(2):
-        sums = (merit * in_view) @ discs.T
+
+    def best_disc(of: Floats32) -> Indices:
+        sums = of @ discs.T
         sums[:, 1:] -= _COST
-        best = sums.argmax(axis=1)
-        in_view, cost = in_view * discs[best], cost + _COST * (best > 0)
-    return in_view, cost
+        return np.asarray(sums.argmax(axis=1))
+
+    # One large disc may beat any small one and yet lose to two, so a start is also made from a sparing one.
+    merits = np.concatenate([merit, merit])
+    first = best_disc(np.concatenate([merit, np.maximum(merit, _SPARING * merit)]))
+    second = best_disc(merits * discs[first])
+    first = best_disc(merits * discs[second])
+    in_view, cost = discs[first] * discs[second], _COST * np.count_nonzero([first, second], axis=0)
+    totals = ((merits * in_view).sum(axis=1) - cost).reshape(2, -1)
+    best = np.arange(len(merit)) + len(merit) * totals.argmax(axis=0)
+    return in_view[best], cost[best].astype(np.float32)
 
 
 def turned(grid: SampleGrid, in_view: Floats32, turns: Indices) -> Floats32:

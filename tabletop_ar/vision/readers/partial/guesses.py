@@ -23,8 +23,8 @@ _ANGLES = 12
 """In a quarter turn."""
 _SQUEEZED, _SHRUNK = (0.83, 0.68), 0.91
 """A tilt shortens one direction, and a printer all. Fitting makes up the rest."""
-_POSES = 96
-"""Tried with the codes at each seed."""
+_POSES, _GUESSES = 48, 2
+"""Of square tags, and as many of tilted ones: poses tried with the codes at each seed, and guesses made."""
 _POOR_FIT = 0.25
 """The log likelihood of a point that a guess does no better to explain than to hide."""
 
@@ -40,29 +40,34 @@ class Guesses:
     scores: Floats
 
 
-def guess(
-    grid: SampleGrid, light: LinearLight, warp: Floats, wanted: Indices, priors: Floats, count: int
-) -> Guesses:
-    """Make the `count` best guesses at a wanted tag near where `warp` would put one."""
+def guess(grid: SampleGrid, light: LinearLight, warp: Floats, wanted: Indices, priors: Floats) -> Guesses:
+    """Make the best few guesses at a wanted tag near where `warp` would put one.
+
+    Half of them are tilted and half are not, since part of a tag looks much like all of a tilted one.
+    """
     blur = round(float(light.sigma / cell_pixels(warp[None])[0]), 1)
     lies = _border_matches(grid, light, warp, blur)
     covers, codes = _covers(grid), _turned_codes(grid, blur)[:, wanted].reshape(4 * len(wanted), -1)
-    patches = grid.sample(light, warp @ lies)
+    patches = grid.sample(light, warp @ lies.reshape(-1, 3, 3))
     patches /= patches.mean(axis=1, keepdims=True)
     points = covers.sum(axis=1)
+    # Correlations by form, pose, cover and code.
     centred = covers[:, None] * (codes - (covers @ codes.T / points[:, None])[..., None])
-    centred /= np.sqrt(np.einsum("mcp,mcp->mc", centred, centred))[..., None]
-    overlaps = (patches @ centred.reshape(-1, patches.shape[1]).T).reshape(len(lies), len(covers), -1)
-    overlaps /= _spread(patches, covers)[..., None]
-    by_cover = _score(overlaps.max(axis=0), points[:, None])
-    scores = by_cover.max(axis=0)
-    best = np.argsort(-scores - POINTS_PER_ERROR * np.tile(priors[wanted], 4))[:count]
-    cover = by_cover[:, best].argmax(axis=0)
-    lies = lies[overlaps[:, cover, best].argmax(axis=0)]
-    turns, tags = np.divmod(best, len(wanted))
-    return Guesses(
-        wanted[tags], lies @ moves(turn=turns * np.pi / 2), turned(grid, covers[cover], turns), scores[best]
-    )
+    overlaps = (patches @ centred.reshape(-1, patches.shape[1]).T).reshape(len(patches), len(covers), -1)
+    overlaps /= _spread(patches, covers)[..., None] * _spread(codes, covers).T
+    overlaps = overlaps.reshape(2, _POSES, len(covers), -1)
+    by_cover = _score(overlaps.max(axis=1), points[:, None])
+    scores = by_cover.max(axis=1)
+    # Among many codes some match a rough guess by luck, so the likeliest tags are given a place of their own.
+    odds = np.tile(priors[wanted], 4)
+    expected = np.where(odds == odds.max(), scores, -np.inf).argmax(axis=1)
+    ranks = -scores - POINTS_PER_ERROR * odds
+    ranks[[0, 1], expected] = -np.inf
+    form, code = np.repeat([0, 1], _GUESSES), np.argsort(ranks)[:, :_GUESSES].ravel()
+    cover = by_cover[form, :, code].argmax(axis=1)
+    turns, tags = np.divmod(code, len(wanted))
+    upright = lies[form, overlaps[form, :, cover, code].argmax(axis=1)] @ moves(turn=turns * np.pi / 2)
+    return Guesses(wanted[tags], upright, turned(grid, covers[cover], turns), scores[form, code])
 
 
 def _score(correlation: Floats32, points: Floats32) -> Floats:
@@ -77,7 +82,10 @@ def _spread(patches: Floats32, weights: Floats32) -> Floats32:
 
 
 def _border_matches(grid: SampleGrid, light: LinearLight, warp: Floats, blur: float) -> Floats:
-    """The moves from `warp` after which the picture is most like some part of a tag's border."""
+    """Find the moves from `warp` after which the picture is most like some part of a tag's border.
+
+    Returns a row of moves that keep the tag square, and a row of those that tilt it.
+    """
     places, centres, patch_points = _search_points()
     x, y, w = warp.astype(np.float32) @ places
     around = light.sample((x / w)[None], (y / w)[None])[0]
@@ -85,8 +93,10 @@ def _border_matches(grid: SampleGrid, light: LinearLight, warp: Floats, blur: fl
     shapes, templates, weights = _borders(grid, blur)
     correlation = patches @ templates.T / _spread(patches, weights)
     merit = (correlation * weights.sum(axis=1) ** 0.15).reshape(len(centres), -1, len(shapes)).max(axis=1)
-    centre, shape = np.divmod(np.argpartition(-merit.ravel(), _POSES)[:_POSES], len(shapes))
-    return moves(*centres[centre].T) @ shapes[shape]
+    square = np.arange(len(shapes)) < 2 * _ANGLES
+    by_form = np.array([np.where(which, -merit, np.inf).ravel() for which in (square, ~square)])
+    centre, shape = np.divmod(np.argpartition(by_form, _POSES)[:, :_POSES], len(shapes))
+    return moves(centres[centre, 0], centres[centre, 1]) @ shapes[shape]
 
 
 @cache

@@ -30,8 +30,7 @@ LEAST_LEAD, LEAST_PRESENCE = 9.0, 8.0
 """Log odds needed to name a tag: against every other tag, and against there being none."""
 # Of the tags that turn up, the shares that are a lifted piece's, another wanted one, and any other at all.
 _LIFTED, _WANTED, _OTHER = 1.0, 0.1, 0.01
-_GUESSES = 4
-"""Fitted at each place."""
+_STEPS = 6
 _WORTH_FITTING, _WORTH_RIVALS = 0.0, 15.0
 """Scores, of a guess and of its fit."""
 _LEAST_BLUR = 0.5
@@ -104,14 +103,14 @@ def _blurred_enough(light: LinearLight, warps: Floats) -> LinearLight:
 def _examine(
     grid: SampleGrid, light: LinearLight, warps: Floats, wanted: Indices, priors: Floats
 ) -> Verdicts | None:
-    guesses = [guess(grid, light, warp, wanted, priors, _GUESSES) for warp in warps]
+    guesses = [guess(grid, light, warp, wanted, priors) for warp in warps]
     seeds = np.repeat(np.arange(len(warps)), [len(each.tags) for each in guesses])
     good = np.concatenate([each.scores for each in guesses]) > _WORTH_FITTING
     if not good.any():
         return None
     tags, lies = np.concatenate([g.tags for g in guesses]), np.concatenate([g.lies for g in guesses])
     in_view: Floats32 = np.concatenate([each.in_view for each in guesses])
-    fits = fit_partly_covered(grid, light, warps, seeds[good], tags[good], lies[good], in_view[good], 6)
+    fits = fit_partly_covered(grid, light, warps, seeds[good], tags[good], lies[good], in_view[good], _STEPS)
     fits = fits[fits.score > _WORTH_RIVALS]
     return weigh(grid, light, warps, fits, priors) if len(fits.tags) else None
 

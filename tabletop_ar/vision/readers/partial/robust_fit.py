@@ -45,7 +45,7 @@ _PLAIN, _NEARBY = 0.02, 0.9
 """But at a point it is no more than the first plus the second times the range of light around it."""
 _WHITE, _WHITE_COVER_COSTS = 0.7, 12.0
 """A cover as white as the paper costs up to this in log odds: a die with its pips looks just like that."""
-_TAILS = 5.0
+_TAILS = 4.0
 """Residuals follow Student's t with this many degrees of freedom, so a stray twig costs little."""
 
 
