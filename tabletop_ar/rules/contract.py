@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any
 
 from tabletop_ar.rules.changed_units import ChangedUnits
 from tabletop_ar.rules.dice import Dice, DiceWanted
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Explanation, Notice, Outcome, Verdicts
+from tabletop_ar.rules.profiles.defaults import TypeDefaults
 from tabletop_ar.rules.sight_options import sight_rulings_from, with_sight_options
 from tabletop_ar.table.board import Board
 from tabletop_ar.table.figures import Figure
@@ -17,6 +19,7 @@ from tabletop_ar.table.markings import Template
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Flags, Indices, Point, Pose
 from tabletop_ar.table.sight_rulings import SightRulings
+from tabletop_ar.table.terrain_kinds import KindOfTerrain
 from tabletop_ar.table.weapons import Weapon
 
 Arguments = Mapping[str, Any]
@@ -211,6 +214,10 @@ class BaseSystem(Rules):
     """Its ground scale; nought if it has none."""
     source_text: str = ""
     """The file that defines a table-driven system. A record keeps it, so old games rule as they did."""
+    terrain_kinds: tuple[KindOfTerrain, ...] = ()
+    """Its own kinds of terrain, and any stock kinds that it gives another height or colour."""
+    type_defaults: Mapping[str, TypeDefaults] = MappingProxyType({})
+    """The height and counters that a unit of each type starts with."""
 
     def __init_subclass__(cls, **named: Any) -> None:
         super().__init_subclass__(**named)

@@ -12,6 +12,8 @@ def describe(rules: Rules) -> Iterator[str]:
     if isinstance(rules, BaseSystem):
         yield f"Phases: {', '.join(rules.phases)}"
         yield f"Unit types: {', '.join(rules.unit_types) or 'any'}"
+        if own := [f"{kind.name} (like {kind.like})" for kind in rules.terrain_kinds if kind.own_kind]:
+            yield f"Its own terrain: {', '.join(own)}"
     sections = {
         "Statuses": [(status.name, status.help) for status in rules.statuses],
         "Unit keys": [(key.name, key.help) for key in rules.unit_fields],

@@ -6,8 +6,10 @@ from typing import Any
 from tabletop_ar.rules.contract import Action, BaseSystem, Rules, Situation, Status, TerrainField
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Notice
+from tabletop_ar.rules.profiles.defaults import NO_DEFAULTS, TypeDefaults
 from tabletop_ar.rules.wording import in_metres
 from tabletop_ar.table.pieces import BLIND, Unit
+from tabletop_ar.table.terrain_kinds import STOCK_KINDS, KindOfTerrain
 from tabletop_ar.table.weapons import Weapon
 
 
@@ -28,6 +30,15 @@ class Rulebook:
         if not self.base.unit_types:
             return ()
         return tuple(dict.fromkeys((*(kind for rules in self.systems for kind in rules.unit_types), BLIND)))
+
+    @property
+    def terrain_kinds(self) -> dict[str, KindOfTerrain]:
+        """Every kind of terrain that the game offers, by name."""
+        return STOCK_KINDS | {kind.name: kind for kind in self.base.terrain_kinds}
+
+    def defaults_for(self, unit_type: str) -> TypeDefaults:
+        """The height and counters that a unit of this type starts with."""
+        return self.base.type_defaults.get(unit_type, NO_DEFAULTS)
 
     @property
     def statuses(self) -> tuple[Status, ...]:

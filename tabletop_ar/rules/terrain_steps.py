@@ -23,9 +23,10 @@ def blocking_steps(
 ) -> Iterator[Step]:
     """Why these block, where a look at the table might suggest that they do not."""
     stands = lines.stands
-    if stands.rulings.one_building and any(crossing.kind == "building" for crossing in blockers):
+    houses = [kind for kind, stock in stands.stock_kinds.items() if stock == "building"]
+    if stands.rulings.one_building and any(crossing.kind in houses for crossing in blockers):
         for end in (int(lines.observers[pair]), int(lines.targets[pair])):
-            for house in stands.pieces_holding(end, ("building",)):
+            for house in stands.pieces_holding(end, houses):
                 if not any(house in crossing.pieces for crossing in blockers):
                     text = f"{stands.units[end].name} stands in {house.name} only: any other building blocks."
                     yield Step("house", text)
@@ -38,13 +39,15 @@ def blocking_steps(
         yield Step("house", f"The line runs centre to centre, so {names(under)} counts even under a base.")
 
 
-def wall_steps(situation: Situation, lines: SightLines, pair: int, line: SightLine) -> Iterator[Step]:
+def wall_steps(
+    situation: Situation, lines: SightLines, pair: int, line: SightLine, kinds: Sequence[str] = ("wall",)
+) -> Iterator[Step]:
     """Which walls give the target cover, and which do not. For rules under which walls give cover."""
     stands, rulings = lines.stands, lines.stands.rulings
     observer, target = (stands.units[end[pair]].name for end in (lines.observers, lines.targets))
-    if own := line.own_walls():
+    if own := line.own_walls(kinds):
         # The ruling's own figure gives no range away.
         near = f"within {situation.granted_length(rulings.own_wall_within, 2)} of {observer}'s base"
         yield Step("house", f"{names(own)} is {near} and not of {target}'s, so it gives no cover there.")
-    if rulings.wall_hides_middle and (walls := line.covering("wall")):
+    if rulings.wall_hides_middle and (walls := line.covering(*kinds)):
         yield Step("house", f"The middle of {target} is hidden by {names(walls)}.")

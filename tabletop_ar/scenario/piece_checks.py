@@ -7,11 +7,11 @@ from functools import lru_cache
 import shapely
 
 from tabletop_ar.problems import suggestion
+from tabletop_ar.rules.profiles.weapons import weapons_fault
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.keys.rule_keys import rule_key_faults
 from tabletop_ar.scenario.keys.values import counters_fault
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
-from tabletop_ar.scenario.keys.weapons import weapons_fault
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.pieces import Piece, Terrain, Unit
 from tabletop_ar.table.pose import Point

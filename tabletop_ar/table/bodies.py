@@ -42,7 +42,9 @@ def bodies_of(terrain: Sequence[Terrain], surface: Surface, rulings: SightRuling
         if kind == "building" and rulings.one_building:
             bodies += [body for house in alike for body in join([house])]
         else:
-            bodies += [_following_slopes(body, surface) for body in join(alike)]
+            for own_kind in dict.fromkeys(solid.piece.own_kind for solid in alike):
+                joined = join([solid for solid in alike if solid.piece.own_kind == own_kind])
+                bodies += [_following_slopes(body, surface) for body in joined]
     return bodies
 
 
@@ -77,7 +79,7 @@ def _with_seams(solids: Sequence[Solid], surface: Surface, rulings: SightRulings
     every, sealed = [*solids, *hills], list(solids)
     for first, second in touching_pairs(every):
         one, other = every[first], every[second]
-        if one.piece.kind == other.piece.kind:
+        if one.piece.kind_name == other.piece.kind_name:
             wanted = one.piece.kind == "building" and rulings.one_building
         else:
             wanted = rulings.close_seams

@@ -115,6 +115,10 @@ class Body:
         return self.pieces[0].kind
 
     @property
+    def own_kind(self) -> str:
+        return self.pieces[0].own_kind
+
+    @property
     def shape(self) -> BaseGeometry:
         return self.layers[0].shape
 

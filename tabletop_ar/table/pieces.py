@@ -130,6 +130,13 @@ class Terrain(Piece):
     """A hill's flat top above the table; for other kinds, the top above their ground."""
     slope: float = 0.0
     """How far in from its outline a hill reaches its height. Nought is sheer."""
+    own_kind: str = ""
+    """A kind from a rules file, such as "hedge". `kind` is then the stock kind that it is like."""
+
+    @property
+    def kind_name(self) -> str:
+        """Its kind as the players call it."""
+        return self.own_kind or self.kind
 
     @cached_property
     def footprint(self) -> Floats:

@@ -16,9 +16,16 @@ import numpy as np
 from propcache.api import cached_property
 
 from tabletop_ar.table.obstacles import SKIN, Body
-from tabletop_ar.table.pieces import TERRAIN_KINDS, Terrain, Unit
+from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Flags, Floats, Indices
-from tabletop_ar.table.sight_crossings import Crossing, Measure, Owner, SightLine, named_crossings
+from tabletop_ar.table.sight_crossings import (
+    Crossing,
+    Measure,
+    Owner,
+    SightLine,
+    in_stock_order,
+    named_crossings,
+)
 from tabletop_ar.table.sight_cuts import TRACE, Cuts, Rays, Reading
 from tabletop_ar.table.sight_walls import OwnWalls
 from tabletop_ar.table.stands import Stands
@@ -150,7 +157,7 @@ class SightLines:
         """Each line with the names and places of what it crosses, for explaining its verdict."""
         rays, crossings_of = self.rays, cache(self._crossings)
         crossings: list[list[Crossing]] = [[] for _ in self.observers]
-        for kind in TERRAIN_KINDS:
+        for kind in in_stock_order(self.stands.stock_kinds):
             for line, found in crossings_of(kind, "depth").items():
                 crossings[line] += found
 
@@ -172,7 +179,7 @@ class SightLines:
         rulings = self.stands.rulings
         if measure == "block":
             return _Way(kind, under_bases=rulings.block_under_bases)
-        if measure == "depth" or kind != "wall":
+        if measure == "depth" or self.stands.stock_kinds.get(kind) != "wall":
             return _Way(kind)
         middle = rulings.wall_hides_middle
         return _Way(kind, middle, middle, rulings.own_wall_within > 0, measure == "own wall")
@@ -192,7 +199,7 @@ class SightLines:
     def _lines_unlike_depth(self, kind: str, measure: Measure) -> Flags:
         """The lines whose crossings by this measure may not be those between the bases. Most are."""
         way = self._way(kind, measure)
-        if way.kind == "wall" and measure != "block":
+        if self.stands.stock_kinds.get(kind) == "wall" and measure != "block":
             return np.full(len(self.observers), measure == "own wall" or way != _Way(kind))
         return np.abs(self._total((kind,), measure, "nobody") - self.depth((kind,))) > TRACE / 2
 
@@ -200,7 +207,7 @@ class SightLines:
         """By line, its crossings of one kind."""
         if not (cuts := self._cuts_of(way := self._way(kind, measure))):
             return {}
-        ground, rays = self.stands.ground, self.rays
+        rays = self.rays
         inside = cuts.stretches(way.under_bases, self._skipped(way, cuts))
         real = self._depths(way, cuts)[inside.owner] > TRACE
         if measure != "depth":
@@ -210,17 +217,17 @@ class SightLines:
         x = rays.x[line, None] + ends * rays.along_x[line, None]
         y = rays.y[line, None] + ends * rays.along_y[line, None]
         holds = np.column_stack([self._holds(self.observers, cuts), self._holds(self.targets, cuts)])[meeting]
-        return named_crossings(ground, line, layer, ends, np.stack([x, y], axis=-1), holds)
+        return named_crossings(self.stands, line, layer, ends, np.stack([x, y], axis=-1), holds)
 
     def _cuts_of(self, way: _Way) -> Cuts | None:
         if (key := (way.kind, way.to_middle)) not in self._cuts:
             ground, rays = self.stands.ground, self.rays
-            layers = np.flatnonzero((ground.kinds == way.kind) & ground.solid)
+            layers = np.flatnonzero((self.stands.kinds == way.kind) & ground.solid)
             if way.to_middle:
                 climb = rays.climb - self.stands.height[self.targets] / 2 / rays.length
                 rays = replace(rays, climb=np.where(climb == 0, 1e-15, climb))
             self._cuts[key] = cuts = Cuts(rays, ground, layers) if len(layers) and len(self.targets) else None
-            if cuts and way.kind in ("hill", "building") and not self.stands.exact:
+            if cuts and ground.kinds[layers[0]] in ("hill", "building") and not self.stands.exact:
                 # A unit moved over such an edge would be on the hill or in the house, and not behind it.
                 at_edge = (np.abs(self.stands.inset) < self.stands.doubt) & ~ground.sloped
                 ends = np.array([self.observers[cuts.line], self.targets[cuts.line]])

@@ -1,6 +1,6 @@
 """One sight line in full, with names and places, for explaining a verdict."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Literal
@@ -8,10 +8,10 @@ from typing import Literal
 import numpy as np
 import shapely
 
-from tabletop_ar.table.ground import Ground
 from tabletop_ar.table.obstacles import SKIN, Body, Layer
 from tabletop_ar.table.pieces import TERRAIN_KINDS, Terrain
 from tabletop_ar.table.pose import Flags, Floats, Indices, Point
+from tabletop_ar.table.stands import Stands
 
 Owner = Literal["nobody", "observer", "target", "either"]
 Measure = Literal["depth", "block", "cover", "own wall"]
@@ -63,9 +63,9 @@ class SightLine:
         """The crossings behind `SightLines.covered_by`."""
         return _unless_holding(self._measured(kinds, "cover"), unless_holding)
 
-    def own_walls(self) -> tuple[Crossing, ...]:
+    def own_walls(self, kinds: Sequence[str] = ("wall",)) -> tuple[Crossing, ...]:
         """The walls that would give cover, if the observer were not standing at them."""
-        return tuple(self._measured(("wall",), "own wall"))
+        return tuple(self._measured(kinds, "own wall"))
 
     def depth(self, *kinds: str) -> float:
         """Inches run through terrain of these kinds, between the bases."""
@@ -85,10 +85,13 @@ class SightLine:
     def _measured(self, kinds: Sequence[str], measure: Measure) -> Sequence[Crossing]:
         if self.measure is None:
             return () if measure == "own wall" else self.through(*kinds)
-        found = (
-            crossing for kind in TERRAIN_KINDS if kind in kinds for crossing in self.measure(kind, measure)
-        )
+        found = (crossing for kind in in_stock_order(kinds) for crossing in self.measure(kind, measure))
         return sorted(found, key=attrgetter("stretches"))
+
+
+def in_stock_order(kinds: Collection[str]) -> list[str]:
+    """Kinds of terrain in a fixed order, which settles ties: the stock kinds, then users' own."""
+    return [*(kind for kind in TERRAIN_KINDS if kind in kinds), *sorted(set(kinds).difference(TERRAIN_KINDS))]
 
 
 def _unless_holding(crossings: Sequence[Crossing], owner: Owner) -> tuple[Crossing, ...]:
@@ -101,12 +104,13 @@ def _unless_holding(crossings: Sequence[Crossing], owner: Owner) -> tuple[Crossi
 
 
 def named_crossings(
-    ground: Ground, line: Indices, layer: Indices, ends: Floats, points: Floats, holds: Flags
+    stands: Stands, line: Indices, layer: Indices, ends: Floats, points: Floats, holds: Flags
 ) -> dict[int, list[Crossing]]:
     """Gather stretches into one crossing for each line and body, by line.
 
     Each stretch has a line, a layer, two distances, two points, and whether its body holds each end.
     """
+    ground = stands.ground
     runs: dict[tuple[int, int], list[tuple[list[float], list[int], list[Terrain], list[bool]]]] = {}
     for each in np.unique(layer).tolist():
         here, number = layer == each, int(ground.body_of[each])
@@ -126,7 +130,8 @@ def named_crossings(
         seam = (
             tuple(piece for run in own for piece in run[2]) if body.seams and all(r[2] for r in own) else ()
         )
-        crossing = Crossing(body.kind, crossed, depth, tuple(sorted(stretches)), held[0], held[1], seam)
+        kind = stands.body_kinds[number]
+        crossing = Crossing(kind, crossed, depth, tuple(sorted(stretches)), held[0], held[1], seam)
         crossings.setdefault(owner, []).append(crossing)
     return crossings
 

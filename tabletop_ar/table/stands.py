@@ -17,13 +17,25 @@ class Stands(Bases):
     """Units among terrain, as arrays with an element or a row for each. Every unit must have a position."""
 
     def __init__(
-        self, units: Sequence[Unit], terrain: Sequence[Terrain], reach: float | Floats = 0.0
+        self,
+        units: Sequence[Unit],
+        terrain: Sequence[Terrain],
+        reach: float | Floats = 0.0,
+        own_kinds: Collection[str] = (),
     ) -> None:
-        """`reach` is how far outside a piece of terrain `inset` still has to be right."""
+        """`reach` is how far outside a piece of terrain `inset` still has to be right.
+
+        The kinds in `own_kinds` are asked about by their own names. Any other counts as its stock kind.
+        """
         super().__init__(units)
         self.units = units
         self.ground = ground = ground_of(terrain)
         self.rulings = rulings_of(terrain)
+        self.body_kinds = [b.own_kind if b.own_kind in own_kinds else b.kind for b in ground.bodies]
+        self.kinds = np.array(self.body_kinds, np.str_)[ground.body_of]
+        """For each layer, the name that its kind is asked about by."""
+        self.stock_kinds = dict(zip(self.body_kinds, (body.kind for body in ground.bodies), strict=True))
+        """For each of those names, the stock kind that it is like."""
         self.inset = ground.inset(np.column_stack([self.x, self.y]), self.error + reach)
         """How far each unit's centre (row) is inside each layer (column); negative if it is not in it."""
         self.doubt: Floats = self.error[:, None] + ground.errors
@@ -58,7 +70,7 @@ class Stands(Bases):
 
         A `lean` of 1 takes in all that may, and -1 only those that are sure to.
         """
-        columns = [layer for layer, kind in enumerate(self.ground.kinds.tolist()) if kind in kinds]
+        columns = [layer for layer, kind in enumerate(self.kinds.tolist()) if kind in kinds]
         held = (self.inset + lean * self.doubt if lean else self.inset) >= -SKIN
         return held.take(np.array(columns, np.intp), axis=1)
 
@@ -69,11 +81,11 @@ class Stands(Bases):
     def pieces_holding(self, index: int, kinds: Collection[str]) -> list[Terrain]:
         """For each body of these kinds that the unit stands in, its nearest piece."""
         held = dict.fromkeys(self.ground.body_of[self.inset[index] >= -SKIN].tolist())
-        bodies = (self.ground.bodies[body] for body in held)
-        return [self.nearest_piece(index, body) for body in bodies if body.kind in kinds]
+        bodies = (self.ground.bodies[body] for body in held if self.body_kinds[body] in kinds)
+        return [self.nearest_piece(index, body) for body in bodies]
 
     def pieces_at_edge(self, index: int, kinds: Collection[str]) -> list[Terrain]:
-        """The pieces that a unit's centre may be either inside or outside, given the errors."""
+        """The pieces of these stock kinds that a unit's centre may be in or out of, given the errors."""
         unsure = dict.fromkeys(self.ground.body_of[np.abs(self.inset[index]) < self.doubt[index]].tolist())
         bodies = (self.ground.bodies[body] for body in unsure)
         return [self.nearest_piece(index, body) for body in bodies if body.kind in kinds]

@@ -6,9 +6,9 @@ import pytest
 
 from tabletop_ar.game.state.stored import piece_data, piece_from
 from tabletop_ar.problems import Problem
+from tabletop_ar.rules.profiles.weapons import parse_weapons, weapons_text
 from tabletop_ar.scenario.files.reading import read_scenario
 from tabletop_ar.scenario.files.saving import save_scenario
-from tabletop_ar.scenario.keys.weapons import parse_weapons, weapons_text
 from tabletop_ar.table.pieces import Base, Unit
 from tabletop_ar.table.weapons import Band, Weapon
 

@@ -5,6 +5,7 @@ from PyQt6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPolygonF
 from PyQt6.QtWidgets import QWidget
 
 from tabletop_ar.overlay.palette import side_colour
+from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Board
 from tabletop_ar.table.pieces import TerrainKind
@@ -31,6 +32,7 @@ class Thumbnail(QWidget):
     def __init__(self, scenario: Scenario) -> None:
         super().__init__()
         self._scenario = scenario
+        self._kinds = load_rules(scenario.rules, {}, scenario.rules_text).terrain_kinds
         self.setMinimumSize(120, 84)
 
     def paintEvent(self, _event: QPaintEvent | None) -> None:
@@ -50,7 +52,8 @@ class Thumbnail(QWidget):
             painter.setClipPath(frame)
             painter.setPen(Qt.PenStyle.NoPen)
             for piece in sorted(scenario.terrain, key=lambda piece: list(_GROUND).index(piece.kind)):
-                painter.setBrush(QColor(_GROUND[piece.kind]))
+                kind = self._kinds.get(piece.kind_name)
+                painter.setBrush(QColor((kind and kind.colour) or _GROUND[piece.kind]))
                 painter.drawPolygon(QPolygonF([place(x, y) for x, y in piece.footprint]))
             painter.setPen(QColor("white"))
             board = Board(scenario.size, scenario.sides)

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.context import UNIT_CIRCLE, MarkContext, as_place, at_height
 from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Colour, Label, Mark, Pen, Shape
-from tabletop_ar.overlay.palette import faded, mixed
+from tabletop_ar.overlay.palette import faded, mixed, rgba
 from tabletop_ar.table.bodies import follows_ground
 from tabletop_ar.table.grid import Grid, column_name
 from tabletop_ar.table.pieces import Terrain, TerrainKind
@@ -64,7 +64,7 @@ def terrain_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
     palette = context.palette
     placed = [piece for piece in context.board.terrain if len(piece.footprint)]
     for piece in sorted(placed, key=lambda piece: (_BOTTOM_FIRST.index(piece.kind), piece.height)):
-        fill, edge = palette.terrain[piece.kind]
+        fill, edge = _colours(context, piece)
         if piece.kind == "hill" and palette.ground:
             fill = mixed(fill, edge, min(max(piece.height - 1, 0) * 0.2, 0.5))
         if piece.kind == "smoke" and palette.ground is None:
@@ -81,11 +81,27 @@ def terrain_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
         )
         if piece.slope:
             yield from _contour_marks(context, piece, fill)
-        if piece.kind == "woods" and palette.ground and piece.pose and len(trees := _trees(piece.outline)):
+        if (
+            piece.kind_name == "woods"
+            and palette.ground
+            and piece.pose
+            and len(trees := _trees(piece.outline))
+        ):
             crowns = at_height(piece.pose.table_from_local(trees), 0)
             yield Shape(crowns, fill=mixed(fill, edge, 0.38))
         if attended or (focus.names and piece.kind not in ("road", "wall")):
             yield _name(context, piece, outline, attended)
+
+
+def _colours(context: MarkContext, piece: Terrain) -> tuple[Colour, Colour]:
+    """A piece's fill and edge. A colour from the rules is toned down to suit the map."""
+    palette, kind = context.palette, context.view.rules.terrain_kinds.get(piece.kind_name)
+    fill, edge = palette.terrain[piece.kind]
+    if not (kind and kind.colour):
+        return fill, edge
+    hue = rgba(kind.colour)
+    toned = mixed(hue, palette.ground, 0.2 if piece.kind == "wall" else 0.55) if palette.ground else hue
+    return (*toned[:3], fill[3]), mixed(hue, palette.ink, 0.15)
 
 
 def drawn_height(context: MarkContext, piece: Terrain) -> float:
@@ -144,7 +160,7 @@ def _name(context: MarkContext, piece: Terrain, outline: Floats, attended: bool)
     palette = context.palette
     inside = _inside(piece.footprint.tobytes())
     middle = context.on_ground(inside)[0] if piece.slope else np.append(inside, outline[0, 2])
-    colour = mixed(palette.terrain[piece.kind][1], palette.ink, 0.45)
+    colour = mixed(_colours(context, piece)[1], palette.ink, 0.45)
     spares = tuple(as_place((middle + 1.5 * corner) / 2.5) for corner in outline[:: len(outline) // 6 + 1])
     background = palette.paper if attended else None if palette.ground else faded(palette.paper, 0.65)
     small = piece.kind == "building"

@@ -14,7 +14,7 @@ from tabletop_ar.scenario.keys.pieces import with_holds_resolved
 from tabletop_ar.scenario.keys.vocabulary import ANY_TYPE, Vocabulary
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.lengths import LengthUnit, parse_length, type_length
-from tabletop_ar.table.pieces import BLIND, TERRAIN_KINDS, Base, Terrain, Unit
+from tabletop_ar.table.pieces import BLIND, Base, Terrain, Unit
 
 Ids = Sequence[str]
 Write = Callable[[Scenario, Ids, str], Scenario]
@@ -134,16 +134,16 @@ def unit_columns(scenario: Scenario, rules: Rulebook, unit: LengthUnit) -> list[
 
 def terrain_columns(scenario: Scenario, rules: Rulebook, unit: LengthUnit) -> list[Column]:
     """The columns of the terrain table."""
-    kinds = values.one_of(TERRAIN_KINDS, "a kind of terrain")
+    kinds = values.one_of(tuple(rules.terrain_kinds), "a kind of terrain")
     keys = [key for key in rules.terrain_fields if any(key.suits(piece.kind) for piece in scenario.terrain)]
     return [
         _name_column(),
         Column(
             "Kind",
             "",
-            lambda piece: piece.kind,
+            lambda piece: piece.kind_name,
             lambda game, ids, text: terrain.set_kind(game, ids, kinds(text)),
-            TERRAIN_KINDS,
+            tuple(rules.terrain_kinds),
             free=False,
         ),
         Column(

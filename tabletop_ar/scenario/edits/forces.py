@@ -5,6 +5,9 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from tabletop_ar.problems import Problem
+from tabletop_ar.rules.profiles.defaults import NO_DEFAULTS
+from tabletop_ar.rules.registry import load_rules
+from tabletop_ar.rules.rulebook import Rulebook
 from tabletop_ar.scenario.edits.pieces import change, numbered, piece_called, revise, with_unique_names
 from tabletop_ar.scenario.edits.tags import keep_tag_behind, offset_behind, spare_tags, taken_tags
 from tabletop_ar.scenario.keys.rule_keys import without_points
@@ -38,6 +41,7 @@ _BLIND_BASE = Base(3.0, 2.0, round=False)
 
 def add_units(scenario: Scenario, model: Unit, count: int, tagging: Tagging) -> Scenario:
     """Add `count` units like `model`, numbered if there are several, each with the next free tag."""
+    model = _rules_of(scenario).defaults_for(model.type).given_to(model, NO_DEFAULTS)
     units = with_free_tags(
         scenario, [model if count == 1 else replace(model, name=numbered(model.name))] * count, tagging
     )
@@ -121,13 +125,21 @@ def set_side(scenario: Scenario, ids: Collection[str], side: str) -> Scenario:
 
 
 def set_type(scenario: Scenario, ids: Collection[str], kind: str) -> Scenario:
-    """Change units' type. One that stops being a Blind holds nothing."""
+    """Change units' type. One that stops being a Blind holds nothing.
+
+    A height or a counter that came from the old type follows the new one.
+    """
+    rules = _rules_of(scenario)
 
     def retyped(unit: Unit) -> Unit:
-        new = replace(unit, type=kind)
+        new = rules.defaults_for(kind).given_to(replace(unit, type=kind), rules.defaults_for(unit.type))
         return new if new.is_blind else replace(new, holds=())
 
     return revise(scenario, ids, retyped)
+
+
+def _rules_of(scenario: Scenario) -> Rulebook:
+    return load_rules(scenario.rules, {}, scenario.rules_text)
 
 
 def set_hidden(scenario: Scenario, ids: Collection[str], hidden: bool) -> Scenario:

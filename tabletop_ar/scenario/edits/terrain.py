@@ -11,12 +11,14 @@ import shapely
 from numpy.typing import ArrayLike
 
 from tabletop_ar.problems import Problem
+from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario.edits.pieces import change, piece_called, remove, revise, with_unique_names
 from tabletop_ar.scenario.edits.tags import rounded_points, spare_tags, taken_tags
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.grid import Grid, Square
-from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, Terrain, TerrainKind
+from tabletop_ar.table.pieces import Terrain, TerrainKind
 from tabletop_ar.table.pose import TABLE_FRAME, Point, Pose
+from tabletop_ar.table.terrain_kinds import KindOfTerrain
 
 STOCK_SHAPES = ("Oval", "Rectangle", "Irregular", "L shape")
 USUAL_SHAPES: dict[TerrainKind, tuple[str, Point]] = {
@@ -65,7 +67,7 @@ def strip_outlines(line: Sequence[Point], width: float) -> list[tuple[Point, ...
 
 def add_terrain(
     scenario: Scenario,
-    kind: TerrainKind,
+    kind: str,
     outline: Sequence[Point],
     height: float | None = None,
     keys: Mapping[str, Any] | None = None,
@@ -76,12 +78,14 @@ def add_terrain(
 
     A hill's `height` is that of its own level: drawn inside another hill, it stands on top of that one.
     """
+    known = _kinds_in(scenario)[kind]
     piece = Terrain(
         id="",
         name=name or f"{kind.capitalize()} 1",
-        kind=kind,
+        kind=known.like,
+        own_kind=known.own_kind,
         outline=rounded_points(np.array(outline).reshape(-1, 2)),
-        height=DEFAULT_HEIGHTS[kind] if height is None else height,
+        height=known.height if height is None else height,
         slope=slope,
         keys=dict(keys or {}),
         pose=TABLE_FRAME,
@@ -142,13 +146,15 @@ def move_piece(scenario: Scenario, piece_id: str, start: Pose, end: Pose) -> Sce
     return reshape(scenario, piece_id, moved_points(piece.footprint, start, end))
 
 
-def set_kind(scenario: Scenario, ids: Collection[str], kind: TerrainKind) -> Scenario:
+def set_kind(scenario: Scenario, ids: Collection[str], kind: str) -> Scenario:
     """Change the kind of terrain pieces. A height that was never changed follows the kind."""
+    kinds = _kinds_in(scenario)
+    new = kinds[kind]
 
     def changed(piece: Terrain) -> Terrain:
-        usual = piece.height == DEFAULT_HEIGHTS[piece.kind]
-        height = DEFAULT_HEIGHTS[kind] if usual else piece.height
-        return replace(piece, kind=kind, height=height, slope=piece.slope if kind == "hill" else 0.0)
+        usual = piece.height == kinds.get(piece.kind_name, kinds[piece.kind]).height
+        height, slope = new.height if usual else piece.height, piece.slope if kind == "hill" else 0.0
+        return replace(piece, kind=new.like, own_kind=new.own_kind, height=height, slope=slope)
 
     return revise(scenario, ids, changed)
 
@@ -181,7 +187,7 @@ def paint_squares(
     scenario: Scenario,
     grid: Grid,
     squares: Sequence[Square],
-    kind: TerrainKind,
+    kind: str,
     height: float | None = None,
     keys: Mapping[str, Any] | None = None,
 ) -> Scenario:
@@ -195,18 +201,27 @@ def paint_squares(
 
 
 def rub_out_squares(
-    scenario: Scenario, grid: Grid, squares: Collection[Square], kind: TerrainKind | None = None
+    scenario: Scenario, grid: Grid, squares: Collection[Square], kind: str | None = None
 ) -> Scenario:
     """Remove the pieces painted on these squares. One that was traced or tagged stays."""
 
     def painted(piece: Terrain) -> bool:
-        if piece.mount or piece.centre is None or len(piece.outline) != 4 or kind not in (None, piece.kind):
+        if (
+            piece.mount
+            or piece.centre is None
+            or len(piece.outline) != 4
+            or kind not in (None, piece.kind_name)
+        ):
             return False
         square = grid.square_at(piece.centre)
         corners = zip(piece.footprint, grid.outline(square), strict=True)
         return square in squares and all(math.dist(one, other) < 0.01 for one, other in corners)
 
     return remove(scenario, {piece.id for piece in scenario.terrain if painted(piece)})
+
+
+def _kinds_in(scenario: Scenario) -> dict[str, KindOfTerrain]:
+    return load_rules(scenario.rules, {}, scenario.rules_text).terrain_kinds
 
 
 def _strip_rim(line: Sequence[Point], width: float) -> tuple[Point, ...]:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from tabletop_ar.folders import data_folder
 from tabletop_ar.problems import Problem
+from tabletop_ar.rules.profiles.defaults import NO_DEFAULTS
 from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.checks import check_new_units, mistakes_in
@@ -47,12 +48,14 @@ def file_stem(name: str) -> str:
 
 def save_army(path: Path, units: Sequence[Unit], scenario: Scenario) -> None:
     """Save what is true of the models in every game: not their places, orders or Blinds."""
-    editor = _new_file(scenario)
+    editor, rules = _new_file(scenario), _vocabulary(scenario)
     for unit in units:
         bare = replace(without_points(unit), pose=None, status=frozenset(), turret=0.0, elevation=None)
         unique = sum(other.name == unit.name for other in units) == 1
         bare = replace(bare, id=unit.name if unique else unit.id, hidden=False, holds=())
-        editor.add("unit", written.unit_keys(bare, None))
+        # A height from the rules' own type is written out, since other rules would not give it.
+        usual = None if rules.defaults_for(unit.type) != NO_DEFAULTS else NO_DEFAULTS
+        editor.add("unit", written.unit_keys(bare, None, usual))
     write_text(path, str(editor))
 
 

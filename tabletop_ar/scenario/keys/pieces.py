@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from tabletop_ar.rules.fields import plain_word
+from tabletop_ar.rules.profiles.weapons import parse_weapons
 from tabletop_ar.scenario.keys import values
 from tabletop_ar.scenario.keys.rule_keys import read_rule_keys
 from tabletop_ar.scenario.keys.vocabulary import ANY_TYPE, Vocabulary
-from tabletop_ar.scenario.keys.weapons import parse_weapons
 from tabletop_ar.table.lengths import parse_length
-from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, TERRAIN_KINDS, Base, Mount, Terrain, Unit
+from tabletop_ar.table.pieces import TERRAIN_KINDS, Base, Mount, Terrain, Unit
 from tabletop_ar.table.pose import TABLE_FRAME, Pose
+from tabletop_ar.table.terrain_kinds import STOCK_KINDS, KindOfTerrain
 from tabletop_ar.text_files.key_reader import KeyReader
 from tabletop_ar.text_files.toml_reader import key_word
 
@@ -28,12 +29,13 @@ def unit_from(entry: KeyReader, vocabulary: Vocabulary, tag_size: float) -> Unit
         kind = entry.take("type", values.parse_text, vocabulary.only_type)
     else:
         kind = entry.need("type", values.parse_text, ANY_TYPE, f"Choose from: {', '.join(vocabulary.types)}.")
+    usual = vocabulary.defaults_for(vocabulary.type(kind))
     unit = Unit(
         **_shared(entry, name, tag_size),
         side=entry.need("side", values.parse_text, "", "Say which side it is on."),
         type=vocabulary.type(kind),
         base=entry.take("base", values.parse_base, Base()),
-        height=entry.take("height", parse_length, Unit.height),
+        height=entry.take("height", parse_length, usual.height),
         status=_statuses(entry.take("status", values.parse_names, ()), vocabulary),
         turret=entry.take("turret", values.parse_angle, 0.0),
         detachment=entry.take("detachment", values.parse_text, ""),
@@ -44,26 +46,42 @@ def unit_from(entry: KeyReader, vocabulary: Vocabulary, tag_size: float) -> Unit
         keys=read_rule_keys(entry, vocabulary, "unit"),
     )
     entry.refuse_unasked()
-    return unit
+    return replace(unit, counters=usual.counters | unit.counters) if usual.counters else unit
 
 
 def terrain_from(entry: KeyReader, vocabulary: Vocabulary, tag_size: float, number: int) -> Terrain:
     """Read a terrain piece. `number` goes into its name if it has none."""
     name = entry.take("name", values.parse_text, "")
     entry.label = f'terrain "{name[:60]}"' if name else "terrain"
-    kinds = values.one_of(TERRAIN_KINDS, "a kind of terrain")
-    kind = entry.need("kind", kinds, TERRAIN_KINDS[0], f"Choose from: {', '.join(TERRAIN_KINDS)}.")
+    kind = _terrain_kind(entry, vocabulary)
     remedy = "List its corners, such as [[0, 0], [6, 0], [6, 4]]."
     piece = Terrain(
-        **_shared(entry, name or f"{kind.capitalize()} {number}", tag_size),
-        kind=kind,
+        **_shared(entry, name or f"{kind.name.capitalize()} {number}", tag_size),
+        kind=kind.like,
+        own_kind=kind.own_kind,
         outline=entry.need("outline", values.parse_points, _STAND_IN_OUTLINE, remedy),
-        height=entry.take("height", parse_length, DEFAULT_HEIGHTS[kind]),
+        height=entry.take("height", parse_length, kind.height),
         keys=read_rule_keys(entry, vocabulary, "terrain"),
         slope=entry.take("slope", parse_length, Terrain.slope),
     )
     entry.refuse_unasked()
     return piece if piece.mount or piece.pose else replace(piece, pose=TABLE_FRAME, state="placed")
+
+
+def _terrain_kind(entry: KeyReader, vocabulary: Vocabulary) -> KindOfTerrain:
+    """A piece's kind. One that the rules do not know is accepted if the piece says what it is `like`."""
+    kinds, stock = vocabulary.terrain_kinds, [kind for kind in TERRAIN_KINDS if kind != "hill"]
+    like = entry.take("like", values.one_of(stock, "a stock kind of terrain, other than a hill"), None)
+    # While the rules file is itself wrong, its own kinds are not known.
+    like = like or ("woods" if vocabulary.rulebook is None else None)
+
+    def parse(written: object) -> KindOfTerrain:
+        name = plain_word(values.parse_text(written)[:60])
+        if like and name not in kinds:
+            return replace(STOCK_KINDS[like], name=name)
+        return kinds[values.one_of(tuple(kinds), "a kind of terrain")(written)]
+
+    return entry.need("kind", parse, kinds["hill"], f"Choose from: {', '.join(kinds)}.")
 
 
 def with_holds_resolved(units: Sequence[Unit]) -> tuple[Unit, ...]:

@@ -8,7 +8,13 @@ from typing import Any, TypeVar
 
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.fields import Field, plain_word
-from tabletop_ar.scenario.limits import LARGEST_COUNT, LONGEST_NAME, MOST_COUNTERS, MOST_OUTLINE_POINTS
+from tabletop_ar.rules.profiles.values import counters_fault as counters_fault
+from tabletop_ar.rules.profiles.values import parse_colour as parse_colour
+from tabletop_ar.rules.profiles.values import parse_counters as parse_counters
+from tabletop_ar.rules.profiles.values import parse_names as parse_names
+from tabletop_ar.rules.profiles.values import parse_text as parse_text
+from tabletop_ar.rules.profiles.values import parse_whole as parse_whole
+from tabletop_ar.scenario.limits import MOST_OUTLINE_POINTS
 from tabletop_ar.table.lengths import LengthUnit, parse_length
 from tabletop_ar.table.pieces import Base
 from tabletop_ar.table.pose import Point
@@ -23,13 +29,6 @@ _DEEPEST_EXTRA = 8
 parse_flag: Callable[[object], bool] = Field("", "flag").parse
 
 
-def parse_text(value: object) -> str:
-    """One line, without stray spaces or invisible characters."""
-    if isinstance(value, list | dict):
-        raise Problem("a list does not belong here. Write one piece of text, in quotes.")
-    return " ".join(re.sub("[\0-\x1f\x7f\u200b\ufeff]", " ", str(value)).split())
-
-
 def parse_path(value: object) -> str:
     """A file's name, with the spaces inside it kept."""
     return str(value).strip().replace("\0", "") if parse_text(value) else ""
@@ -38,13 +37,6 @@ def parse_path(value: object) -> str:
 def parse_paths(value: object) -> tuple[str, ...]:
     """One file's name or a list of them, without repeats."""
     return tuple(dict.fromkeys(filter(None, map(parse_path, value if isinstance(value, list) else [value]))))
-
-
-def parse_whole(value: object) -> int:
-    """A whole number, with or without # before it."""
-    if isinstance(value, int) and not isinstance(value, bool) and abs(value) < 10**9:
-        return value
-    return int(Field("", "integer", least=-1e9, most=1e9).parse(parse_text(value).removeprefix("#")))
 
 
 def parse_angle(value: object) -> float:
@@ -64,12 +56,6 @@ def one_of(choices: Sequence[Word], what: str) -> Callable[[object], Word]:
         raise Problem(f'"{text}" is not {what}. {suggestion(text, choices)}')
 
     return parse
-
-
-def parse_names(value: object) -> tuple[str, ...]:
-    """A list, or text with commas or semicolons between names that may hold spaces."""
-    parts = value if isinstance(value, list) else re.split("[,;\n]", str(value))
-    return tuple(dict.fromkeys(filter(None, (parse_text(part) for part in parts))))
 
 
 def parse_pair(value: object, unit: LengthUnit = "in") -> Point:
@@ -101,31 +87,6 @@ def parse_base(value: object, unit: LengthUnit = "in") -> Base:
     return Base(diameter, diameter, round=True)
 
 
-def parse_counters(value: object) -> dict[str, int]:
-    """A table such as { pins = 2 }, or text such as "pins 2, hits 1"."""
-    if not isinstance(value, dict):
-        found = [re.fullmatch(r"(.*?[^ :=])[ :=]+(-?\d+)", part[:300]) for part in parse_names(value)]
-        if not all(found):
-            raise Problem('this does not give counters. Write them as { pins = 2 } or "pins 2, hits 1".')
-        value = {match[1]: match[2] for match in found if match}
-    counters = {parse_text(name): parse_whole(count) for name, count in value.items()}
-    if fault := counters_fault(counters):
-        raise Problem(fault)
-    return counters
-
-
-def counters_fault(counters: dict[str, int]) -> str:
-    """What is wrong with a unit's counters; empty if nothing is."""
-    if len(counters) > MOST_COUNTERS:
-        return f"there are more than the limit of {MOST_COUNTERS} counters. Use fewer."
-    for name, count in counters.items():
-        if not 0 < len(name) <= LONGEST_NAME:
-            return f"a counter needs a name, of up to {LONGEST_NAME} letters."
-        if abs(count) > LARGEST_COUNT:
-            return f'"{name[:60]}" is past the limit of {LARGEST_COUNT}. Give a smaller number.'
-    return ""
-
-
 def parse_points(value: object) -> tuple[Point, ...]:
     """A list of points, without a last one that repeats the first."""
     if not isinstance(value, list):
@@ -134,18 +95,6 @@ def parse_points(value: object) -> tuple[Point, ...]:
         raise Problem(f"{len(value)} points are more than the limit of {MOST_OUTLINE_POINTS}. Use fewer.")
     points = [parse_pair(point) for point in value]
     return tuple(points[:-1] if len(points) > 1 and points[0] == points[-1] else points)
-
-
-def parse_colour(value: object) -> str:
-    """A colour's name or code, as "#0072b2"."""
-    from PIL import ImageColor
-
-    text = parse_text(value)[:40]
-    try:
-        name = re.sub(r"^(?=[0-9a-fA-F]{6}$)", "#", text.replace(" ", ""))
-        return "#" + bytes(ImageColor.getrgb(name)[:3]).hex()
-    except ValueError as error:
-        raise Problem(f'"{text}" is not a colour. Write a name such as "blue", or "#0072b2".') from error
 
 
 def parse_extra(value: object) -> dict[str, Any]:

@@ -5,9 +5,11 @@ from functools import cache
 from typing import Literal
 
 from tabletop_ar.rules.fields import Field, plain_word
+from tabletop_ar.rules.profiles.defaults import NO_DEFAULTS, TypeDefaults
 from tabletop_ar.rules.registry import DEFAULT_SYSTEM, catalogue, load_rules
 from tabletop_ar.rules.rulebook import Rulebook
 from tabletop_ar.table.pieces import BLIND
+from tabletop_ar.table.terrain_kinds import STOCK_KINDS, KindOfTerrain
 from tabletop_ar.text_files.toml_reader import key_word
 
 ANY_TYPE = "unit"
@@ -32,6 +34,13 @@ class Vocabulary:
     @property
     def statuses(self) -> tuple[str, ...]:
         return tuple(status.name for status in self.rulebook.statuses) if self.rulebook else ()
+
+    @property
+    def terrain_kinds(self) -> dict[str, KindOfTerrain]:
+        return self.rulebook.terrain_kinds if self.rulebook else STOCK_KINDS
+
+    def defaults_for(self, unit_type: str) -> TypeDefaults:
+        return self.rulebook.defaults_for(unit_type) if self.rulebook else NO_DEFAULTS
 
     @property
     def fields(self) -> tuple[Field, ...]:

@@ -2,16 +2,19 @@
 
 import math
 import re
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tabletop_ar.problems import Problem
+from tabletop_ar.rules.profiles.defaults import NO_DEFAULTS, TypeDefaults
 from tabletop_ar.scenario.keys.rule_keys import is_point
 from tabletop_ar.scenario.model import Camera
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.layout import Anchor
 from tabletop_ar.table.lengths import MM, is_metric, parse_length
-from tabletop_ar.table.pieces import DEFAULT_HEIGHTS, Base, Piece, Terrain, Unit
+from tabletop_ar.table.pieces import Base, Piece, Terrain, Unit
 from tabletop_ar.table.pose import TABLE_FRAME, Pose
+from tabletop_ar.table.terrain_kinds import STOCK_KINDS, KindOfTerrain
 from tabletop_ar.table.weapons import Weapon
 
 _TOLERANCE = 1e-4
@@ -99,15 +102,15 @@ def anchor_keys(anchor: Anchor, tag_size: float) -> Keys:
     }
 
 
-def unit_keys(unit: Unit, tag_size: float | None) -> Keys:
-    """The keys of a `[[unit]]` section."""
+def unit_keys(unit: Unit, tag_size: float | None, usual: TypeDefaults | None = NO_DEFAULTS) -> Keys:
+    """The keys of a `[[unit]]` section. `usual` is what its type gives it, which need not be written."""
     return {
         **_identity(unit),
         "side": Key(unit.side),
         "type": Key(unit.type),
         "detachment": Key(unit.detachment or None),
         "base": Key(_base_value(unit.base), 1),
-        "height": Key(Inches(unit.height), Unit.height),
+        "height": Key(Inches(unit.height), usual and usual.height),
         **_mount_and_place(unit, unit.pose, tag_size),
         "follow": Key(unit.follow, False),
         "status": Key(sorted(unit.status), ()),
@@ -117,20 +120,24 @@ def unit_keys(unit: Unit, tag_size: float | None) -> Keys:
         "known_as": Key(unit.known_as or None),
         "move": Key(lengths(unit.move)),
         "weapons": Key([_weapon_table(weapon) for weapon in unit.weapons] or None),
-        "counters": Key(unit.counters or None),
+        "counters": Key(unit.counters or None, (usual and usual.counters) or None),
         **_rule_keys(unit.keys),
         "extra": Key(unit.extra or None),
     }
 
 
-def terrain_keys(piece: Terrain, tag_size: float | None) -> Keys:
-    """The keys of a `[[terrain]]` section."""
+def terrain_keys(
+    piece: Terrain, tag_size: float | None, kinds: Mapping[str, KindOfTerrain] = STOCK_KINDS
+) -> Keys:
+    """The keys of a `[[terrain]]` section, for rules that know these `kinds`."""
+    kind = kinds.get(piece.kind_name)
     pose = None if piece.pose == TABLE_FRAME and not piece.mount else piece.pose
     return {
         **_identity(piece),
-        "kind": Key(piece.kind),
+        "kind": Key(piece.kind_name),
+        "like": Key(None if kind else piece.kind),
         **_rule_keys(piece.keys),
-        "height": Key(Inches(piece.height), DEFAULT_HEIGHTS[piece.kind]),
+        "height": Key(Inches(piece.height), kind and kind.height),
         "slope": Key(Inches(piece.slope), Terrain.slope),
         **_mount_and_place(piece, pose, tag_size),
         "outline": Key(lengths(piece.outline)),

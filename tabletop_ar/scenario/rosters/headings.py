@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tabletop_ar.problems import Problem
+from tabletop_ar.rules.profiles.weapons import are_weapons
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.keys.values import parse_counters, parse_flag, parse_text
-from tabletop_ar.scenario.keys.weapons import are_weapons
 from tabletop_ar.scenario.rosters.model import Cell
 from tabletop_ar.scenario.rosters.quantities import looks_like_quantities
 from tabletop_ar.table.lengths import parse_length

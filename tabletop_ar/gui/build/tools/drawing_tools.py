@@ -19,8 +19,9 @@ from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.scenario.piece_checks import outline_fault
 from tabletop_ar.table.grid import Grid, Square
 from tabletop_ar.table.lengths import show_length
-from tabletop_ar.table.pieces import Terrain, TerrainKind
+from tabletop_ar.table.pieces import Terrain
 from tabletop_ar.table.pose import Point, Pose
+from tabletop_ar.table.terrain_kinds import KindOfTerrain
 
 _FREEHAND_STEP = 2.5
 """Between the points of a dragged outline, in pointer reaches: about 20 pixels."""
@@ -30,7 +31,7 @@ _FREEHAND_STEP = 2.5
 class Brush:
     """The kind, shape and size of the next terrain piece."""
 
-    kind: TerrainKind
+    kind: KindOfTerrain
     shape: str
     height: float
     width: float
@@ -41,7 +42,7 @@ class Brush:
 
     @property
     def linear(self) -> bool:
-        return self.kind in terrain.LINEAR_KINDS
+        return self.kind.like in terrain.LINEAR_KINDS
 
 
 class DrawingTool(Tool):
@@ -68,11 +69,11 @@ class DrawingTool(Tool):
         def add(scenario: Scenario) -> Scenario:
             for outline in outlines:
                 scenario = terrain.add_terrain(
-                    scenario, brush.kind, outline, brush.height, brush.keys, slope=brush.slope
+                    scenario, brush.kind.name, outline, brush.height, brush.keys, slope=brush.slope
                 )
             return scenario
 
-        self._client.edit(add, f"Added terrain: {brush.kind}.", self.drawn.emit)
+        self._client.edit(add, f"Added terrain: {brush.kind.name}.", self.drawn.emit)
 
 
 class TraceTool(DrawingTool):
@@ -184,7 +185,7 @@ class ShapeTool(DrawingTool):
 
     def _outline(self, at: Point) -> tuple[tuple[Point, ...], Point]:
         brush, pose = self._brush(), Pose(*at)
-        size = terrain.USUAL_SHAPES[brush.kind][1]
+        size = terrain.USUAL_SHAPES[brush.kind.like][1]
         size = (size[0], brush.width) if brush.linear else size
         if self._start and self._dragged:
             (x, y), across, up = self._start, at[0] - self._start[0], at[1] - self._start[1]
@@ -243,8 +244,10 @@ class PaintTool(DrawingTool):
             self._client.edit(lambda game: terrain.rub_out_squares(game, grid, squares), f"Cleared {many}.")
         else:
             self._client.edit(
-                lambda game: terrain.paint_squares(game, grid, squares, brush.kind, brush.height, brush.keys),
-                f"Painted {many}: {brush.kind}.",
+                lambda game: terrain.paint_squares(
+                    game, grid, squares, brush.kind.name, brush.height, brush.keys
+                ),
+                f"Painted {many}: {brush.kind.name}.",
             )
 
     def marks(self) -> list[Mark]:

@@ -6,13 +6,16 @@ from itertools import pairwise
 from typing import Any
 
 from tabletop_ar.problems import Problem
-from tabletop_ar.scenario import limits
-from tabletop_ar.scenario.keys.values import parse_text
+from tabletop_ar.rules.profiles.values import LONGEST_NAME, parse_text
 from tabletop_ar.table.lengths import LengthUnit, parse_length, show_length
 from tabletop_ar.table.weapons import Band, Weapon
 from tabletop_ar.text_files.key_reader import KeyReader
 
 EXAMPLE = "Rifle: short 12, long 24; Pistol: 6"
+MOST_WEAPONS = 40
+MOST_BANDS = 12
+LONGEST_LENGTH = 2400.0
+"""Inches: 200 ft, a sports hall."""
 
 _LONGEST_TEXT = 2000
 _LENGTH = r"""\d+(?:[.,]\d+)? ?(?:in(?:ch(?:es)?)?|cm|mm|ft|''|["”“])?"""
@@ -31,7 +34,7 @@ def parse_weapons(value: object, unit: LengthUnit = "in") -> tuple[Weapon, ...]:
             weapons.append(_from_table(entry))
         else:
             weapons += (_from_text(part, unit) for part in _parts(entry))
-        if len(weapons) > limits.MOST_WEAPONS:
+        if len(weapons) > MOST_WEAPONS:
             break
     if fault := weapons_fault(weapons):
         raise Problem(fault)
@@ -53,19 +56,19 @@ def are_weapons(texts: Sequence[str]) -> bool:
 
 def weapons_fault(weapons: Sequence[Weapon]) -> str:
     """What is wrong with a unit's weapons; empty if nothing is."""
-    if len(weapons) > limits.MOST_WEAPONS:
-        return f"there are more than the limit of {limits.MOST_WEAPONS} weapons. List fewer."
+    if len(weapons) > MOST_WEAPONS:
+        return f"there are more than the limit of {MOST_WEAPONS} weapons. List fewer."
     for weapon in weapons:
         name, reaches = weapon.name[:60], [band.limit for band in weapon.bands]
         names = [weapon.name, *(band.name for band in weapon.bands)]
-        if not name or max(map(len, names)) > limits.LONGEST_NAME:
-            return f"a weapon needs a name, of up to {limits.LONGEST_NAME} letters."
-        if not 1 <= len(reaches) <= limits.MOST_BANDS:
-            return f'"{name}" needs a range, or from 1 to {limits.MOST_BANDS} bands.'
+        if not name or max(map(len, names)) > LONGEST_NAME:
+            return f"a weapon needs a name, of up to {LONGEST_NAME} letters."
+        if not 1 <= len(reaches) <= MOST_BANDS:
+            return f'"{name}" needs a range, or from 1 to {MOST_BANDS} bands.'
         if len(reaches) > 1 and len({band.name for band in weapon.bands} - {""}) < len(reaches):
             return f'each band of "{name}" needs a name of its own, such as "short 12, long 24".'
-        if not all(0 <= reach <= limits.LONGEST_LENGTH for reach in (weapon.minimum, *reaches)):
-            return f'a range of "{name}" is not from 0 to {limits.LONGEST_LENGTH:g} in. Check its unit.'
+        if not all(0 <= reach <= LONGEST_LENGTH for reach in (weapon.minimum, *reaches)):
+            return f'a range of "{name}" is not from 0 to {LONGEST_LENGTH:g} in. Check its unit.'
         if any(near >= far for near, far in pairwise(reaches)):
             return f'two bands of "{name}" end at the same range. Give the range at which each one ends.'
         if weapon.minimum and weapon.minimum >= reaches[0]:
