@@ -7,9 +7,10 @@ from typing import Any
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.contract import TerrainField
 from tabletop_ar.rules.fields import Field
+from tabletop_ar.rules.profiles import weapons
 from tabletop_ar.rules.rulebook import Rulebook
 from tabletop_ar.scenario.edits import forces, pieces, tags, terrain
-from tabletop_ar.scenario.keys import values, weapons
+from tabletop_ar.scenario.keys import values
 from tabletop_ar.scenario.keys.pieces import with_holds_resolved
 from tabletop_ar.scenario.keys.vocabulary import ANY_TYPE, Vocabulary
 from tabletop_ar.scenario.model import Scenario
