@@ -35,6 +35,8 @@ class Focus:
     """Seconds since 1970, for the age of held pieces."""
     under: tuple[Mark, ...] = ()
     """Drawn on the ground, below the units: the shading of what can be seen."""
+    pixels_per_inch: float | None = None
+    """The zoom, which decides when detachments open into models. None is the whole table on a laptop."""
 
     @property
     def attended(self) -> tuple[str, ...]:

@@ -1,6 +1,13 @@
 """The key to the overlay, in words."""
 
 LEGEND = (
+    ("Outline round several bases", "A detachment, with its strength. Yellow: all of it is spotted."),
+    ("Orange ring on a dotted line", "A straggler: it is out of its detachment's coherency."),
+    (
+        "Sign on a base",
+        "Its type: a cross for infantry, an oval for armour, a dot for a gun, a slash for cavalry.",
+    ),
+    ("Blue or pink badge", "A status or a counter. A dot of that colour shows which model has it."),
     ("Ring round a base", "Spotted by an enemy. Dashed: only a close call decides it."),
     ("Triangle, dot, diamond or square on a base", "Its front. Each side has a shape as well as a colour."),
     ("Line with one arrowhead", "One-way: it points at the unit that is seen, in the observer's colour."),

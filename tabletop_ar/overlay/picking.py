@@ -4,7 +4,9 @@ import numpy as np
 import shapely
 
 from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.context import MarkContext
+from tabletop_ar.overlay.marks.formations import DrawnFormation, drawn_formations, outline_points
 from tabletop_ar.overlay.palette import LIGHT, PHOTO, Palette
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.table.ground import surface_of
@@ -38,6 +40,22 @@ def unit_at(
         misses[key] = shapely.MultiPoint(shown).convex_hull.distance(shapely.Point(pixel))
     nearest = min(misses, key=misses.__getitem__)
     return view.board.by_id[nearest] if misses[nearest] <= within else None
+
+
+def formation_at(
+    view: View, projection: Projection, pixel: Point, pixels_per_inch: float
+) -> DrawnFormation | None:
+    """The detachment of the model at a pixel, or else the one whose outline the pixel is in."""
+    context, unit = _context(view, projection, None), unit_at(view, projection, pixel)
+    for drawn in drawn_formations(context, Focus(pixels_per_inch=pixels_per_inch)):
+        if unit:
+            if unit.id in drawn.ids:
+                return drawn
+        elif drawn.closed:
+            outline = projection.screen_from_table(outline_points(context, drawn))
+            if shapely.contains_xy(shapely.Polygon(outline), *pixel):
+                return drawn
+    return None
 
 
 def units_in(view: View, projection: Projection, corner: Point, opposite: Point) -> list[Unit]:

@@ -61,7 +61,29 @@ def range_words(view: View, sighting: Sighting) -> str:
 def modifier_words(view: View, sighting: Sighting | None) -> str:
     """The modifier to a shot that may be taken, such as "−1" or "0"; empty if the rules have none."""
     modifier = view.rules.base.shot_modifier(sighting.details) if sighting and sighting.spotted else None
-    return "" if modifier is None else f"{modifier:+}".replace("-", "−") if modifier else "0"
+    return "" if modifier is None else signed(modifier)
+
+
+def signed(modifier: int) -> str:
+    """A modifier as "+1", "0" or "−1"."""
+    return f"{modifier:+}".replace("-", "−") if modifier else "0"
+
+
+def shot_words(view: View, sighting: Sighting | None) -> str:
+    """The target's cover and the shot's modifier, as "cover, −1". Empty if there is neither, or no shot."""
+    if not (sighting and sighting.spotted):
+        return ""
+    cover, modifier = sighting.cover * (sighting.cover in ("cover", "woods")), modifier_words(view, sighting)
+    return ", ".join(word for word in (cover, modifier) if word not in ("", "0"))
+
+
+def cover_each_way(view: View, sighting: Sighting) -> str:
+    """As "Dunn in cover" or "both in cover". Empty if neither is seen in cover."""
+    back = view.sightings.get(sighting.target.id, sighting.observer.id)
+    covered = [
+        way.target for way in (sighting, back) if way and way.spotted and way.cover in ("cover", "woods")
+    ]
+    return f"{'both' if covered[1:] else short_name(covered[0])} in cover" if covered else ""
 
 
 def modifiers_each_way(view: View, sighting: Sighting) -> str:
@@ -81,6 +103,6 @@ def _words(view: View, sighting: Sighting) -> str:
     words = [f"{sighting.observer.name} {link} {sighting.target.name}"]
     if sighting.range is not None:
         words.append(range_words(view, sighting))
-    if (modifier := modifier_words(view, sighting)) not in ("", "0"):
-        words.append(modifier)
+    if shot := shot_words(view, sighting):
+        words.append(shot)
     return " · ".join(words + ["close call"] * sighting.close_call + ["overruled"] * sighting.overruled)

@@ -104,10 +104,11 @@ def formation_poses(units: Sequence[Unit], to: Point | None, heading: float | No
             rank, file = divmod(index, across)
             local[unit.id] = (((file - (across - 1) / 2) * step, front - rank * step), 0.0)
     frame = Pose(*(to or frame.at), frame.heading if heading is None else heading)
-    return {
-        key: Pose(*frame.table_from_local(at).round(4).tolist()[:2], round(frame.heading + turn, 2) % 360)
-        for key, (at, turn) in local.items()
-    }
+    poses = {}
+    for key, (at, turn) in local.items():
+        x, y = frame.table_from_local(at).round(4).tolist()
+        poses[key] = Pose(x, y, round(frame.heading + turn, 2) % 360)
+    return poses
 
 
 def _aims(position: Position, draft: Draft, actor: str, others: Arguments) -> Iterator[dict[str, Unit]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from propcache.api import cached_property
 
 from tabletop_ar.game.views.sightings import Sighting, Sightings
@@ -89,17 +90,18 @@ class GroupSighting:
         return (self._sightings.at(self._rows[a], self._columns[b]) for a, b in np.argwhere(flags).tolist())
 
 
-def parties_of(formations: Formations, units: Iterable[Unit]) -> list[Party]:
-    """Sort units into parties by their own detachments. One that is alone keeps its own name."""
+def parties_of(formations: Formations, units: Iterable[Unit], fewest: int = 2) -> list[Party]:
+    """Sort units into parties by their own detachments. Fewer than `fewest` of one are a party each."""
     groups: dict[object, list[Unit]] = {}
     for unit in units:
         groups.setdefault(formations.of(unit.id) or unit.id, []).append(unit)
-    return [
-        Party(key.name, key.side, tuple(unit.id for unit in members))
-        if isinstance(key, Formation) and len(members) > 1
-        else Party.of(members[0])
-        for key, members in groups.items()
-    ]
+    parties = []
+    for key, members in groups.items():
+        if isinstance(key, Formation) and len(members) >= fewest:
+            parties.append(Party(key.name, key.side, tuple(unit.id for unit in members)))
+        else:
+            parties += map(Party.of, members)
+    return parties
 
 
 def between(
@@ -108,3 +110,26 @@ def between(
     """What each of some parties sees of each of the others, where there are any verdicts."""
     sums = (GroupSighting(sightings, a, b) for a in observers for b in targets if a.side != b.side)
     return [each for each in sums if each.has_verdicts]
+
+
+def facing(
+    sightings: Sightings, near: Sequence[Party], far: Sequence[Party]
+) -> Iterator[tuple[GroupSighting, GroupSighting]]:
+    """The sums out and back between each two parties in sight or in doubt, unless both are single models."""
+    if not (near and far):
+        return
+    ones, others = (_membership(sightings, parties) for parties in (near, far))
+    live = (sightings.seen | sightings.close).astype(np.float32)
+    met: set[frozenset[Party]] = set()
+    for row, column in np.argwhere(ones @ (live + live.T) @ others.T).tolist():
+        one, other = near[row], far[column]
+        if (one.ids[1:] or other.ids[1:]) and (ends := frozenset((one, other))) not in met:
+            met.add(ends)
+            yield GroupSighting(sightings, one, other), GroupSighting(sightings, other, one)
+
+
+def _membership(sightings: Sightings, parties: Sequence[Party]) -> NDArray[np.float32]:
+    table = np.zeros((len(parties), len(sightings.units)), np.float32)
+    for row, party in enumerate(parties):
+        table[row, sightings.rows_of(party.ids)] = 1
+    return table

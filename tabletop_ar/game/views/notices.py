@@ -94,11 +94,9 @@ def _doubtful_ambushes(position: Position, formations: Formations) -> Iterator[N
     doubts: dict[object, list[tuple[Unit, Unit]]] = {}
     for row, column in np.argwhere(table.ruled & table.verdicts.close_call & hidden):
         observer, target = units[row], units[column]
-        if (shown := position.shown_as(target.id)) not in position.spotted_by(observer.side):
-            formation = formations.of(shown)
-            doubts.setdefault((formation, observer.side) if formation else shown, []).append(
-                (observer, target)
-            )
+        if (key := position.shown_as(target.id)) not in position.spotted_by(observer.side):
+            formation = formations.of(key)
+            doubts.setdefault((formation, observer.side) if formation else key, []).append((observer, target))
     for pairs in doubts.values():
         observer, target = pairs[-1]
         shown = tuple(dict.fromkeys(position.shown_as(each.id) for _, each in pairs))

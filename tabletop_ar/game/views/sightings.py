@@ -127,9 +127,13 @@ class Sightings:
         """The id of the Blind that holds a unit, or else the unit's own."""
         return next((blind.id for blind in self.board.units if unit in blind.holds), unit)
 
-    def successful(self) -> Iterator[Sighting]:
-        """The pairs in which the observer spots the target."""
-        return self._where(self.seen)
+    def successful(
+        self, touching: Iterable[str] | None = None, without: Iterable[str] = ()
+    ) -> Iterator[Sighting]:
+        """The pairs in which the observer spots the target: those with an end in `touching`, if given."""
+        wanted, allowed = np.full(len(self.units), touching is None), np.ones(len(self.units), bool)
+        wanted[self.rows_of(touching or ())], allowed[self.rows_of(without)] = True, False
+        return self._where(self.seen & (wanted[:, None] | wanted) & allowed[:, None] & allowed)
 
     def close_calls(self) -> Iterator[Sighting]:
         return self._where(self.close)

@@ -1,10 +1,11 @@
 """The widget that shows a view of a game, over the camera's picture or as a map."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from PyQt6.QtCore import QEvent, QPointF, Qt, pyqtSignal
+from PyQt6.QtCore import QEvent, QPointF, QRectF, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PyQt6.QtWidgets import QWidget
 
@@ -17,13 +18,17 @@ from tabletop_ar.overlay import palette
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.projection import Projection
+from tabletop_ar.overlay.render.ink import Text
 from tabletop_ar.overlay.render.straightening import Pixels
+from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.registration.model import Registration
 
 Mode = Literal["camera", "top-down", "map"]
 
 _LAPTOP_CANVAS = (1050, 660)
 _MOST_GROWTH = 1.25
+_ZOOM_STEPS = 4
+"""To each doubling."""
 
 
 class TableCanvas(ZoomableCanvas):
@@ -67,6 +72,24 @@ class TableCanvas(ZoomableCanvas):
     def settled(self) -> bool:
         """Whether everything given so far has been drawn."""
         return not (self._backdrop.busy or self._marks.busy)
+
+    @property
+    def pixels_per_inch(self) -> float:
+        """The zoom against the size of the lettering, in steps so that marks are seldom remade."""
+        width, depth = self.projection.table
+        scale = self.projection.pixels_per_inch((width / 2, depth / 2)) / self.ink_scale
+        return float(2 ** (round(math.log2(max(scale, 0.01)) * _ZOOM_STEPS) / _ZOOM_STEPS))
+
+    @property
+    def texts(self) -> Sequence[Text]:
+        """The overlay's lettering, as it was last drawn."""
+        return self._marks.texts
+
+    def labelled_at(self, pixel: Point) -> tuple[str, ...]:
+        """The ids of the units of the detachment whose label is at a pixel."""
+        known = self.view.board.by_id if self.view else {}
+        found = (text.units for text in self.texts if text.units and QRectF(*text.box).contains(*pixel))
+        return tuple(key for key in next(found, ()) if key in known)
 
     def show_view(self, view: View, focus: Focus | None = None, over: Sequence[Mark] = ()) -> None:
         """Draw a view. `focus` says what is selected and switched on; `over` are extra marks on top."""
@@ -156,6 +179,8 @@ class TableCanvas(ZoomableCanvas):
 
     def _draw_marks(self) -> None:
         if self.view and self.registered:
-            if self._overlay_input is None or self._overlay_input.palette is not self.inks:
-                self._overlay_input = OverlayInput(self.view, self.focus, self.inks, self._over)
-            self._marks.draw(self._overlay_input, self.projection, self.ink_scale)
+            made, zoom = self._overlay_input, self.pixels_per_inch
+            if made is None or made.palette is not self.inks or made.focus.pixels_per_inch != zoom:
+                focus = replace(self.focus, pixels_per_inch=zoom)
+                made = self._overlay_input = OverlayInput(self.view, focus, self.inks, self._over)
+            self._marks.draw(made, self.projection, self.ink_scale)

@@ -1,6 +1,6 @@
 """The canvas's two layers. Each is drawn on a thread of its own, so the window only ever copies images."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PyQt6.QtCore import QRectF
@@ -15,7 +15,10 @@ from tabletop_ar.overlay.marks.compose import marks_for
 from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.palette import Palette
 from tabletop_ar.overlay.projection import Projection
+from tabletop_ar.overlay.render.ink import Text
 from tabletop_ar.overlay.render.straightening import Pixels, straighten
+
+_Drawn = tuple[QImage, Sequence[Text]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,8 @@ class _Layer:
         self._jobs = LatestJobRunner(canvas)
         self._drawn: tuple[QImage, Projection] | None = None
         self._generation = 0
+        self.texts: Sequence[Text] = ()
+        """The lettering in the image."""
 
     @property
     def busy(self) -> bool:
@@ -43,15 +48,15 @@ class _Layer:
 
     def clear(self) -> None:
         """Drop the image, and any that is still being drawn: it may be another side's."""
-        self._drawn = None
+        self._drawn, self.texts = None, ()
         self._generation += 1
 
-    def _draw(self, job: Callable[[], QImage], projection: Projection) -> None:
+    def _draw(self, job: Callable[[], _Drawn], projection: Projection) -> None:
         generation = self._generation
 
-        def keep(image: QImage) -> None:
+        def keep(drawn: _Drawn) -> None:
             if generation == self._generation:
-                self._drawn = (image, projection)
+                self._drawn, self.texts = (drawn[0], projection), drawn[1]
                 self._canvas.update()
 
         self._jobs.ask(job, keep)
@@ -64,10 +69,10 @@ class PictureLayer(_Layer):
         density = self._canvas.devicePixelRatioF()
         size = (projection.box[2] * density, projection.box[3] * density)
 
-        def job() -> QImage:
+        def job() -> _Drawn:
             if projection.kind == "straightened" and projection.registration:
-                return picture_image(straighten(pixels, projection.registration, projection.table), size)
-            return picture_image(pixels, size)
+                return picture_image(straighten(pixels, projection.registration, projection.table), size), ()
+            return picture_image(pixels, size), ()
 
         self._draw(job, projection)
 
@@ -91,7 +96,7 @@ class MarksLayer(_Layer):
     def draw(self, overlay_input: OverlayInput, projection: Projection, scale: float) -> None:
         size, density = (self._canvas.width(), self._canvas.height()), self._canvas.devicePixelRatioF()
 
-        def job() -> QImage:
+        def job() -> _Drawn:
             if self._composed is None or self._composed[0] is not overlay_input:
                 marks = marks_for(overlay_input.view, overlay_input.focus, overlay_input.palette)
                 self._composed = (overlay_input, [*marks, *overlay_input.over])

@@ -18,27 +18,29 @@ from tabletop_ar.table.pose import Floats, Point
 
 def paint_marks(
     painter: QPainter, marks: Sequence[Mark], projection: Projection, size: Point, scale: float
-) -> None:
-    """Draw marks with a painter, onto a canvas of `size` pixels."""
+) -> list[Text]:
+    """Draw marks with a painter, onto a canvas of `size` pixels. Returns the texts, as they were placed."""
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
-    for item in draw(marks, projection, size, _text_width, scale):
+    ink = draw(marks, projection, size, _text_width, scale)
+    for item in ink:
         if isinstance(item, Path):
             _paint_path(painter, item)
         else:
             _paint_text(painter, item)
+    return [item for item in ink if isinstance(item, Text)]
 
 
 def marks_image(
     marks: Sequence[Mark], projection: Projection, size: Point, scale: float, density: float
-) -> QImage:
+) -> tuple[QImage, list[Text]]:
     """Draw marks on a transparent image. `density` is the screen's dots for each of `size`'s pixels."""
     width, height = (max(round(length * density), 1) for length in size)
     image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(density)
     image.fill(0)
     with QPainter(image) as painter:
-        paint_marks(painter, marks, projection, size, scale)
-    return image
+        texts = paint_marks(painter, marks, projection, size, scale)
+    return image, texts
 
 
 def picture_image(pixels: Pixels, shown: Point | None = None) -> QImage:

@@ -1,6 +1,6 @@
 """The kinds of mark. Places are in table inches, with a height; widths and sizes are in pixels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from tabletop_ar.table.pose import Floats, Point
@@ -57,6 +57,15 @@ class Symbol:
 
 
 @dataclass(frozen=True)
+class Badge:
+    """A word or two on a small plate, which goes with a label."""
+
+    text: str
+    colour: Colour
+    background: Colour
+
+
+@dataclass(frozen=True)
 class Label:
     """Text that is placed near a point, clear of bases and of other labels."""
 
@@ -65,16 +74,24 @@ class Label:
     colour: Colour
     background: Colour | None = None
     priority: int = 0
-    """Higher ones choose their places first. One that finds no room is left out, unless `needed`."""
+    """Higher ones choose their places first. One that finds no room is left out."""
     clearance: float | None = None
     """Inches to keep from `at`. With None it sits on `at` if it can."""
     size: float = 11.0
     bold: bool = False
     needed: bool = False
+    """It may cover bases, or stand far off. Even so, it never covers another label."""
     pinned: bool = False
-    """It sits on `at`, whatever is there."""
+    """It sits on `at`, over any base."""
     others: tuple[Place, ...] = ()
     """More places that would do, such as further along a line."""
+    beside: Floats | None = field(default=None, compare=False)
+    """An outline to stand outside of, in place of `clearance`."""
+    badges: tuple[Badge, ...] = ()
+    stacked: bool = False
+    """Each badge has a line of its own."""
+    units: tuple[str, ...] = ()
+    """The ids of the units that a click on it selects."""
 
 
 @dataclass(frozen=True, eq=False)

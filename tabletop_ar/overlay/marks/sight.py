@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -10,10 +10,12 @@ import numpy as np
 from tabletop_ar.game.views.sightings import Sighting
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.context import MarkContext, as_place, ring_radius_towards
+from tabletop_ar.overlay.marks.formations import drawn_formations
+from tabletop_ar.overlay.marks.group_lines import Bundle, bundle_badges, bundles_for, grouped_ids
 from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.units import HALO
 from tabletop_ar.overlay.palette import faded
-from tabletop_ar.overlay.unit_card import modifiers_each_way, range_words
+from tabletop_ar.overlay.unit_card import cover_each_way, modifiers_each_way, range_words
 from tabletop_ar.table.pose import Floats
 
 # Finding a cut takes an explanation, and a fan of thirty dead lines would bury the live ones.
@@ -21,6 +23,7 @@ _MOST_BLOCKED = 5
 _MOST_LABELLED = 40
 _MOST_LINES = 600
 _LABEL_SHARES = (0.72, 0.6, 0.82, 0.48, 0.36)
+_BUNDLE_SHARES = (0.62, 0.5, 0.72, 0.4, 0.3, 0.8)
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Link:
     sighting: Sighting
     back: Sighting | None = None
     chosen: bool = False
+    bundle: Bundle | None = None
+    """The verdicts between detachments that it stands for. It then joins their nearest pair that sees."""
 
     @property
     def ends(self) -> tuple[str, str]:
@@ -41,17 +46,21 @@ def links_for(context: MarkContext, focus: Focus) -> list[Link]:
     if not (focus.attended or focus.pair or focus.all_lines):
         return []
     sightings, attended = context.view.sightings, [key for key in focus.attended if key in context.units]
-    pair = focus.pair
-    if len(focus.selected) == 1 and focus.hovered and sightings.get(focus.selected[0], focus.hovered):
-        # Pointing at an enemy of the selected unit asks about those two.
-        pair, attended = (focus.selected[0], focus.hovered), [focus.selected[0]]
+    pair, pointed, drawn = focus.pair, None, drawn_formations(context, focus)
+    if focus.selected and focus.hovered and sightings.get(focus.selected[0], focus.hovered):
+        # Pointing at an enemy of the selection asks about those two.
+        attended, pointed = [key for key in focus.selected if key in context.units], focus.hovered
+        pair = (focus.selected[0], focus.hovered) if len(focus.selected) == 1 else pair
+    elif not focus.ghost:
+        # Pointing at a closed detachment asks about all of it, as a click would select it.
+        unselected = (each for each in drawn if {*each.ids}.isdisjoint(focus.selected))
+        attended += (key for each in unselected if each.closed and each.pointed_at for key in each.ids)
+        attended = list(dict.fromkeys(attended))
+    groups = grouped_ids(drawn, attended)
+    grouped = {key for party in groups for key in party.ids}
     if len(attended) > 1 or focus.all_lines:
-        wanted = set(attended)
-        found = [
-            each
-            for each in islice(sightings.successful(), _MOST_LINES if focus.all_lines else None)
-            if focus.all_lines or each.observer.id in wanted or each.target.id in wanted
-        ][:_MOST_LINES]
+        wanted = None if focus.all_lines else attended
+        found = list(islice(sightings.successful(touching=wanted, without=grouped), _MOST_LINES))
     else:
         found = []
     if len(attended) == 1:
@@ -66,11 +75,19 @@ def links_for(context: MarkContext, focus: Focus) -> list[Link]:
         found += sorted(blocked, key=lambda each: each.nearest_first)[:_MOST_BLOCKED]
     links: dict[frozenset[str], Link] = {}
     for each in sorted(found, key=lambda each: not each.spotted):
-        if (ends := frozenset((each.observer.id, each.target.id))) not in links:
+        ends = frozenset((each.observer.id, each.target.id))
+        if ends not in links and ends.isdisjoint(grouped):
             links[ends] = _link(context, each)
+    for bundle in islice(
+        bundles_for(context, focus, groups, attended, None if pair else pointed), _MOST_LINES
+    ):
+        if ways := bundle.ways:
+            nearest = ways[0].nearest if ways[0].observers else ways[0].close_calls[0]
+            link = Link(nearest, ways[1].nearest if ways[1:] else None, bundle.chosen, bundle)
+            links[frozenset(link.ends)] = link
     if pair and (chosen := sightings.get(*pair)):
-        links.pop(frozenset(pair), None)
-        links[frozenset(pair)] = _link(context, chosen, chosen=True)
+        former = links.pop(frozenset(pair), None)
+        links[frozenset(pair)] = replace(_link(context, chosen, chosen=True), bundle=former and former.bundle)
     return list(links.values())
 
 
@@ -87,10 +104,12 @@ def sight_marks(context: MarkContext, focus: Focus, links: list[Link]) -> Iterat
         else:
             yield from _unseen(context, link, start, end, strength)
         plain_no = not (link.sighting.spotted or link.sighting.close_call or link.sighting.overruled)
-        if (link.chosen or not (crowded or one_chosen or plain_no)) and (text := _words(context, link)):
+        text, badges = _words(context, link), bundle_badges(context, link.bundle) if link.bundle else ()
+        if (link.chosen or not (crowded or one_chosen or plain_no)) and (text or badges):
             # Towards the far end, where a fan of lines has spread out.
             near, far = (end, start) if link.ends[1] in focus.attended else (start, end)
-            first, *others = (as_place(near + (far - near) * share) for share in _LABEL_SHARES)
+            shares = _BUNDLE_SHARES if badges else _LABEL_SHARES
+            first, *others = (as_place(near + (far - near) * share) for share in shares)
             yield Label(
                 first,
                 text,
@@ -101,6 +120,8 @@ def sight_marks(context: MarkContext, focus: Focus, links: list[Link]) -> Iterat
                 bold=True,
                 needed=link.chosen,
                 others=tuple(others),
+                badges=badges,
+                stacked=True,
             )
 
 
@@ -124,10 +145,10 @@ def _span(context: MarkContext, observer: str, target: str) -> tuple[Floats, Flo
 
 def _seen(context: MarkContext, link: Link, start: Floats, end: Floats, strength: float, thin: bool) -> Shape:
     palette, sighting = context.palette, link.sighting
-    close = sighting.close_call or bool(link.back and link.back.close_call)
+    close = _is_close(link)
     dashes = DOTTED if sighting.stale else DASHED if close else SOLID
     colour = palette.ink if link.back else palette.bright(context.colours[sighting.observer.side])
-    width = (2.6 if link.back else 1.6) * (0.6 if thin else 1) + link.chosen
+    width = (2.6 if link.back else 1.6) * (0.6 if thin else 1) + link.chosen + 0.6 * bool(link.bundle)
     pen = Pen(faded(colour, strength), width, dashes, palette.casing and faded(palette.casing, strength))
     return Shape(np.array([start, end]), pen, closed=False, arrows="both" if link.back else "end")
 
@@ -157,17 +178,25 @@ def _unseen(context: MarkContext, link: Link, start: Floats, end: Floats, streng
         yield _seen(context, Link(link.back), end, start, strength, thin=False)
 
 
+def _is_close(link: Link) -> bool:
+    if link.bundle:
+        return bool(link.bundle.out.close_calls or link.bundle.back.close_calls)
+    return link.sighting.close_call or bool(link.back and link.back.close_call)
+
+
 def _words(context: MarkContext, link: Link) -> str:
     sighting, both = link.sighting, [link.sighting, *([link.back] if link.back else [])]
     words = []
     if sighting.range is not None:
         words.append(range_words(context.view, sighting))
-    if modifiers := modifiers_each_way(context.view, sighting):
-        words.append(modifiers)
+    if not link.bundle:
+        words += filter(
+            None, (cover_each_way(context.view, sighting), modifiers_each_way(context.view, sighting))
+        )
     if link.chosen and not sighting.spotted:
         words.append("blocked" if sighting.cover == "blocked" else "no")
     flags = {
-        "close call": any(each.close_call for each in both),
+        "close call": _is_close(link),
         "overruled": any(each.overruled for each in both),
         "stale": sighting.stale,
     }

@@ -1,6 +1,8 @@
 """Marks for units: bases, facings, names, and the rings that show who is spotted."""
 
 import math
+import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,47 +15,122 @@ from tabletop_ar.overlay.marks.context import (
     label_clearance,
     ring_round,
 )
-from tabletop_ar.overlay.marks.model import DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
+from tabletop_ar.overlay.marks.formations import (
+    DrawnFormation,
+    drawn_formations,
+    outline_points,
+    scale_of,
+    straggler_marks,
+)
+from tabletop_ar.overlay.marks.labels import (
+    COUNTER,
+    STATUS,
+    badges_of,
+    formation_label,
+    model_numbers,
+    shortened,
+)
+from tabletop_ar.overlay.marks.model import DOTTED, SOLID, Colour, Label, Mark, Pen, Shape, Symbol
+from tabletop_ar.overlay.marks.type_symbols import type_marks
 from tabletop_ar.overlay.palette import BLACK, ORANGE, WHITE, YELLOW, faded, mixed
 from tabletop_ar.overlay.unit_card import short_name
 from tabletop_ar.table.pieces import Unit
 
 HALO = 0.3
 """Inches from a base's corner to the ring that says it is spotted."""
+_TIGHT_HALO = 0.08
+"""The same, among models that stand close together."""
+_MOST_IN_FULL = 4
+"""With more units selected than this, their labels are not enlarged."""
 _SHORT_DASHES = (4.0, 3.0)
 # With more units than this, whole names no longer all fit on a laptop's screen.
 _CROWD = 40
 
 
 def halo_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
-    """Rings round the units that are spotted, dashed where a close call decides it."""
+    """Each detachment's outline, and rings round the spotted, dashed where a close call decides."""
     palette, spotted, doubtful = context.palette, _spotted(context, focus), _doubtful(context, focus)
-    for key, unit in context.units.items():
+    glow, gaps = faded(YELLOW, 0.16 if palette.dark else 0.5), dict.fromkeys(context.units, HALO)
+    for drawn in drawn_formations(context, focus):
+        colour, outline = context.colours[drawn.formation.side], outline_points(context, drawn)
+        dashes = DOTTED if all(unit.hidden for unit in drawn.body) else SOLID
+        pen, fill = (
+            Pen(faded(palette.bright(colour), 0.8 if drawn.closed else 0.45), 1.2, dashes),
+            faded(colour, 0.12),
+        )
+        body = [unit.id for unit in drawn.body]
+        if drawn.closed and spotted.issuperset(body) and doubtful.isdisjoint(body):
+            pen, fill = palette.pen(palette.spotted, 1.5, dashes), glow
+            gaps = {key: gap for key, gap in gaps.items() if key not in body}
+        elif drawn.closed:
+            gaps |= dict.fromkeys(body, _TIGHT_HALO)
+        if drawn.selected and drawn.closed:
+            pen = palette.pen(palette.ink, 2.5)
+        yield Shape(outline, pen, fill)
+    for key, gap in gaps.items():
         if key in doubtful or key in spotted:
             pen = palette.pen(palette.spotted, 1.2, _SHORT_DASHES if key in doubtful else SOLID)
-            glow = faded(YELLOW, 0.16 if palette.dark else 0.5) if key in spotted else None
-            yield Shape(ring_round(unit, context.places[key], HALO), pen, glow)
+            yield Shape(
+                ring_round(context.units[key], context.places[key], gap),
+                pen,
+                glow if key in spotted else None,
+            )
+    yield from straggler_marks(context)
 
 
 def unit_marks(context: MarkContext, focus: Focus, involved: frozenset[str]) -> Iterator[Mark]:
-    """Each unit's base and name. `involved` holds the units at the far ends of the lines drawn."""
-    attended, spotted, doubtful = focus.attended, _spotted(context, focus), _doubtful(context, focus)
+    """Bases, symbols, and the labels of units and detachments. `involved` holds the lines' far ends."""
+    spotted, doubtful = _spotted(context, focus), _doubtful(context, focus)
     outlined = () if focus.as_recorded else {unit.id for unit in context.view.awaiting_models}
+    formations, scale = drawn_formations(context, focus), scale_of(context, focus)
+    closed = {unit.id: drawn for drawn in formations if drawn.closed for unit in drawn.body}
+    numbers = {k: n for d in formations if d.closed and d.pointed_at for k, n in model_numbers(d).items()}
+    few, notes, symbols = len(focus.selected) <= _MOST_IN_FULL, dict[str, list[str]](), []
     for key, unit in context.units.items():
         if focus.as_recorded and unit.state == "held":
             unit = replace(unit, state="seen", stale=False)
         yield from _base(context, unit)
-        if key in attended:
-            width = 2.5 if key in focus.selected else 1.2
-            ring = ring_round(unit, context.places[key], HALO + 0.25)
-            yield Shape(ring, context.palette.pen(context.palette.ink, width), solid=True)
-        notes = _notes(context, focus, unit, key in doubtful)
-        if key in outlined and key not in attended:
-            continue  # its outline names it
-        if focus.names or notes or key in attended or key in involved:
-            yield _name(
-                context, unit, notes, key in attended, key in involved, bool(involved), key in spotted
+        within, place = closed.get(key), context.places[key]
+        singled_out = key in focus.selected and not (within and within.selected)
+        attended = (
+            (singled_out and few)
+            or (key in focus.attended and key not in focus.selected)
+            or key == focus.hovered
+        )
+        if singled_out or attended:
+            ring = ring_round(unit, place, _TIGHT_HALO if within else HALO + 0.25)
+            yield Shape(
+                ring, context.palette.pen(context.palette.ink, 2.5 if singled_out else 1.2), solid=True
             )
+        notes[key] = _notes(context, focus, unit, key in doubtful)
+        if within and key in numbers:
+            size = min(max(0.72 * scale * min(unit.base.width, unit.base.depth), 8), 12)
+            yield Label(
+                place,
+                numbers[key],
+                _symbol_colour(context, unit),
+                None,
+                150,
+                size=size,
+                bold=True,
+                pinned=True,
+            )
+        elif not unit.is_blind:
+            symbols.append((unit, _symbol_colour(context, unit)))
+        if key in outlined and not attended:
+            continue  # its outline names it
+        if within and not (attended or unit.stale or (within.pointed_at and key not in numbers)):
+            yield from _pip(context, unit, within)
+        elif focus.names or notes[key] or attended or key in involved:
+            yield _name(context, unit, notes[key], attended, key in involved, bool(involved), key in spotted)
+        elif badges := badges_of(context, [unit], brief=True):
+            yield Label(place, "", BLACK, clearance=label_clearance(unit) + 0.1, size=10.5, badges=badges)
+    yield from type_marks(context, symbols, scale)
+    for drawn in formations:
+        if focus.names or drawn.selected or drawn.pointed_at:
+            # "held 5 s" and "held 9 s" are counted together.
+            words = (re.sub(r" \d.*", "", note) for key in drawn.ids for note in notes[key])
+            yield formation_label(context, drawn, Counter(words))
 
 
 def age(seconds: float) -> str:
@@ -82,10 +159,28 @@ def _is_unspotted_enemy(context: MarkContext, unit: Unit) -> bool:
     return context.is_enemy(unit) and unit.id not in context.view.spotted and not unit.is_blind
 
 
+def _is_hollow(context: MarkContext, unit: Unit) -> bool:
+    return unit.hidden or _is_unspotted_enemy(context, unit) or unit.state == "held"
+
+
+def _symbol_colour(context: MarkContext, unit: Unit) -> Colour:
+    on_paper = context.palette.ground and _is_hollow(context, unit)
+    return context.palette.lettering(context.colours[unit.side]) if on_paper else WHITE
+
+
+def _pip(context: MarkContext, unit: Unit, within: DrawnFormation) -> Iterator[Mark]:
+    """A dot on a model that has a counter, or a status that the rest of its closed detachment lack."""
+    if any(unit.counters.values()) or any(unit.status - other.status for other in within.units):
+        (x, y, z), out = context.places[unit.id], 0.62 * label_clearance(unit)
+        yield Symbol(
+            (x + out, y - out, z), "dot", COUNTER if any(unit.counters.values()) else STATUS, 3.0, BLACK
+        )
+
+
 def _base(context: MarkContext, unit: Unit) -> Iterator[Mark]:
     assert unit.pose is not None
     palette, colour, centre = context.palette, context.colours[unit.side], context.places[unit.id]
-    hollow = unit.hidden or _is_unspotted_enemy(context, unit) or unit.state == "held"
+    hollow = _is_hollow(context, unit)
     dashes = DOTTED if unit.hidden else _SHORT_DASHES if unit.state == "held" else SOLID
     # Over a picture the model must show through, unless there is none.
     strength = 0.18 if hollow else 1.0 if palette.ground else 0.7 if unit.state == "placed" else 0.42
@@ -134,20 +229,19 @@ def _name(
 ) -> Label:
     palette, colour = context.palette, context.colours[unit.side]
     unspotted = _is_unspotted_enemy(context, unit)
-    statuses = sorted(unit.status) if attended else []
+    badges = badges_of(context, [unit], brief=not attended)
     name = short_name(unit) if len(context.places) > _CROWD and not attended else unit.name
-    text = " · ".join([_shortened(name), *statuses, *notes, *["unspotted"] * (unspotted and attended)])
+    text = " · ".join([shortened(name), *notes, *["unspotted"] * (unspotted and attended)])
     at, clearance = context.places[unit.id], label_clearance(unit) + (HALO if ringed else 0.1)
     if attended:
         plate = mixed(colour, BLACK, 0.25)
-        return Label(at, text, WHITE, plate, 100, clearance + 0.4, size=12, bold=True, needed=True)
+        return Label(
+            at, text, WHITE, plate, 100, clearance + 0.4, size=12, bold=True, needed=True, badges=badges
+        )
     # With lines on show, the names of bystanders step back. Their plates stay, or a picture would drown them.
     strength = 0.85 if busy and not involved and not notes else 1.0
-    priority = 40 * involved + 20 * bool(notes) + 5 * ringed - unspotted
+    priority = 40 * involved + 20 * bool(notes or badges) + 5 * ringed - unspotted
     lettering = faded(palette.lettering(colour), strength)
-    return Label(at, text, lettering, palette.paper, priority, clearance, size=10.5, needed=unit.stale)
-
-
-def _shortened(name: str, longest: int = 28) -> str:
-    """A long name with its middle cut out, since a unit's number comes last."""
-    return name if len(name) <= longest else f"{name[: longest - 9]}…{name[-8:]}"
+    return Label(
+        at, text, lettering, palette.paper, priority, clearance, size=10.5, needed=unit.stale, badges=badges
+    )

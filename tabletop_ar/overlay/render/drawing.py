@@ -68,7 +68,8 @@ def _points(mark: Mark, bent: bool) -> Floats:
         return np.empty((0, 3))
     x, y, z = mark.at
     if isinstance(mark, Label):
-        return np.array([mark.at, (x + (mark.clearance or 0), y, z), mark.at, *mark.others])
+        anchors = [mark.at, *mark.others] if mark.beside is None else mark.beside
+        return np.vstack([mark.at, (x + (mark.clearance or 0), y, z), anchors])
     turn = math.radians(mark.heading)
     return np.array([mark.at, (x + 0.1 * math.cos(turn), y + 0.1 * math.sin(turn), z)])
 

@@ -35,6 +35,8 @@ class Text:
     bold: bool
     colour: Colour
     background: Colour | None = None
+    units: tuple[str, ...] = ()
+    """The ids of the units that a click on it selects."""
 
 
 Ink = Path | Text

@@ -1,11 +1,12 @@
 """Finding each label a place where it covers no base and no other label."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from tabletop_ar.overlay.marks.model import Label
+from tabletop_ar.overlay.marks.model import Colour, Label
 from tabletop_ar.overlay.projection import Box
 from tabletop_ar.overlay.render.ink import Ink, Path, Text, TextWidth
 from tabletop_ar.table.pose import Flags, Floats, Point
@@ -15,22 +16,27 @@ _CELL = 2
 _DIRECTIONS = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
 _CORNER = 0.62
 # In heights of the label.
-_NEAR_GAPS, _FAR_GAPS = (0.14, 0.5), (1.2, 2.4)
+_NEAR_GAPS, _FAR_GAPS, _LAST_GAPS = (0.14, 0.5), (1.2, 2.4), (3.6, 5.0, 7.0, 10.0)
+_LINE, _PADDING, _BADGE_SIZE = 1.36, 0.7, 0.86
+_FLAT = 3.0
+"""Pixels within which an outline's edge counts as flat, so that a label goes at its middle."""
 
 
 class LabelPlacer:
-    """Collects labels and the areas to keep clear, then places the labels by priority."""
+    """Collects labels and the areas to keep clear, then places the labels by priority. No two overlap."""
 
     def __init__(self, screen: Point, text_width: TextWidth, scale: float) -> None:
         self._screen, self._text_width, self._scale = screen, text_width, scale
         self._taken = np.zeros((int(screen[1]) // _CELL + 1, int(screen[0]) // _CELL + 1), bool)
+        self._lettered = self._taken.copy()
         self._labels: list[tuple[Label, list[list[float]], float]] = []
         self._named = np.empty(0, complex)
+        self._pinned: list[Box] = []
 
     def keep_clear(self, points: Floats) -> None:
         """Keep labels off the box round these pixels."""
         (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-        self._cells((left, top, right - left, bottom - top))[:] = True
+        _cells(self._taken, (left, top, right - left, bottom - top))[:] = True
 
     def add(self, label: Label, anchors: Floats, clearance: float) -> None:
         """Add a label, with its anchors and clearance in pixels. It is dropped if all are off screen."""
@@ -46,48 +52,97 @@ class LabelPlacer:
         leaders: list[Ink] = []
         texts: list[Ink] = []
         for label, anchors, clearance in sorted(self._labels, key=lambda each: -each[0].priority):
-            size, words = label.size * self._scale, " ".join(label.text.split())
-            extent = (self._text_width(words, size, label.bold) + 0.7 * size, 1.36 * size)
-            box, far = self._choose(label, anchors, clearance, extent)
+            parts, extent = self._laid_out(label)
+            box, leader = self._choose(label, anchors, clearance, extent)
             if box is None:
                 continue
-            self._cells(box)[:] = True
-            texts.append(Text(words, box, size, label.bold, label.colour, label.background))
-            if far:
-                line = _leader_line(anchors[0], clearance, box)
-                self.keep_clear(line)
-                leaders.append(Path((line,), False, None, label.colour, 1.2 * self._scale))
+            _cells(self._taken, box)[:] = True
+            if label.pinned:
+                self._pinned.append(box)
+            else:
+                _cells(self._lettered, box)[:] = True
+            texts += (replace(t, box=(t.box[0] + box[0], t.box[1] + box[1], *t.box[2:])) for t in parts[::-1])
+            if leader is not None:
+                self.keep_clear(leader)
+                colour = label.background if label.beside is not None else label.colour
+                leaders.append(Path((leader,), False, None, colour, 1.2 * self._scale))
         return leaders + texts[::-1]
+
+    def _laid_out(self, label: Label) -> tuple[list[Text], Point]:
+        """A label's text and badges, placed from its top left corner, and the size of the whole."""
+        size, gap = label.size * self._scale, self._scale
+        padding = 0.0 if label.pinned and label.background is None else _PADDING
+
+        def text(words: str, size: float, bold: bool, colour: Colour, background: Colour | None) -> Text:
+            words = " ".join(words.split())
+            height = (_LINE if padding else 1) * size
+            box = (0.0, 0.0, self._text_width(words, size, bold) + padding * size, height)
+            return Text(words, box, size, bold, colour, background, label.units)
+
+        name = [text(label.text, size, label.bold, label.colour, label.background)] if label.text else []
+        small = size if label.stacked else size * _BADGE_SIZE
+        badges = [text(each.text, small, True, each.colour, each.background) for each in label.badges]
+        if label.stacked:
+            rows = [name, *([badge] for badge in badges)]
+        else:
+            rows = [name + badges] if label.beside is None else [name, badges]
+        widths = [sum(each.box[2] + gap for each in row) - gap for row in rows]
+        parts, top = [], 0.0
+        for row, width in zip(rows, widths, strict=True):
+            left, height = (max(widths) - width) / 2, max((each.box[3] for each in row), default=-gap)
+            for each in row:
+                parts.append(replace(each, box=(left, top + (height - each.box[3]) / 2, *each.box[2:])))
+                left += each.box[2] + gap
+            top += height + gap
+        return parts, (max(widths), top - gap)
 
     def _choose(
         self, label: Label, anchors: list[list[float]], clearance: float, extent: Point
-    ) -> tuple[Box | None, bool]:
-        """A box, and whether it is so far off that it needs a line to what it names."""
-        if label.clearance is None:
-            near, far = [(x, y) for x, y in anchors], iter(list[Point]())
-        else:
-            near = list(_places_around(anchors[0], clearance, extent, _NEAR_GAPS))
-            far = _places_around(anchors[0], clearance, extent, _FAR_GAPS)
-        for centre in near:
-            box = _box(centre, extent)
-            if label.pinned or (
-                self._is_free(box) and not self._is_nearer_another(label, anchors[0], centre)
+    ) -> tuple[Box | None, Floats | None]:
+        """A box, and if it is far off, the line that leads to it."""
+        if label.pinned:
+            box = _box((anchors[0][0], anchors[0][1]), extent)
+            return (box if self._is_unlettered(box) else None), None
+
+        def places(gaps: Sequence[float]) -> Iterator[tuple[list[float], Point]]:
+            if label.beside is not None:
+                return _places_beside(anchors, extent, gaps, label.size * self._scale * _LINE)
+            return ((anchors[0], at) for at in _places_around(anchors[0], clearance, extent, gaps))
+
+        on_a_line = label.clearance is None and label.beside is None
+        near = [(at, (at[0], at[1])) for at in anchors] if on_a_line else list(places(_NEAR_GAPS))
+        for anchor, centre in near:
+            if self._is_free(box := _box(centre, extent)) and not self._is_nearer_another(
+                label, anchor, centre
             ):
-                return box, False
-        for centre in far:
-            box = _box(centre, extent)
-            x, y = _leader_line(anchors[0], clearance, box).mean(axis=0)
-            if self._is_free(box) and self._is_free((x, y, 1, 1)):
-                return box, True
+                return box, None
+        for anchor, centre in places(_FAR_GAPS) if label.needed or not on_a_line else ():
+            if self._is_free(box := _box(centre, extent)):
+                line = _leader_line(anchor, clearance, box)
+                x, y = line.mean(axis=0)
+                if label.needed or self._is_free((x, y, 1, 1)):
+                    return box, line
         if not label.needed:
-            return None, False
-        (left, top, width, height), (right, bottom) = _box(near[0], extent), self._screen
-        return (max(min(left, right - width), 0), max(min(top, bottom - height), 0), width, height), False
+            return None, None
+        for index, (anchor, centre) in enumerate((*near, *places((*_FAR_GAPS, *_LAST_GAPS)))):
+            if self._is_unlettered(box := self._on_screen(_box(centre, extent))):
+                return box, _leader_line(anchor, clearance, box) if index >= len(near) else None
+        return None, None
+
+    def _on_screen(self, box: Box) -> Box:
+        (left, top, width, height), (right, bottom) = box, self._screen
+        return (max(min(left, right - width), 0), max(min(top, bottom - height), 0), width, height)
 
     def _is_free(self, box: Box) -> bool:
+        return box == self._on_screen(box) and not _cells(self._taken, box).any()
+
+    def _is_unlettered(self, box: Box) -> bool:
+        # Numbers on neighbouring bases are closer together than the cells can tell.
         left, top, width, height = box
-        inside = 0 <= left <= self._screen[0] - width and 0 <= top <= self._screen[1] - height
-        return inside and not self._cells(box).any()
+        return not _cells(self._lettered, box).any() and not any(
+            left < x + w and x < left + width and top < y + h and y < top + height
+            for x, y, w, h in self._pinned
+        )
 
     def _is_nearer_another(self, label: Label, anchor: list[float], centre: Point) -> bool:
         """Whether a label here would be nearer to something else than to what it names."""
@@ -96,10 +151,25 @@ class LabelPlacer:
         nearest = np.abs(self._named - complex(*centre)).min()
         return bool(nearest < math.dist(anchor, centre) - 1)
 
-    def _cells(self, box: Box) -> Flags:
-        left, top, width, height = box
-        rows = slice(max(int(top / _CELL), 0), max(int((top + height) / _CELL) + 1, 0))
-        return self._taken[rows, max(int(left / _CELL), 0) : max(int((left + width) / _CELL) + 1, 0)]
+
+def _cells(grid: Flags, box: Box) -> Flags:
+    left, top, width, height = box
+    rows = slice(max(int(top / _CELL), 0), max(int((top + height) / _CELL) + 1, 0))
+    return grid[rows, max(int(left / _CELL), 0) : max(int((left + width) / _CELL) + 1, 0)]
+
+
+def _places_beside(
+    outline: list[list[float]], extent: Point, gaps: Sequence[float], line: float
+) -> Iterator[tuple[list[float], Point]]:
+    """Places outside an outline, each with the point of the outline that it stands by."""
+    points, (width, height) = np.array(outline), extent
+    for gap in gaps:
+        for across, down in _DIRECTIONS:
+            reach = points @ (across, down)
+            edge = points[reach > reach.max() - _FLAT]
+            x, y = ((edge.min(axis=0) + edge.max(axis=0)) / 2).tolist()
+            out = _FLAT + gap * line
+            yield [x, y], (x + across * (out + width / 2), y + down * (out + height / 2))
 
 
 def _leader_line(anchor: list[float], clearance: float, box: Box) -> Floats:
@@ -114,7 +184,9 @@ def _box(centre: Point, extent: Point) -> Box:
     return (centre[0] - extent[0] / 2, centre[1] - extent[1] / 2, *extent)
 
 
-def _places_around(anchor: list[float], clearance: float, extent: Point, gaps: Point) -> Iterator[Point]:
+def _places_around(
+    anchor: list[float], clearance: float, extent: Point, gaps: Sequence[float]
+) -> Iterator[Point]:
     (x, y), (width, height) = anchor, extent
     for gap in gaps:
         for across, down in _DIRECTIONS:

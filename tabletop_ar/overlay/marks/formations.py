@@ -1,0 +1,119 @@
+"""Detachments on the table: one outline each, and which of them are too crowded to show model by model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from tabletop_ar.game.wording.lines import FEWEST
+from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.marks.context import MarkContext, at_height, corner_radius, ring_round
+from tabletop_ar.overlay.marks.model import DOTTED, Mark, Shape
+from tabletop_ar.overlay.palette import ORANGE
+from tabletop_ar.table.detachments import Formation
+from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pose import Floats, Point
+
+_ROOM_FOR_NAMES = 44.0
+"""Pixels between neighbours at which each has room for its own name."""
+_LAPTOP_TABLE = (950.0, 590.0)
+_MARGIN = 0.3
+_SMOOTHING = 1.5
+"""Inches. Bays in an outline that are narrower than twice this are filled in."""
+_NECK = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class DrawnFormation:
+    """Two or more models of a detachment, as they are drawn."""
+
+    formation: Formation
+    units: tuple[Unit, ...]
+    """Its own models on the table, stragglers included."""
+    body: tuple[Unit, ...]
+    """Those within its outline."""
+    closed: bool
+    """At this zoom, its one label stands for its models' names."""
+    selected: bool
+    pointed_at: bool
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(unit.id for unit in self.units)
+
+    @property
+    def outline(self) -> Floats:
+        return _outline(tuple((*unit.pose.at, corner_radius(unit)) for unit in self.body if unit.pose))
+
+
+def scale_of(context: MarkContext, focus: Focus) -> float:
+    """The pixels to an inch that the marks are made for."""
+    return focus.pixels_per_inch or float(np.divide(_LAPTOP_TABLE, context.board.size).min())
+
+
+def drawn_formations(context: MarkContext, focus: Focus) -> list[DrawnFormation]:
+    """Every detachment that has two or more of its own models on the table."""
+    formations, scale, selected, found = (
+        context.board.formations,
+        scale_of(context, focus),
+        {*focus.selected},
+        [],
+    )
+    for formation in formations:
+        units = tuple(context.units[u.id] for u in formation.placed if formations.of(u.id) is formation)
+        if len(units) > 1:
+            body = tuple(unit for unit in units if unit.id not in formations.stragglers) or units
+            closed = len(units) >= FEWEST and _spacing(units) * scale < _ROOM_FOR_NAMES
+            ids = {unit.id for unit in units}
+            found.append(
+                DrawnFormation(formation, units, body, closed, ids <= selected, focus.hovered in ids)
+            )
+    return found
+
+
+def straggler_marks(context: MarkContext) -> Iterator[Mark]:
+    """A ring round each model that is out of coherency, and a line to the nearest that is not."""
+    pen = context.palette.pen(ORANGE, 1.8)
+    for formation in context.board.formations:
+        lost = {unit.id for unit in formation.stragglers}
+        others = np.array([context.places[unit.id] for unit in formation.placed if unit.id not in lost])
+        for key in sorted(lost):
+            place = context.places[key]
+            nearest = others[np.linalg.norm(others - place, axis=1).argmin()]
+            yield Shape(np.array([place, nearest]), context.palette.pen(ORANGE, 1.6, DOTTED), closed=False)
+            yield Shape(ring_round(context.units[key], place, _MARGIN + 0.15), pen, solid=True)
+
+
+def outline_points(context: MarkContext, drawn: DrawnFormation) -> Floats:
+    """A formation's outline, at the height of its models."""
+    return at_height(drawn.outline, float(np.median([context.places[unit.id][2] for unit in drawn.body])))
+
+
+def _spacing(units: Sequence[Unit]) -> float:
+    """The usual distance from a model's centre to its nearest neighbour's."""
+    apart = _distances([unit.pose.at for unit in units if unit.pose])
+    np.fill_diagonal(apart, np.inf)
+    return float(np.median(apart.min(axis=1)))
+
+
+def _distances(centres: Sequence[Point]) -> Floats:
+    points = np.array(centres)
+    return np.asarray(np.linalg.norm(points[:, None] - points, axis=2))
+
+
+@lru_cache(maxsize=256)
+def _outline(bases: tuple[tuple[float, float, float], ...]) -> Floats:
+    """One ring round bases, each given as x, y and radius, which are joined by the shortest necks."""
+    centres = [(x, y) for x, y, _ in bases]
+    parts = list(shapely.buffer(shapely.points(centres), [r + _MARGIN for *_, r in bases], quad_segs=5))
+    apart, joined = _distances(centres), np.arange(len(bases)) == 0
+    while not joined.all():
+        one, other = divmod(int(np.where(joined[:, None] & ~joined, apart, np.inf).argmin()), len(bases))
+        width = min(bases[one][2], bases[other][2]) + _MARGIN if apart[one, other] < 4 * _SMOOTHING else _NECK
+        parts.append(shapely.LineString([centres[one], centres[other]]).buffer(width, quad_segs=3))
+        joined[other] = True
+    whole = shapely.union_all(parts).buffer(_SMOOTHING, quad_segs=5).buffer(-_SMOOTHING, quad_segs=5)
+    largest = max(shapely.get_parts(whole), key=lambda part: part.area)
+    return shapely.get_coordinates(largest.exterior.simplify(0.01))[:-1]
