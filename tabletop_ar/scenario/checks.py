@@ -13,6 +13,7 @@ from tabletop_ar.scenario.keys.detachments import detachment_faults
 from tabletop_ar.scenario.keys.rule_keys import rule_key_faults
 from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
+from tabletop_ar.scenario.marking_checks import objective_faults, zone_faults
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.scenario.piece_checks import (
     Fault,
@@ -91,6 +92,10 @@ def mistakes_in(scenario: Scenario, vocabulary: Vocabulary) -> Iterator[Mistake]
         yield from _at("unit", index, unit_faults(unit, scenario, vocabulary))
     for index, (key, text) in detachment_faults(scenario):
         yield ("detachment", index, key), text
+    for index in range(len(scenario.objectives)):
+        yield from _at("objective", index, objective_faults(index, scenario))
+    for index in range(len(scenario.zones)):
+        yield from _at("zone", index, zone_faults(index, scenario))
     yield from _repeats(scenario)
     yield from _blind_mistakes(scenario)
 
@@ -109,6 +114,10 @@ def _label(scenario: Scenario, section: str, index: int) -> str:
             return f'side "{scenario.sides[index].name[:60]}"'
         case "detachment":
             return f'detachment "{scenario.detachments[index].name[:60]}"'
+        case "objective":
+            return f'objective "{scenario.objectives[index].name[:60]}"'
+        case "zone":
+            return f'zone "{scenario.zones[index].name[:60]}"'
         case "anchor":
             return f"anchor {scenario.anchors[index].tag}"
     return section
@@ -120,6 +129,8 @@ def _past_limits(scenario: Scenario) -> Iterator[Mistake]:
         ("terrain", len(scenario.terrain), limits.MOST_TERRAIN, "terrain pieces"),
         ("outline", sum(len(t.outline) for t in scenario.terrain), limits.MOST_TERRAIN_POINTS, "points"),
         ("detachment", len(scenario.detachments), limits.MOST_DETACHMENTS, "detachments"),
+        ("objective", len(scenario.objectives), limits.MOST_OBJECTIVES, "objectives"),
+        ("zone", len(scenario.zones), limits.MOST_ZONES, "zones"),
         ("side", len(scenario.sides), limits.MOST_SIDES, "sides"),
         ("anchor", len(scenario.anchors), limits.MOST_ANCHORS, "anchors"),
     ):

@@ -12,6 +12,7 @@ from tabletop_ar.table.detachments import Detachment
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.layout import Anchor, Family, Layout
 from tabletop_ar.table.lengths import MM
+from tabletop_ar.table.markings import Objective, Zone
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Point
 
@@ -54,6 +55,8 @@ class Scenario:
     """The text of the base system's rules file, if it has one."""
     detachments: tuple[Detachment, ...] = ()
     """Those that are declared. One also exists by being named."""
+    objectives: tuple[Objective, ...] = ()
+    zones: tuple[Zone, ...] = ()
 
     @property
     def camera(self) -> Camera:

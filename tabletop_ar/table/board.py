@@ -8,6 +8,7 @@ from propcache.api import cached_property
 
 from tabletop_ar.table.detachments import Detachment, Formations
 from tabletop_ar.table.landmarks import Landmarks
+from tabletop_ar.table.markings import Objective, Template, Zone
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Point
 from tabletop_ar.table.released_keys import released_key
@@ -51,6 +52,10 @@ class Board:
     rulings: SightRulings = DEFAULT_RULINGS
     detachments: tuple[Detachment, ...] = ()
     """Those that the scenario declares. `formations` has them all."""
+    objectives: tuple[Objective, ...] = ()
+    zones: tuple[Zone, ...] = ()
+    templates: tuple[Template, ...] = ()
+    """Those that the referee has laid. A rule system may have more."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "terrain", RuledTerrain(self.terrain, self.rulings))
@@ -59,6 +64,11 @@ class Board:
     def standing(self) -> tuple[Unit, ...]:
         """The units that spot and are spotted: those on the table, Blinds aside."""
         return tuple(unit for unit in self.units if self.on_table(unit) and not unit.is_blind)
+
+    @cached_property
+    def on_the_table(self) -> tuple[Unit, ...]:
+        """The standing units and the Blinds."""
+        return tuple(filter(self.on_table, self.units))
 
     @cached_property
     def by_id(self) -> dict[str, Unit]:

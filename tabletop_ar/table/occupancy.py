@@ -9,6 +9,7 @@ import shapely
 
 from tabletop_ar.table.markings import Region, Template
 from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pose import Point
 from tabletop_ar.table.ranges import SLACK, Bases, core_of
 
 
@@ -51,8 +52,20 @@ def is_wholly_in(region: Region, unit: Unit, leeway: float = 0.0) -> bool:
     if isinstance(shape, shapely.Point):
         furthest = np.hypot(*(shapely.get_coordinates(core) - (shape.x, shape.y)).T).max()
         return bool(furthest + radius <= region.margin + leeway)
-    grown = shape.buffer(region.margin + leeway, join_style="mitre")
-    return bool(grown.contains(core) and grown.boundary.distance(core) >= radius)
+    if radius:
+        return bool(shape.contains(core) and shape.boundary.distance(core) >= radius - leeway)
+    return bool(shape.covers(core.buffer(-leeway)))
+
+
+def line_template(name: str, start: Unit | Point, to: Point, width: float, length: float | None) -> Template:
+    """A strip from a point, or from the edge of a unit's base, to another point or `length` towards it."""
+    at = np.array(start.pose.at if isinstance(start, Unit) and start.pose else start, float)
+    along = (to - at) / max(math.dist(at, to), SLACK)
+    if isinstance(start, Unit):
+        at = at + along * Bases([start]).rim(np.array([0]), along[:1], along[1:])
+    end = at + along * (max(float((to - at) @ along), 0.0) if length is None else length)
+    (x, y), (to_x, to_y) = at.round(4).tolist(), end.round(4).tolist()
+    return Template(name, (x, y), width, (to_x, to_y), start.id if isinstance(start, Unit) else "")
 
 
 def _near(region: Region, units: Sequence[Unit]) -> list[Unit]:
@@ -63,4 +76,4 @@ def _near(region: Region, units: Sequence[Unit]) -> list[Unit]:
     size = bases.radius + np.hypot(bases.half_width, bases.half_depth) + bases.error
     distance = shapely.distance(region.core, shapely.points(bases.x, bases.y))
     near = np.nan_to_num(distance, nan=math.inf) <= region.margin + size + SLACK
-    return [units[index] for index in np.flatnonzero(near)]
+    return [units[index] for index in np.flatnonzero(near).tolist()]

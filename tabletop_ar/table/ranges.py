@@ -109,7 +109,7 @@ class Bases:
             slope = np.where(gap > 0, left_y * x - left_x * y, left_y * ahead_x - left_x * ahead_y)
             cos, sin = math.cos(step), np.copysign(math.sin(step), slope)
             x, y, step = x * cos - y * sin, y * cos + x * sin, step / 2
-        return gap
+        return np.asarray(gap)
 
     def _furthest_points(self, which: Indices) -> Callable[[Floats, Floats], tuple[Floats, Floats]]:
         """A function that gives each base's furthest point along a direction, from its centre."""

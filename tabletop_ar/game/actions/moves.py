@@ -11,6 +11,7 @@ from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.state.stored import pose_data
 from tabletop_ar.rules.contract import Situation
+from tabletop_ar.rules.moving import NUDGE
 from tabletop_ar.rules.outcomes import EVERYONE
 from tabletop_ar.table.board import Board, is_off_table
 from tabletop_ar.table.fixes import Fix
@@ -96,7 +97,8 @@ def _correct_place(draft: Draft, old: Piece, piece: Piece) -> None:
     """Store a better measurement of a piece that has not moved."""
     start = draft.position.situation.turn_start.get(piece.id)
     draft.place(piece)
-    if isinstance(piece, Unit) and old.pose and _same_pose(start, old.pose):
+    stayed = old.pose and _same_pose(start, old.pose) and piece.id not in draft.position.situation.stops
+    if isinstance(piece, Unit) and stayed:
         draft.start_from(piece)
 
 
@@ -129,6 +131,8 @@ def _unit_moved(draft: Draft, old: Unit, unit: Unit, pose: Pose) -> None:
     if _is_set_down(draft, old, unit, pose):
         draft.start_from(unit)
         before = None
+    elif before:
+        _note_stop(draft, old, before, pose)
     line, rules_text, told_by_rules = _move_line(draft, old, unit, before, pose), "", set[str]()
     for rules in draft.position.rules.systems:
         if present := draft.position.board.by_id.get(unit.id):
@@ -140,6 +144,16 @@ def _unit_moved(draft: Draft, old: Unit, unit: Unit, pose: Pose) -> None:
     for side in draft.audience([unit.side] if unit.hidden else EVERYONE):
         if side not in told_by_rules:
             draft.told.setdefault(side, []).append(line)
+
+
+def _note_stop(draft: Draft, unit: Unit, left: Pose, reached: Pose) -> None:
+    """Add the place that a unit has left to its path, unless it was only nudged to it or from it."""
+    if start := draft.get(sections.TURN_START, unit.id):
+        stops = start.get("stops", [])
+        former = stops[-1]["at"] if stops else start["pose"][:2]
+        if min(math.dist(left.at, former), math.dist(left.at, reached.at)) > NUDGE:
+            stop = sections.Stop(at=list(left.at), open=not unit.hidden)
+            draft.set(sections.TURN_START, unit.id, start | {"stops": [*stops, stop]})
 
 
 def _as_if_unspotted(situation: Situation, unit: Unit) -> Situation:
@@ -159,7 +173,8 @@ def _is_set_down(draft: Draft, old: Unit, unit: Unit, pose: Pose) -> bool:
     """
     if (old.state, unit.state) != ("placed", "seen") or old.pose is None:
         return False
-    if draft.position.situation.turn_start.get(unit.id) != old.pose:
+    situation = draft.position.situation
+    if situation.turn_start.get(unit.id) != old.pose or unit.id in situation.stops:
         return False  # the marker had moved already
     near = math.dist(old.pose.at, pose.at) <= max(unit.base.width, unit.base.depth)
     return near or not draft.position.keeping_turns

@@ -1,20 +1,20 @@
 """The referee's actions under every rule system."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
 from tabletop_ar.game.actions import turns
 from tabletop_ar.game.actions.groups import UnitGroup, formation_poses, members
+from tabletop_ar.game.actions.handlers import action
 from tabletop_ar.game.actions.moves import follow_fix, move_piece
 from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge import spotting
 from tabletop_ar.game.knowledge.calls import close_pairs, make_calls
 from tabletop_ar.game.state import sections
 from tabletop_ar.rules.blinds import deployment
-from tabletop_ar.rules.contract import Action, Arguments
+from tabletop_ar.rules.contract import Arguments
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import EVERYONE, Outcome, Step
@@ -22,39 +22,12 @@ from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.pieces import Terrain, Unit, placed_by_hand
 from tabletop_ar.table.pose import TABLE_FRAME, Point, Pose
 
-Apply = Callable[[Draft, Arguments, Dice], str | None]
-
-
-@dataclass(frozen=True)
-class ActionHandler:
-    """An action, and the function that drafts it or gives the reason for refusing it."""
-
-    action: Action
-    apply: Apply
-    keeps_spotted: bool
-    """In the observation phase, it cannot take away what has been spotted this turn."""
-    takes_groups: bool = False
-    """It is given a `UnitGroup` whole, and is not repeated for each model."""
-
-
-HANDLERS: dict[str, ActionHandler] = {}
-
 # Room for reserves and off-table batteries; anything further is a slip of the keys.
 _FURTHEST_OFF_TABLE = 24.0
 _UNITS = Field("unit", "units", "One unit, several, or a detachment", required=True)
 
 
-def _action(
-    name: str, label: str, help: str, *fields: Field, keeps_spotted: bool = False, takes_groups: bool = False
-) -> Callable[[Apply], Apply]:
-    def register(apply: Apply) -> Apply:
-        HANDLERS[name] = ActionHandler(Action(name, label, help, fields), apply, keeps_spotted, takes_groups)
-        return apply
-
-    return register
-
-
-@_action(
+@action(
     "next-phase",
     "Next phase",
     "Advance the turn.",
@@ -71,7 +44,7 @@ def _next_phase(draft: Draft, arguments: Arguments, dice: Dice) -> str | None:
     return None
 
 
-@_action(
+@action(
     "ready",
     "Ready",
     "A side has finished this phase.",
@@ -83,12 +56,12 @@ def _ready(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
     turns.say_ready(draft, arguments["side"], arguments["on"])
 
 
-@_action("start-here", "Count moves from here", "Take every unit's place as where it began the turn.")
+@action("start-here", "Count moves from here", "Take every unit's place as where it began the turn.")
 def _start_here(draft: Draft, _arguments: Arguments, _dice: Dice) -> None:
     turns.start_from_here(draft)
 
 
-@_action(
+@action(
     "move",
     "Place by hand",
     "Put a piece somewhere, or turn it. With neither, confirm that it is where it is shown.",
@@ -140,7 +113,7 @@ def _move_group(draft: Draft, group: UnitGroup, arguments: Arguments, dice: Dice
     return None
 
 
-@_action(
+@action(
     "status",
     "Set status",
     "Give units a status or take it away.",
@@ -165,7 +138,7 @@ def _status(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     return None
 
 
-@_action(
+@action(
     "turret",
     "Turn turret",
     "Point turrets by angle or at a place.",
@@ -184,14 +157,14 @@ def _turret(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
         draft.say(f"{unit.name}: turret {way}.", [unit.side])
 
 
-@_action("casualty", "Remove as casualty", "Take units out of the game.", _UNITS, keeps_spotted=True)
+@action("casualty", "Remove as casualty", "Take units out of the game.", _UNITS, keeps_spotted=True)
 def _casualty(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
     for unit in arguments["unit"]:
         draft.say(f"{unit.name} is a casualty.", draft.sides_watching(unit))
         draft.remove_casualty(unit)
 
 
-@_action("restore", "Restore casualty", "Bring a casualty back.", Field("unit", "piece", required=True))
+@action("restore", "Restore casualty", "Bring a casualty back.", Field("unit", "piece", required=True))
 def _restore(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     unit = arguments["unit"]
     if not draft.get(sections.CASUALTY, unit.id):
@@ -202,7 +175,7 @@ def _restore(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     return None
 
 
-@_action(
+@action(
     "overrule",
     "Overrule",
     "Settle a verdict yourself. The call stands until either unit moves, or a close call is close no longer.",
@@ -238,7 +211,7 @@ def _overrule(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     return None
 
 
-@_action(
+@action(
     "keep-hidden",
     "Keep hidden",
     "Rule that no enemy spots these hidden units from where it stands.",
@@ -258,7 +231,7 @@ def _keep_hidden(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     return None
 
 
-@_action(
+@action(
     "pre-measuring",
     "Allow pre-measuring",
     "Let the sides be told true lengths, or keep those from their windows, reports and JSON.",
@@ -271,7 +244,7 @@ def _pre_measuring(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
     draft.say(f"Pre-measuring is {'allowed' if allowed else 'off'}.", EVERYONE)
 
 
-@_action(
+@action(
     "stray-model",
     "Settle a stray model",
     "Say whether a hidden unit goes to its model, which the camera sees away from its secret place.",
@@ -295,7 +268,7 @@ def _stray_model(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     return None
 
 
-@_action("reveal", "Reveal", "A hidden unit's model is on the table for all to see.", _UNITS)
+@action("reveal", "Reveal", "A hidden unit's model is on the table for all to see.", _UNITS)
 def _reveal(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     if not (hidden := [unit for unit in arguments["unit"] if unit.hidden]):
         return "Only a hidden unit can be revealed."
@@ -306,7 +279,7 @@ def _reveal(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     return None
 
 
-@_action("hide", "Hide", "The enemy knows nothing of these units until it spots them.", _UNITS)
+@action("hide", "Hide", "The enemy knows nothing of these units until it spots them.", _UNITS)
 def _hide(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
     for unit in arguments["unit"]:
         draft.put(placed_by_hand(replace(unit, hidden=True), unit.pose))
@@ -315,7 +288,7 @@ def _hide(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
             spotting.keep_unannounced(draft, unit)
 
 
-@_action("deploy", "Deploy Blind", "Replace a Blind with its units.", Field("blind", "unit", required=True))
+@action("deploy", "Deploy Blind", "Replace a Blind with its units.", Field("blind", "unit", required=True))
 def _deploy(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     blind, board = arguments["blind"], draft.position.board
     if not blind.is_blind or blind.pose is None:
@@ -328,7 +301,7 @@ def _deploy(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     return None
 
 
-@_action(
+@action(
     "note",
     "Add a note",
     "Write in the record, for the battle report.",
@@ -341,7 +314,7 @@ def _note(draft: Draft, arguments: Arguments, _dice: Dice) -> None:
     draft.say(arguments["text"], EVERYONE if arguments["public"] else ())
 
 
-@_action(
+@action(
     "roll",
     "Roll dice",
     "Roll and record dice for anything that these rules leave to the players.",

@@ -6,9 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from tabletop_ar.game.actions import measuring, referee  # noqa: F401 - they register their actions
 from tabletop_ar.game.actions.arguments import read_arguments, stored_argument
 from tabletop_ar.game.actions.groups import first_model, for_each_model
-from tabletop_ar.game.actions.referee import HANDLERS
+from tabletop_ar.game.actions.handlers import HANDLERS
 from tabletop_ar.game.actions.undo import REDO, UNDO
 from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge.answers import summary_of

@@ -6,7 +6,7 @@ from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge.detachments import declared_for, identified_by, name_for_enemies
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.position import Position, PositionCache
-from tabletop_ar.game.state.stored import pose_data, settings_data
+from tabletop_ar.game.state.stored import pose_data, settings_data, stops_from
 from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.outcomes import EVERYONE
 from tabletop_ar.table.board import Board, Side
@@ -34,8 +34,20 @@ def board_known_to(position: Position, side: str) -> Board:
         )
     sides = tuple(s if s.name in friends else Side(s.name, s.colour, s.allies) for s in board.sides)
     terrain = tuple(replace(piece, extra={}) if piece.extra else piece for piece in board.terrain)
+    laid, hears = position.section(sections.TEMPLATE), friends.union(EVERYONE)
+    known = {unit.id for unit in units}
     return replace(
-        board, sides=sides, units=units, terrain=terrain, detachments=declared_for(position, friends)
+        board,
+        sides=sides,
+        units=units,
+        terrain=terrain,
+        detachments=declared_for(position, friends),
+        zones=tuple(zone for zone in board.zones if zone.side in friends or not zone.secret),
+        templates=tuple(
+            template if template.firer in known else replace(template, firer="")
+            for template in board.templates
+            if hears.intersection(laid[template.name]["sides"])
+        ),
     )
 
 
@@ -45,6 +57,11 @@ def situation_known_to(position: Position, side: str) -> Situation:
     friends = board.friends(side)
     own = {unit.id for unit in board.units if unit.side in friends}
     hears = friends.union(EVERYONE)
+    starts = {
+        key: start
+        for key, start in position.section(sections.TURN_START).items()
+        if key in own or (start["open"] and key in board.by_id)
+    }
     return Situation(
         board,
         position.turn,
@@ -55,16 +72,15 @@ def situation_known_to(position: Position, side: str) -> Situation:
             for k, kept in position.section(sections.MEMORY).items()
             if hears & set(kept["sides"])
         },
-        turn_start={
-            key: Pose(*start["pose"])
-            for key, start in position.section(sections.TURN_START).items()
-            if key in own or (start["open"] and key in board.by_id)
-        },
+        turn_start={key: Pose(*start["pose"]) for key, start in starts.items()},
         spotted=dict.fromkeys(sorted(friends), position.targets_of(side) & board.by_id.keys()),
         called={key: called for key, called in position.situation.called.items() if key in own},
         side=side,
         luck=position.situation.luck,
         metres_per_inch=position.rules.base.metres_per_inch,
+        stops={key: stops for key, start in starts.items() if (stops := stops_from(start, key not in own))},
+        moves_allowed={key: inches for key, inches in position.situation.moves_allowed.items() if key in own},
+        weapons_of=position.rules.weapons_of,
     )
 
 
@@ -83,7 +99,12 @@ def position_known_to(position: Position, side: str) -> Position:
     """A whole game made of what one side knows, in which its actions can be tried without telling it more."""
     known, true = situation_known_to(position, side), position.scenario
     settings = replace(
-        true, sides=known.board.sides, units=(), terrain=(), detachments=known.board.detachments
+        true,
+        sides=known.board.sides,
+        units=(),
+        terrain=(),
+        detachments=known.board.detachments,
+        zones=known.board.zones,
     )
     data = settings_data(settings)
     game = {sections.SCENARIO[1]: data}
@@ -97,7 +118,8 @@ def position_known_to(position: Position, side: str) -> Position:
         turn = position.section(sections.CASUALTY)[unit.id]["turn"]
         draft.set(sections.CASUALTY, unit.id, sections.Casualty(turn=turn, known_to=[side]))
     for key, pose in known.turn_start.items():
-        draft.set(sections.TURN_START, key, sections.TurnStart(pose=pose_data(pose), open=True))
+        stops = [sections.Stop(at=list(at), open=True) for at in known.stops.get(key, ())]
+        draft.set(sections.TURN_START, key, sections.TurnStart(pose=pose_data(pose), open=True, stops=stops))
     for key, value in known.memory.items():
         draft.set(sections.MEMORY, key, sections.RuleMemory(value=value, sides=[side]))
     for friend, spotted in known.spotted.items():

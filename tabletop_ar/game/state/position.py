@@ -12,7 +12,7 @@ from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.blinds import sighted_blinds, with_stand_ins
 from tabletop_ar.game.state.facts import Facts, changed, pair_from
 from tabletop_ar.game.state.sections import Section, T
-from tabletop_ar.game.state.stored import piece_from, settings_from
+from tabletop_ar.game.state.stored import piece_from, settings_from, stops_from, template_from
 from tabletop_ar.game.state.verdict_table import VerdictTable, judge_board
 from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.registry import load_rules
@@ -115,29 +115,41 @@ class Position:
         scenario, lost = self.scenario, self.section(sections.CASUALTY)
         units = tuple(unit for unit in scenario.units if unit.id not in lost)
         grid = scenario.grid or self.rules.base.default_grid
-        rulings = self.rules.base.sight_rulings
         return Board(
-            scenario.size, scenario.sides, units, scenario.terrain, grid, rulings, scenario.detachments
+            scenario.size,
+            scenario.sides,
+            units,
+            scenario.terrain,
+            grid,
+            self.rules.base.sight_rulings,
+            scenario.detachments,
+            scenario.objectives,
+            scenario.zones,
+            tuple(template_from(name, laid) for name, laid in self.section(sections.TEMPLATE).items()),
         )
 
     @cached_property
     def situation(self) -> Situation:
         """What the rules are told when they answer for the referee."""
+        starts = self.section(sections.TURN_START)
         return Situation(
             self.board,
             self.turn,
             self.phase,
             self.rules.base.phases,
             memory={key: kept["value"] for key, kept in self.section(sections.MEMORY).items()},
-            turn_start={
-                unit: Pose(*start["pose"]) for unit, start in self.section(sections.TURN_START).items()
-            },
+            turn_start={unit: Pose(*map(float, start["pose"])) for unit, start in starts.items()},
             spotted={side.name: self.targets_of(side.name) for side in self.board.sides},
             called={
                 unit: frozenset(statuses) for unit, statuses in self.section(sections.CALLED_STATUSES).items()
             },
             luck=_standing_roll,
             metres_per_inch=self.rules.base.metres_per_inch,
+            stops={unit: stops for unit, start in starts.items() if (stops := stops_from(start))},
+            moves_allowed={
+                unit: float(start["allowed"]) for unit, start in starts.items() if "allowed" in start
+            },
+            weapons_of=self.rules.weapons_of,
         )
 
     def spotted_by(self, side: str) -> frozenset[str]:

@@ -50,11 +50,31 @@ class StoredPlace(TypedDict):
     stale: bool
 
 
+class Stop(TypedDict):
+    """A place where a unit settled on its way. `open` says whether the enemy could see its model there."""
+
+    at: list[float]
+    open: bool
+
+
 class TurnStart(TypedDict):
     """Where a unit began the turn. `open` says whether the enemy could see its model there."""
 
     pose: list[float]
     open: bool
+    stops: NotRequired[list[Stop]]
+    allowed: NotRequired[float]
+    """The length of a move past its allowance that the referee has let stand."""
+
+
+class StoredTemplate(TypedDict):
+    """A template that the referee has laid, the unit that it starts from, and the sides that are shown it."""
+
+    at: list[float]
+    to: list[float] | None
+    width: float
+    unit: str
+    sides: list[str]
 
 
 class Casualty(TypedDict):
@@ -141,6 +161,8 @@ LEFT_TABLE = Section[bool]("left_table", "piece")
 STRAY_MODEL = Section[StrayModel]("stray_model", "piece")
 UNANNOUNCED = Section[bool]("unannounced", "piece")
 """Units that were hidden while setting up, and that nobody spots before the first observation phase."""
+
+TEMPLATE = Section[StoredTemplate]("template", "name", one_turn=True)
 
 # The referee's own verdicts.
 CALL = Section[bool]("call", "two units")

@@ -4,11 +4,12 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from tabletop_ar.game.state.sections import TERRAIN, UNIT, Section, StoredPlace
+from tabletop_ar.game.state.sections import TERRAIN, UNIT, Section, StoredPlace, StoredTemplate, TurnStart
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
+from tabletop_ar.table.markings import Template
 from tabletop_ar.table.pieces import Piece, PieceT, Terrain, Unit
-from tabletop_ar.table.pose import Pose
+from tabletop_ar.table.pose import Point, Pose
 from tabletop_ar.table.released_keys import with_key_inside, with_key_outside
 
 # Kept apart from the rest of a piece, since the camera changes them all evening.
@@ -53,6 +54,21 @@ def place_data(piece: Piece) -> StoredPlace | None:
         return None
     error, stale = float(piece.error), bool(piece.stale)
     return {"pose": pose_data(piece.pose), "state": piece.state, "error": error, "stale": stale}
+
+
+def stops_from(start: TurnStart, only_open: bool = False) -> tuple[Point, ...]:
+    """The places where a unit settled on its way, or only those where the enemy could see its model."""
+    return tuple(_point(stop["at"]) for stop in start.get("stops", ()) if stop["open"] or not only_open)
+
+
+def template_from(name: str, laid: StoredTemplate) -> Template:
+    at, to = laid["at"], laid.get("to")
+    return Template(name, _point(at), float(laid["width"]), _point(to) if to else None, laid["unit"])
+
+
+def _point(stored: list[float]) -> Point:
+    x, y = map(float, stored)
+    return (x, y)
 
 
 def piece_from(kind: type[PieceT], data: dict[str, Any], place: StoredPlace | None) -> PieceT:

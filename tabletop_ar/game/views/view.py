@@ -12,7 +12,9 @@ from tabletop_ar.game.state.facts import pair_from, pair_key
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.viewer import Viewer, Who
 from tabletop_ar.game.views.formation_sightings import GroupSighting, Party, between
+from tabletop_ar.game.views.movement import Movement, move_notices, movements, zone_notices
 from tabletop_ar.game.views.notices import awaiting_models, referees_notices
+from tabletop_ar.game.views.shots import shot_steps
 from tabletop_ar.game.views.sightings import Sighting, Sightings
 from tabletop_ar.game.wording.news import grouped_news
 from tabletop_ar.game.wording.notices import merged_notices
@@ -21,6 +23,9 @@ from tabletop_ar.rules.outcomes import Explanation, Notice, Step
 from tabletop_ar.table.figures import Figure
 from tabletop_ar.table.fixes import FoundBy
 from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.table.markings import Template
+from tabletop_ar.table.objectives import ObjectiveStanding, standings
+from tabletop_ar.table.occupancy import Occupancy, under_template
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
 
@@ -91,6 +96,23 @@ class View:
         return frozenset(
             key for each in self.sightings.spotted_targets for key in position.given_away_with(each)
         )
+
+    @cached_property
+    def movements(self) -> dict[str, Movement]:
+        """This turn's moves by unit id, as far as the viewer knows them. Empty if it may not measure."""
+        return movements(self.rules, self.situation, self._position.being_built)
+
+    @cached_property
+    def objectives(self) -> tuple[ObjectiveStanding, ...]:
+        """Who holds each objective, counting the models that the viewer knows of."""
+        return standings(self.board, self.board.objectives)
+
+    @cached_property
+    def templates(self) -> tuple[tuple[Template, Occupancy], ...]:
+        """The referee's templates and the rules', each with the known units that are under it."""
+        ruled = (template for rules in self.rules.systems for template in rules.templates(self.situation))
+        every = (*self.board.templates, *ruled)
+        return tuple((template, under_template(template, self.board.on_the_table)) for template in every)
 
     @cached_property
     def last_seen(self) -> tuple[LastSeen, ...]:
@@ -166,6 +188,9 @@ class View:
     @cached_property
     def _rules_notices(self) -> list[Notice]:
         ruled = [notice for rules in self.rules.systems for notice in rules.notices(self.situation)]
+        ruled += move_notices(self.situation, self.movements, self.keeping_turns)
+        if self.may_measure and self.board.zones and not self.keeping_turns:
+            ruled += zone_notices(self.situation)
         return ruled if self.side is None else [replace(notice, choices=()) for notice in ruled]
 
     def explain(self, sighting: Sighting) -> Explanation:
@@ -238,10 +263,10 @@ class View:
         steps = [Step("rule", f"{verdict}: {'yes' if sighting.spotted else 'no'}.")]
         if sighting.range is not None:
             steps.insert(0, Step("measurement", f"{how} {self.situation.granted_length(sighting.range)}."))
-        return Explanation(tuple(steps))
+        return Explanation((*steps, *shot_steps(self.rules, self.situation, sighting)))
 
     def _with_calls(self, sighting: Sighting, why: Explanation) -> Explanation:
-        steps, position = [], self._position
+        steps, position = shot_steps(self.rules, self.situation, sighting), self._position
         if sighting.overruled:
             call = "yes" if sighting.spotted else "no"
             close = position.get(sections.CLOSE_CALL, pair_key(sighting.observer.id, sighting.target.id))

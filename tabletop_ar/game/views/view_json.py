@@ -7,11 +7,15 @@ from tabletop_ar.game.record.history import History
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.viewer import Who
 from tabletop_ar.game.views.formation_sightings import GroupSighting
+from tabletop_ar.game.views.movement import Movement
+from tabletop_ar.game.views.shots import facing_of, reaches
 from tabletop_ar.game.views.sightings import Sighting
 from tabletop_ar.game.views.view import View
 from tabletop_ar.rules.outcomes import Explanation, Outcome
 from tabletop_ar.table.detachments import Formation
 from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.table.markings import Template
+from tabletop_ar.table.occupancy import Occupancy
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Pose
 
@@ -21,7 +25,9 @@ _MOST_BY_MODEL = 8
 
 def view_json(view: View, *, streamed: bool = False) -> dict[str, Any]:
     """All of a view. If `streamed`, the sightings are an iterator, each made only when it is read."""
-    sightings = (_sighting_json(sighting, why) for sighting, why in view.explained())
+    sightings = (
+        _sighting_json(sighting, why) | _shot_json(view, sighting) for sighting, why in view.explained()
+    )
     notices = _as_released_if_short(view, view.notices_by_model, view.notices)
     return {
         "units": [unit_json(unit) | _in_play_json(view, unit) for unit in view.board.units],
@@ -29,6 +35,20 @@ def view_json(view: View, *, streamed: bool = False) -> dict[str, Any]:
         "sightings": sightings if streamed else list(sightings),
         "detachments": [_formation_json(formation) for formation in view.board.formations],
         "detachment_sightings": [_group_sighting_json(each) for each in view.formation_sightings],
+        "objectives": [
+            {
+                "name": each.objective.name,
+                "within": dict(each.within),
+                "held_by": each.held_by,
+                "close_call": each.close_call,
+            }
+            for each in view.objectives
+        ],
+        "zones": [
+            {"name": zone.name, "side": zone.side, "outline": [list(corner) for corner in zone.outline]}
+            for zone in view.board.zones
+        ],
+        "templates": [_template_json(template, under) for template, under in view.templates],
         "last_seen": [
             {"name": marker.name, "side": marker.side, "by": marker.by, "turn": marker.turn}
             | _pose(marker.pose)
@@ -104,6 +124,30 @@ def _sighting_json(sighting: Sighting, why: Explanation) -> dict[str, Any]:
     }
 
 
+def _shot_json(view: View, sighting: Sighting) -> dict[str, Any]:
+    weapons = [
+        {"name": reach.weapon.name, "band": reach.band.name or None}
+        for reach in reaches(view.situation, sighting)
+        if reach.band
+    ]
+    return {"weapons": None if sighting.range is None else weapons, "facing": facing_of(view.rules, sighting)}
+
+
+def _template_json(template: Template, under: Occupancy) -> dict[str, Any]:
+    shape = (
+        {"to": list(template.to), "width": template.width} if template.to else {"radius": template.width / 2}
+    )
+    groups = {"under": under.units, "partly": under.partly, "close_calls": under.close}
+    named = {key: [unit.name for unit in units] for key, units in groups.items()}
+    return {"name": template.name, "at": list(template.at), **shape, **named}
+
+
+def _move_json(move: Movement | None) -> dict[str, Any]:
+    if move is None:
+        return dict.fromkeys(("moved", "move", "too_far"))
+    return {"moved": round(move.inches, 3), "move": move.allowance, "too_far": move.too_far}
+
+
 def _as_released_if_short(view: View, by_model: Sequence[T], by_detachment: Sequence[T]) -> Sequence[T]:
     """A list by model, as the first release gave it, unless it is long or the game declares detachments."""
     return by_detachment if view.board.detachments or len(by_model) > _MOST_BY_MODEL else by_model
@@ -140,6 +184,7 @@ def _in_play_json(view: View, unit: Unit) -> dict[str, Any]:
         "hidden": unit.hidden,
         "detachment": unit.detachment or None,
         "off_table": view.board.off_table(unit),
+        **_move_json(view.movements.get(unit.id)),
         "found_by": view.found_by(unit),
         "spotted": unit.id in view.spotted,
         "remarks": view.remarks(unit),

@@ -2,7 +2,7 @@
 
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.overlay.marks import guides
+from tabletop_ar.overlay.marks import guides, markings
 from tabletop_ar.overlay.marks.context import MarkContext
 from tabletop_ar.overlay.marks.figures import figure_marks
 from tabletop_ar.overlay.marks.model import Mark
@@ -22,6 +22,9 @@ def marks_for(view: View, focus: Focus | None = None, palette: Palette = PHOTO) 
         *(terrain_marks(context, focus) if focus.terrain else ()),
         *(grid_marks(context) if focus.grid else ()),
         *focus.under,
+        *markings.zone_marks(context),
+        *markings.objective_marks(context),
+        *markings.laid_template_marks(context),
         *figure_marks(context, focus),
         *guides.trail_marks(context, focus),
         *guides.last_seen_marks(context, focus),

@@ -8,6 +8,7 @@ import shapely
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height
 from tabletop_ar.overlay.marks.model import DASHED, SOLID, Label, Mark, Pen, Shape
+from tabletop_ar.overlay.marks.reach import reach_rings
 from tabletop_ar.overlay.palette import faded
 from tabletop_ar.table.figures import Area, Caption, Figure, Line, Ring
 from tabletop_ar.table.pose import Flags, Floats
@@ -29,6 +30,8 @@ def figure_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
                 rim = shapely.Polygon(unit.footprint).buffer(inches, quad_segs=24).exterior
                 ring = at_height(shapely.get_coordinates(rim), context.places[unit.id][2])
                 yield from _outline(context, ring, Ring((0, 0), inches, "guide", context.length(inches)), 0)
+    own = [unit for unit in chosen if not context.is_enemy(unit)]
+    figures += reach_rings(context.view, own, True, True)
     for figure in dict.fromkeys(figures):
         yield from _figure(context, figure)
 
@@ -74,7 +77,7 @@ def _outline(context: MarkContext, points: Floats, figure: Area | Ring | Line, t
     colour = palette.tone(figure.tone)
     pen = Pen(colour, 1.3, DASHED if figure.tone == "guide" else SOLID)
     on_table = np.asarray(((points[:, :2] >= 0) & (points[:, :2] <= (width, depth))).all(axis=1))
-    if isinstance(figure, Line) or on_table.all():
+    if on_table.all() or (isinstance(figure, Line) and not _is_loop(figure)):
         yield Shape(points, pen, faded(colour, tint) if tint else None, closed=not isinstance(figure, Line))
     else:
         whole, table = shapely.make_valid(shapely.Polygon(points[:, :2])), shapely.box(0, 0, width, depth)
@@ -91,9 +94,14 @@ def _outline(context: MarkContext, points: Floats, figure: Area | Ring | Line, t
         yield Label(first, figure.label, lettering, palette.paper, 41, size=10, others=tuple(others))
 
 
+def _is_loop(figure: Figure) -> bool:
+    """Whether it is a line that ends where it began, and so is drawn as a ring is."""
+    return isinstance(figure, Line) and len(figure.points) > 3 and figure.points[0] == figure.points[-1]
+
+
 def _label_places(points: Floats, on_table: Flags, figure: Area | Ring | Line) -> Floats:
     """Places for a label: a ring's rim, else the middle, or an edge's middle if a unit is there."""
-    if isinstance(figure, Ring):
+    if isinstance(figure, Ring) or _is_loop(figure):
         rim = points[1:][on_table[1:]]
         return rim[[int(len(rim) * share) for share in (0.5, 0.3, 0.7, 0.1, 0.9)]] if len(rim) else rim
     edges = (points + np.roll(points, 1, axis=0)) / 2

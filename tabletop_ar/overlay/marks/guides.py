@@ -12,6 +12,8 @@ from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height, 
 from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.terrain import drawn_height
 from tabletop_ar.overlay.palette import BLACK, GREEN, ORANGE, WHITE, faded
+from tabletop_ar.overlay.tape_words import distance_words
+from tabletop_ar.rules.moving import path_length
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Pose
 
@@ -30,24 +32,32 @@ def trail_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
 
 
 def move_marks(context: MarkContext, unit: Unit, start: Pose, labelled: bool = True) -> Iterator[Mark]:
-    """One unit's move: an outline where it was, an arrow and the distance."""
-    if unit.pose is None or (inches := math.dist(start.at, unit.pose.at)) < SHORTEST_MOVE:
+    """One unit's move: an outline where it was, an arrow along its path, and the distance."""
+    view = context.view
+    this_turn = start == view.situation.turn_start.get(unit.id)
+    stops = view.situation.stops.get(unit.id, ()) if this_turn else ()
+    if unit.pose is None or (inches := path_length((start.at, *stops, unit.pose.at))) < SHORTEST_MOVE:
         return
-    palette, colour = context.palette, context.palette.bright(context.colours[unit.side])
-    first, last = (
-        np.array(context.place(start.at)),
-        np.array(context.places.get(unit.id) or (*unit.pose.at, 0)),
+    move = view.movements.get(unit.id) if this_turn else None
+    too_far, hue = bool(move and move.too_far), context.colours[unit.side]
+    palette, colour = context.palette, ORANGE if too_far else context.palette.bright(hue)
+    path = np.array(
+        [*map(context.place, (start.at, *stops)), context.places.get(unit.id) or (*unit.pose.at, 0)]
     )
-    was = at_height(start.table_from_local(unit.base.outline), first[2])
+    was = at_height(start.table_from_local(unit.base.outline), path[0, 2])
     yield Shape(was, Pen(faded(colour, 0.55), 1, (2.0, 2.0)), faded(colour, 0.1))
+    first, last = path[-2:]
+    pen = Pen(faded(colour, 0.7 if palette.dark else 0.55), 4)
     if (length := math.dist(first[:2], last[:2])) > corner_radius(unit) + SHORTEST_MOVE:
         tip = last + (first - last) * corner_radius(unit) / length
-        pen = Pen(faded(colour, 0.7 if palette.dark else 0.55), 4)
-        yield Shape(np.array([first, tip]), pen, closed=False, arrows="end")
-    if labelled and context.view.may_measure:
+        yield Shape(np.array([*path[:-1], tip]), pen, closed=False, arrows="end")
+    elif stops:
+        yield Shape(path, pen, closed=False)
+    if labelled and view.may_measure and not (move and not move.inches):
         at, *others = (as_place(first + (last - first) * share) for share in (0.4, 0.2, 0.0))
-        lettering = palette.lettering(context.colours[unit.side])
-        yield Label(at, context.length(inches), lettering, palette.paper, 3, size=9.5, others=tuple(others))
+        text = distance_words(view, unit) if move else context.length(inches)
+        ink, plate = (BLACK, ORANGE) if too_far else (palette.lettering(hue), palette.paper)
+        yield Label(at, text, ink, plate, 60 if too_far else 3, size=9.5, others=tuple(others))
 
 
 def ghost_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:

@@ -132,7 +132,7 @@ def _with_units_hit(state: ReconState, side: str, template: Template, outcome: O
     The names stay out of `text`, which a player can preview even while pre-measuring is off.
     """
     situation, board = state.situation, state.situation.board
-    under = under_template(template, [unit for unit in board.units if board.on_table(unit)])
+    under = under_template(template, board.on_the_table)
     told = heard_under(situation, f"{outcome.text} Under it:", under, [side])
     for enemy in (other.name for other in board.sides if board.enemies(side, other.name)):
         if own := [unit.name for unit in under.units if unit.side == enemy]:

@@ -107,4 +107,5 @@ def _with_sides(scenario: Scenario, sides: Sequence[tuple[str, Side]]) -> Scenar
     units = tuple(
         u if renamed[u.side] == u.side else replace(u, side=renamed[u.side]) for u in scenario.units
     )
-    return replace(scenario, sides=tuple(side for _, side in sides), units=units)
+    zones = tuple(replace(zone, side=renamed[zone.side]) for zone in scenario.zones if zone.side in renamed)
+    return replace(scenario, zones=zones, sides=tuple(side for _, side in sides), units=units)

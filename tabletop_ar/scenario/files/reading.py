@@ -14,6 +14,7 @@ from tabletop_ar.scenario.checks import mistakes_in
 from tabletop_ar.scenario.doubts import doubts_in, is_plain_number, word_doubts
 from tabletop_ar.scenario.keys import values
 from tabletop_ar.scenario.keys.detachments import detachment_from, unused_detachments
+from tabletop_ar.scenario.keys.markings import objective_from, zone_from
 from tabletop_ar.scenario.keys.pieces import terrain_from, unit_from
 from tabletop_ar.scenario.keys.rule_keys import read_rule_keys
 from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces
@@ -82,11 +83,18 @@ def parse_scenario(text: str, path: Path) -> ScenarioFile:
     context = RosterContext(vocabulary, [side.name for side in sides])
     units, rosters = _units(document, path.parent, scenario, context, warnings)
     declared = document.sections("detachment", limits.MOST_DETACHMENTS)
+    objectives = document.sections("objective", limits.MOST_OBJECTIVES)
+    zones = document.sections("zone", limits.MOST_ZONES)
     top.refuse_unasked()
 
     scenario = with_forces(scenario, sides, units)
     names = [side.name for side in scenario.sides]
-    scenario = replace(scenario, detachments=tuple(detachment_from(entry, names) for entry in declared))
+    scenario = replace(
+        scenario,
+        detachments=tuple(detachment_from(entry, names) for entry in declared),
+        objectives=tuple(objective_from(entry, number) for number, entry in enumerate(objectives, 1)),
+        zones=tuple(zone_from(entry, number, names) for number, entry in enumerate(zones, 1)),
+    )
     for index, mistake in misspelt_sides(scenario, sides):
         document.entries["unit", index].refuse("side", mistake)
     for (section, index, key), mistake in mistakes_in(scenario, vocabulary):

@@ -14,6 +14,7 @@ from tabletop_ar.scenario.files.reading import ScenarioFile, parse_scenario
 from tabletop_ar.scenario.files.toml_editor import TomlEditor
 from tabletop_ar.scenario.keys import written
 from tabletop_ar.scenario.keys.detachments import detachment_keys
+from tabletop_ar.scenario.keys.markings import objective_keys, zone_keys
 from tabletop_ar.scenario.keys.written import Key, Keys, lengths, same_values
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
@@ -148,6 +149,8 @@ def _sections(scenario: Scenario, folder: Path) -> Sections:
         "side": {side.name: written.side_keys(side) for side in scenario.sides},
         "anchor": {anchor.tag: written.anchor_keys(anchor, size) for anchor in scenario.anchors},
         "terrain": {piece.id: written.terrain_keys(piece, size) for piece in scenario.terrain},
+        "objective": {one.name: objective_keys(one) for one in scenario.objectives},
+        "zone": {one.name: zone_keys(one) for one in scenario.zones},
         "detachment": {(one.side, one.name): detachment_keys(one) for one in scenario.detachments},
         "unit": {unit.id: written.unit_keys(unit, size) for unit in scenario.units},
     }

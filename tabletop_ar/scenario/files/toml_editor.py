@@ -14,8 +14,8 @@ from tomlkit.items import Array, InlineTable
 from tabletop_ar.scenario.keys.written import Inches, Key, Keys, nearly_equal, toml_value
 from tabletop_ar.text_files.toml_reader import key_word, section_headings
 
-_ORDER = ("", "table", "tags", "camera", "side", "anchor", "terrain", "detachment", "unit", "options")
-_REPEATED = ("camera", "side", "anchor", "terrain", "detachment", "unit")
+_REPEATED = ("camera", "side", "anchor", "terrain", "objective", "zone", "detachment", "unit")
+_ORDER = ("", "table", "tags", *_REPEATED, "options")
 
 
 @dataclass(eq=False)
