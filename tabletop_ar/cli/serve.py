@@ -27,8 +27,11 @@ def command(
     cm: InCentimetres = False,
 ) -> None:
     """Serve a recorded game to the players' phones, with no window."""
+    from tabletop_ar.game.record.actor import REFEREE
     from tabletop_ar.live.host.host import Host
+    from tabletop_ar.live.host.requests import Command
     from tabletop_ar.network.addresses import EVERY_NETWORK, NOBODY_CONNECTS
+    from tabletop_ar.presenters.players import all_ready
     from tabletop_ar.web.server import PlayerServer
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -40,7 +43,13 @@ def command(
         hosted.set_length_unit("cm" if cm else "in").result()
         sides = [side.name for side in hosted.position.board.sides]
         shown: dict[str, Any] = {}
-        warned = {""}
+        warned, position = {""}, None
+
+        def advance_if_ready() -> None:
+            """There is no referee to end a phase."""
+            if all_ready(hosted.position):
+                hosted.submit(REFEREE, Command("next-phase"))
+
         if not as_json:
             print(f"Each link works once. Press Ctrl+C to stop.\nIf a page does not open: {NOBODY_CONNECTS}")
         while True:
@@ -51,6 +60,9 @@ def command(
                 if warning not in warned:
                     warned.add(warning)
                     print(warning, file=sys.stderr)
+            if hosted.position is not position:
+                position = hosted.position
+                hosted.in_turn(advance_if_ready)
             time.sleep(_LOOK_SECONDS)
 
 

@@ -97,7 +97,10 @@ class Attention(Message):
 class WatchMessage(Message):
     """A page's request to be told when what it shows has changed."""
 
-    page: Literal["player", "screen", "stream"] = "player"
+    public: bool = False
+    """Whether it asks as the public screen."""
+    wait: bool = False
+    """Whether to wait for a change, if there is none yet."""
     viewport: Viewport | None = None
     attention: Attention = Attention()
     have: Annotated[dict[OneLine, OneLine], Field(max_length=10)] = {}

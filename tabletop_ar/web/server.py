@@ -9,6 +9,7 @@ from aiohttp import web
 from tabletop_ar.live.host.host import Host
 from tabletop_ar.network.addresses import EVERY_NETWORK
 from tabletop_ar.network.server import WebServer
+from tabletop_ar.web.camera_picture import PictureSource, PublicPicture
 from tabletop_ar.web.orders import OrderRoutes
 from tabletop_ar.web.seat_access import SeatAccess
 from tabletop_ar.web.seats import Seat, SeatBook
@@ -28,11 +29,15 @@ class PlayerServer:
         self._host = host
         self.book = SeatBook(lambda: host.folder, lambda: self._watching.wake())
         self._access = access = SeatAccess(self.book, admits_all)
-        self._watching, orders = WatchRoutes(host, access), OrderRoutes(host, access)
+        self._picture = PublicPicture()
+        self._watching, orders = WatchRoutes(host, access, self._picture), OrderRoutes(host, access)
         routes = [
             web.post("/api/join", access.join),
             web.post("/api/name", access.give_name),
             web.get("/api/view", self._watching.view),
+            web.post("/api/watch", self._watching.watch),
+            web.post("/api/form", self._watching.form),
+            web.get("/api/picture", self._watching.picture),
             web.post("/api/act", orders.act),
             web.post("/api/preview", orders.preview),
         ]
@@ -59,6 +64,15 @@ class PlayerServer:
         """Choose whether players' orders wait for the referee. The choice is kept with the game."""
         self._host.needs_approval = needed
         self.book.store(needs_approval=needed)
+
+    @property
+    def shares_picture(self) -> bool:
+        return self._picture.source is not None
+
+    def share_picture(self, source: PictureSource | None) -> None:
+        """Show the camera's picture on the public screens, or with None stop. It is off at every start."""
+        self._picture.source = source
+        self._watching.wake()
 
     def close(self) -> None:
         """Stop listening. The seats are kept for next time."""

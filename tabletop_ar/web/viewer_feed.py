@@ -1,7 +1,6 @@
 """Bring one viewer's updates from the host to the web server."""
 
 import asyncio
-import contextlib
 import logging
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -64,8 +63,7 @@ class ViewerFeed:
         if isinstance(latest, UpdateCache) or isinstance(former, UpdateCache):
             if isinstance(latest, Exception) and not isinstance(latest, Problem):
                 logging.getLogger(__name__).error("A phone missed an update", exc_info=latest)
-            with contextlib.suppress(RuntimeError):  # the server has just been closed
-                self._changed()
+            self._changed()
 
     def _run(self, job: Callable[[UpdateCache], Result]) -> Result:
         if isinstance(latest := self._latest, Exception):

@@ -7,6 +7,7 @@ from tabletop_ar.live.host.requests import Command
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.fields import plain_word
+from tabletop_ar.table.board import Board
 from tabletop_ar.table.pieces import Unit
 
 # Of the actions that every game has. A rule system marks those of its own that are the referee's.
@@ -60,29 +61,27 @@ def as_order(position: Position, actions: Sequence[Action], side: str, command: 
         arguments[key] = side
     else:
         key = plain_word(whose[0].name)
-        units = _own_units([unit for unit in position.board.units if unit.side == side], arguments.get(key))
-        if whose[0].kind != "units" and len(units) > 1:
-            raise NotPermitted(f"{action.label} is for one unit at a time. Choose one.")
-        if action.name == "move" and not may_be_dragged(units[0]):
-            raise NotPermitted(f"The camera follows {units[0].name}. Move its model on the table.")
-        arguments[key] = [unit.id for unit in units] if whose[0].kind == "units" else units[0].id
+        units = _own_units(position.board, side, arguments.get(key))
+        if action.name == "move" and (followed := [unit for unit in units if not may_be_dragged(unit)]):
+            raise NotPermitted(f"The camera follows {followed[0].name}. Move its model on the table.")
+        arguments[key] = [unit.id for unit in units] if whose[0].kind == "units" or units[1:] else units[0].id
     return Command(action.name, arguments)
 
 
-def _own_units(own: Sequence[Unit], named: object) -> list[Unit]:
+def _own_units(board: Board, side: str, named: object) -> list[Unit]:
     """The units meant by an id, a name, a detachment's name, or several of those."""
     if not named:
         raise NotPermitted("Say which of your units does it.")
     if isinstance(named, list | tuple):
-        return list({unit.id: unit for part in named for unit in _own_units(own, str(part))}.values())
-    name = str(named).strip()
+        return list({unit.id: unit for part in named for unit in _own_units(board, side, str(part))}.values())
+    name, own = str(named).strip(), [unit for unit in board.units if unit.side == side]
     found = (
         [unit for unit in own if unit.id == name]
         or [unit for unit in own if unit.name.casefold() == name.casefold()]
-        or [unit for unit in own if name and unit.detachment.casefold() == name.casefold()]
+        or [unit for each in board.formations.called(name) if each.side == side for unit in each.units]
     )
     if not found and "," in name:
-        return _own_units(own, [part for part in name.split(",") if part.strip()])
+        return _own_units(board, side, [part for part in name.split(",") if part.strip()])
     if not found:
         raise NotPermitted(f'You command no unit called "{name}". {suggestion(name, (u.name for u in own))}')
     return found

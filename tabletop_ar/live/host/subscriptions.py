@@ -183,6 +183,7 @@ class Subscription:
                     delivered = update
                     self._deliver(update)
             except Exception as error:
+                delivered = None  # the view may come back as it was, as after an undo
                 self._failed(error)
             for call in calls:
                 call()

@@ -120,7 +120,13 @@ ACTIONS = (
             _SIDE,
         ),
     ),
-    Action("air-pass", "Let a Blind go", "Decline the free attempt at a Blind that has moved.", (_BLIND,)),
+    Action(
+        "air-pass",
+        "Let a Blind go",
+        "Decline the free attempt at a Blind that has moved.",
+        (_BLIND,),
+        referee_only=True,
+    ),
     Action(
         "air-observe",
         "Call artillery from the air",

@@ -1,0 +1,88 @@
+"""Draw marks for one page's screen, as JSON that the page only has to paint."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tabletop_ar.overlay.marks.model import Colour, Mark
+from tabletop_ar.overlay.projection import Projection
+from tabletop_ar.overlay.render.drawing import draw
+from tabletop_ar.overlay.render.fonts import text_width
+from tabletop_ar.overlay.render.ink import Path, Text
+from tabletop_ar.table.pose import Floats, Point
+from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.web.messages import Viewport
+
+STEPS_A_PIXEL = 4
+"""Points are sent as whole numbers of these steps, each as its difference from the one before."""
+_FINEST_PIXELS = 2.0
+_FEWEST_POINTS = 12
+_QUARTER_TURN = np.array([[0, 1], [-1, 0]])
+
+_text_width = lru_cache(maxsize=8192)(text_width)
+
+
+@dataclass(frozen=True)
+class TurnedProjection(Projection):
+    """The table as seen from any of its edges, turned about the screen's middle. It only draws."""
+
+    turns: int = 0
+    middle: Point = (0.0, 0.0)
+
+    def screen_from_table(self, points: ArrayLike) -> Floats:
+        turn = np.linalg.matrix_power(_QUARTER_TURN, self.turns)
+        return np.asarray((super().screen_from_table(points) - self.middle) @ turn + self.middle)
+
+
+def projection_for(viewport: Viewport, table: Point, camera: Registration | None = None) -> TurnedProjection:
+    """A page's projection: the map, or with a `camera` that camera's straightened picture."""
+    (x, y), scale, middle = viewport.centre, viewport.scale, (viewport.width / 2, viewport.height / 2)
+    offset = (middle[0] - x * scale, middle[1] - (table[1] - y) * scale)
+    return TurnedProjection(
+        "straightened" if camera else "map", table, camera, scale, offset, viewport.turns, middle
+    )
+
+
+def map_json(marks: Sequence[Mark], projection: Projection, viewport: Viewport) -> dict[str, Any]:
+    """Paths as [style, points in each ring…], with all of their points in one list, and then texts."""
+    ink = draw(marks, projection, (viewport.width, viewport.height), _text_width, viewport.ink)
+    styles: dict[tuple[Any, ...], int] = {}
+    paths: list[list[int]] = []
+    rings: list[Floats] = [np.empty((0, 2))]
+    for path in (each for each in ink if isinstance(each, Path)):
+        thinned = [_thinned(ring, path.closed) for ring in path.rings]
+        style = styles.setdefault((path.closed, path.fill, path.stroke, path.width, path.dashes), len(styles))
+        paths.append([style, *map(len, thinned)])
+        rings += thinned
+    steps = np.rint(np.nan_to_num(np.concatenate(rings)) * STEPS_A_PIXEL).astype(np.int64)
+    return {
+        "viewport": viewport.model_dump(),
+        "styles": [
+            {"closed": closed, "fill": _css(fill), "stroke": _css(stroke), "width": width, "dashes": dashes}
+            for closed, fill, stroke, width, dashes in styles
+        ],
+        "paths": paths,
+        "points": np.diff(steps, axis=0, prepend=0).ravel().tolist(),
+        "texts": [_text_json(each) for each in ink if isinstance(each, Text)],
+    }
+
+
+def _thinned(ring: Floats, closed: bool) -> Floats:
+    """A ring without the points that are too close together to be told apart."""
+    if not closed or len(ring) < 2 * _FEWEST_POINTS:
+        return ring
+    longest = max(float(np.abs(ring[1:] - ring[:-1]).max()), 1e-6)
+    return ring[:: max(min(int(_FINEST_PIXELS / longest), len(ring) // _FEWEST_POINTS), 1)]
+
+
+def _text_json(text: Text) -> list[object]:
+    box = [round(float(length), 1) for length in text.box]
+    return [text.text, *box, round(text.size, 1), text.bold, _css(text.colour), _css(text.background)]
+
+
+def _css(colour: Colour | None) -> str | None:
+    return colour and f"#{bytes(colour).hex()}"
