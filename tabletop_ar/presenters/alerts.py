@@ -148,7 +148,7 @@ def ruling(outcome: Outcome, by_rules: bool = False) -> Alert | None:
     if not ((outcome.accepted and rolled) or (by_rules and reasons)):
         return None
     tone: Tone = "warning" if not outcome.accepted else "good" if outcome.success else "plain"
-    return Alert(outcome.text, tone, dismissible=True, reasons=reasons)
+    return Alert(outcome.summary or outcome.text, tone, dismissible=True, reasons=reasons)
 
 
 def _from_notice(view: View, notice: Notice) -> Alert:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -12,8 +13,11 @@ from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Outcome
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.table.board import Board
+from tabletop_ar.table.detachments import Formation
 from tabletop_ar.table.lengths import LengthUnit, parse_length, show_length
+from tabletop_ar.table.pieces import Unit
 
+FIRE = "fire"
 _ABOUT_UNITS = ("unit", "units", "piece")
 _LARGEST_RING = 600.0
 
@@ -21,6 +25,36 @@ _LARGEST_RING = 600.0
 def is_about_units(action: Action) -> bool:
     """Whether an action needs a unit or a piece, and so belongs with the selection."""
     return any(field.kind in _ABOUT_UNITS and field.required for field in action.fields)
+
+
+def with_enemy_fields(action: Action) -> Action:
+    """The action with Fire's target marked as an enemy, even if its rule system has not said so."""
+    fields = (replace(field, enemy=True) if field.name == "target" else field for field in action.fields)
+    return replace(action, fields=tuple(fields)) if action.name == FIRE else action
+
+
+def one_or_several(keys: Sequence[str]) -> str | tuple[str, ...]:
+    """Ids as the value of a field for one unit."""
+    return keys[0] if len(keys) == 1 else tuple(keys)
+
+
+def acting_side(fields: Sequence[Field], values: Mapping[str, Any], board: Board) -> str | None:
+    """The side of the units in an action's first unit field, once that is filled in."""
+    value = next((values.get(field.name) for field in fields if field.kind in _ABOUT_UNITS), None)
+    unit = board.by_id.get(value if isinstance(value, str) else value[0]) if value else None
+    return unit.side if unit else None
+
+
+def unit_choices(board: Board, enemies_of: str | None = None) -> list[tuple[str, str | tuple[str, ...]]]:
+    """What a unit field offers, as names and values: detachments, then units."""
+    wholes: list[Formation | Unit] = [*(each for each in board.formations if each.units[1:]), *board.units]
+    return [
+        (f"{each.name} (all {len(each.ids)})", each.ids)
+        if isinstance(each, Formation)
+        else (each.name, each.id)
+        for each in wholes
+        if enemies_of is None or board.enemies(enemies_of, each.side)
+    ]
 
 
 def prefilled(
@@ -32,11 +66,18 @@ def prefilled(
 ) -> dict[str, Any]:
     """A form's first values, from the selection.
 
-    Units go into its fields in the order picked. Choices, such as a device, stay as they were `last`.
+    The side picked first acts, on any enemies picked after. Several units go in a field together, as a
+    tuple. Choices, such as a device, stay as they were `last`.
     """
-    singles = [field.name for field in action.fields if field.kind in ("unit", "piece")]
-    picked = pair if pair and (len(singles) > 1 or not selection) else selection
-    values: dict[str, Any] = dict(zip(singles, picked, strict=False))
+    singles = [field for field in with_enemy_fields(action).fields if field.kind in ("unit", "piece")]
+    picked = pair if pair and len(selection) <= 2 and (len(singles) > 1 or not selection) else selection
+    hostile = [key for key in picked if board.enemies(board.by_id[picked[0]].side, board.by_id[key].side)]
+    groups = [[key for key in picked if key not in hostile], hostile]
+    if not hostile and singles[1:] and not singles[1].enemy and not board.formations.made_of(picked):
+        groups = [[key] for key in picked]
+    values: dict[str, Any] = {
+        field.name: one_or_several(keys) for field, keys in zip(singles, groups, strict=False) if keys
+    }
     for field in action.fields:
         if field.kind == "units" and selection:
             values[field.name] = tuple(selection)
@@ -49,17 +90,21 @@ def prefilled(
 
 def next_to_click(action: Action, values: Mapping[str, Any]) -> Field | None:
     """The next unit or place that a form needs, to be clicked on the table instead of typed."""
-    wanted = (field for field in action.fields if field.required and field.name not in values)
+    wanted = (
+        field for field in with_enemy_fields(action).fields if field.required and field.name not in values
+    )
     return next((field for field in wanted if field.kind in ("unit", "point")), None)
 
 
 def needs_no_form(action: Action, values: Mapping[str, Any]) -> bool:
     """Whether an action can be taken at once, without showing its form.
 
-    An order aimed at a place is given by the click. Otherwise any open question is worth a look.
+    An order aimed at a place, or a detachment's fire, is given by the click. Otherwise any open question
+    is worth a look.
     """
     left = [field for field in action.fields if field.name not in values]
     aimed = any(field.kind == "point" and field.name in values for field in action.fields)
+    aimed |= action.name == FIRE and isinstance(values.get(action.fields[0].name), tuple)
     return not any(field.required for field in left) if aimed else not left and not _has_choice(action)
 
 
@@ -79,7 +124,9 @@ def chance_text(chance: Fraction) -> str:
 
 def forecast(outcome: Outcome) -> tuple[str, list[str]]:
     """A preview as a headline and the lines under it."""
-    lines = [line for line in dict.fromkeys((outcome.text, *map(str, outcome.steps))) if line]
+    lines = [
+        line for line in dict.fromkeys((outcome.summary or outcome.text, *map(str, outcome.steps))) if line
+    ]
     if outcome.chance is not None:
         return chance_text(outcome.chance), lines
     return (lines[0], lines[1:]) if lines else ("", [])

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 
 from tabletop_ar.game.views.view import View
+from tabletop_ar.game.wording.lines import some_of
+from tabletop_ar.game.wording.models import counted_kinds, kind_of
 from tabletop_ar.overlay.marks.units import age
+from tabletop_ar.presenters.order_of_battle import state_words
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.table.board import Board
 from tabletop_ar.table.pieces import Unit
@@ -21,21 +24,21 @@ def tally(view: View, side: str) -> str:
     return ", ".join((counted(len(units), "unit"), *more))
 
 
-def title(units: Sequence[Unit]) -> str:
-    """A heading for a selection: a unit's name, "4 of 1st Troop" or "4 units"."""
+def title(board: Board, units: Sequence[Unit]) -> str:
+    """A heading for a selection: a unit's or a detachment's name, "4 of 1st Troop" or "4 units"."""
     if len(units) == 1:
         return units[0].name
-    shared = {unit.detachment for unit in units}
-    return (
-        f"{len(units)} of {units[0].detachment}"
-        if len(shared) == 1 and all(shared)
-        else f"{len(units)} units"
-    )
+    formation = board.formations.holding([unit.id for unit in units])
+    return some_of(units, formation) if formation else f"{len(units)} units"
 
 
 def describe(view: View, units: Sequence[Unit], now: float) -> str:
-    """One unit's facts in a line, or the names of several."""
+    """One unit's facts in a line, a detachment's, or the names of several."""
     if len(units) > 1:
+        if formation := view.board.formations.made_of([unit.id for unit in units]):
+            part_of = f"part of {formation.parent.name}" if formation.parent else ""
+            kinds = counted_kinds(map(kind_of, units))
+            return " · ".join(filter(None, (formation.side, kinds, part_of, state_words(view, units))))
         return ", ".join(unit.name for unit in units)
     (unit,) = units
     words = [unit.side, unit.type.replace("-", " "), unit.detachment, "hidden" * unit.hidden]
@@ -59,9 +62,14 @@ def find(board: Board, typed: str) -> list[Unit]:
 
 
 def with_detachments(board: Board, units: Sequence[Unit]) -> list[Unit]:
-    """The units, followed by all who share a detachment with one of them."""
-    groups = {(unit.side, unit.detachment) for unit in units if unit.detachment}
-    return [*units, *(unit for unit in board.units if (unit.side, unit.detachment) in groups)]
+    """The units, followed by the rest of their detachments. A whole one gives the one that it is part of."""
+    ids = {unit.id for unit in units}
+    wider = (
+        next((each for each in own.upwards() if not ids.issuperset(each.ids)), own)
+        for own in dict.fromkeys(board.formations.of(unit.id) for unit in units)
+        if own
+    )
+    return list({unit.id: unit for unit in (*units, *(u for each in wider for u in each.units))}.values())
 
 
 def by_hand(unit: Unit) -> bool:
@@ -80,6 +88,9 @@ def pair_of(board: Board, selection: Sequence[str]) -> tuple[str, str] | None:
 def _find_one(board: Board, typed: str) -> list[Unit]:
     if not (words := typed.casefold().split()):
         return []
+    if formations := board.formations.called(" ".join(words)):
+        named = [unit for unit in board.units if unit.name.casefold().split() == words]
+        return named or [unit for formation in formations for unit in formation.units]
     for key in ("name", "detachment", "side"):
         if exact := [unit for unit in board.units if getattr(unit, key).casefold().split() == words]:
             return exact

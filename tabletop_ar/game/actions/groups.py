@@ -1,6 +1,7 @@
 """Actions taken by a whole detachment: one that names a single unit is repeated for each of its models."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -44,15 +45,17 @@ def for_each_model(
         return rule(values)
     actor, *others = (f.name for f in action.fields if f.kind in ("unit", "piece") and values[f.name])
     position, done, refused, ordered = draft.position, list[Outcome](), list[Outcome](), set[str]()
+    chosen = Counter[str]()
     for key in (unit.id for unit in members(values[actor])):
         # Some orders reach the rest of the detachment by themselves.
         if key in ordered or (unit := draft.position.board.by_id.get(key)) is None:
             continue
         refusals = []
-        for aimed in _aims(position, draft, key, {name: values[name] for name in others}):
+        for aimed in _aims(position, draft, key, {name: values[name] for name in others}, chosen):
             outcome = rule({**values, actor: unit, **aimed})
             if outcome.accepted:
                 done.append(outcome)
+                chosen.update(target.id for target in aimed.values())
                 ordered.update(change.unit.id for change in outcome.changes if isinstance(change, Put))
                 break
             refusals.append(outcome)
@@ -77,7 +80,7 @@ def first_model(position: Position, action: Action, values: Arguments) -> Argume
         return values
     actor, *others = (f.name for f in action.fields if f.kind in ("unit", "piece") and values[f.name])
     unit = members(values[actor])[0]
-    aims = _aims(position, Draft(position), unit.id, {name: values[name] for name in others})
+    aims = _aims(position, Draft(position), unit.id, {name: values[name] for name in others}, Counter())
     return {**values, actor: unit, **next(aims)}
 
 
@@ -111,23 +114,29 @@ def formation_poses(units: Sequence[Unit], to: Point | None, heading: float | No
     return poses
 
 
-def _aims(position: Position, draft: Draft, actor: str, others: Arguments) -> Iterator[dict[str, Unit]]:
-    """The values to try for the other unit fields: first the enemies that the actor sees, nearest first."""
-    ranked = {name: _by_preference(position, draft, actor, members(value)) for name, value in others.items()}
+def _aims(
+    position: Position, draft: Draft, actor: str, others: Arguments, chosen: Counter[str]
+) -> Iterator[dict[str, Unit]]:
+    """The values to try for the other unit fields: those that the actor sees, least `chosen`, nearest."""
+    ranked = {
+        name: _by_preference(position, draft, actor, members(value), chosen) for name, value in others.items()
+    }
     if all(ranked.values()):
         for index in range(min(max(map(len, ranked.values()), default=1), _MOST_TARGETS_TRIED)):
             yield {name: units[min(index, len(units) - 1)] for name, units in ranked.items()}
 
 
-def _by_preference(position: Position, draft: Draft, actor: str, targets: Sequence[Unit]) -> list[Unit]:
+def _by_preference(
+    position: Position, draft: Draft, actor: str, targets: Sequence[Unit], chosen: Counter[str]
+) -> list[Unit]:
     table, own, left = position.verdict_table, position.pieces[actor], draft.position.board.by_id
     rows = {unit.id: row for row, unit in enumerate(table.situation.board.standing)}
     spotted = position.spotted_by(own.side) if isinstance(own, Unit) else ()
 
-    def order(target: Unit) -> tuple[bool, bool, float]:
+    def order(target: Unit) -> tuple[bool, bool, int, float]:
         sees = actor in rows and target.id in rows and table.verdicts.spotted[rows[actor], rows[target.id]]
         apart = math.dist(own.pose.at, target.pose.at) if own.pose and target.pose else math.inf
-        return (target.id not in spotted, not sees, apart)
+        return (target.id not in spotted, not sees, chosen[target.id], apart)
 
     return [left[target.id] for target in sorted(targets, key=order) if target.id in left]
 

@@ -19,6 +19,7 @@ from PyQt6.QtWidgets import (
 
 from tabletop_ar.gui.common.messages import plain_label, plain_tip
 from tabletop_ar.gui.common.widgets import button
+from tabletop_ar.presenters.forms import acting_side, unit_choices
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.scenario.keys.values import parse_pair
@@ -64,6 +65,7 @@ class FieldForm(QWidget):
         self._fields = tuple(fields)
         self._board = board
         self._unit = length_unit
+        self._acting: str | None = None
         self._controls = {field.name: self._control(field) for field in fields}
         rows = QFormLayout(self)
         rows.setContentsMargins(0, 0, 0, 0)
@@ -78,6 +80,7 @@ class FieldForm(QWidget):
     def set_value(self, name: str, value: Any) -> None:
         """Fill in a field, without signalling `changed`. Pieces are given by id."""
         self._controls[name].write(value)
+        self._offer_enemies()
 
     def first_blank(self, *kinds: str) -> str | None:
         """The name of a field, of one of those kinds, that must still be filled in."""
@@ -98,6 +101,18 @@ class FieldForm(QWidget):
         if mistakes:
             raise Problem(*mistakes)
         return values
+
+    def _offer_enemies(self) -> None:
+        """In each field for an enemy, offer only the enemies of whoever acts."""
+        aimed = [field for field in self._fields if field.enemy]
+        if aimed and self._board:
+            chosen = {
+                f.name: self._controls[f.name].read() for f in self._fields if f.kind in ("unit", "units")
+            }
+            if (side := acting_side(self._fields, chosen, self._board)) != self._acting:
+                self._acting = side
+                for field in aimed:
+                    self._controls[field.name].write(chosen[field.name])
 
     def _add_row(self, rows: QFormLayout, field: Field, explained: bool) -> None:
         widget = self.control(field.name)
@@ -132,28 +147,43 @@ class FieldForm(QWidget):
             return self._menu(field)
         return self._names(field) if field.kind == "text" and field.choices else self._line(field)
 
-    def _choices(self, field: Field) -> list[tuple[str, str]]:
+    def _choices(self, field: Field) -> list[tuple[str, Any]]:
         """What is shown, and what it stands for."""
         board = self._board or Board((0, 0))
         if field.kind == "choice":
             return [(choice.replace("-", " "), choice) for choice in field.choices]
         if field.kind == "side":
             return [(side.name, side.name) for side in board.sides]
+        if field.kind == "units":
+            return [(unit.name, unit.id) for unit in board.units]
         terrain = board.terrain if field.kind == "piece" else ()
-        return [(piece.name, piece.id) for piece in (*board.units, *terrain)]
+        units = unit_choices(board, self._acting if field.enemy else None)
+        return [*units, *((piece.name, piece.id) for piece in terrain)]
 
     def _menu(self, field: Field) -> _Control:
         menu = _Menu()
         menu.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         menu.setMinimumContentsLength(10)
-        if field.default is None:
-            menu.addItem("automatic" if field.kind == "choice" and not field.required else "", None)
-        for text, value in self._choices(field):
-            menu.addItem(text, value)
+        blank = "automatic" if field.kind == "choice" and not field.required else ""
+        offered: list[tuple[str, Any]] = []
+
+        def write(value: Any) -> None:
+            choices = [(blank, None)] * (field.default is None) + self._choices(field)
+            values = [{*each} if isinstance(each, tuple) else each for _, each in choices]
+            if isinstance(value, tuple) and {*value} not in values and all(key in values for key in value):
+                choices.append((f"The {len(value)} selected", value))
+                values.append({*value})
+            if choices != offered:
+                offered[:] = choices
+                menu.clear()
+                for text, each in choices:
+                    menu.addItem(text, each if isinstance(each, str) else None)
+            wanted = {*value} if isinstance(value, tuple) else value
+            menu.setCurrentIndex(values.index(wanted) if wanted in values else 0)
+
+        menu.activated.connect(self._offer_enemies)
         menu.activated.connect(self.changed)
-        return _Control(
-            menu, menu.currentData, lambda value: menu.setCurrentIndex(max(menu.findData(value), 0))
-        )
+        return _Control(menu, lambda: offered[menu.currentIndex()][1] if offered else None, write)
 
     def _names(self, field: Field) -> _Control:
         """Text that may be typed, or picked from the names on offer."""

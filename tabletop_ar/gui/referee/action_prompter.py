@@ -15,7 +15,8 @@ from tabletop_ar.gui.referee.dialogs.action_form import ActionForm
 from tabletop_ar.gui.referee.dialogs.dice_prompt import DicePrompt
 from tabletop_ar.gui.referee.tools.click_tool import PlaceClick, UnitClick
 from tabletop_ar.live.host.requests import Command
-from tabletop_ar.presenters.forms import needs_no_form, next_to_click, prefilled
+from tabletop_ar.presenters.forms import acting_side, needs_no_form, next_to_click, one_or_several, prefilled
+from tabletop_ar.presenters.units import pair_of, title
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.dice import DiceWanted
 from tabletop_ar.rules.outcomes import Outcome
@@ -99,7 +100,20 @@ class ActionPrompter(QObject):
             self._canvas.set_tool(PlaceClick(self._canvas, f"{action.label}: click the place.", go_on))
         else:
             question = f"{action.label}: click the {field.label.lower()}."
-            self._canvas.set_tool(UnitClick(self._canvas, question, go_on, self._client.set_hover))
+            foes = acting_side(action.fields, values, self._client.view.board) if field.enemy else None
+            whole = any(
+                isinstance(values.get(each.name), tuple) for each in action.fields if each.kind == "unit"
+            )
+            self._canvas.set_tool(
+                UnitClick(
+                    self._canvas,
+                    question,
+                    lambda keys: go_on(one_or_several(keys)),
+                    self._client.set_hover,
+                    foes,
+                    whole,
+                )
+            )
 
     def open_form(self, action: Action, values: Mapping[str, Any] | None = None) -> None:
         """Open an action's form, filled in from the selection."""
@@ -124,15 +138,32 @@ class ActionPrompter(QObject):
         """Place a piece by hand, wherever the table is next clicked."""
         if piece := self._client.position.pieces.get(key):
             self._client.select([key])
-            base = piece if isinstance(piece, Unit) else None
+            base = [piece] if isinstance(piece, Unit) else []
             self.ask_place(f"Click where {piece.name} is.", "move", lambda at: {"unit": key, "to": at}, base)
+
+    def place_selection(self) -> None:
+        """Place the selected units by hand, in formation, about the next click."""
+        units = self._client.selected
+        if len(units) == 1:
+            self.place(units[0].id)
+            return
+        question = f"Click where the middle of {title(self._client.view.board, units)} is."
+        self.ask_place(question, "move", lambda at: {"unit": [unit.id for unit in units], "to": at}, units)
+
+    def choose(self, units: Sequence[str], adding: bool = False) -> None:
+        """Take units picked from a list, as the answer to a waiting question or else as the selection."""
+        if isinstance(tool := self._canvas.tool, UnitClick):
+            tool.choose(units)
+            return
+        chosen = list(dict.fromkeys((*self._client.selection * adding, *units)))
+        self._client.select(chosen, pair_of(self._client.view.board, chosen))
 
     def ask_place(
         self,
         question: str,
         name: str,
         arguments: Callable[[Any], Mapping[str, Any]],
-        base: Unit | None = None,
+        base: Sequence[Unit] = (),
     ) -> None:
         """Ask for a click on the table, and take an action with the `arguments` made from it."""
         self._canvas.set_tool(

@@ -31,7 +31,7 @@ from tabletop_ar.gui.referee.panels.unit_bar import UnitBar
 from tabletop_ar.gui.referee.scene import Scene
 from tabletop_ar.gui.referee.workspace import Workspace
 from tabletop_ar.live.opening import Opening
-from tabletop_ar.overlay.picking import unit_at
+from tabletop_ar.overlay.picking import formation_at, unit_at
 from tabletop_ar.presenters import alerts
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.outcomes import Choice, Outcome
@@ -91,7 +91,8 @@ class RefereeWindow(QMainWindow):
     @property
     def settled(self) -> bool:
         """Whether every command given so far has been carried out and drawn."""
-        return self.canvas.settled and not (self.client.busy or self.scene.busy or self.panel.sightings.busy)
+        workers = (self.client, self.scene, self.panel.sightings, self.panel.forces)
+        return self.canvas.settled and not any(each.busy for each in workers)
 
     def switch_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
@@ -171,7 +172,7 @@ class RefereeWindow(QMainWindow):
 
     def _announce(self, outcome: Outcome) -> None:
         if outcome.text:
-            self.toast.say(outcome.text, refused=not outcome.accepted)
+            self.toast.say(outcome.summary or outcome.text, refused=not outcome.accepted)
 
     def _show_problem(self, problem: Problem) -> None:
         if isinstance(problem, WriteFailed) and self.client.host.failure == str(problem):
@@ -202,8 +203,9 @@ class RefereeWindow(QMainWindow):
         self._check()
 
     def _point_at(self, key: str) -> None:
-        self.client.select([key])
-        for unit in self.client.selected:
+        about = (each.units for each in self.client.view.notices if each.unit == key and each.units)
+        self.client.select(next(about, [key]))
+        for unit in self.client.selected[:1]:
             if unit.pose:
                 self.canvas.bring_into_view(unit.pose.at)
 
@@ -211,8 +213,18 @@ class RefereeWindow(QMainWindow):
         if self.canvas.tool is not self.view_menus.select:
             return
         unit = unit_at(self.scene.view, self.canvas.projection, pointer.screen)
-        if unit and unit.id not in self.client.selection:
-            self.client.select([unit.id])
+        drawn = formation_at(
+            self.scene.view, self.canvas.projection, pointer.screen, self.canvas.pixels_per_inch
+        )
+        keys = (
+            drawn.ids
+            if drawn and drawn.closed
+            else [unit.id]
+            if unit
+            else self.canvas.labelled_at(pointer.screen)
+        )
+        if keys and (unit.id if unit else keys[0]) not in self.client.selection:
+            self.client.select(keys)
         if self.client.selection:
             self.play_menus.orders.popup(where)
 

@@ -13,7 +13,7 @@ from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.widgets import DIALOG_WIDTH, PreviewCard, button, row
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.tools.click_tool import PlaceClick
-from tabletop_ar.presenters.forms import forecast
+from tabletop_ar.presenters.forms import forecast, one_or_several, with_enemy_fields
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.outcomes import Outcome
@@ -33,7 +33,9 @@ class ActionForm(QDialog):
         self.setWindowTitle(action.label)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         offered = client.view.rules.with_suggestions(action, client.view.situation)
-        self.fields = FieldForm(offered.fields, values, client.view.board, client.length_unit)
+        self.fields = FieldForm(
+            with_enemy_fields(offered).fields, values, client.view.board, client.length_unit
+        )
         self.forecast = PreviewCard()
         self.go = button(action.label, self._submit, "primary")
         self.go.setDefault(True)
@@ -64,8 +66,9 @@ class ActionForm(QDialog):
     def _take_clicked_unit(self) -> None:
         former, self._selection = self._selection, self._client.selection
         clicked = [key for key in self._selection if key not in former]
-        if len(clicked) == 1 and (name := self.fields.first_blank("unit")):
-            self.fields.set_value(name, clicked[0])
+        whole = self._client.view.board.formations.made_of(clicked)
+        if (len(clicked) == 1 or whole) and (name := self.fields.first_blank("unit")):
+            self.fields.set_value(name, one_or_several(clicked))
             self._preview()
             self._await_point()
             if blank := self.fields.first_blank("unit", "choice", "side"):

@@ -11,7 +11,10 @@ from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.overlay.legend import LEGEND
 
 _MOUSE = (
-    ("Click", "Select. With Shift, add; an enemy added is explained."),
+    (
+        "Click",
+        "Select a detachment, and click again for one model. With Shift, add; an enemy added is explained.",
+    ),
     ("Double-click", "Select the detachment."),
     ("Drag the table", "Select by box."),
     ("Drag a unit", "Move it if it was placed by hand; else try a ghost."),

@@ -125,13 +125,14 @@ class PlayMenus:
             usable = lambda: any(map(of, client.selected))  # noqa: E731
             self.orders.addAction(commands.add(self._units, text, run, *keys, when=usable))
 
-        add("Place by hand", lambda: prompter.place(client.selection[0]), "Ctrl+M")
+        add("Place by hand", prompter.place_selection, "Ctrl+M")
         add("Turn left", partial(self._turn, _TURN_DEGREES), "[", of=by_hand)
         add("Turn right", partial(self._turn, -_TURN_DEGREES), "]", of=by_hand)
         add("Aim turret", self._aim_turret, "Ctrl+T")
         add("Turret ahead", partial(self._with_selection, "turret"), "Ctrl+Shift+T", of=lambda u: u.turret)
         add("Hide", partial(self._with_selection, "hide"), "Ctrl+I", of=lambda unit: not unit.hidden)
         add("Reveal", partial(self._with_selection, "reveal"), "Ctrl+Shift+I", of=lambda unit: unit.hidden)
+        add("Keep hidden", partial(self._with_selection, "keep-hidden"), of=lambda unit: unit.hidden)
         add("Deploy Blind", self._deploy, of=lambda unit: unit.is_blind)
         add("Reprint tag…", self._reprint, of=lambda unit: unit.mount)
         add("Remove as casualty", partial(self._with_selection, "casualty"), "Del", "Backspace")
@@ -163,6 +164,12 @@ class PlayMenus:
 
         def turn() -> None:
             # From the very latest heading, so that quick presses add up.
+            board = host.position.board
+            if keys[1:] and board.formations.made_of(keys) and (first := board.by_id[keys[0]].pose):
+                host.submit(
+                    REFEREE, Command("move", {"unit": keys, "heading": first.heading + degrees})
+                ).result()
+                return
             for key in keys:
                 if (piece := host.position.pieces.get(key)) and piece.pose:
                     move = Command("move", {"unit": key, "heading": piece.pose.heading + degrees})

@@ -1,4 +1,4 @@
-"""Beside the table while playing: the turn, what wants attention, and the three lists."""
+"""Beside the table while playing: the turn, what wants attention, and the lists."""
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QResizeEvent
@@ -7,6 +7,7 @@ from PyQt6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.action_prompter import ActionPrompter
 from tabletop_ar.gui.referee.panels.alert_cards import AlertCard, AlertCards
+from tabletop_ar.gui.referee.panels.forces_tree import ForcesTree
 from tabletop_ar.gui.referee.panels.sightings_panel import SightingsPanel
 from tabletop_ar.gui.referee.panels.text_lists import LogList, ReadAloud
 from tabletop_ar.gui.referee.panels.turn_card import TurnCard
@@ -15,11 +16,11 @@ from tabletop_ar.presenters.alerts import Alert, about_the_demo, alerts, ruling
 from tabletop_ar.presenters.keys import call_keys
 from tabletop_ar.rules.outcomes import Outcome
 
-SIGHTINGS, READ_ALOUD, LOG = range(3)
+SIGHTINGS, FORCES, READ_ALOUD, LOG = range(4)
 
 
 class SidePanel(QWidget):
-    """The panel for playing: the turn, the cards, and tabs for sightings, reading aloud and the log."""
+    """The panel for playing: the turn, the cards, and tabs for sightings, forces, news and the log."""
 
     def __init__(self, client: GameClient, scene: Scene, prompter: ActionPrompter, demo: bool) -> None:
         super().__init__()
@@ -34,11 +35,14 @@ class SidePanel(QWidget):
             ReadAloud(client),
             LogList(client),
         )
+        self.forces = ForcesTree(client)
+        self.forces.chosen.connect(prompter.choose)
         self.tabs = QTabWidget()
         self.tabs.setUsesScrollButtons(False)
         if bar := self.tabs.tabBar():
             bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.addTab(self.sightings, "Sightings")
+        self.tabs.addTab(_padded(self.forces), "Forces")
         self.tabs.addTab(_padded(self.read_aloud), "Read aloud")
         self.tabs.addTab(_padded(self.log), "Log")
         column = QVBoxLayout(self)
@@ -120,7 +124,7 @@ class SidePanel(QWidget):
 
     def _follow_selection(self) -> None:
         former, self._attended = self._attended, (self._client.selection, self._client.pair)
-        if former != self._attended and self._client.selection:
+        if former != self._attended and self._client.selection and self.tabs.currentIndex() != FORCES:
             self.tabs.setCurrentIndex(SIGHTINGS)
 
     def _count_close_calls(self) -> None:

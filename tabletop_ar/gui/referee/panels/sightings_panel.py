@@ -3,7 +3,7 @@
 import html
 
 from PyQt6.QtCore import QSize, Qt, QTimer, pyqtSignal
-from PyQt6.QtGui import QBrush, QColor
+from PyQt6.QtGui import QBrush, QColor, QIcon
 from PyQt6.QtWidgets import (
     QCheckBox,
     QHeaderView,
@@ -23,6 +23,8 @@ from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.gui.common.widgets import allow_shrinking, button, row, side_dot
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.scene import Scene
+from tabletop_ar.overlay.group_words import group_sentence
+from tabletop_ar.presenters.group_rows import GroupKey, GroupRow
 from tabletop_ar.presenters.rows import (
     ListLine,
     SightingList,
@@ -57,13 +59,17 @@ class SightingsPanel(QSplitter):
         self.listing = SightingList((), 0, 0)
         self.explained: Sighting | None = None
         """The chosen pair, or failing that the first close call."""
+        self.group: GroupRow | None = None
+        """The chosen detachments' row, whose nearest pair is `explained`."""
+        self._opened: frozenset[GroupKey] = frozenset()
+        self._group_key: GroupKey | None = None
         self.scope = plain_label(role="muted", wrap=False)
         self.every = QCheckBox("Every pair")
         self.every.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.every.toggled.connect(self.refresh)
         self.list = _empty_list()
         self.list.currentItemChanged.connect(self._pick)
-        self.list.itemClicked.connect(self._pick)
+        self.list.itemClicked.connect(self._open_or_close)
         self.why = QTextBrowser()
         self.why.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.why.setMinimumHeight(50)
@@ -103,18 +109,23 @@ class SightingsPanel(QSplitter):
     def settle(self, spotted: bool | None) -> None:
         """Overrule the explained verdict, or with None lift the call on it."""
         if self.explained and self.can_settle:
-            pair = {"observer": self.explained.observer.id, "target": self.explained.target.id}
+            pair: dict[str, object] = {
+                "observer": self.explained.observer.id,
+                "target": self.explained.target.id,
+            }
+            if self.group:
+                pair = {"observer": self.group.out.observer.ids, "target": self.group.out.target.ids}
             self._client.act("overrule", pair | {"spotted": spotted})
 
     def refresh(self) -> None:
         view, selection, pair = self._scene.view, self._client.selection, self._client.pair
-        every = self.every.isChecked()
-        if (asked := (view, selection, pair, every, colours())) == self._asked:
+        every, opened = self.every.isChecked(), self._opened
+        if (asked := (view, selection, pair, every, opened, self._group_key, colours())) == self._asked:
             return
         self._asked = asked
 
         def job() -> tuple[SightingList, list[ListLine], Explained]:
-            listing = list_sightings(view, selection, every)
+            listing = list_sightings(view, selection, every, opened)
             close = next((each.pair for each in listing.rows[:1] if each.sighting.close_call), None)
             return listing, [line_for(view, each) for each in listing.rows], reasons(view, pair or close)
 
@@ -124,11 +135,16 @@ class SightingsPanel(QSplitter):
         self, view: View, selected: bool, listing: SightingList, lines: list[ListLine], explained: Explained
     ) -> None:
         self.listing, self.explained = listing, explained[0] if explained else None
+        groups = [each for each in listing.rows if isinstance(each, GroupRow)]
+        chosen = (each for each in groups if (each.key, each.pair) == (self._group_key, self._client.pair))
+        self.group = next(chosen, None)
         scope = (
             "Of the selection"
             if selected
             else ""
             if self.every.isChecked()
+            else "By detachment"
+            if groups
             else "Each by its nearest observer"
         )
         scope = f"The first {len(listing.rows)}" if listing.left_out else scope
@@ -162,10 +178,14 @@ class SightingsPanel(QSplitter):
             for index, line in enumerate(lines):
                 if item := tree.topLevelItem(index):
                     _write(item, line)
+                    item.setFirstColumnSpanned(line.spans)
             model.blockSignals(False)
             tree.scheduleDelayedItemsLayout()
         ends = self.explained and (self.explained.observer.id, self.explained.target.id)
-        chosen = (index for index, each in enumerate(self.listing.rows) if each.pair == ends)
+        rows = enumerate(self.listing.rows)
+        chosen = (
+            i for i, each in rows if each.pair == ends and isinstance(each, GroupRow) == bool(self.group)
+        )
         if (current := tree.topLevelItem(next(chosen, -1))) is not tree.currentItem():
             tree.setCurrentItem(current)
         tree.blockSignals(False)
@@ -189,6 +209,10 @@ class SightingsPanel(QSplitter):
         (sighting, steps), theme = explained, colours()
         ink = theme.warning if sighting.close_call else theme.text
         page = f'<p style="color: {ink}; margin: 0"><b>{html.escape(headline(view, sighting))}</b></p>'
+        if group := self.group:
+            out, back = (html.escape(group_sentence(view, way)) for way in (group.out, group.back))
+            page = f'<p style="margin: 0"><b>{out}.</b></p><p style="margin: 4px 0 0 0">{back}.</p>'
+            steps = ()
         for step in steps:
             note = f' <i style="color: {theme.muted}">House ruling</i>' if step.source == "house" else ""
             page += f'<p style="margin: 4px 0 0 0">{html.escape(step.text)}{note}</p>'
@@ -202,9 +226,15 @@ class SightingsPanel(QSplitter):
 
     def _pick(self, item: QTreeWidgetItem | None) -> None:
         if item:
-            self._client.select(
-                self._client.selection, self.listing.rows[self.list.indexOfTopLevelItem(item)].pair
-            )
+            picked = self.listing.rows[self.list.indexOfTopLevelItem(item)]
+            self._group_key = picked.key if isinstance(picked, GroupRow) else None
+            self._client.select(self._client.selection, picked.pair)
+            self.refresh()
+
+    def _open_or_close(self, item: QTreeWidgetItem) -> None:
+        if isinstance(picked := self.listing.rows[self.list.indexOfTopLevelItem(item)], GroupRow):
+            self._opened = frozenset({picked.key} - self._opened)
+        self._pick(item)
 
 
 def _write(item: QTreeWidgetItem, line: ListLine) -> None:
@@ -214,7 +244,7 @@ def _write(item: QTreeWidgetItem, line: ListLine) -> None:
         item.setText(column, line.words[column])
         item.setForeground(column, ink)
         item.setToolTip(column, plain_tip(tip))
-    item.setIcon(_OBSERVER, side_dot(line.dots[0]))
+    item.setIcon(_OBSERVER, QIcon() if line.spans else side_dot(line.dots[0]))
     item.setIcon(_TARGET, side_dot(line.dots[1]))
     item.setTextAlignment(_SIGN, _CENTRE)
     item.setTextAlignment(_RANGE, _RIGHT)

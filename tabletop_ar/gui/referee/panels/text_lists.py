@@ -27,7 +27,7 @@ class _Sentences(QListWidget):
 
 
 class ReadAloud(_Sentences):
-    """This turn's announcements. Those for one side's ears are amber."""
+    """This turn's announcements. Those for one side's ears are amber. A click lists a line's models."""
 
     def __init__(self, client: GameClient) -> None:
         super().__init__()
@@ -35,17 +35,25 @@ class ReadAloud(_Sentences):
         self._shown: object = None
         self.setProperty("role", "large")
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self._opened = ""
+        self.itemClicked.connect(self._open)
+
+    def _open(self, item: QListWidgetItem) -> None:
+        self._opened = "" if item.text() == self._opened else item.text()
+        self.refresh()
 
     def refresh(self) -> None:
         view, theme = self._client.view, colours()
-        if (wanted := (view.read_aloud, view.rules, theme)) == self._shown:
+        if (wanted := (view.announcements, self._opened, view.rules, theme)) == self._shown:
             return
         self._shown = wanted
         self.clear()
-        for line in view.read_aloud:
+        for line, by_model in view.announcements:
             item = QListWidgetItem(line, self)
             if line.startswith("Tell "):
                 item.setForeground(QColor(theme.warning))
+            for text in by_model if by_model[1:] and line == self._opened else ():
+                QListWidgetItem(f"    {text}", self).setForeground(QColor(theme.muted))
         if not view.read_aloud:
             when = view.rules.base.observation_phase
             nothing = (

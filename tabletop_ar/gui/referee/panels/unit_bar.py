@@ -13,7 +13,7 @@ from tabletop_ar.gui.common.widgets import allow_shrinking, button, clear_layout
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.action_prompter import ActionPrompter
 from tabletop_ar.overlay.palette import side_colour
-from tabletop_ar.presenters.forms import is_about_units
+from tabletop_ar.presenters.forms import FIRE, is_about_units
 from tabletop_ar.presenters.keys import status_keys
 from tabletop_ar.presenters.units import describe, tally, title
 from tabletop_ar.rules.rulebook import Rulebook
@@ -68,7 +68,7 @@ class UnitBar(QFrame):
             return
         self._paint_dot(self._dot, units[0].side)
         self._dot.setVisible(len({unit.side for unit in units}) == 1)
-        self.name.setText(title(units))
+        self.name.setText(title(view.board, units))
         self.facts.setText(facts := describe(view, units, time.time()))
         self.facts.setToolTip(plain_tip(facts))
         for status, chip in self.chips.items():
@@ -95,7 +95,8 @@ class UnitBar(QFrame):
         for action in filter(is_about_units, rules.actions):
             order = button(f"{action.label}…", functools.partial(self._prompter.begin, action), "chip")
             order.setToolTip(plain_tip(action.help))
-            self._chip_row.addWidget(order)
+            # Fire comes first, so that it is the last to lose its room.
+            self._chip_row.insertWidget(0 if action.name == FIRE else -1, order)
         self._fit_chips()
 
     def _fit_chips(self) -> None:

@@ -15,7 +15,7 @@ from tabletop_ar.overlay.marks.context import at_height
 from tabletop_ar.overlay.marks.model import DASHED, Mark, Place, Shape, Symbol
 from tabletop_ar.overlay.marks.units import HALO
 from tabletop_ar.overlay.palette import BLACK, faded
-from tabletop_ar.overlay.picking import ground_at, unit_at, units_in
+from tabletop_ar.overlay.picking import formation_at, ground_at, unit_at, units_in
 from tabletop_ar.presenters.units import by_hand, pair_of, with_detachments
 from tabletop_ar.table.ground import ground_under
 from tabletop_ar.table.pieces import Unit
@@ -50,7 +50,8 @@ class SelectTool(Tool):
     def hover(self, pointer: Pointer) -> None:
         on_handle = self._on_handle(pointer)
         unit = None if on_handle else self._unit_at(pointer)
-        self._client.set_hover(unit.id if unit else None)
+        pointed = [unit] if unit or on_handle else self._detachment_at(pointer)
+        self._client.set_hover(pointed[0].id if pointed and pointed[0] else None)
         holdable = on_handle or (unit and (self.ghosts_only or by_hand(unit)))
         cursor = Qt.CursorShape.OpenHandCursor if holdable else Qt.CursorShape.ArrowCursor
         if cursor != self.cursor:
@@ -74,7 +75,8 @@ class SelectTool(Tool):
         if unit:
             self._moving = by_hand(unit) and not self.ghosts_only
             together = self._moving and unit.id in self._client.selection
-            self._carried = [u for u in self._client.selected if by_hand(u)] if together else [unit]
+            group = self._client.selected if together else self._clicked(pointer) if self._moving else ()
+            self._carried = [u for u in group if by_hand(u)] or [unit]
 
     def drag(self, pointer: Pointer) -> None:
         if self._start is None:
@@ -91,14 +93,17 @@ class SelectTool(Tool):
         if start is None:
             return
         if not self._dragged:
-            self._choose([self._grabbed] if self._grabbed else [], pointer, toggle=True)
+            self._choose(self._clicked(pointer), pointer, toggle=True)
         elif self._grabbed is None:
             self._choose(
                 units_in(self._scene.view, self._canvas.projection, start.screen, pointer.screen), pointer
             )
         elif self._moving:
-            for key, pose in self._scene.trial.items():
-                self._client.act("move", {"unit": key, "to": pose.at, "heading": pose.heading})
+            if trial := self._scene.trial:
+                # As one action, so that one undo takes the whole move back.
+                middle = np.mean([pose.at for pose in trial.values()], axis=0).tolist()
+                heading = next(iter(trial.values())).heading
+                self._client.act("move", {"unit": list(trial), "to": middle, "heading": heading})
             self._client.run(lambda: None, lambda _: None if self._start else self._scene.try_out({}))
         elif not self.ghosts_only:
             self._scene.try_out({})
@@ -142,6 +147,21 @@ class SelectTool(Tool):
     def _unit_at(self, pointer: Pointer) -> Unit | None:
         return unit_at(self._scene.view, self._canvas.projection, pointer.screen)
 
+    def _detachment_at(self, pointer: Pointer) -> list[Unit]:
+        """The models of the closed detachment under the pointer, or of the one whose label is."""
+        canvas, view = self._canvas, self._scene.view
+        drawn = formation_at(view, canvas.projection, pointer.screen, canvas.pixels_per_inch)
+        keys = drawn.ids if drawn and drawn.closed else canvas.labelled_at(pointer.screen)
+        return [view.board.by_id[key] for key in keys if key in view.board.by_id]
+
+    def _clicked(self, pointer: Pointer) -> list[Unit]:
+        """What a click means: a closed detachment, or once any of that is selected, the model itself."""
+        unit, whole, selection = self._grabbed, self._detachment_at(pointer), self._client.selection
+        within = any(each.id in selection for each in whole)
+        # An enemy added to one model asks about that pair.
+        pairing = len(selection) == 1 and (pointer.shift or pointer.ctrl)
+        return [unit] if unit and (within or pairing or unit not in whole) else whole
+
     def _choose(self, units: list[Unit], pointer: Pointer, toggle: bool = False) -> None:
         keys = [unit.id for unit in units if unit.id in self._client.view.board.by_id]
         kept = self._client.selection if pointer.shift or pointer.ctrl else ()
@@ -158,13 +178,12 @@ class SelectTool(Tool):
         assert self._start is not None
         view, projection = self._scene.view, self._canvas.projection
         first, last = (ground_at(view, projection, each.screen) for each in (self._start, pointer))
-        poses = {}
-        for unit in self._carried:
-            if unit.pose:
-                here, table = np.array(unit.pose.at), view.board.size
-                # A reserve may already stand off the table; nothing is dragged further out than it is.
-                x, y = np.clip(here + last - first, np.minimum(here, 0), np.maximum(here, table)).tolist()
-                poses[unit.id] = Pose(round(x, 2), round(y, 2), unit.pose.heading)
+        placed = {unit.id: unit.pose for unit in self._carried if unit.pose}
+        here = np.reshape([pose.at for pose in placed.values()], (-1, 2))
+        # A reserve may already stand off the table; nothing is dragged further out than it is.
+        least, most = np.minimum(-here, 0).max(axis=0), np.maximum(view.board.size - here, 0).min(axis=0)
+        there = (here + np.clip(np.subtract(last, first), least, most)).round(2).tolist()
+        poses = {key: Pose(x, y, placed[key].heading) for key, (x, y) in zip(placed, there, strict=True)}
         self._scene.try_out(poses, ghost=not self._moving)
 
     def _turn(self, pointer: Pointer) -> None:
