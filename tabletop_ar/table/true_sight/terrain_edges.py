@@ -1,0 +1,113 @@
+"""The edges of some terrain as seen from each eye, and where directions cross them."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import shapely
+
+from tabletop_ar.table.ground import Ground
+from tabletop_ar.table.pose import Flags, Floats, Indices
+from tabletop_ar.table.stands import Stands
+from tabletop_ar.table.true_sight.directions import Looks, Screens, within_angles, wrapped
+
+_CELL, _MOST_CELLS_ALONG = 0.1, 250
+"""A slope's inset is kept on a grid of this many inches. Between its points it is all but linear."""
+_insets: WeakKeyDictionary[Ground, dict[int, tuple[Floats, Floats, float]]] = WeakKeyDictionary()
+
+
+class TerrainEdges:
+    """The outlines of some of the ground's layers."""
+
+    def __init__(self, stands: Stands, eyes: Indices, layers: Indices, tops: Floats) -> None:
+        rims = [stands.ground.layers[layer].rim for layer in layers]
+        corners = np.concatenate([np.empty((0, 2)), *(points for points, _ in rims)])
+        joined = np.concatenate(
+            [np.empty(0, bool), *(np.append(joins, False)[: len(points)] for points, joins in rims)]
+        )
+        edges = np.flatnonzero(joined)
+        x, y = corners[:, 0] - stands.x[eyes, None], corners[:, 1] - stands.y[eyes, None]
+        angles = np.arctan2(y, x)
+        turns = wrapped(angles[:, edges + 1] - angles[:, edges])
+        step_x, step_y = (corners[edges + 1] - corners[edges]).T
+        # Each array has an element for each eye and edge.
+        self._eye = np.repeat(eyes, len(edges))
+        self._layer = np.tile(np.repeat(layers, [len(points) for points, _ in rims])[edges], len(eyes))
+        self._step_x, self._step_y = np.tile(step_x, len(eyes)), np.tile(step_y, len(eyes))
+        self._offset = (x[:, edges] * step_y - y[:, edges] * step_x).ravel()
+        self._start = np.where(turns > 0, angles[:, edges], angles[:, edges + 1]).ravel()
+        self._width = np.abs(turns).ravel()
+
+        previous, firsts = np.arange(len(edges)) - 1, np.flatnonzero(np.diff(edges, prepend=-2) > 1)
+        previous[firsts] = np.append(firsts[1:], len(edges))[: len(firsts)] - 1
+        row, edge = np.nonzero((turns > 0) != (turns[:, previous] > 0))
+        at = (row, edges[edge])
+        errors = stands.ground.errors[self._layer[edge]]
+        self.ends = (eyes[row], angles[at], np.hypot(x[at], y[at]), errors)
+        """Where an outline ends to left or right: the eye, angle, distance and the terrain's error."""
+
+        if not len(edges):
+            self.screens = Screens(eyes[:0], eyes[:0], *np.empty((6, 0)))
+            return
+        # Following each outline round gives the angles that it covers: a full turn if the eye is inside.
+        swept, ring = np.cumsum(turns, axis=1) - turns, self._layer[firsts]
+        least, most = np.minimum.reduceat(swept, firsts, axis=1), np.maximum.reduceat(swept, firsts, axis=1)
+        outside = np.abs(np.add.reduceat(turns, firsts, axis=1)) < 1
+        far = np.maximum.reduceat(np.hypot(x[:, edges], y[:, edges]), firsts, axis=1)
+        # Only an outline that rises above the eye counts, so its nearest part does not matter.
+        rise = stands.ground.tops[ring] - tops[eyes, None]
+        row, column = np.nonzero(outside & (rise >= 0) & ~stands.ground.sloped[ring])
+        start = angles[:, edges[firsts]] + least - swept[:, firsts]
+        start, span, far, rise = (each[row, column] for each in (start, most - least, far, rise))
+        layer = ring[column]
+        self.screens = Screens(eyes[row], layer, start, span, far, far, rise, stands.ground.errors[layer])
+        """The level outlines that rise above each eye."""
+
+    def crossings(self, looks: Looks) -> tuple[Indices, Indices, Floats, Flags]:
+        """Every crossing, however far: its direction, layer and distance, and whether it is a way out."""
+        edge, look = within_angles(looks.key, self._eye, self._start, self._width)
+        offset = self._offset[edge]
+        slant = looks.along_x[look] * self._step_y[edge] - looks.along_y[look] * self._step_x[edge]
+        return look, self._layer[edge], (np.abs(offset) + 1e-12) / (np.abs(slant) + 1e-12), offset > 0
+
+    def passages(self, looks: Looks) -> tuple[Indices, Indices, Floats, Floats]:
+        """Each stretch inside a layer, short of the target: its direction, layer, start and end."""
+        look, layer, distance, way_out = self.crossings(looks)
+        group = look * (layer.max(initial=0) + 1) + layer
+        order = np.argsort(group + distance / (distance + 100))
+        group, distance = group[order], distance[order]
+        last = np.flatnonzero(way_out[order])
+        start = np.where((last > 0) & (group[last - 1] == group[last]), distance[last - 1], 0.0)
+        look, layer = look[order[last]], layer[order[last]]
+        end = np.minimum(distance[last], looks.reach[look])
+        real = np.flatnonzero(start < end)
+        return look[real], layer[real], start[real], end[real]
+
+
+def tops_at(ground: Ground, layers: Indices, x: Floats, y: Floats) -> Floats:
+    """The height of each layer's top at places inside it. `x` and `y` have a row for each of `layers`."""
+    tops = np.broadcast_to(ground.tops[layers].reshape(-1, *[1] * (x.ndim - 1)), x.shape).copy()
+    for layer in np.unique(layers[ground.sloped[layers]]).tolist():
+        if slope := ground.layers[layer].slope:
+            rows = np.flatnonzero(layers == layer)
+            inset = _inset_at(ground, layer, x[rows], y[rows])
+            tops[rows] = slope.foot + inset.clip(0.0, slope.run) * slope.steepness
+    return tops
+
+
+def _inset_at(ground: Ground, layer: int, x: Floats, y: Floats) -> Floats:
+    """How far places are inside the outline of a layer's slope."""
+    known = _insets.setdefault(ground, {})
+    if layer not in known and (slope := ground.layers[layer].slope):
+        low, high = np.reshape(ground.shapes[layer].bounds, (2, 2))
+        cell = max(_CELL, float((high - low).max()) / _MOST_CELLS_ALONG)
+        xs, ys = np.meshgrid(*(np.arange(a, b + 2 * cell, cell) for a, b in zip(low, high, strict=True)))
+        distances = shapely.distance(slope.edge.simplify(cell / 20), shapely.points(xs, ys))
+        known[layer] = (np.where(shapely.contains_xy(slope.shape, xs, ys), distances, -distances), low, cell)
+    grid, low, cell = known[layer]
+    rows, columns = grid.shape
+    u, v = ((x - low[0]) / cell).clip(0, columns - 1.001), ((y - low[1]) / cell).clip(0, rows - 1.001)
+    column, row = u.astype(np.intp), v.astype(np.intp)
+    at, u, v = row * columns + column, u - column, v - row
+    near, far = grid.take(at), grid.take(at + columns)
+    near, far = near + (grid.take(at + 1) - near) * u, far + (grid.take(at + columns + 1) - far) * u
+    return np.asarray(near + (far - near) * v)
