@@ -13,8 +13,11 @@ _MOST_TRACED = 16
 
 
 def may_block(unit: Unit) -> bool:
-    """Whether a unit may stand in the way of others' sight. A hidden one never does: that would betray it."""
-    return not unit.hidden
+    """Whether a unit may stand in the way of others' sight.
+
+    A hidden one never does, since that would betray it. Nor does an imagined target, which has no side.
+    """
+    return not unit.hidden and bool(unit.side)
 
 
 @dataclass(frozen=True)

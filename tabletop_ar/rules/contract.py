@@ -20,6 +20,7 @@ from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Flags, Indices, Point, Pose
 from tabletop_ar.table.sight_rulings import SightRulings
 from tabletop_ar.table.terrain_kinds import KindOfTerrain
+from tabletop_ar.table.true_sight.eye_view import EyeView
 from tabletop_ar.table.weapons import Weapon
 
 Arguments = Mapping[str, Any]
@@ -255,6 +256,10 @@ class BaseSystem(Rules):
         """The reasons for many pairs. JSON asks for thousands, so override it to share the measuring."""
         units = situation.board.standing
         return [self.explain(situation, units[a], units[b]) for a, b in zip(observers, targets, strict=True)]
+
+    def eye_view(self, situation: Situation, observer: Unit, target: Unit) -> EyeView | None:
+        """A model's-eye picture of the target, under rules that measure how much of it is seen."""
+        return None
 
     def game_range(self, inches: float) -> str:
         """A length in the game's own measure, such as "1070 m"; empty if it has none."""

@@ -9,7 +9,7 @@ from propcache.api import cached_property
 from shapely.geometry.base import BaseGeometry
 
 from tabletop_ar.table.pieces import Terrain
-from tabletop_ar.table.pose import Flags, Floats, Indices
+from tabletop_ar.table.pose import Flags, Floats, Indices, Point
 
 TOUCHING = 0.1
 """Pieces this close are one: two that really touch may each be measured 0.05 in astray."""
@@ -121,6 +121,11 @@ class Body:
     @property
     def shape(self) -> BaseGeometry:
         return self.layers[0].shape
+
+    def piece_nearest(self, place: Point) -> Terrain:
+        if len(self.pieces) == 1:
+            return self.pieces[0]
+        return self.pieces[int(np.argmin(shapely.distance(self.shapes, shapely.Point(place))))]
 
     @property
     def is_flat(self) -> bool:

@@ -92,10 +92,7 @@ class Stands(Bases):
 
     def nearest_piece(self, index: int, body: Body) -> Terrain:
         """The piece of a body that is nearest to a unit's centre."""
-        if len(body.pieces) == 1:
-            return body.pieces[0]
-        centre = shapely.Point(self.x[index], self.y[index])
-        return body.pieces[int(np.argmin(shapely.distance(body.shapes, centre)))]
+        return body.piece_nearest((self.x[index], self.y[index]))
 
     def gaps_to(self, units: Indices, layers: Indices, within: float) -> Floats:
         """From each unit's base to a layer's outline. Infinite where surely more than `within`."""

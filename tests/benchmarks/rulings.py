@@ -19,6 +19,7 @@ from tabletop_ar.table.pose import Pose
 
 KINDS = ["hill"] * 8 + ["woods"] * 14 + ["building"] * 10 + ["wall"] * 6 + ["smoke"] * 2
 ERROR = 0.05
+TRUE_SIGHT = ({"sight": "true"}, {"sight": "true", "units_block": True})
 
 
 def crowded_table(system, chance):
@@ -77,9 +78,15 @@ def milliseconds(system, board, observers, targets, work="judge"):
     return f"{np.median(runs) * 1000:.1f}"
 
 
-def in_a_game(name, board, pieces):
+def in_a_game(name, board, pieces, options=None):
     """From the camera's word of each piece's move to the referee's view of every verdict. No disk."""
-    scenario = Scenario(rules=(name,), sides=board.sides, units=board.units, terrain=board.terrain)
+    scenario = Scenario(
+        rules=(name,),
+        sides=board.sides,
+        units=board.units,
+        terrain=board.terrain,
+        options={name: options or {}},
+    )
     session, runs = Session.start(scenario), []
     for piece in pieces:
         moved = Fix(piece.id, replace(piece.pose, x=piece.pose.x + 3), ERROR)
@@ -90,14 +97,14 @@ def in_a_game(name, board, pieces):
     return f"{np.median(runs) * 1000:.1f}"
 
 
-def measure(name):
-    system = load_rules([name]).base
+def measure(name, **options):
+    system = load_rules([name], {name: options}).base
     board = crowded_table(system, random.Random(1))
     red = np.arange(200) < 100
     observers, targets = np.nonzero(red[:, None] != red)
 
     places = [Pose(x + 0.5, y + 0.5) for x in range(72) for y in range(48)]
-    ghosts = [replace(board.units[-1], id=f"g{n}", pose=pose) for n, pose in enumerate(places)]
+    ghosts = [replace(board.units[-1], id=f"g{n}", side="", pose=pose) for n, pose in enumerate(places)]
     shading = replace(
         board,
         units=tuple(replace(unit, error=0.0) for unit in (*board.units[:30], *ghosts)),
@@ -105,11 +112,11 @@ def measure(name):
     )
     lookouts, points = np.divmod(np.arange(30 * len(ghosts)), len(ghosts))
     return [
-        name,
+        ", ".join([name, *(f"{key} = {value}" for key, value in options.items())]),
         milliseconds(system, board, observers, targets),
         milliseconds(system, with_slopes(board), observers, targets),
-        in_a_game(name, board, board.terrain[:9]),
-        in_a_game(name, board, board.units[::6]),
+        in_a_game(name, board, board.terrain[:9], options),
+        in_a_game(name, board, board.units[::6], options),
         milliseconds(system, shading, lookouts, points + 30),
         milliseconds(system, board, observers[::4], targets[::4], "explain_all"),
     ]
@@ -119,4 +126,5 @@ if __name__ == "__main__":
     print("| System | All pairs | With slopes | After terrain moves | One mover | Shading | Explaining |")
     print("|---|---|---|---|---|---|---|")
     for name in sys.argv[1:] or [listing.name for listing in catalogue() if listing.base]:
-        print("|", " | ".join(measure(name)), "|")
+        for options in ({}, *TRUE_SIGHT) if name == "line-of-sight" else ({},):
+            print("|", " | ".join(measure(name, **options)), "|")

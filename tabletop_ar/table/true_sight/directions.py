@@ -81,5 +81,10 @@ class Looks:
     def __len__(self) -> int:
         return len(self.key)
 
+    @cached_property
+    def well_above(self) -> Floats:
+        """A gradient so far over the target that no error in position could bring it into sight."""
+        return self.high + (self.high - self.low) / 4
+
     def only(self, which: Indices | Flags) -> "Looks":
         return Looks(*(getattr(self, column.name)[which] for column in fields(self)))

@@ -53,7 +53,7 @@ def eye_view(stands: Stands, observer: int, target: int, obstacles: Obstacles) -
     looks = Looks(
         sort_keys(eyes, angles), eyes, other.repeat(count), np.cos(angles), np.sin(angles), reach, low, high
     )
-    found = look_along(finder, looks, np.zeros(count))
+    found = look_along(finder, looks)
     names = [*stands.ground.kinds.tolist(), *["unit"] * len(stands.units)]
     return EyeView(
         (edges[0] - edges) / (edges[0] - edges[-1]),

@@ -61,14 +61,16 @@ class HorizonFinder:
         self.silhouettes = Silhouettes(stands, stands.other_top if other_side else stands.top)
 
         def of(*kinds: str) -> Flags:
-            return np.isin(ground.kinds, kinds) & ground.solid
+            return np.isin(stands.kinds, kinds) & ground.solid
 
         hollow, thick = of(*obstacles.solid_unless_inside), of(*obstacles.thick)
         solid = of(*obstacles.solid) | hollow | (thick & (obstacles.depth <= 0))
         slopes = solid & ground.sloped & (ground.kinds == "hill")
-        self._solid, self._slopes, self._thick = (
+        # A line may begin or end inside these, as in smoke, so their edges alone do not give the horizon.
+        entered = solid & ~hollow & (ground.kinds != "hill") & (stands.inset > -SKIN).any(axis=0)
+        self._solid, self._walked, self._thick = (
             TerrainEdges(stands, eyes, np.flatnonzero(layers), self.silhouettes.top)
-            for layers in (solid & ~slopes, slopes, thick & ~solid)
+            for layers in (solid & ~slopes, slopes | entered, thick & ~solid)
         )
         inside = (stands.inset >= -SKIN) ^ (other_side & (np.abs(stands.inset) < stands.doubt))
         self._inside = inside[:, ground.outline_of] & hollow
@@ -134,16 +136,16 @@ class HorizonFinder:
         """A number that the units of one detachment share."""
         return self._squad[units]
 
-    def find(self, looks: Looks, margin: Floats) -> Horizons:
-        """Each direction's horizon. Once one is `margin` above `looks.high`, nothing higher is sought."""
+    def find(self, looks: Looks) -> Horizons:
+        """Each direction's horizon. Once one is well above the target, nothing higher is sought."""
         count = len(looks)
         found = Horizons(
             np.full(count, -np.inf), looks.reach.copy(), np.full(count, NOTHING), np.full(count, np.inf)
         )
-        left = np.arange(count)
-        for step in (self._solid_terrain, self._units, self._sloped_hills, self._thick_terrain):
+        left, enough = np.arange(count), looks.high if self.stands.exact else looks.well_above
+        for step in (self._solid_terrain, self._units, self._slopes_and_smoke, self._thick_terrain):
             step(looks.only(left) if len(left) < count else looks, left, found)
-            left = left[found.gradient[left] <= looks.high[left] + margin[left]]
+            left = left[found.gradient[left] <= enough[left]]
         return found
 
     def _solid_terrain(self, looks: Looks, index: Indices, found: Horizons) -> None:
@@ -164,7 +166,7 @@ class HorizonFinder:
         )
         screen, look = screen[real], look[real]
         # One that hides the target even at its lowest need not be measured.
-        unit, whole = self._blocker[screen], least[screen] > 1.25 * looks.high[look] - 0.25 * looks.low[look]
+        unit, whole = self._blocker[screen], least[screen] > looks.well_above[look]
         whole &= (units.far[screen] < looks.reach[look]) & ~self._raised[unit]
         found.raise_to(
             index[look[whole]], least[screen[whole]], units.near[screen[whole]], units.cause[screen[whole]]
@@ -178,19 +180,27 @@ class HorizonFinder:
         real = (near < looks.reach[look]) & (foot < looks.high[look])  # an aircraft overhead hides nothing
         found.raise_to(index[look[real]], top[real], near[real], unit[real] + len(self.stands.ground.layers))
 
-    def _sloped_hills(self, looks: Looks, index: Indices, found: Horizons) -> None:
-        look, layer, start, end = self._slopes.passages(looks)
+    def _slopes_and_smoke(self, looks: Looks, index: Indices, found: Horizons) -> None:
+        look, layer, start, end = self._walked.passages(looks)
         real = self._counts(looks, look, layer)
         look, layer, start, end = look[real], layer[real], np.maximum(start[real], SLACK), end[real]
+        # Most passages are settled by their middle, or by the hill's whole height.
+        middle = (start + end) / 2
+        found.raise_to(index[look], self._rises(looks, look, layer, middle) / middle, middle, layer)
+        rise = self.stands.ground.tops[layer] - self.silhouettes.top[looks.observer[look]]
+        open_ = rise / np.where(rise > 0, start, end) > looks.low[look]
         for _ in range(_CREST_ROUNDS):
+            open_ &= found.gradient[index[look]] < looks.well_above[look]
+            look, layer, start, end = look[open_], layer[open_], start[open_], end[open_]
             distances = start[:, None] + (end - start)[:, None] * _CREST_SHARES
             gradients = self._rises(looks, look, layer, distances) / distances
             rows, best = np.arange(len(look)), gradients.argmax(axis=1)
             found.raise_to(index[look], gradients[rows, best], distances[rows, best], layer)
-            start = distances[rows, np.maximum(best - 1, 0)]
-            end = distances[rows, np.minimum(best + 1, len(_CREST_SHARES) - 1)]
-            open_ = found.gradient[index[look]] < 2 * looks.high[look] - looks.low[look]
-            look, layer, start, end = look[open_], layer[open_], start[open_], end[open_]
+            last = len(_CREST_SHARES) - 1
+            start, end = distances[rows, np.maximum(best - 1, 0)], distances[rows, np.minimum(best + 1, last)]
+            fall = gradients[rows, best] - gradients[rows, np.where(best > 0, best - 1, 1)]
+            fall = np.maximum(fall, gradients[rows, best] - gradients[rows, np.minimum(best + 1, last)])
+            open_ = gradients[rows, best] + fall > looks.low[look]
 
     def _thick_terrain(self, looks: Looks, index: Indices, found: Horizons) -> None:
         look, layer, start, end = self._thick.passages(looks)
@@ -230,6 +240,10 @@ class HorizonFinder:
         """How far each layer's top is above the eye, at one distance or a row of them."""
         stands, shape = self.stands, (-1, *[1] * (distances.ndim - 1))
         eye = looks.observer[look].reshape(shape)
+        if not stands.ground.sloped[layer].any():
+            return np.broadcast_to(
+                stands.ground.tops[layer].reshape(shape) - self.silhouettes.top[eye], distances.shape
+            )
         x = stands.x[eye] + looks.along_x[look].reshape(shape) * distances
         y = stands.y[eye] + looks.along_y[look].reshape(shape) * distances
         return tops_at(stands.ground, layer, x, y) - self.silhouettes.top[eye]

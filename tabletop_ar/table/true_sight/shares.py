@@ -14,8 +14,8 @@ from tabletop_ar.table.true_sight.directions import Looks, sort_keys, within_ang
 from tabletop_ar.table.true_sight.horizon import NOTHING, HorizonFinder, Horizons, Obstacles
 
 # Shares of a target's width at which it is always cut: first roughly, then where that was not enough.
-_ROUGH, _FINE = np.array([0, 0.02, 0.98, 1]), np.array([0, 0.01, *np.arange(1, 16) / 16, 0.99, 1])
-_STRIPS_AT_ONCE = 400_000
+_ROUGH, _FINE = np.array([0, 0.02, 0.98, 1]), np.array([0, 0.01, *np.arange(1, 12) / 12, 0.99, 1])
+_STRIPS_AT_ONCE = 30_000
 _SLANTED = 0.04
 """A difference in share between neighbouring strips, with no obstacle's end between them."""
 _WIDE = 0.25
@@ -42,7 +42,7 @@ class Shares:
 def visible_shares(stands: Stands, observers: Indices, targets: Indices, obstacles: Obstacles) -> Shares:
     """How much of each target is seen from the top of its observer's centre."""
     shares = _Strips(HorizonFinder(stands, np.unique(observers), obstacles)).shares(observers, targets)
-    hollow = np.isin(stands.ground.kinds, tuple(obstacles.solid_unless_inside))
+    hollow = np.isin(stands.kinds, tuple(obstacles.solid_unless_inside))
     at_edge = (stands.other_top != stands.top) | ((np.abs(stands.inset) < stands.doubt) & hollow).any(axis=1)
     if len(some := np.flatnonzero((at_edge[observers] | at_edge[targets]) & ~shares.close_call)):
         finder = HorizonFinder(stands, np.unique(observers[some]), obstacles, other_side=True)
@@ -51,10 +51,10 @@ def visible_shares(stands: Stands, observers: Indices, targets: Indices, obstacl
     return shares
 
 
-def look_along(finder: HorizonFinder, looks: Looks, margin: Floats) -> Horizons:
+def look_along(finder: HorizonFinder, looks: Looks) -> Horizons:
     """`finder.find`, for directions in any order."""
     order = np.argsort(looks.key)
-    found, back = finder.find(looks.only(order), margin[order]), np.empty_like(order)
+    found, back = finder.find(looks.only(order)), np.empty_like(order)
     back[order] = np.arange(len(order))
     return Horizons(found.gradient[back], found.distance[back], found.cause[back], found.spare_depth[back])
 
@@ -105,7 +105,7 @@ class _Strips:
         reach, low, high = silhouettes.gradients(observer, target, *on_target)
         low = np.minimum(low, high - 10 * _LEAST)  # a marker with no height is still seen
         looks = Looks(sort_keys(observer, angle), observer, target, *along, reach, low, high)
-        found = look_along(self._finder, looks, (high - low) * (0.25 * (not stands.exact)))
+        found = look_along(self._finder, looks)
 
         seen = high - found.gradient > _LEAST
         top, whole = _sine(high), _sine(high) - _sine(low)
