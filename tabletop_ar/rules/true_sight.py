@@ -75,7 +75,7 @@ class TrueSight:
             return ""
         if cause >= len(stands.ground.layers):
             return stands.units[cause - len(stands.ground.layers)].name
-        return stands.ground.bodies[stands.ground.body_of[cause]].piece_nearest(self.cut(pair)).name
+        return stands.ground.bodies[int(stands.ground.body_of[cause])].piece_nearest(self.cut(pair)).name
 
     def cut(self, pair: int) -> Point:
         """The place on the line between centres that is abreast of that obstacle."""

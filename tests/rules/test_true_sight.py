@@ -22,7 +22,9 @@ SCREEN = model("B giant", 15, 20, height=6, base=Base(3, 3))
 def game(*units, terrain=(), **options):
     options = {"line-of-sight": {"sight": "true"} | options}
     sides = (Side("A"), Side("B"))
-    return Session.start(Scenario(rules=("line-of-sight",), sides=sides, units=units, terrain=terrain, options=options))
+    return Session.start(
+        Scenario(rules=("line-of-sight",), sides=sides, units=units, terrain=terrain, options=options)
+    )
 
 
 def sighting(session, side=None):
@@ -66,7 +68,7 @@ def test_a_side_rules_as_the_referee_does_on_an_enemy_squad():
 
 def test_shading_is_cast_by_units_and_not_by_the_imagined_targets():
     view = View(game(SCOUT, SCREEN, units_block=True).position)
-    shares = seen_from(view, [SCOUT], "figure").cells
+    shares = seen_from(view, [SCOUT], "figure").cover
     at = lambda x, y: shares[int(y / 48 * len(shares)), int(x / 72 * shares.shape[1])]  # noqa: E731
     assert (at(40, 20), at(40, 40)) == (0, 1)
 
@@ -78,4 +80,6 @@ def test_judging_after_each_move_equals_judging_afresh():
         session.act("move", {"unit": unit.name, "to": tuple(place)})
         kept = View(session.position).sightings._table
         fresh = judge_board(kept.system, kept.situation)
-        np.testing.assert_allclose(*(t.verdicts.details["visible"][t.ruled] for t in (kept, fresh)), atol=0.02)
+        np.testing.assert_allclose(
+            *(t.verdicts.details["visible"][t.ruled] for t in (kept, fresh)), atol=0.02
+        )

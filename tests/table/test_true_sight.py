@@ -69,7 +69,10 @@ def test_units_block_but_never_for_their_own_squad():
 @pytest.mark.parametrize(("corner", "close"), [(-0.9, False), (-0.53, True), (-0.47, True), (0, False)])
 def test_a_corner_near_the_targets_edge_is_a_close_call(corner, close):
     """The line to the target's edge passes the house's near face half an inch aside."""
-    house, measured = [box("building", 10, corner, 10.5, 5, 3)], [replace(unit, error=0.1) for unit in (EYE, TANK)]
+    house, measured = (
+        [box("building", 10, corner, 10.5, 5, 3)],
+        [replace(unit, error=0.1) for unit in (EYE, TANK)],
+    )
     assert shares(house, *measured).close_call[0] == close
     assert not shares(house, EYE, TANK).close_call[0]
 

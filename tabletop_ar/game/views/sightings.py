@@ -13,7 +13,7 @@ from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Flags, Floats, Indices
 
 Estimate = Callable[[Unit, Unit, float], float | None]
-_NEVER_LENGTHS = ("modifier", "fire")
+_NEVER_LENGTHS = ("modifier", "visible", "fire")
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,6 +28,7 @@ from tabletop_ar.table.objectives import ObjectiveStanding, standings
 from tabletop_ar.table.occupancy import Occupancy, under_template
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
+from tabletop_ar.table.true_sight.eye_view import EyeView
 
 EXPLAINED_AT_ONCE = 10_000
 """Reasons take about 3 kB a pair, and the largest game has two million pairs."""
@@ -199,6 +200,13 @@ class View:
             return self._verdict_alone(sighting)
         return self._with_calls(
             sighting, self.rules.base.explain(self._judged, sighting.observer, sighting.target)
+        )
+
+    def eye_view(self, sighting: Sighting) -> EyeView | None:
+        """The target as its observer sees it, if the rules give a picture and this viewer may have it."""
+        withheld = self._withholds(sighting)
+        return (
+            None if withheld else self.rules.base.eye_view(self._judged, sighting.observer, sighting.target)
         )
 
     def explained(self) -> Iterator[tuple[Sighting, Explanation]]:

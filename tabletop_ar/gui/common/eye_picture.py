@@ -15,7 +15,13 @@ from tabletop_ar.table.true_sight.eye_view import SHAPE, EyeView
 
 _HEIGHT = 96
 _SKY, _SEEN, _INK = "#dfe9f2", "#f5b81c", "#1b1f24"
-_OBSTACLES = {"hill": "#a68d63", "woods": "#5b8a57", "building": "#9c8f8a", "wall": "#8b939c", "unit": "#6e7fa3"}
+_OBSTACLES = {
+    "hill": "#a68d63",
+    "woods": "#5b8a57",
+    "building": "#9c8f8a",
+    "wall": "#8b939c",
+    "unit": "#6e7fa3",
+}
 _OTHER_OBSTACLE = "#b4b9bf"
 
 
@@ -33,7 +39,7 @@ class EyePicture(QWidget):
 
     def show_sighting(self, view: View, sighting: Sighting | None) -> None:
         """Work the picture out off the window's thread. It is hidden under rules that give none."""
-        self._jobs.ask(lambda: sighting and view.eye_view(sighting), self._show)
+        self._jobs.ask(lambda: view.eye_view(sighting) if sighting else None, self._show)
 
     def _show(self, picture: EyeView | None) -> None:
         self.picture = picture
@@ -50,7 +56,9 @@ class EyePicture(QWidget):
             across = np.column_stack([picture.edges[:-1], picture.edges[1:]])[strips].ravel()
             up = np.append(high[strips].repeat(2), low[strips].repeat(2)[::-1])
             places = zip(np.append(across, across[::-1]), up, strict=True)
-            return QPolygonF([QPointF(frame.x() + x * frame.width(), (1 - y) * frame.height()) for x, y in places])
+            return QPolygonF(
+                [QPointF(frame.x() + x * frame.width(), (1 - y) * frame.height()) for x, y in places]
+            )
 
         target = np.flatnonzero(picture.top > picture.foot).tolist()
         shown_from = picture.skyline.clip(picture.foot, picture.top)

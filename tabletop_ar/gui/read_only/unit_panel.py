@@ -5,6 +5,7 @@ from PyQt6.QtGui import QColor
 from PyQt6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QVBoxLayout, QWidget
 
 from tabletop_ar.game.views.view import View
+from tabletop_ar.gui.common.eye_picture import EyePicture
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.overlay.unit_card import SightingLine, sighting_lines, unit_facts
@@ -20,6 +21,7 @@ class UnitPanel(QWidget):
         super().__init__()
         self.name, self.facts = plain_label(role="heading"), plain_label(role="muted")
         self.sightings, self.reasons = QListWidget(), QPlainTextEdit()
+        self.eye_picture = EyePicture()
         self._caveat = caveat
         self._lines: list[SightingLine] = []
         self.sightings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -30,6 +32,7 @@ class UnitPanel(QWidget):
         layout.addWidget(self.name)
         layout.addWidget(self.facts)
         layout.addWidget(self.sightings, 10)
+        layout.addWidget(self.eye_picture)
         layout.addWidget(self.reasons, 10)
 
     def show_unit(self, view: View, key: str | None, pair: tuple[str, str] | None) -> None:
@@ -39,6 +42,7 @@ class UnitPanel(QWidget):
         self.facts.setText(unit_facts(view, unit) if unit else "")
         self._list(sighting_lines(view, unit) if unit else [], pair)
         sighting = view.sightings.get(*pair) if unit and pair and view.may_measure else None
+        self.eye_picture.show_sighting(view, sighting)
         steps = [self._caveat, *map(str, view.explain(sighting).steps)] if sighting else []
         if (text := "\n".join(filter(None, steps))) != self.reasons.toPlainText():
             self.reasons.setPlainText(text)

@@ -61,6 +61,10 @@ class _TargetProbe:
     def __init__(self, view: View, observers: Sequence[Unit], kind: str, statuses: frozenset[str]) -> None:
         # Without errors of measurement the rules need not look for close calls, which is most of their work.
         self.observers = [replace(unit, error=0.0) for unit in observers if unit.pose and not unit.is_blind]
+        looking = {unit.id for unit in self.observers}
+        self._in_the_way = [
+            replace(unit, error=0.0) for unit in view.board.standing if unit.id not in looking
+        ]
         self.pairs = 0
         terrain = tuple(replace(piece, error=0.0) for piece in view.board.terrain)
         self._view, self._board = view, replace(view.board, terrain=terrain)
@@ -81,7 +85,7 @@ class _TargetProbe:
         first, count = 0, _FIRST_OBSERVERS
         while first < len(stands) and len(left := np.flatnonzero(~seen)):
             asked = by_range[left, first : first + count]
-            units = (*self.observers, *(targets[index] for index in left))
+            units = (*self.observers, *(targets[index] for index in left), *self._in_the_way)
             situation = replace(self._view.situation, board=replace(self._board, units=units))
             columns = np.arange(len(left)).repeat(asked.shape[1]) + len(stands)
             verdicts = self._view.rules.base.judge(situation, asked.ravel(), columns)

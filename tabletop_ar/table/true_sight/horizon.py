@@ -61,7 +61,7 @@ class HorizonFinder:
         self.silhouettes = Silhouettes(stands, stands.other_top if other_side else stands.top)
 
         def of(*kinds: str) -> Flags:
-            return np.isin(stands.kinds, kinds) & ground.solid
+            return np.asarray(np.isin(stands.kinds, kinds) & ground.solid)
 
         hollow, thick = of(*obstacles.solid_unless_inside), of(*obstacles.thick)
         solid = of(*obstacles.solid) | hollow | (thick & (obstacles.depth <= 0))
@@ -91,16 +91,16 @@ class HorizonFinder:
         )
 
     def obstacle_ends(self) -> tuple[Indices, Floats, Floats, Floats, Indices]:
-        """Where the horizon may jump: each place's eye, angle, distance, error, and unit's squad or -1."""
-        units, squad = self._in_the_way, self._squad[self._blocker]
+        """Where the horizon may jump: each place's eye, angle, distance, error and cause."""
+        units = self._in_the_way
         middle = (units.near + units.far) / 2
         ends = [
-            (units.eye, angle, middle, units.error, squad)
+            (units.eye, angle, middle, units.error, units.cause)
             for angle in (units.start, units.start + units.span)
         ]
-        ends.append((*self._solid.ends, np.full(len(self._solid.ends[0]), -1)))
-        eye, angle, distance, error, squad = map(np.concatenate, zip(*ends, strict=True))
-        return eye, angle, distance, error, squad
+        ends.append(self._solid.ends)
+        eye, angle, distance, error, cause = map(np.concatenate, zip(*ends, strict=True))
+        return eye, angle, distance, error, cause
 
     def sure_screens(self, observers: Indices, targets: Indices) -> tuple[Indices, Floats]:
         """A quick test that settles many pairs: one obstacle that hides all of a target, whatever the errors.
@@ -132,9 +132,10 @@ class HorizonFinder:
             cause[pair[kept]], distance[pair[kept]] = screens.cause[screen[kept]], screens.far[screen[kept]]
         return cause, distance
 
-    def squad_of(self, units: Indices) -> Indices:
-        """A number that the units of one detachment share."""
-        return self._squad[units]
+    def of_same_squad(self, causes: Indices, units: Indices) -> Flags:
+        """Whether each cause is a unit of the other's detachment, or that very unit."""
+        others = causes - len(self.stands.ground.layers)
+        return np.asarray((others >= 0) & (self._squad[np.maximum(others, 0)] == self._squad[units]))
 
     def find(self, looks: Looks) -> Horizons:
         """Each direction's horizon. Once one is well above the target, nothing higher is sought."""
@@ -229,7 +230,8 @@ class HorizonFinder:
         first = np.flatnonzero(hiding[look])
         cause = (look[first], ends[first, 1] + SLACK, layer[first])
         partly = hiding & (spare > 0)
-        look, ends, tops, bottoms = (each[partly[look]] for each in (look, ends, tops, bottoms))
+        kept = partly[look]
+        look, ends, tops, bottoms = look[kept], ends[kept], tops[kept], bottoms[kept]
         for _ in range(_DEPTH_HALVINGS if len(look) else 0):
             hidden = depths(middle := (low + high) / 2) >= limit
             low, high = np.where(hidden, middle, low), np.where(hidden, high, middle)

@@ -64,10 +64,10 @@ class _Strips:
 
     def __init__(self, finder: HorizonFinder) -> None:
         self._finder, self._stands = finder, finder.stands
-        eye, angle, *rest = finder.obstacle_ends()
+        eye, angle, distance, error, cause = finder.obstacle_ends()
         order = np.argsort(keys := sort_keys(eye, angle))
         self._keys, self._angle = keys[order], angle[order]
-        self._distance, self._error, self._squad = (each[order] for each in rest)
+        self._distance, self._error, self._cause = distance[order], error[order], cause[order]
 
     def shares(self, observers: Indices, targets: Indices) -> Shares:
         count = len(targets)
@@ -92,7 +92,7 @@ class _Strips:
         """The shares, and which pairs need finer strips."""
         stands, silhouettes, count = self._stands, self._finder.silhouettes, len(observers)
         start, span, distance = silhouettes.sides(observers, targets)
-        pair, edges, doubts = self._cut(observers, targets, start, span, distance, steps)
+        pair, edges, doubts, end_causes = self._cut(observers, targets, start, span, distance, steps)
         observer, target, width = observers[pair], targets[pair], span[pair]
 
         middle = edges.mean(axis=0)
@@ -131,7 +131,9 @@ class _Strips:
 
         close = np.zeros(count, bool)
         if not stands.exact:
-            sure, maybe = self._despite_errors(looks, found, follows, edges, np.nan_to_num(doubts), width)
+            sure, maybe = self._despite_errors(
+                looks, found, follows, edges, np.nan_to_num(doubts), end_causes, width
+            )
             close = np.where(visible > 0, ~_any(pair, sure, count), _any(pair, maybe, count)) & (total > 0)
         return Shares(visible.clip(0, 1), close, cause, cause_distance), unsettled
 
@@ -147,8 +149,8 @@ class _Strips:
         span: Floats,
         distance: Floats,
         steps: Floats,
-    ) -> tuple[Indices, Floats, Floats]:
-        """Strips in order: each one's pair, its edges as angles from `start`, and how far each may be out.
+    ) -> tuple[Indices, Floats, Floats, Indices]:
+        """Strips in order: each one's pair, its edges as angles from `start`, their doubts and their causes.
 
         That doubt is NaN at an edge which is no obstacle's end. Ends just beside the target make strips too.
         """
@@ -156,13 +158,13 @@ class _Strips:
         beyond = np.minimum((own + self._error.max(initial=0.0)) / _NEAREST_DOUBT + other / distance, 1.0)
         pair, end = within_angles(self._keys, observers, start - beyond, span + 2 * beyond)
         nearer = self._distance[end] < distance[pair] * (1 + span[pair])
-        nearer &= self._squad[end] != self._finder.squad_of(targets)[pair]
+        nearer &= ~self._finder.of_same_squad(self._cause[end], targets[pair])
         pair, end = pair[nearer], end[nearer]
         half, near, far = span[pair] / 2, np.maximum(self._distance[end], _NEAREST_DOUBT), distance[pair]
         at = wrapped(self._angle[end] - start[pair] - half) + half
         doubt = own[pair] * np.abs(1 / near - 1 / far) + self._error[end] / near + other[pair] / far
         kept = np.abs(at - half) <= half + doubt
-        pair, at, half, doubt = pair[kept], at[kept], half[kept], doubt[kept]
+        pair, at, half, doubt, cause = pair[kept], at[kept], half[kept], doubt[kept], self._cause[end[kept]]
         beside = np.abs(at - half) > half
         past = at[beside] + np.sign(at[beside]) * doubt[beside] / 10
 
@@ -172,13 +174,22 @@ class _Strips:
             np.concatenate([at, past, np.outer(span, steps).ravel()]),
         )
         doubt = np.append(doubt, np.full(len(at) - len(doubt), np.nan))
+        cause = np.append(cause, np.full(len(at) - len(cause), NOTHING))
         order = np.argsort(pair * 8.0 + at)
-        pair, at, doubt = pair[order], at[order], doubt[order]
+        pair, at = pair[order], at[order]
         first = np.flatnonzero((pair[1:] == pair[:-1]) & (np.diff(at) > _LEAST))
-        return pair[first], np.array([at[first], at[first + 1]]), np.array([doubt[first], doubt[first + 1]])
+        both = np.array([first, first + 1])
+        return pair[first], at[both], doubt[order[both]], cause[order[both]]
 
     def _despite_errors(
-        self, looks: Looks, found: Horizons, follows: Flags, edges: Floats, doubts: Floats, width: Floats
+        self,
+        looks: Looks,
+        found: Horizons,
+        follows: Flags,
+        edges: Floats,
+        doubts: Floats,
+        end_causes: Indices,
+        width: Floats,
     ) -> tuple[Flags, Flags]:
         """Which strips show some of the target whatever the errors, and which may do so."""
         stands, observer, target = self._stands, looks.observer, looks.target
@@ -199,6 +210,11 @@ class _Strips:
         low = np.maximum(edges[0, first] + doubts[0, first], 0)
         high = np.minimum(edges[1, last] - doubts[1, last], width[last])
         stays_open = np.append(False, low < high)[np.cumsum(first)]
+        # Two obstacles that barely overlap may part. Each is what hides the next strip on its own side.
+        barely = (edges[1] - edges[0] < np.hypot(*doubts)) & (doubts > 0).all(axis=0)
+        nearly |= (
+            barely & (end_causes[0] == np.roll(found.cause, -1)) & (end_causes[1] == np.roll(found.cause, 1))
+        )
         return high_enough & stays_open, nearly & (edges[1] + doubts[1] > 0) & (edges[0] - doubts[0] < width)
 
 

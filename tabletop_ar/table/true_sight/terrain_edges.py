@@ -42,8 +42,8 @@ class TerrainEdges:
         row, edge = np.nonzero((turns > 0) != (turns[:, previous] > 0))
         at = (row, edges[edge])
         errors = stands.ground.errors[self._layer[edge]]
-        self.ends = (eyes[row], angles[at], np.hypot(x[at], y[at]), errors)
-        """Where an outline ends to left or right: the eye, angle, distance and the terrain's error."""
+        self.ends = (eyes[row], angles[at], np.hypot(x[at], y[at]), errors, self._layer[edge])
+        """Where an outline ends to left or right: the eye, angle, distance, error and layer."""
 
         if not len(edges):
             self.screens = Screens(eyes[:0], eyes[:0], *np.empty((6, 0)))
