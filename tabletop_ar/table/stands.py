@@ -104,8 +104,8 @@ class Stands(Bases):
         if len(near):
             cells, cell_of = np.unique(units[near] * len(ground.layers) + layers[near], return_inverse=True)
             unit, layer = np.divmod(cells, len(ground.layers))
-            cores = shapely.convex_hull(
-                shapely.multipoints(np.stack(self.corners(unit), axis=-1).swapaxes(0, 1))
+            cores = np.asarray(
+                shapely.convex_hull(shapely.multipoints(np.stack(self.corners(unit), axis=-1).swapaxes(0, 1)))
             )
             for cell in np.flatnonzero(self.oval[unit]):
                 cores[cell] = core_of(self.units[unit[cell]])[0]

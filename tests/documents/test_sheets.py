@@ -158,7 +158,7 @@ def test_a_long_name_keeps_its_start_and_its_number():
 
 
 def test_a_tag_too_large_for_the_page_is_named():
-    with pytest.raises(Problem, match=r"Giant needs.*tag_size"):
+    with pytest.raises(Problem, match=r"Giant needs.*tag size"):
         booklet.scenario_pages(scenario(unit("Giant", 100, 200)), Paper())
 
 

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 import numpy as np
-from PyQt6.QtCore import QPointF, QRectF, Qt
+from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
 from PyQt6.QtGui import QBrush, QColor, QPainter, QPaintEvent, QPen, QPolygonF
 from PyQt6.QtWidgets import QWidget
 
@@ -28,6 +28,9 @@ _OTHER_OBSTACLE = "#b4b9bf"
 class EyePicture(QWidget):
     """Paints a target as its observer sees it: the seen part bright, the hidden part hatched."""
 
+    shown = pyqtSignal()
+    """It has appeared or gone."""
+
     def __init__(self) -> None:
         super().__init__()
         self.picture: EyeView | None = None
@@ -42,8 +45,10 @@ class EyePicture(QWidget):
         self._jobs.ask(lambda: view.eye_view(sighting) if sighting else None, self._show)
 
     def _show(self, picture: EyeView | None) -> None:
-        self.picture = picture
+        had_none, self.picture = self.picture is None, picture
         self.setVisible(picture is not None)
+        if had_none != (picture is None):
+            self.shown.emit()
         self.update()
 
     def paintEvent(self, event: QPaintEvent | None) -> None:

@@ -115,9 +115,17 @@ def test_a_users_own_rules_are_read_from_beside_the_scenario(tmp_path):
 def test_the_manuals_examples_are_read(tmp_path):
     page = (Path(__file__).parents[3] / "docs" / "file-formats.md").read_text(encoding="utf-8")
     scenario, roster = (page.split(f"```{kind}\n")[1].split("```")[0] for kind in ("toml", "csv"))
-    (tmp_path / "army.csv").write_text(roster.replace("Panther 1", "Panther 2"))
+    (tmp_path / "army.csv").write_text(roster)
     (path := tmp_path / "ridge.toml").write_text(f'rosters = ["army.csv"]\n{scenario}')
-    assert [unit.name for unit in read_scenario(path).units] == ["Panther 1", "T-34 1", "Panther 2", "Pak 40"]
+    assert [unit.name for unit in read_scenario(path).units] == [
+        "Panther 1",
+        "T-34 1",
+        "Panther 2",
+        "Panther 3",
+        "Panther 4",
+        "Pak 40 1",
+        "Pak 40 2",
+    ]
 
 
 def test_a_system_played_on_squares_brings_its_grid(tmp_path):

@@ -17,6 +17,7 @@ from PyQt6.QtWidgets import (
 
 from tabletop_ar.game.views.sightings import Sighting
 from tabletop_ar.game.views.view import View
+from tabletop_ar.gui.common.eye_picture import EyePicture
 from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tabletop_ar.gui.common.messages import plain_label, plain_tip
 from tabletop_ar.gui.common.theme import colours
@@ -70,7 +71,7 @@ class SightingsPanel(QSplitter):
         self.list = _empty_list()
         self.list.currentItemChanged.connect(self._pick)
         self.list.itemClicked.connect(self._open_or_close)
-        self.why = QTextBrowser()
+        self.eye_picture, self.why = EyePicture(), QTextBrowser()
         self.why.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.why.setMinimumHeight(50)
         self.yes = button("Yes", lambda: self.settle(True), "chip")
@@ -85,6 +86,8 @@ class SightingsPanel(QSplitter):
         above.addLayout(heading)
         above.addWidget(self.list, 1)
         above.addWidget(self._hint)
+        below.addWidget(self.eye_picture)
+        self.eye_picture.shown.connect(self._share_room)
         below.addWidget(self.why)
         below.addLayout(row(self.yes, self.no, self.lift))
         self.setChildrenCollapsible(False)
@@ -158,6 +161,7 @@ class SightingsPanel(QSplitter):
         """Give the reasons the height that they need, leaving a few lines for the list."""
         if document := self.why.document():
             wanted = round(document.size().height()) + self.yes.height() + _PANE_MARGINS
+            wanted += self.eye_picture.height() * self.eye_picture.isVisible()
             wanted = min(wanted, round(self.height() * _MOST_FOR_REASONS))
             self.setSizes([self.height() - wanted, wanted])
         self.list.scrollTo(self.list.currentIndex())
@@ -203,6 +207,7 @@ class SightingsPanel(QSplitter):
         self._hint.setVisible(explained is None and bool(self.listing.rows))
         if pane := self.why.parentWidget():
             pane.setVisible(explained is not None)
+        self.eye_picture.show_sighting(view, explained[0] if explained and not self.group else None)
         if explained is None:
             self._page = ""
             return
