@@ -35,8 +35,6 @@ _OVERHANGS, _DIGS_IN = 2.5, 5.0
 _RIVAL = 2 * math.log(20)
 # A piece's place and the slope under it depend on each other, and agree after this many rounds.
 _SLOPE_ROUNDS = 3
-# The standard deviation of the angle by which a paper tab is bent, in radians.
-_CURL = 0.12
 
 
 @dataclass(frozen=True)
@@ -172,17 +170,10 @@ def _lying_in(
     """Locate a piece whose base lies in a given plane."""
     corners, up = stance.meet(registration, sighting.corners, mount.height), stance.up
     middle, (right, forward) = corners.mean(axis=0), SQUARE.T @ corners
-    # Each of the tag's axes tells its heading. A tab bends about the edge that joins it to its base,
-    # which swings the other axis round in a slanting view, so that one counts for less.
-    forwards = np.array([np.cross(up, right), forward])
-    square = forwards.mean(axis=0)
-    side = float(np.linalg.norm(square))
-    ray = middle - registration.position
-    slant = ray / max(-float(ray @ up), 1e-3) + up
-    bent = np.abs(mount.offset) / max(math.hypot(*mount.offset), mount.size)
-    swings = _CURL * bent * (np.array([square, np.cross(square, up)]) @ slant) / side
-    ahead = 1 / ((sighting.noise / sighting.side) ** 2 + swings**2 + 1e-12) @ forwards
-    ahead /= np.linalg.norm(ahead)
+    # Each of the tag's two axes tells the way that it faces.
+    ahead = (np.cross(up, right) + forward) / 2
+    side = float(np.linalg.norm(ahead))
+    ahead /= side
     axes = np.array([np.cross(ahead, up), ahead])
     x, y, _ = middle - mount.offset @ axes - mount.height * up
     pose = Pose(float(x), float(y), math.degrees(math.atan2(ahead[1], ahead[0])) % 360)

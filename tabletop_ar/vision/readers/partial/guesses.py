@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 import cv2
 import numpy as np
@@ -25,6 +26,7 @@ _SQUEEZED, _SHRUNK = (0.83, 0.68), 0.91
 """A tilt shortens one direction, and a printer all. Fitting makes up the rest."""
 _POSES, _GUESSES = 48, 2
 """Of square tags, and as many of tilted ones: poses tried with the codes at each seed, and guesses made."""
+_CHALLENGERS = 12
 _POOR_FIT = 0.25
 """The log likelihood of a point that a guess does no better to explain than to hide."""
 
@@ -68,6 +70,28 @@ def guess(grid: SampleGrid, light: LinearLight, warp: Floats, wanted: Indices, p
     turns, tags = np.divmod(code, len(wanted))
     upright = lies[form, overlaps[form, :, cover, code].argmax(axis=1)] @ moves(turn=turns * np.pi / 2)
     return Guesses(wanted[tags], upright, turned(grid, covers[cover], turns), scores[form, code])
+
+
+def challengers(
+    grid: SampleGrid, light: LinearLight, warp: Floats, lie: Floats, in_view: Floats32, priors: Floats
+) -> Guesses:
+    """Guess at every code of the family, close to a fitted tag and with rather less of it in view.
+
+    A code with a block of black can claim part of a dark cover as its own, and so beat the true code.
+    """
+    blur = round(float(light.sigma / cell_pixels(warp[None])[0]), 1)
+    steps = (-0.5, -0.25, 0, 0.25, 0.5)
+    right, down, turn = np.array(list(product(steps, steps, (-0.06, 0, 0.06)))).T
+    lies = lie @ moves(right, down, turn)
+    patches, codes = grid.sample(light, warp @ lies), _turned_codes(grid, blur).reshape(4 * len(priors), -1)
+    less = cv2.erode(in_view.reshape(grid.points, -1), np.ones((3, 3), np.uint8)).reshape(1, -1) + 1e-4
+    centred = less * (patches - patches @ less.T / less.sum())
+    overlaps = centred @ codes.T / (_spread(patches, less) * _spread(codes, less).T)
+    scores = _score(overlaps.max(axis=0), less.sum(axis=1))
+    code = np.argsort(-scores - POINTS_PER_ERROR * np.tile(priors, 4))[:_CHALLENGERS]
+    turns, tags = np.divmod(code, len(priors))
+    upright = lies[overlaps[:, code].argmax(axis=0)] @ moves(turn=turns * np.pi / 2)
+    return Guesses(tags, upright, turned(grid, less.repeat(len(code), axis=0), turns), scores[code])
 
 
 def _score(correlation: Floats32, points: Floats32) -> Floats:

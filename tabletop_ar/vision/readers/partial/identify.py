@@ -1,7 +1,7 @@
 """Say which tag, if any, lies near each of some places in a picture. Needs no knowledge of the table."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import cv2
@@ -10,9 +10,9 @@ import numpy as np
 from tabletop_ar.table.layout import FAMILY_SIZES, Family
 from tabletop_ar.table.pose import Floats, Indices
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
-from tabletop_ar.vision.readers.partial.guesses import REACH, guess
+from tabletop_ar.vision.readers.partial.guesses import REACH, Guesses, challengers, guess
 from tabletop_ar.vision.readers.partial.rivals import Verdicts, weigh
-from tabletop_ar.vision.readers.partial.robust_fit import SHAPE, fit_partly_covered
+from tabletop_ar.vision.readers.partial.robust_fit import SHAPE, PartialFits, fit_partly_covered
 from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid, grid_for
 from tabletop_ar.vision.readers.small.light import (
     Blur,
@@ -30,6 +30,8 @@ LEAST_LEAD, LEAST_PRESENCE = 9.0, 8.0
 """Log odds needed to name a tag: against every other tag, and against there being none."""
 # Of the tags that turn up, the shares that are a lifted piece's, another wanted one, and any other at all.
 _LIFTED, _WANTED, _OTHER = 1.0, 0.1, 0.01
+_WIDE_LEAD = 22.0
+"""A tag with less lead is challenged by more rivals before it is named."""
 _STEPS = 6
 _WORTH_FITTING, _WORTH_RIVALS = 0.0, 15.0
 """Scores, of a guess and of its fit."""
@@ -103,16 +105,35 @@ def _blurred_enough(light: LinearLight, warps: Floats) -> LinearLight:
 def _examine(
     grid: SampleGrid, light: LinearLight, warps: Floats, wanted: Indices, priors: Floats
 ) -> Verdicts | None:
-    guesses = [guess(grid, light, warp, wanted, priors) for warp in warps]
-    seeds = np.repeat(np.arange(len(warps)), [len(each.tags) for each in guesses])
+    fits = _fit_guesses(
+        grid, light, warps, {i: guess(grid, light, w, wanted, priors) for i, w in enumerate(warps)}
+    )
+    if fits is None:
+        return None
+    verdicts = weigh(grid, light, warps, fits, priors)
+    narrow = verdicts.fits[(verdicts.lead >= LEAST_LEAD) & (verdicts.lead < _WIDE_LEAD)]
+    again = {
+        int(seed): challengers(grid, light, warps[seed], lie, in_view, priors)
+        for seed, lie, in_view in zip(narrow.seeds, narrow.lies, narrow.in_view, strict=True)
+    }
+    if again and (others := _fit_guesses(grid, light, warps, again)):
+        return weigh(grid, light, warps, fits.joined(verdicts.fits).joined(others), priors)
+    return verdicts
+
+
+def _fit_guesses(
+    grid: SampleGrid, light: LinearLight, warps: Floats, by_seed: Mapping[int, Guesses]
+) -> PartialFits | None:
+    """Fit the guesses that are worth it, and return the fits that are anything like a tag, if any are."""
+    guesses = by_seed.values()
+    seeds = np.repeat(list(by_seed), [len(each.tags) for each in guesses])
     good = np.concatenate([each.scores for each in guesses]) > _WORTH_FITTING
     if not good.any():
         return None
     tags, lies = np.concatenate([g.tags for g in guesses]), np.concatenate([g.lies for g in guesses])
     in_view: Floats32 = np.concatenate([each.in_view for each in guesses])
     fits = fit_partly_covered(grid, light, warps, seeds[good], tags[good], lies[good], in_view[good], _STEPS)
-    fits = fits[fits.score > _WORTH_RIVALS]
-    return weigh(grid, light, warps, fits, priors) if len(fits.tags) else None
+    return fits[kept] if (kept := fits.score > _WORTH_RIVALS).any() else None
 
 
 def _readings(grid: SampleGrid, verdicts: Verdicts, seed_warps: Floats) -> Iterator[PartialReading]:
