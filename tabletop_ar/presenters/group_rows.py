@@ -47,9 +47,9 @@ class GroupRow:
         return sign + "?" * bool(self.close_calls)
 
     def counts_text(self, view: View) -> str:
-        """As "→ 4 of 5 see 7, 2 in cover   ← 7 of 10 see 4"."""
-        ways = (("→", self.out), ("←", self.back))
-        return "   ".join(f"{arrow} {counts_words(view, way)}" for arrow, way in ways if way.has_verdicts)
+        """As "4 of 5 see 7, 2 in cover; back: 7 of 10 see 4"."""
+        back = f"; back: {counts_words(view, self.back)}" if self.back.has_verdicts else ""
+        return counts_words(view, self.out) + back
 
 
 def key_of(seen: GroupSighting) -> GroupKey:

@@ -50,11 +50,16 @@ def state_words(view: View, units: Sequence[Unit]) -> str:
     """What there is to say of some units in play, in a few words."""
     board, counts = view.board, Counter[str]()
     for unit in units:
-        counts["straggling"] += unit.id in board.formations.stragglers
         counts["hidden"] += unit.hidden
         counts["spotted"] += unit.id in view.spotted
         counts["off table"] += not board.on_table(unit) and not unit.hidden
-    words = (*counter_badges(units), *status_badges(view, units), *counted_words(counts, len(units)))
+    lost = Counter(straggling=sum(unit.id in board.formations.stragglers for unit in units))
+    words = (
+        *counted_words(lost, len(units)),
+        *counter_badges(units),
+        *status_badges(view, units),
+        *counted_words(counts, len(units)),
+    )
     return ", ".join(words)
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from tabletop_ar.game.views.sightings import Sighting
 from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay import tape_words
 from tabletop_ar.overlay.group_words import group_sentence
 from tabletop_ar.overlay.marks.model import Colour
 from tabletop_ar.overlay.palette import side_colour
@@ -134,19 +135,15 @@ def _group_line(view: View, row: GroupRow) -> ListLine:
     dots = (side_colour(view.board, ends[0].side), side_colour(view.board, ends[1].side))
     more = "\n".join(group_sentence(view, way) for way in ways if way.has_verdicts)
     if row.counts:
-        return ListLine(
-            (f"{'▾' if row.opened else '▸'} {row.counts_text(view)}", "", "", ""),
-            "faint",
-            dots,
-            (more, ""),
-            more,
-            True,
-        )
-    words = (ends[0].name, row.sign, ends[1].name, range_words(view, row.sighting))
+        words = f"{'▾' if row.opened else '▸'}  {row.counts_text(view)}"
+        return ListLine((words, "", "", ""), "faint", dots, (more, ""), more, spans=True)
+    words = " · ".join(
+        filter(None, (f"{ends[0].name} {row.sign} {ends[1].name}", range_words(view, row.sighting)))
+    )
     tone: Literal["close", "yes", "faint"] = (
         "close" if row.close_calls else "yes" if row.out.observers else "faint"
     )
-    return ListLine(words, tone, dots, (ends[0].name, ends[1].name), more)
+    return ListLine((words, "", "", ""), tone, dots, (more, ""), more, spans=True)
 
 
 def line_for(view: View, row: SightingRow | GroupRow) -> ListLine:
@@ -168,7 +165,16 @@ def line_for(view: View, row: SightingRow | GroupRow) -> ListLine:
         (side_colour(view.board, seen.observer.side), side_colour(view.board, seen.target.side)),
         (seen.observer.name, seen.target.name),
         " · ".join(
-            filter(None, (*lengths, seen.cover, modifiers_each_way(view, seen), "stale" * seen.stale))
+            filter(
+                None,
+                (
+                    *lengths,
+                    seen.cover,
+                    modifiers_each_way(view, seen),
+                    tape_words.shot_words(view, seen),
+                    "stale" * seen.stale,
+                ),
+            )
         ),
     )
 

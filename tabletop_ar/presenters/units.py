@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from tabletop_ar.game.views.view import View
 from tabletop_ar.game.wording.lines import some_of
 from tabletop_ar.game.wording.models import counted_kinds, kind_of
+from tabletop_ar.overlay.badges import counter_badges
 from tabletop_ar.overlay.marks.units import age
+from tabletop_ar.overlay.tape_words import move_words, weapon_words
 from tabletop_ar.presenters.order_of_battle import state_words
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.table.board import Board
@@ -42,6 +44,7 @@ def describe(view: View, units: Sequence[Unit], now: float) -> str:
         return ", ".join(unit.name for unit in units)
     (unit,) = units
     words = [unit.side, unit.type.replace("-", " "), unit.detachment, "hidden" * unit.hidden]
+    words += [*counter_badges([unit]), move_words(view, unit), weapon_words(view, unit)]
     words += [*view.remarks(unit), _whereabouts(view, unit, now)]
     if unit.holds:
         words.append(

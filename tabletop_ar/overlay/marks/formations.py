@@ -44,6 +44,11 @@ class DrawnFormation:
         return tuple(unit.id for unit in self.units)
 
     @property
+    def shoulder_to_shoulder(self) -> bool:
+        """Whether rings of the usual size round its models would overlap."""
+        return _spacing(self.units) < 2 * (corner_radius(self.units[0]) + _MARGIN)
+
+    @property
     def outline(self) -> Floats:
         return _outline(tuple((*unit.pose.at, corner_radius(unit)) for unit in self.body if unit.pose))
 

@@ -7,9 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from tabletop_ar.game.views.view import LastSeen
+from tabletop_ar.game.wording.lines import FEWEST
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height, circle, corner_radius
-from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
+from tabletop_ar.overlay.marks.formations import drawn_formations, outline_points
+from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Colour, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.terrain import drawn_height
 from tabletop_ar.overlay.palette import BLACK, GREEN, ORANGE, WHITE, faded
 from tabletop_ar.overlay.tape_words import distance_words
@@ -26,9 +28,28 @@ def trail_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
     view, attended = context.view, focus.attended
     every = focus.trails and view.keeping_turns
     starts = {key: start for key, start in view.situation.turn_start.items() if every or key in attended}
-    for key, start in (starts | dict(focus.moved_from)).items():
-        if key in context.units:
-            yield from move_marks(context, context.board.by_id[key], start)
+    starts = {key: start for key, start in (starts | dict(focus.moved_from)).items() if key in context.units}
+
+    def length(key: str) -> tuple[bool, float]:
+        move = view.movements.get(key)
+        return (bool(move and move.too_far), math.dist(starts[key].at, context.places[key][:2]))
+
+    for drawn in drawn_formations(context, focus) if starts else ():
+        # One arrow stands for a closed detachment: that of whoever went too far, or else furthest.
+        movers = sorted((key for key in drawn.ids if key in starts and drawn.closed), key=length)
+        for key in movers[:-1]:
+            if key != focus.hovered and focus.selected != (key,):
+                moved = length(key)[1] >= SHORTEST_MOVE
+                start = starts.pop(key)
+                yield from [_where_it_was(context, context.board.by_id[key], start)] * moved
+    for key, start in starts.items():
+        yield from move_marks(context, context.board.by_id[key], start)
+
+
+def _where_it_was(context: MarkContext, unit: Unit, start: Pose, colour: Colour | None = None) -> Shape:
+    colour = colour or context.palette.bright(context.colours[unit.side])
+    was = at_height(start.table_from_local(unit.base.outline), context.place(start.at)[2])
+    return Shape(was, Pen(faded(colour, 0.55), 1, (2.0, 2.0)), faded(colour, 0.1))
 
 
 def move_marks(context: MarkContext, unit: Unit, start: Pose, labelled: bool = True) -> Iterator[Mark]:
@@ -44,8 +65,7 @@ def move_marks(context: MarkContext, unit: Unit, start: Pose, labelled: bool = T
     path = np.array(
         [*map(context.place, (start.at, *stops)), context.places.get(unit.id) or (*unit.pose.at, 0)]
     )
-    was = at_height(start.table_from_local(unit.base.outline), path[0, 2])
-    yield Shape(was, Pen(faded(colour, 0.55), 1, (2.0, 2.0)), faded(colour, 0.1))
+    yield _where_it_was(context, unit, start, colour)
     first, last = path[-2:]
     pen = Pen(faded(colour, 0.7 if palette.dark else 0.55), 4)
     if (length := math.dist(first[:2], last[:2])) > corner_radius(unit) + SHORTEST_MOVE:
@@ -75,23 +95,45 @@ def ghost_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
 def last_seen_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
     """Markers where enemies were last seen. The referee gets them only for units in focus."""
     view, palette = context.view, context.palette
+    groups: dict[object, list[LastSeen]] = {}
     for marker in sorted(view.last_seen, key=lambda marker: (marker.name, marker.by)):
-        if view.side is None and marker.unit not in focus.attended:
-            continue
-        if view.side and _still_there(context, marker):
-            continue
-        at, colour = context.place(marker.pose.at), context.colours.get(marker.side, palette.ink)
-        yield Shape(circle(at, 0.7), palette.pen(palette.bright(colour), 1.3, DOTTED), solid=True)
-        yield Symbol(at, "diamond", faded(palette.bright(colour), 0.7), 3.5)
-        who = f"{marker.by} last saw it" if view.side is None else f"{marker.name} · last seen"
-        text = f"{who} turn {marker.turn}" if view.keeping_turns else who
-        yield Label(at, text, faded(palette.lettering(colour), 0.85), palette.paper, 2, 0.8, size=9.5)
+        if marker.unit in focus.attended if view.side is None else not _still_there(context, marker):
+            whose = (marker.by, marker.side, marker.turn, marker.detachment) if marker.detachment else marker
+            groups.setdefault(whose, []).append(marker)
+    for markers in groups.values():
+        first, places = markers[0], [context.place(marker.pose.at) for marker in markers]
+        colour, rings = context.colours.get(first.side, palette.ink), [circle(at, 0.7) for at in places]
+        for at, ring in zip(places, rings, strict=True):
+            yield Shape(ring, palette.pen(palette.bright(colour), 1.3, DOTTED), solid=True)
+            yield Symbol(at, "diamond", faded(palette.bright(colour), 0.7), 3.5)
+        name = f"{len(markers)} of {first.detachment}" if markers[1:] else first.name
+        who = f"{first.by} last saw it" if view.side is None else f"{name} · last seen"
+        text = f"{who} turn {first.turn}" if view.keeping_turns else who
+        label = Label(
+            places[0], text, faded(palette.lettering(colour), 0.85), palette.paper, 2, 0.8, size=9.5
+        )
+        yield replace(label, clearance=None, beside=np.vstack(rings), priority=30) if markers[1:] else label
 
 
 def outline_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
     """Outlines where models should be put: for a sprung ambush, or a game being set out again."""
     palette = context.palette
-    for unit in () if focus.as_recorded else context.view.awaiting_models:
+    awaited = {} if focus.as_recorded else {unit.id: unit for unit in context.view.awaiting_models}
+    for drawn in drawn_formations(context, focus) if awaited else ():
+        if len(together := [key for key in drawn.ids if key in awaited]) >= FEWEST:
+            part = replace(drawn, body=tuple(context.units[key] for key in together))
+            outline, text = (
+                outline_points(context, part),
+                f"Put {len(together)} of {drawn.formation.name} here",
+            )
+            yield Shape(outline, palette.pen(ORANGE, 3, DASHED), faded(ORANGE, 0.2))
+            for key in together:
+                yield Shape(
+                    context.on_base(awaited[key], awaited.pop(key).footprint), palette.pen(palette.ink)
+                )
+            at = as_place(outline[0])
+            yield Label(at, text, BLACK, ORANGE, 89, size=13, bold=True, needed=True, beside=outline)
+    for unit in awaited.values():
         if unit.id in context.units:
             at = context.places[unit.id]
             yield Shape(

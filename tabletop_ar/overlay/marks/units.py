@@ -62,7 +62,7 @@ def halo_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
         if drawn.closed and spotted.issuperset(body) and doubtful.isdisjoint(body):
             pen, fill = palette.pen(palette.spotted, 1.5, dashes), glow
             gaps = {key: gap for key, gap in gaps.items() if key not in body}
-        elif drawn.closed:
+        elif drawn.closed or drawn.shoulder_to_shoulder:
             gaps |= dict.fromkeys(body, _TIGHT_HALO)
         if drawn.selected and drawn.closed:
             pen = palette.pen(palette.ink, 2.5)
@@ -84,12 +84,13 @@ def unit_marks(context: MarkContext, focus: Focus, involved: frozenset[str]) -> 
     outlined = () if focus.as_recorded else {unit.id for unit in context.view.awaiting_models}
     formations, scale = drawn_formations(context, focus), scale_of(context, focus)
     closed = {unit.id: drawn for drawn in formations if drawn.closed for unit in drawn.body}
-    numbers = {k: n for d in formations if d.closed and d.pointed_at for k, n in model_numbers(d).items()}
+    opened = (d for d in formations if d.closed and (d.pointed_at or any(key in outlined for key in d.ids)))
+    numbers = {key: number for drawn in opened for key, number in model_numbers(drawn).items()}
     few, notes, symbols = len(focus.selected) <= _MOST_IN_FULL, dict[str, list[str]](), []
     for key, unit in context.units.items():
         if focus.as_recorded and unit.state == "held":
             unit = replace(unit, state="seen", stale=False)
-        yield from _base(context, unit)
+        yield from _base(context, unit, scale)
         within, place = closed.get(key), context.places[key]
         singled_out = key in focus.selected and not (within and within.selected)
         attended = (
@@ -177,7 +178,7 @@ def _pip(context: MarkContext, unit: Unit, within: DrawnFormation) -> Iterator[M
         )
 
 
-def _base(context: MarkContext, unit: Unit) -> Iterator[Mark]:
+def _base(context: MarkContext, unit: Unit, scale: float) -> Iterator[Mark]:
     assert unit.pose is not None
     palette, colour, centre = context.palette, context.colours[unit.side], context.places[unit.id]
     hollow = _is_hollow(context, unit)
@@ -194,7 +195,8 @@ def _base(context: MarkContext, unit: Unit) -> Iterator[Mark]:
     front = (unit.base.width if unit.base.round else unit.base.depth) / 2
     nose = as_place(context.on_base(unit, unit.pose.table_from_local((0, front))))
     rim = palette.casing or palette.ground or BLACK
-    yield Symbol(nose, context.glyphs[unit.side], WHITE, 3.0, mixed(colour, BLACK, 0.35), unit.pose.heading)
+    size = min(max(0.36 * front * scale, 2.0), 3.0)
+    yield Symbol(nose, context.glyphs[unit.side], WHITE, size, mixed(colour, BLACK, 0.35), unit.pose.heading)
     if unit.turret:
         turn, length = math.radians(unit.pose.heading + unit.turret), corner_radius(unit) + HALO
         muzzle = (centre[0] + length * math.cos(turn), centre[1] + length * math.sin(turn))

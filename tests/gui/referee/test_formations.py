@@ -5,6 +5,7 @@ from itertools import combinations
 import pytest
 from PyQt6.QtCore import QRectF
 
+from tabletop_ar.gui.build.forces.detachment_dialog import DetachmentDialog
 from tabletop_ar.live.opening import open_new_game
 from tests.game.companies import COMPANIES, six_companies
 from tests.gui.referee.user import SHIFT
@@ -110,7 +111,7 @@ def test_a_second_click_takes_one_model_and_a_drag_moves_the_company_as_one(refe
 def test_the_list_has_a_row_for_each_two_companies_with_their_pairs_one_click_down(referee):
     panel = referee.window.panel.sightings
     assert panel.list.topLevelItemCount() == 2 * 9
-    assert panel.list.topLevelItem(1).text(0) == "▸ → 10 of 10 spot 10   ← 10 of 10 spot 10"
+    assert panel.list.topLevelItem(1).text(0) == "▸  10 of 10 spot all; back: 10 of 10 spot all"
     click_line(referee, panel.list, panel.list.topLevelItem(0))
     assert panel.list.topLevelItemCount() == 2 * 9 + 100
     assert "1st Panzer Company: 10 of 10 spot Guards Company, 23.8 in." in panel.why.toPlainText()
@@ -130,3 +131,38 @@ def test_the_order_of_battle_selects_and_aims_and_counts_losses(referee):
     referee.client.act("casualty", {"unit": "T-34 1, T-34 2"})
     referee.settle()
     assert [blue.child(0).text(column) for column in range(3)] == ["Guards Company", "8 of 10", "spotted"]
+
+
+def test_detachments_are_nested_renamed_and_disbanded_in_the_window(referee):
+    def tree():
+        formations = referee.client.view.board.formations
+        return {each.name: each.parent and each.parent.name for each in formations if each.side == "Blue"}
+
+    def edit(push="Save", **typed):
+        referee.from_menu("Units", "Detachment")
+        dialog = referee.dialog(DetachmentDialog)
+        for key, text in typed.items():
+            referee.type(text, into=dialog.fields.control(key))
+        referee.push(push, dialog)
+        return dialog
+
+    click_label(referee, "Guards")
+    click_label(referee, "Heavy", keys=SHIFT)
+    edit(name="Brigade")
+    assert tree() == {
+        "Brigade": None,
+        "Guards Company": "Brigade",
+        "Heavy Company": "Brigade",
+        "Assault Guns": None,
+    }
+    refused = edit(part_of="Heavy Company")
+    assert "part of itself" in refused.complaint.text()
+    refused.reject()
+    click_label(referee, "Heavy")
+    edit(name="Heavies", coherency="0.1")
+    assert tree()["Heavies"] == "Brigade" and "9 straggling" in lettering(referee)
+    referee.press("Ctrl+E")
+    edit("Disband")
+    assert tree() == dict.fromkeys(("Guards Company", "Heavies", "Assault Guns"))
+    referee.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert referee.client.position.scenario.detachments == () and "Heavy Company" in tree()

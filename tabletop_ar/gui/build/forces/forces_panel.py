@@ -9,6 +9,7 @@ from PyQt6.QtWidgets import QMenu, QSpinBox, QVBoxLayout, QWidget
 from tabletop_ar.gui.build.controls import add_menu_item, menu_button, submenu
 from tabletop_ar.gui.build.forces.add_units import MOST_AT_ONCE, AddUnitsCard
 from tabletop_ar.gui.build.forces.armies import ArmiesMenu
+from tabletop_ar.gui.build.forces.detachment_dialog import DetachmentDialog
 from tabletop_ar.gui.build.piece_table import PieceTable
 from tabletop_ar.gui.build.tools.placing_tools import BindTool, PlaceTool
 from tabletop_ar.gui.canvas.zoomable_canvas import ZoomableCanvas
@@ -42,6 +43,12 @@ class ForcesPanel(QWidget):
         self.selected = menu_button(
             "Selected", self._fill_menu, "Tags, places and Blinds of the selected units"
         )
+        self.detachments = button(
+            "Detachments…",
+            lambda: DetachmentDialog(self, client, self.table.ids).open(),
+            "chip",
+            "Form one from the selected units, nest it, or set its coherency",
+        )
         armies = menu_button(
             "Armies", lambda menu: self.armies.fill(menu, self.table.ids), "Import, save and reuse"
         )
@@ -51,7 +58,7 @@ class ForcesPanel(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 8, 0, 0)
         layout.addWidget(self.adding)
-        layout.addLayout(row(self.copies, self.like, self.selected, None, armies))
+        layout.addLayout(row(self.copies, self.like, self.selected, self.detachments, None, armies))
         for widget in (self.table, self.note, self._tally):
             layout.addWidget(widget)
 

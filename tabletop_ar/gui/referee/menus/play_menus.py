@@ -6,6 +6,7 @@ from functools import partial
 from PyQt6.QtWidgets import QMenu
 
 from tabletop_ar.game.record.actor import REFEREE
+from tabletop_ar.gui.build.forces.detachment_dialog import DetachmentDialog
 from tabletop_ar.gui.common.messages import plain_caption
 from tabletop_ar.gui.referee.menus.commands import WindowContext
 from tabletop_ar.gui.referee.panels.side_panel import SidePanel
@@ -133,6 +134,7 @@ class PlayMenus:
         add("Hide", partial(self._with_selection, "hide"), "Ctrl+I", of=lambda unit: not unit.hidden)
         add("Reveal", partial(self._with_selection, "reveal"), "Ctrl+Shift+I", of=lambda unit: unit.hidden)
         add("Keep hidden", partial(self._with_selection, "keep-hidden"), of=lambda unit: unit.hidden)
+        add("Detachment…", lambda: DetachmentDialog(self._context.window, client, client.selection).open())
         add("Deploy Blind", self._deploy, of=lambda unit: unit.is_blind)
         add("Reprint tag…", self._reprint, of=lambda unit: unit.mount)
         add("Remove as casualty", partial(self._with_selection, "casualty"), "Del", "Backspace")
