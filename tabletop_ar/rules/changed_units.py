@@ -33,10 +33,11 @@ class ChangedUnits:
         """The pairs in which a changed unit is the observer or the target."""
         return self.changed[:, None] | self.changed
 
-    def pairs_looking_past(self) -> Flags:
+    def pairs_looking_past(self, from_centres: bool = False) -> Flags:
         """The pairs whose sight a changed unit could block, where it was or where it is.
 
-        It allows for a line between any parts of the two bases, and for each unit's position error.
+        It allows for each unit's position error, and for a line to any part of the target from any part of
+        the observer, or with `from_centres` from its centre only.
         """
         rows = np.flatnonzero(self.changed).tolist()
         blockers = [unit for row in rows for unit in (self.before[row], self.now[row]) if may_block(unit)]
@@ -46,18 +47,24 @@ class ChangedUnits:
         x, y, reach = _circles(self.now)
         run_x, run_y = x - x[:, None], y - y[:, None]
         length_squared = np.maximum(run_x**2 + run_y**2, SLACK**2)
-        half_width = np.maximum(reach[:, None], reach)
+        length = np.sqrt(length_squared)
+        start = np.array([[unit.error] for unit in self.now]) if from_centres else reach[:, None]
+        widest = np.maximum(start, reach)
+        # Lines that graze a target's sides are wider apart than it is by the time they are abreast of it.
+        widening = np.maximum(reach - start, 0) * (1 + 4 * reach**2 / length_squared)
         for at_x, at_y, radius in _circles(tuple(blockers)).T:
             to_x, to_y = (at_x - x)[:, None], (at_y - y)[:, None]
             along = np.clip((to_x * run_x + to_y * run_y) / length_squared, 0, 1)
-            passing |= np.hypot(to_x - along * run_x, to_y - along * run_y) <= half_width + radius + SLACK
+            half_width = np.minimum(start + (along + (radius + reach) / length) * widening, widest)
+            apart_squared = (to_x - along * run_x) ** 2 + (to_y - along * run_y) ** 2
+            passing |= apart_squared <= (half_width + radius + SLACK) ** 2
         return passing
 
 
 def _circles(units: tuple[Unit, ...]) -> Floats:
     """Rows of x, y and radius, for circles that hold the bases wherever their errors could put them."""
     circles = [
-        (*unit.pose.at, np.hypot(unit.base.width, unit.base.depth) / 2 + unit.error)
+        (*unit.pose.at, np.hypot(unit.base.width, 0 if unit.base.round else unit.base.depth) / 2 + unit.error)
         for unit in units
         if unit.pose
     ]

@@ -39,7 +39,11 @@ class MeasuredSystem(BaseSystem):
         return Stands(units, situation.board.terrain)
 
     def pairs_affected(self, change: ChangedUnits) -> Flags:
-        return change.own_pairs() | change.pairs_looking_past() if self._units_block else change.own_pairs()
+        return (
+            change.own_pairs() | change.pairs_looking_past(from_centres=True)
+            if self._units_block
+            else change.own_pairs()
+        )
 
     def eye_view(self, situation: Situation, observer: Unit, target: Unit) -> EyeView | None:
         units = self._with_those_in_the_way(situation, observer, target)

@@ -27,12 +27,12 @@ def in_sight_of(position: Position, side: str, known: Collection[str]) -> dict[s
     own = np.array([unit.side in friends for unit in units], bool)
     stale = np.array([unit.stale for unit in units], bool)
     secret = np.array([unit.hidden and position.shown_as(unit.id) not in known for unit in units], bool)
-    waiting = np.array([position.is_unannounced(unit) for unit in units], bool)
+    waiting = np.array([unit.hidden and position.is_unannounced(unit) for unit in units], bool)
     # An ambush cannot be unsprung, so a doubtful verdict does not give one away until the referee settles it.
     withheld = (table.verdicts.close_call | stale[:, None] | waiting) & secret
     sees = table.ruled & table.verdicts.in_sight & own[:, None] & ~own & ~withheld
     return {
-        key: (np.flatnonzero(sees[:, column]), column)
+        key: (sees[:, column].nonzero()[0], column)
         for column in np.flatnonzero(sees.any(axis=0)).tolist()
         for key in position.given_away_with(units[column].id)
     }

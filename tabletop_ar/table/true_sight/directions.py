@@ -21,6 +21,11 @@ def sort_keys(eyes: Indices, angles: Floats) -> Floats:
     return np.asarray(eyes * _KEYS_APART + wrapped(angles))
 
 
+def runs(firsts: Indices, counts: Indices) -> Indices:
+    """So many numbers from each first, end to end."""
+    return np.arange(counts.sum()) + np.repeat(firsts - np.cumsum(counts) + counts, counts)
+
+
 def within_angles(keys: Floats, eyes: Indices, starts: Floats, widths: Floats) -> tuple[Indices, Indices]:
     """Match angles, each from one eye, with the sorted `keys` inside them. Gives an index into each."""
     if not len(keys):
@@ -35,8 +40,7 @@ def within_angles(keys: Floats, eyes: Indices, starts: Floats, widths: Floats) -
     high = np.concatenate([np.minimum(starts + widths, np.pi), starts[over] + widths[over] - 2 * np.pi])
     first, last = (np.searchsorted(keys, eyes[owners] * _KEYS_APART + end) for end in (low, high))
     counts = last - first
-    found = np.arange(counts.sum()) + np.repeat(first - np.cumsum(counts) + counts, counts)
-    return np.repeat(asked[owners], counts), found
+    return np.repeat(asked[owners], counts), runs(first, counts)
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ class EyeView:
 def eye_view(stands: Stands, observer: int, target: int, obstacles: Obstacles) -> EyeView | None:
     """What one unit sees towards another; None if it stands over the other's base."""
     one, other = np.array([observer]), np.array([target])
-    finder = HorizonFinder(stands, one, obstacles)
+    finder = HorizonFinder(stands, one, None, obstacles)
     start, span, distance = (float(each[0]) for each in finder.silhouettes.sides(one, other))
     if not span:
         return None

@@ -18,6 +18,8 @@ NOTHING = -1
 _CREST_SHARES, _CREST_ROUNDS = np.linspace(0, 1, 7), 3
 # Trees on a slope are taken as straight-topped between these shares of a stretch.
 _CANOPY_SHARES = np.linspace(0, 1, 6)
+_FEW_TARGETS = 20
+"""For each eye. With more, nearly every obstacle is near some line, and sorting them out saves nothing."""
 _DEPTH_HALVINGS = 7
 
 
@@ -55,8 +57,18 @@ class Horizons:
 class HorizonFinder:
     """Finds horizons from some units' eyes."""
 
-    def __init__(self, stands: Stands, eyes: Indices, obstacles: Obstacles, other_side: bool = False) -> None:
-        """With `other_side`, a unit that may be either side of a hill's or house's edge is on the other."""
+    def __init__(
+        self,
+        stands: Stands,
+        observers: Indices,
+        targets: Indices | None,
+        obstacles: Obstacles,
+        other_side: bool = False,
+    ) -> None:
+        """It will be asked only about these pairs, or with no `targets` about any direction.
+
+        With `other_side`, a unit that may be either side of a hill's or house's edge is on the other.
+        """
         self.stands, self._depth, ground = stands, obstacles.depth, stands.ground
         self.silhouettes = Silhouettes(stands, stands.other_top if other_side else stands.top)
 
@@ -68,9 +80,12 @@ class HorizonFinder:
         slopes = solid & ground.sloped & (ground.kinds == "hill")
         # A line may begin or end inside these, as in smoke, so their edges alone do not give the horizon.
         entered = solid & ~hollow & (ground.kinds != "hill") & (stands.inset > -SKIN).any(axis=0)
+        eyes, layers = _near_lines(
+            stands, observers, targets, *ground.centres.T, ground.radii + ground.errors
+        )
         self._solid, self._walked, self._thick = (
-            TerrainEdges(stands, eyes, np.flatnonzero(layers), self.silhouettes.top)
-            for layers in (solid & ~slopes, slopes | entered, thick & ~solid)
+            TerrainEdges(stands, eyes[wanted[layers]], layers[wanted[layers]], self.silhouettes.top)
+            for wanted in (solid & ~slopes, slopes | entered, thick & ~solid)
         )
         inside = (stands.inset >= -SKIN) ^ (other_side & (np.abs(stands.inset) < stands.doubt))
         self._inside = inside[:, ground.outline_of] & hollow
@@ -84,10 +99,12 @@ class HorizonFinder:
             (unit.side, unit.detachment) if unit.detachment else n for n, unit in enumerate(stands.units)
         )
         self._squad = np.array([squads.setdefault(name, len(squads)) for name in named], np.intp)
-        row, column = np.nonzero(self._squad[eyes, None] != self._squad[blockers])
-        self._blocker = blockers[column]
+        reach = (self.silhouettes.radius + stands.error)[blockers]
+        eyes, near = _near_lines(stands, observers, targets, stands.x[blockers], stands.y[blockers], reach)
+        others = self._squad[eyes] != self._squad[blockers[near]]
+        self._blocker = blockers[near[others]]
         self._in_the_way = self.silhouettes.screens(
-            eyes[row], self._blocker, self._blocker + len(ground.layers)
+            eyes[others], self._blocker, self._blocker + len(ground.layers)
         )
 
     def obstacle_ends(self) -> tuple[Indices, Floats, Floats, Floats, Indices]:
@@ -144,9 +161,15 @@ class HorizonFinder:
             np.full(count, -np.inf), looks.reach.copy(), np.full(count, NOTHING), np.full(count, np.inf)
         )
         left, enough = np.arange(count), looks.high if self.stands.exact else looks.well_above
-        for step in (self._solid_terrain, self._units, self._slopes_and_smoke, self._thick_terrain):
-            step(looks.only(left) if len(left) < count else looks, left, found)
-            left = left[found.gradient[left] <= enough[left]]
+        for obstacles, step in (
+            (self._solid, self._solid_terrain),
+            (self._blocker, self._units),
+            (self._walked, self._slopes_and_smoke),
+            (self._thick, self._thick_terrain),
+        ):
+            if len(obstacles) and len(left):
+                step(looks.only(left) if len(left) < count else looks, left, found)
+                left = left[found.gradient[left] <= enough[left]]
         return found
 
     def _solid_terrain(self, looks: Looks, index: Indices, found: Horizons) -> None:
@@ -192,6 +215,8 @@ class HorizonFinder:
         open_ = rise / np.where(rise > 0, start, end) > looks.low[look]
         for _ in range(_CREST_ROUNDS):
             open_ &= found.gradient[index[look]] < looks.well_above[look]
+            if not open_.any():
+                return
             look, layer, start, end = look[open_], layer[open_], start[open_], end[open_]
             distances = start[:, None] + (end - start)[:, None] * _CREST_SHARES
             gradients = self._rises(looks, look, layer, distances) / distances
@@ -261,6 +286,28 @@ class HorizonFinder:
                 ((observer == unit) & (downhill > 0)) | ((target == unit) & (downhill < 0))
             )
         return np.asarray(counts)
+
+
+def _near_lines(
+    stands: Stands, observers: Indices, targets: Indices | None, x: Floats, y: Floats, radius: Floats
+) -> tuple[Indices, Indices]:
+    """Pair each observer with the circles that may lie between it and any of its targets."""
+    eyes, row = np.unique(observers, return_inverse=True)
+    near = np.full((len(eyes), len(x)), targets is None or len(observers) > _FEW_TARGETS * len(eyes))
+    if targets is not None and not near.all():
+        run = (stands.x + 1j * stands.y)[targets] - (start := (stands.x + 1j * stands.y)[observers])
+        length = (np.abs(run) + SLACK).astype(np.float32)[:, None]
+        at = ((x + 1j * y).astype(np.complex64) - start.astype(np.complex64)[:, None]) * (
+            np.exp(-1j * np.angle(run))
+        ).astype(np.complex64)[:, None]
+        width = stands.radius + np.hypot(stands.half_width, stands.half_depth) + stands.error
+        reach = (width[targets] + stands.error[observers] + 0.01).astype(np.float32)[:, None] + radius.astype(
+            np.float32
+        )
+        pair, circle = np.nonzero((np.abs(at.imag) < reach) & (at.real > -reach) & (at.real < length + reach))
+        near[row[pair], circle] = True
+    row, circle = np.nonzero(near)
+    return eyes[row], circle
 
 
 def _share_above(heights: Floats) -> Floats:

@@ -4,6 +4,7 @@ A target is cut into upright strips at every place where an obstacle ends, so th
 found, and one horizon is taken in each strip. Where the horizon slants across it, it is cut finer.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from tabletop_ar.table.true_sight.horizon import NOTHING, HorizonFinder, Horizon
 # Shares of a target's width at which it is always cut: first roughly, then where that was not enough.
 _ROUGH, _FINE = np.array([0, 0.02, 0.98, 1]), np.array([0, 0.01, *np.arange(1, 12) / 12, 0.99, 1])
 _STRIPS_AT_ONCE = 30_000
+_MOST_ENDS_BETWEEN = 2
 _SLANTED = 0.04
 """A difference in share between neighbouring strips, with no obstacle's end between them."""
 _WIDE = 0.25
@@ -41,12 +43,12 @@ class Shares:
 
 def visible_shares(stands: Stands, observers: Indices, targets: Indices, obstacles: Obstacles) -> Shares:
     """How much of each target is seen from the top of its observer's centre."""
-    shares = _Strips(HorizonFinder(stands, np.unique(observers), obstacles)).shares(observers, targets)
+    shares = _Strips(HorizonFinder(stands, observers, targets, obstacles)).shares(observers, targets)
     hollow = np.isin(stands.kinds, tuple(obstacles.solid_unless_inside))
     at_edge = (stands.other_top != stands.top) | ((np.abs(stands.inset) < stands.doubt) & hollow).any(axis=1)
     if len(some := np.flatnonzero((at_edge[observers] | at_edge[targets]) & ~shares.close_call)):
-        finder = HorizonFinder(stands, np.unique(observers[some]), obstacles, other_side=True)
-        other = _Strips(finder).shares(observers[some], targets[some])
+        finder = HorizonFinder(stands, observers[some], targets[some], obstacles, other_side=True)
+        other = _Strips(finder).shares(observers[some], targets[some], [_ROUGH])
         shares.close_call[some] = (other.visible > 0) != (shares.visible[some] > 0)
     return shares
 
@@ -69,13 +71,15 @@ class _Strips:
         self._keys, self._angle = keys[order], angle[order]
         self._distance, self._error, self._cause = distance[order], error[order], cause[order]
 
-    def shares(self, observers: Indices, targets: Indices) -> Shares:
+    def shares(
+        self, observers: Indices, targets: Indices, passes: Sequence[Floats] = (_ROUGH, _FINE)
+    ) -> Shares:
         count = len(targets)
         shares = Shares(
             np.zeros(count), np.zeros(count, bool), *self._finder.sure_screens(observers, targets)
         )
         left = np.flatnonzero(shares.cause == NOTHING)
-        for steps in (_ROUGH, _FINE):
+        for steps in passes:
             unsettled = np.zeros(len(left), bool)
             at_once = _STRIPS_AT_ONCE // (len(steps) + 4)
             for first in range(0, len(left), at_once):
@@ -211,10 +215,17 @@ class _Strips:
         high = np.minimum(edges[1, last] - doubts[1, last], width[last])
         stays_open = np.append(False, low < high)[np.cumsum(first)]
         # Two obstacles that barely overlap may part. Each is what hides the next strip on its own side.
-        barely = (edges[1] - edges[0] < np.hypot(*doubts)) & (doubts > 0).all(axis=0)
-        nearly |= (
-            barely & (end_causes[0] == np.roll(found.cause, -1)) & (end_causes[1] == np.roll(found.cause, 1))
-        )
+        for more in range(
+            _MOST_ENDS_BETWEEN + 1
+        ):  # other ends, out of sight, may cut that overlap into strips
+            end, doubt, cause = (np.roll(each[1], -more) for each in (edges, doubts, end_causes))
+            barely = (
+                (end > edges[0]) & (end - edges[0] < np.hypot(doubts[0], doubt)) & (doubts[0] * doubt > 0)
+            )
+            after, before = np.roll(found.cause, -more - 1), np.roll(found.cause, 1)
+            nearly |= (
+                barely & (end_causes[0] == after) & (cause == before) & (np.roll(target, -more) == target)
+            )
         return high_enough & stays_open, nearly & (edges[1] + doubts[1] > 0) & (edges[0] - doubts[0] < width)
 
 

@@ -8,7 +8,7 @@ import shapely
 from tabletop_ar.table.ground import Ground
 from tabletop_ar.table.pose import Flags, Floats, Indices
 from tabletop_ar.table.stands import Stands
-from tabletop_ar.table.true_sight.directions import Looks, Screens, within_angles, wrapped
+from tabletop_ar.table.true_sight.directions import Looks, Screens, runs, within_angles, wrapped
 
 _CELL, _MOST_CELLS_ALONG = 0.1, 250
 """A slope's inset is kept on a grid of this many inches. Between its points it is all but linear."""
@@ -16,51 +16,48 @@ _insets: WeakKeyDictionary[Ground, dict[int, tuple[Floats, Floats, float]]] = We
 
 
 class TerrainEdges:
-    """The outlines of some of the ground's layers."""
+    """The outlines of the ground's layers, each as one eye sees it."""
 
     def __init__(self, stands: Stands, eyes: Indices, layers: Indices, tops: Floats) -> None:
-        rims = [stands.ground.layers[layer].rim for layer in layers]
-        corners = np.concatenate([np.empty((0, 2)), *(points for points, _ in rims)])
+        """`eyes` and `layers` go in pairs. `tops` has every unit's eye level."""
+        ground, (used, which) = stands.ground, np.unique(layers, return_inverse=True)
+        rims = [ground.layers[layer].rim for layer in used]
+        counts = np.array([len(points) for points, _ in rims], np.intp)
+        corner_x, corner_y = np.concatenate([np.empty((0, 2)), *(points for points, _ in rims)]).T
         joined = np.concatenate(
-            [np.empty(0, bool), *(np.append(joins, False)[: len(points)] for points, joins in rims)]
+            [np.empty(0, bool), *(np.append(joins, False)[: len(at)] for at, joins in rims)]
         )
-        edges = np.flatnonzero(joined)
-        x, y = corners[:, 0] - stands.x[eyes, None], corners[:, 1] - stands.y[eyes, None]
+        corners = runs((np.cumsum(counts) - counts)[which], counts[which])
+        eye, edges = eyes.repeat(counts[which]), np.flatnonzero(joined[corners])
+        x, y = corner_x[corners] - stands.x[eye], corner_y[corners] - stands.y[eye]
         angles = np.arctan2(y, x)
-        turns = wrapped(angles[:, edges + 1] - angles[:, edges])
-        step_x, step_y = (corners[edges + 1] - corners[edges]).T
-        # Each array has an element for each eye and edge.
-        self._eye = np.repeat(eyes, len(edges))
-        self._layer = np.tile(np.repeat(layers, [len(points) for points, _ in rims])[edges], len(eyes))
-        self._step_x, self._step_y = np.tile(step_x, len(eyes)), np.tile(step_y, len(eyes))
-        self._offset = (x[:, edges] * step_y - y[:, edges] * step_x).ravel()
-        self._start = np.where(turns > 0, angles[:, edges], angles[:, edges + 1]).ravel()
-        self._width = np.abs(turns).ravel()
+        # From here on each array has an element for each edge.
+        self._eye, self._layer = eye[edges], layers.repeat(counts[which])[edges]
+        self._step_x, self._step_y = np.diff(x)[edges], np.diff(y)[edges]
+        turns, angles, x, y = wrapped(np.diff(angles)[edges]), angles[edges], x[edges], y[edges]
+        self._offset, distances = x * self._step_y - y * self._step_x, np.sqrt(x * x + y * y)
+        previous, following = np.arange(len(edges)) - 1, np.arange(len(edges)) + 1
+        firsts = np.flatnonzero(np.diff(edges, prepend=-2) > 1)
+        lasts = np.append(firsts[1:], len(edges))[: len(firsts)] - 1
+        previous[firsts], following[lasts] = lasts, firsts
+        self._start, self._width = np.where(turns > 0, angles, angles[following]), np.abs(turns)
 
-        previous, firsts = np.arange(len(edges)) - 1, np.flatnonzero(np.diff(edges, prepend=-2) > 1)
-        previous[firsts] = np.append(firsts[1:], len(edges))[: len(firsts)] - 1
-        row, edge = np.nonzero((turns > 0) != (turns[:, previous] > 0))
-        at = (row, edges[edge])
-        errors = stands.ground.errors[self._layer[edge]]
-        self.ends = (eyes[row], angles[at], np.hypot(x[at], y[at]), errors, self._layer[edge])
+        ends = np.flatnonzero((turns > 0) != (turns[previous] > 0))
+        layer = self._layer[ends]
+        self.ends = (self._eye[ends], angles[ends], distances[ends], ground.errors[layer], layer)
         """Where an outline ends to left or right: the eye, angle, distance, error and layer."""
 
-        if not len(edges):
-            self.screens = Screens(eyes[:0], eyes[:0], *np.empty((6, 0)))
-            return
         # Following each outline round gives the angles that it covers: a full turn if the eye is inside.
-        swept, ring = np.cumsum(turns, axis=1) - turns, self._layer[firsts]
-        least, most = np.minimum.reduceat(swept, firsts, axis=1), np.maximum.reduceat(swept, firsts, axis=1)
-        outside = np.abs(np.add.reduceat(turns, firsts, axis=1)) < 1
-        far = np.maximum.reduceat(np.hypot(x[:, edges], y[:, edges]), firsts, axis=1)
-        # Only an outline that rises above the eye counts, so its nearest part does not matter.
-        rise = stands.ground.tops[ring] - tops[eyes, None]
-        row, column = np.nonzero(outside & (rise >= 0) & ~stands.ground.sloped[ring])
-        start = angles[:, edges[firsts]] + least - swept[:, firsts]
-        start, span, far, rise = (each[row, column] for each in (start, most - least, far, rise))
-        layer = ring[column]
-        self.screens = Screens(eyes[row], layer, start, span, far, far, rise, stands.ground.errors[layer])
-        """The level outlines that rise above each eye."""
+        swept, eye, layer = np.cumsum(turns) - turns, self._eye[firsts], self._layer[firsts]
+        least, most = np.minimum.reduceat(swept, firsts), np.maximum.reduceat(swept, firsts)
+        far, rise = np.maximum.reduceat(distances, firsts), ground.tops[layer] - tops[eye]
+        tall = (np.abs(np.add.reduceat(turns, firsts)) < 1) & (rise >= 0) & ~ground.sloped[layer]
+        columns = (angles[firsts] + least - swept[firsts], most - least, far, far, rise, ground.errors[layer])
+        self.screens = Screens(eye[tall], layer[tall], *(column[tall] for column in columns))
+        """The level outlines that rise above their eye. Their nearest parts do not matter."""
+
+    def __len__(self) -> int:
+        return len(self._eye)
 
     def crossings(self, looks: Looks) -> tuple[Indices, Indices, Floats, Flags]:
         """Every crossing, however far: its direction, layer and distance, and whether it is a way out."""
