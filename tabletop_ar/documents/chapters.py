@@ -2,11 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tabletop_ar.documents.timeline import Timeline
 from tabletop_ar.game.record.entries import News
 from tabletop_ar.game.record.history import Moment
+from tabletop_ar.game.views.fire import Shot
+from tabletop_ar.game.views.score import Award, Score
 from tabletop_ar.game.views.view import View
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Unit
@@ -40,6 +42,8 @@ class Chapter:
     moments: list[Moment]
     unanswered: list[str]
     """Warnings for the referee, such as an illegal move, that nobody answered."""
+    shots: list[Shot]
+    awards: list[Award]
 
 
 def spans(timeline: Timeline) -> list[Span]:
@@ -73,6 +77,7 @@ def chapters(timeline: Timeline, cuts: list[Span], length_unit: LengthUnit = "in
     indices = [moment.index for moment in standing]
     sighted: set[tuple[str, str]] = set()
     before: View | None = None
+    final = Score.of(timeline.history.position_at(cuts[-1].entries[-1] if cuts else 0))
     for span in cuts:
         view = timeline.view_at(span.entries[-1], length_unit)
         starts = {unit.id: unit.pose for unit in before.board.units if unit.pose} if before else {}
@@ -88,7 +93,12 @@ def chapters(timeline: Timeline, cuts: list[Span], length_unit: LengthUnit = "in
         first, stop = (bisect_right(indices, index) for index in (span.entries[0] - 1, span.entries[-1]))
         moments = standing[first:stop]
         unanswered = _unanswered(timeline, view, moments, lost)
-        yield Chapter(span, view, starts, first_sightings, lost, moments, unanswered)
+        shots = list(view.shots[len(before.shots) if before else 0 :])
+        # Objectives are scored by the entry that begins the next turn.
+        awards = [each for each in final.awards if each.turn == view.turn] if view.keeping_turns else []
+        if not view.keeping_turns and span is cuts[-1]:
+            awards = list(final.awards)
+        yield Chapter(span, view, starts, first_sightings, lost, moments, unanswered, shots, awards)
         before = view
 
 
@@ -97,7 +107,8 @@ def _unanswered(timeline: Timeline, end: View, moments: list[Moment], lost: list
     history, lost_ids = timeline.history, {unit.id for unit in lost}
     notices = end.rules.notices(end.situation)
     for moment in moments:
-        if fallen := lost_ids.intersection(history.entries[moment.index].changes.get("casualty", ())):
+        changed = history.entries[moment.index].changes.get("casualty", ())
+        if fallen := lost_ids.intersection(timeline.public_ids.get(key, key) for key in changed):
             before = timeline.view_at(moment.index - 1, end.length_unit)
             notices += (notice for notice in before.rules.notices(before.situation) if notice.unit in fallen)
     return list(dict.fromkeys(notice.text for notice in notices if notice.reported))
@@ -110,12 +121,12 @@ def _took_part(timeline: Timeline, index: int) -> bool:
 
 def standing_news(timeline: Timeline, indices: range) -> Iterator[News]:
     """The sightings gained and lost in these entries, without those that were undone."""
-    history = timeline.history
+    history, ids = timeline.history, timeline.public_ids
     for entry in history.entries[max(indices.start, timeline.start) : indices.stop]:
         if entry.news and entry.number not in history.undone:
             retracted = entry.kind == "redo" and history.action_behind(entry) in history.undone
             yield from (
-                news
+                replace(news, target=ids.get(news.target, news.target))
                 for news in history.news_of(entry)
                 if timeline.side in (None, news.side) and not retracted
             )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from tabletop_ar.documents.briefing import write_briefing
 from tabletop_ar.documents.progress import Progress
 from tabletop_ar.documents.report import write_report
 from tabletop_ar.documents.spreadsheet import write_csv
@@ -25,9 +26,15 @@ class Export:
 
 REPORT = Export(
     "Battle report",
-    "One web page: the forces, then each turn's map, photo, first sightings, casualties and notes.",
+    "One web page: the result and the story, each turn's map and events, who fired at whom, and the forces.",
     (".html", ".htm"),
     write_report,
+)
+BRIEFING = Export(
+    "Briefing",
+    "A page to print for one side: its orders, the objectives, its map and its forces.",
+    (".html", ".htm"),
+    write_briefing,
 )
 TIME_LAPSE = Export(
     "Time-lapse", "A short film of the game, with the overlay and captions.", (".mp4",), write_time_lapse

@@ -42,6 +42,10 @@ def forces(view: View, lost_in: Mapping[str, str]) -> list[Force]:
         for unit in units:
             remark = "hidden" if unit.hidden else "" if unit.pose else "not on the table"
             detachments.setdefault(unit.detachment, []).append(ForceMember(unit.name, unit.type, remark))
+        for unit in (unit for unit in view.reserves if unit.side == side.name):
+            detachments.setdefault(unit.detachment, []).append(
+                ForceMember(unit.name, unit.type, "in reserve")
+            )
         for marker in glimpsed.values() if view.side else ():
             detachments.setdefault("", []).append(ForceMember(marker.name, marker.type, "out of sight"))
         for unit in fallen:

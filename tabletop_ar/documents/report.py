@@ -12,13 +12,13 @@ from tabletop_ar.documents.album import Album, RecordedPicture
 from tabletop_ar.documents.chapters import Chapter, chapters, spans
 from tabletop_ar.documents.order_of_battle import forces
 from tabletop_ar.documents.progress import Progress, no_progress
-from tabletop_ar.documents.report_maps import ReportMap, chapter_map, path_data
+from tabletop_ar.documents.report_maps import ReportMap, chapter_map
+from tabletop_ar.documents.story import story_of
 from tabletop_ar.documents.timeline import Timeline
+from tabletop_ar.documents.web_pages import render_page
 from tabletop_ar.game.record.history import History
-from tabletop_ar.overlay.palette import hex_colour, side_colour
+from tabletop_ar.game.wording.fire import detachments_of, exchanges
 from tabletop_ar.overlay.projection import Projection
-from tabletop_ar.rules.plurals import counted
-from tabletop_ar.rules.wording import listed
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Point
 from tabletop_ar.whole_file import whole_file
@@ -83,28 +83,24 @@ def write_report(
             pages.append(
                 ReportSection(chapter, chapter_map(chapter, False), chapter_map(chapter, True), photo)
             )
-        draft.write_bytes(_html(history, pages).encode(errors="replace"))
+        draft.write_bytes(_html(history, pages))
         progress(1.0)
 
 
-def _html(history: History, pages: list[ReportSection]) -> str:
-    import jinja2
-
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("tabletop_ar.documents"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters |= {"hex": hex_colour, "path_data": path_data, "listed": listed, "counted": counted}
+def _html(history: History, pages: list[ReportSection]) -> bytes:
     view = pages[-1].chapter.view
     lost_in = {unit.id: page.chapter.span.title for page in pages for unit in page.chapter.casualties}
-    return templates.get_template("report.html").render(
-        view=view,
+    # A side forgets an enemy's detachment with its sighting, so every chapter's are gathered.
+    views = (page.chapter.view for page in pages)
+    detachments = detachments_of(unit for each in views for unit in (*each.board.units, *each.casualties))
+    return render_page(
+        "report.html",
+        view,
         pages=pages,
+        stories=[story_of(page.chapter, detachments) for page in pages],
+        fire_by_chapter=[exchanges(page.chapter.shots, detachments) for page in pages],
+        fire=sorted(exchanges(view.shots, detachments), key=lambda each: (not each.side, each.side)),
         forces=forces(view, lost_in),
-        colour_of=lambda side: hex_colour(side_colour(view.board, side)),
         # A clock or a damaged line could tell a side that something went on out of its sight.
         day="" if view.side else _day(history.entries[0].time),
         damage=() if view.side else history.damage,

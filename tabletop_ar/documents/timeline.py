@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from typing import Literal
 
+from tabletop_ar.game.knowledge.private_names import public_ids
 from tabletop_ar.game.record.history import History, Moment
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.position import Position
@@ -24,6 +25,8 @@ class Timeline:
         self.viewer = Viewer.of(who).in_game(last.board, last.pre_measuring)
         """It may measure, at every moment, only if the game allows that now."""
         self.side = self.viewer.side
+        self.public_ids = {} if self.side is None else public_ids(last, self.side)
+        """The viewer's own ids for the enemies whose true ones it may not know."""
         self.start = history.story_start(self.side)
         """The index of the first entry of the story."""
         self._told_as = self._way_of_telling(last)

@@ -110,8 +110,11 @@ class Draft:
 
     def remove_casualty(self, unit: Unit) -> None:
         """Take a unit out of play, noting which sides know of it."""
-        known_to = self.sides_watching(unit)
-        self.set(sections.CASUALTY, unit.id, sections.Casualty(turn=self.position.turn, known_to=known_to))
+        fallen = sections.Casualty(turn=self.position.turn, known_to=self.sides_watching(unit))
+        on_table = unit.pose and self.position.board.on_table(unit) and pose_data(unit.pose)
+        if pose := on_table or self.get(sections.LAST_ON_TABLE, unit.id):
+            fallen["pose"] = pose
+        self.set(sections.CASUALTY, unit.id, fallen)
         self.set(sections.LEFT_TABLE, unit.id, None)
 
     def say(self, line: str, sides: Iterable[str] = ()) -> None:
@@ -123,6 +126,10 @@ class Draft:
         """Add a line to the logs of those sides and their allies."""
         for side in self.audience(sides):
             self.told.setdefault(side, []).append(line)
+
+    def tell_only(self, side: str, line: str) -> None:
+        """Add a line to one side's log, or with "*" to the public's alone."""
+        self.told.setdefault(side, []).append(LogLine(line))
 
     def audience(self, sides: Iterable[str]) -> list[str]:
         """Those sides and their allies; for `EVERYONE`, all sides and the public."""

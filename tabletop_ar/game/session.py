@@ -7,6 +7,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -33,9 +34,10 @@ from tabletop_ar.game.knowledge.answers import (
     tell_of_changed_maps,
     with_what_happened,
 )
-from tabletop_ar.game.knowledge.calls import drop_settled_calls
 from tabletop_ar.game.knowledge.known import position_known_to
-from tabletop_ar.game.knowledge.spotting import follow_verdicts, keep_ambushes_unannounced
+from tabletop_ar.game.knowledge.private_names import numbered_ids, true_ids
+from tabletop_ar.game.knowledge.retelling import Redraft, let_sides_learn
+from tabletop_ar.game.knowledge.spotting import keep_ambushes_unannounced
 from tabletop_ar.game.record.actor import CAMERA, REFEREE, Actor
 from tabletop_ar.game.record.entries import CAMERA_KINDS, Entry
 from tabletop_ar.game.record.history import History
@@ -169,10 +171,18 @@ class Session:
         """Take what the camera saw. After `WriteFailed` the fixes are kept, and the next call tries again."""
         with self._lock:
             self._unwritten |= {fix.piece: fix for fix in fixes}
-            draft = self._draft()
-            take_fixes(draft, self._unwritten.values())
-            if draft.changes:
-                self._commit(draft, "camera")
+            if self.position.is_over:
+                return  # packing up is no part of the game; the fixes wait in case it goes on
+
+            def drafted(position: Position, ids: Mapping[str, str]) -> Draft:
+                draft, seen = self._draft(position), self._unwritten.values()
+                take_fixes(
+                    draft, (replace(fix, piece=ids[fix.piece]) if fix.piece in ids else fix for fix in seen)
+                )
+                return draft
+
+            if (draft := drafted(self.position, {})).changes:
+                self._commit(draft, "camera", drafted)
             self._unwritten = {}
 
     def edit(self, scenario: Scenario | Callable[[Scenario], Scenario], text: str) -> None:
@@ -239,8 +249,13 @@ class Session:
     def _draft(self, position: Position | None = None) -> Draft:
         return Draft(position or self.position, round(time.time(), 3), self.length_unit, self._next_number)
 
-    def _dice_seed(self, request: ActionRequest) -> str:
-        return f"{self.position.get(*sections.SEED)} {request.dice_key} {self._throws[request.dice_key]}"
+    def _dice_seed(self, request: ActionRequest, ids: Mapping[str, str] = {}) -> str:
+        """`ids` gives the true id for any in the request that is a side's own for an enemy."""
+        name, numbers = request.action.name, numbered_ids(self.position)
+        # The faces must not depend on a private id, any more than anything else that the enemy sees.
+        public = {**numbers, **{key: numbers.get(true, true) for key, true in ids.items()}}
+        throws = self._throws[dice_key(name, request.details_with(ids))]
+        return f"{self.position.get(*sections.SEED)} {dice_key(name, request.details_with(public))} {throws}"
 
     def _act_for_player(
         self, name: str, arguments: Mapping[str, object], dice: Sequence[int], roll: bool, actor: Actor
@@ -249,13 +264,16 @@ class Session:
         request = read_request(known, name, arguments)
         if request.action in (UNDO, REDO):
             return ASK_THE_REFEREE
-        seed = self._dice_seed(request) if roll else None
+        if self.position.is_over and request.action.name != "note":
+            return refusal("The game is over.")
+        ids = true_ids(self.position, actor.side)
+        seed = self._dice_seed(request, ids) if roll else None
         expected = rule_on(request, lambda: self._draft(known), dice, seed)
         answer = player_answer(expected.answer, known)
         if not answer.accepted:
             return answer
         # By id, so that a hidden unit of the same name makes no difference.
-        request = read_request(self.position, name, request.details)
+        request = read_request(self.position, name, request.details_with(ids))
         actual = rule_on(request, self._draft, dice, seed)
         if not actual.outcome.accepted:
             return ASK_THE_REFEREE
@@ -264,7 +282,15 @@ class Session:
 
     def _commit_action(self, request: ActionRequest, ruled: RuledAction, actor: Actor) -> None:
         name, details = request.action.name, request.details
-        self._commit(ruled.draft, name, by_referee=True, rolls=ruled.rolls, details=details, actor=actor)
+        faces = [face for roll in ruled.rolls for face in roll.faces]
+
+        def redraft(position: Position, ids: Mapping[str, str]) -> Draft:
+            again = read_request(position, name, request.details_with(ids))
+            return rule_on(again, lambda: self._draft(position), faces, "").draft
+
+        self._commit(
+            ruled.draft, name, redraft, by_referee=True, rolls=ruled.rolls, details=details, actor=actor
+        )
         self._throws[request.dice_key] += bool(ruled.rolls)
 
     def _take_back(self, action: Action, record: bool) -> Outcome:
@@ -275,13 +301,11 @@ class Session:
             self._commit(draft, action.name, takes_back=entry.number)
         return answer_from(draft, Outcome())
 
-    def _commit(self, draft: Draft, kind: str, **more: Any) -> None:
+    def _commit(self, draft: Draft, kind: str, redraft: Redraft | None = None, **more: Any) -> None:
         """Let the sides learn from a draft, then write it as an entry and make it the game."""
         if self._closed:
             raise Problem("This game has been closed. Resume it to go on.")
-        if draft.changes:
-            drop_settled_calls(draft)
-            follow_verdicts(draft)
+        let_sides_learn(draft, redraft)
         more.setdefault("actor", CAMERA if kind in CAMERA_KINDS else REFEREE)
         # The camera words every move that a side can see, and a hand over a tag is no news.
         if draft.changes and self.history.entries and more["actor"] != CAMERA:

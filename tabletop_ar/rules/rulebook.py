@@ -12,6 +12,18 @@ from tabletop_ar.table.pieces import BLIND, Unit
 from tabletop_ar.table.terrain_kinds import STOCK_KINDS, KindOfTerrain
 from tabletop_ar.table.weapons import Weapon
 
+PLAIN_FIRE = Action(
+    "fire",
+    "Fire",
+    "Record a unit's fire at an enemy. The players roll, and the result can be recorded afterwards.",
+    (
+        Field("unit", "unit", "Who fires", required=True),
+        Field("target", "unit", "An enemy that it can see", required=True, enemy=True),
+        Field("indirect", "flag", "It needs no sight of its own", False),
+    ),
+)
+"""The Fire of a game whose rules have none. The game rules on it."""
+
 
 @dataclass(frozen=True)
 class Rulebook:
@@ -19,6 +31,11 @@ class Rulebook:
 
     base: BaseSystem
     addons: tuple[Rules, ...] = ()
+    own_statuses: tuple[str, ...] = ()
+    """Those that the referee has added to this game. No rule reads them."""
+
+    def with_statuses(self, names: tuple[str, ...]) -> "Rulebook":
+        return replace(self, own_statuses=names)
 
     @property
     def systems(self) -> tuple[Rules, ...]:
@@ -42,7 +59,9 @@ class Rulebook:
 
     @property
     def statuses(self) -> tuple[Status, ...]:
-        return tuple({status.name: status for rules in self.systems for status in rules.statuses}.values())
+        ruled = {status.name: status for rules in self.systems for status in rules.statuses}
+        own = (Status(name, "Added to this game") for name in self.own_statuses if name not in ruled)
+        return (*ruled.values(), *own)
 
     @property
     def unit_fields(self) -> tuple[Field, ...]:
@@ -58,7 +77,9 @@ class Rulebook:
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        return tuple(action for rules in self.systems for action in rules.actions)
+        """The systems' own actions, and `PLAIN_FIRE` if none of them is Fire."""
+        own = tuple(action for rules in self.systems for action in rules.actions)
+        return own if any(action.name == PLAIN_FIRE.name for action in own) else (*own, PLAIN_FIRE)
 
     @property
     def options(self) -> dict[str, dict[str, Any]]:

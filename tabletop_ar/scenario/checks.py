@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from tabletop_ar.problems import Problem, suggestion
-from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.keys.detachments import detachment_faults
+from tabletop_ar.scenario.keys.game_keys import game_mistakes
 from tabletop_ar.scenario.keys.rule_keys import rule_key_faults
 from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
@@ -42,7 +42,7 @@ def check_scenario(scenario: Scenario) -> None:
     """Raise a Problem that lists every mistake."""
     lines: list[str] = []
     try:
-        vocabulary = Vocabulary(load_rules(scenario.rules, scenario.options, scenario.rules_text))
+        vocabulary = Vocabulary.of(scenario)
     except Problem as problem:
         vocabulary = Vocabulary(None)
         lines += problem.lines
@@ -58,7 +58,7 @@ def check_new_units(
 
     Returns them with their sides spelt as the game has them. A Problem lists `mistakes` and any new ones.
     """
-    vocabulary = Vocabulary(load_rules(scenario.rules, scenario.options, scenario.rules_text))
+    vocabulary = Vocabulary.of(scenario)
     alone = with_forces(replace(scenario, anchors=(), terrain=()), scenario.sides, units)
     for index, text in misspelt_sides(alone, scenario.sides):
         entries[index].refuse("side", text)
@@ -85,6 +85,7 @@ def mistakes_in(scenario: Scenario, vocabulary: Vocabulary) -> Iterator[Mistake]
         if camera.corners and (len(camera.corners) != 4 or not np.isfinite(camera.corners).all()):
             yield ("camera", index, "corners"), "a table has four. Click them again, or leave the key out."
     yield from _side_mistakes(scenario, vocabulary)
+    yield from game_mistakes(scenario)
     yield from _anchor_mistakes(scenario)
     for index, piece in enumerate(scenario.terrain):
         yield from _at("terrain", index, terrain_faults(piece, scenario, vocabulary))

@@ -51,6 +51,12 @@ class Scenario:
     units: tuple[Unit, ...] = ()
     options: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By the system's name."""
+    turns: int | None = None
+    """The turn limit."""
+    statuses: tuple[str, ...] = ()
+    """The referee's own, besides those of the rules."""
+    briefing: str = ""
+    """What every side is told before the game."""
     rules_text: str = ""
     """The text of the base system's rules file, if it has one."""
     detachments: tuple[Detachment, ...] = ()

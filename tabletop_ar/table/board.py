@@ -37,6 +37,9 @@ class Side:
     allies: tuple[str, ...] = ()
     keys: dict[str, Any] = field(default_factory=dict, hash=False, kw_only=True)
     """Values for the keys that rule systems declare, where they were given. Its enemies never learn them."""
+    player: str = field(default="", kw_only=True)
+    briefing: str = field(default="", kw_only=True)
+    """Its orders, which its enemies never learn."""
 
 
 @dataclass(frozen=True)

@@ -105,6 +105,8 @@ class Unit(Piece):
     weapons: tuple[Weapon, ...] = ()
     counters: dict[str, int] = field(default_factory=dict)
     """Numbers that change in play, such as pins or hits, by name."""
+    arrives: int | None = None
+    """For a reserve, the turn in which it comes into play."""
 
     @property
     def is_blind(self) -> bool:

@@ -55,8 +55,9 @@ def sections(text):
 
 def test_each_turn_has_its_moves_photo_sightings_casualties_and_notes(tmp_path, page):
     text = page(two_turns(tmp_path / "game"))
-    forces, first, second = (found := sections(text)).values()
-    assert list(found) == ["Forces", "Turn 1", "Turn 2"]
+    story, first, second, forces = (found := sections(text)).values()
+    assert list(found) == ["The story", "Turn 1", "Turn 2", "Forces"]
+    assert "Red loses Tank." in story
     assert "Tank vehicle · lost in turn 2" in forces
     assert "The gun lies in wait." in first and "Tank spots Foe" in first and ">5 in</text>" in text
     assert "Casualties Tank" in second and "Tank spots Gun" in second and "A short war." in second
@@ -89,11 +90,11 @@ def test_what_was_undone_is_left_out(page):
 
 def test_a_game_without_turns_is_told_in_parts(page):
     session = Session.start(ambush())
-    assert list(sections(page(session.history))) == ["Forces", "The game"]
+    assert list(sections(page(session.history))) == ["The story", "The game", "Forces"]
     for step in range(1, 16):
         session.act("move", {"unit": "Tank", "to": (10 + step, 40)})
     text = page(session.history)
-    assert list(sections(text)) == ["Forces", "Part 1", "Part 2"]
+    assert list(sections(text)) == ["The story", "Part 1", "Part 2", "Forces"]
     assert re.findall(r">(\d+) in</text>", text) == ["7", "8"]
 
 

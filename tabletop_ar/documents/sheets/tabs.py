@@ -28,6 +28,8 @@ def tab(piece: Piece, mount: Mount, family: Family) -> Card:
     tag = PrintedTag(family, mount.tag, mount.size)
     # The name that a referee gives a Blind may well say what is under it.
     name = f"Blind {mount.tag}" if isinstance(piece, Unit) and piece.is_blind else piece.name
+    if isinstance(piece, Unit) and piece.known_as:  # the enemy can read a tab across the table
+        name = piece.known_as
     base = _base_beside(piece, mount, tag) if isinstance(piece, Unit) else None
     return _on_top(tag, name) if base is None else _with_base(tag, name, base)
 

@@ -15,7 +15,7 @@ from tabletop_ar.table.pieces import Piece, PieceT, Unit
 
 
 class OutOfPlay(Exception):
-    """The argument names a casualty: the action is refused, though nothing was mistyped."""
+    """The argument names a casualty or a reserve: the action is refused, though nothing was mistyped."""
 
 
 def read_arguments(position: Position, action: Action, given: Mapping[str, object]) -> dict[str, Any]:
@@ -85,6 +85,8 @@ def _only(value: object) -> object:
 
 def _unit(position: Position, value: object) -> Unit:
     unit = _find(position.scenario.units, value)
+    if unit.id in position.reserves:
+        raise OutOfPlay(f"{unit.name} is in reserve until turn {unit.arrives}.")
     if unit.id not in position.board.by_id:
         raise OutOfPlay(f"{unit.name} is a casualty. Restore it first.")
     return unit

@@ -78,6 +78,7 @@ def move_piece(draft: Draft, piece: Piece) -> None:
         piece.pose is None
         or _same_pose(old.pose, piece.pose)
         or piece.id in draft.position.section(sections.CASUALTY)
+        or piece.id in draft.position.reserves
     ):
         return
     if isinstance(piece, Unit) and isinstance(old, Unit):
@@ -125,8 +126,10 @@ def _unit_moved(draft: Draft, old: Unit, unit: Unit, pose: Pose) -> None:
     confirm_sightings(draft, unit.id)
     if board.on_table(unit):
         draft.set(sections.LEFT_TABLE, unit.id, None)
+        draft.set(sections.LAST_ON_TABLE, unit.id, None)
     elif board.on_table(old) and not draft.position.being_built:
         draft.set(sections.LEFT_TABLE, unit.id, True)
+        draft.set(sections.LAST_ON_TABLE, unit.id, pose_data(before) if before else None)
     _carry_held_units(draft, unit, before)
     if _is_set_down(draft, old, unit, pose):
         draft.start_from(unit)

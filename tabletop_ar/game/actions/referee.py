@@ -9,6 +9,7 @@ from tabletop_ar.game.actions import turns
 from tabletop_ar.game.actions.groups import UnitGroup, formation_poses, members
 from tabletop_ar.game.actions.handlers import action
 from tabletop_ar.game.actions.moves import follow_fix, move_piece
+from tabletop_ar.game.actions.victory import GAME_IS_OVER
 from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge import spotting
 from tabletop_ar.game.knowledge.calls import close_pairs, make_calls
@@ -35,6 +36,8 @@ _UNITS = Field("unit", "units", "One unit, several, or a detachment", required=T
     keeps_spotted=True,
 )
 def _next_phase(draft: Draft, arguments: Arguments, dice: Dice) -> str | None:
+    if draft.position.is_over:
+        return GAME_IS_OVER
     unanswered = turns.left_unanswered(draft)
     if unanswered and arguments["ask"]:
         return f"The {draft.position.phase} phase is not finished. {unanswered}"
@@ -124,7 +127,7 @@ def _move_group(draft: Draft, group: UnitGroup, arguments: Arguments, dice: Dice
 def _status(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     units: tuple[Unit, ...] = arguments["unit"]
     if not (names := tuple(status.name for status in draft.position.rules.statuses)):
-        return "These rules have no statuses."
+        return "These rules have no statuses. Add one of your own first."
     status = Field("status", "choice", choices=names).parse(arguments["status"])
     on = any(status not in unit.status for unit in units) if arguments["on"] is None else arguments["on"]
     for unit in units:

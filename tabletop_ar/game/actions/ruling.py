@@ -2,23 +2,26 @@
 
 import json
 import random
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tabletop_ar.game.actions import measuring, referee  # noqa: F401 - they register their actions
+from tabletop_ar.game.actions import fire, markers, measuring, referee, whole_game  # noqa: F401 - they register
 from tabletop_ar.game.actions.arguments import read_arguments, stored_argument
 from tabletop_ar.game.actions.groups import first_model, for_each_model
 from tabletop_ar.game.actions.handlers import HANDLERS
 from tabletop_ar.game.actions.undo import REDO, UNDO
 from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge.answers import summary_of
+from tabletop_ar.game.knowledge.private_names import with_ids
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.contract import Action, Arguments
 from tabletop_ar.rules.dice import Dice, DiceWanted, Roll
 from tabletop_ar.rules.fields import plain_word
 from tabletop_ar.rules.outcomes import Outcome, Step, refusal
+from tabletop_ar.rules.rulebook import PLAIN_FIRE
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,11 @@ class ActionRequest:
     def dice_key(self) -> str:
         return dice_key(self.action.name, self.details)
 
+    def details_with(self, ids: Mapping[str, str]) -> dict[str, Any]:
+        """The same, with some of its units' ids replaced."""
+        pieces = {field.name for field in self.action.fields if field.kind in ("unit", "units", "piece")}
+        return {key: with_ids(value, ids) if key in pieces else value for key, value in self.details.items()}
+
 
 @dataclass(frozen=True)
 class RuledAction:
@@ -53,7 +61,8 @@ class RuledAction:
 
 def actions_of(position: Position) -> tuple[Action, ...]:
     """All of a game's actions: the referee's own, then the rules'."""
-    return (UNDO, REDO, *(handler.action for handler in HANDLERS.values()), *position.rules.actions)
+    own = (handler.action for handler in HANDLERS.values() if handler.action is not PLAIN_FIRE)
+    return (UNDO, REDO, *own, *position.rules.actions)
 
 
 def read_request(position: Position, name: str, arguments: Mapping[str, object]) -> ActionRequest:
@@ -109,6 +118,8 @@ def answer_from(draft: Draft, outcome: Outcome) -> Outcome:
     """An accepted outcome, with all the lines, steps and sightings of its draft."""
     news = tuple(Step("rule", f"{item.text}.") for item in draft.news)
     text, summary = " ".join(draft.lines), " ".join(summary_of(draft))
+    if len(phases := draft.position.rules.base.phases) == 1:  # the name of a turn's only phase says nothing
+        summary = re.sub(rf"(Turn \d+): {re.escape(phases[0])}\.", r"\1.", summary)
     return replace(outcome, text=text, steps=(*draft.steps, *news), summary=summary * (summary != text))
 
 
@@ -120,12 +131,15 @@ def _draft_action(draft: Draft, request: ActionRequest, dice: Dice) -> Outcome:
         if rules is None:
             draft.keeps_spotted = HANDLERS[action.name].keeps_spotted
             reason = HANDLERS[action.name].apply(draft, values, dice)
-            return refusal(reason) if reason else Outcome()
-        outcome = rules.act(draft.situation, action.name, values, dice)
+            outcome = refusal(reason) if reason else Outcome()
+        else:
+            outcome = rules.act(draft.situation, action.name, values, dice)
         if outcome.accepted:
+            fire.note_shot(draft, action.name, values)
             draft.apply(outcome)
         return outcome
 
-    if rules is None and HANDLERS[action.name].takes_groups:
-        return rule(request.values)
-    return for_each_model(draft, action, request.values, rule)
+    whole = rules is None and HANDLERS[action.name].takes_groups
+    outcome = rule(request.values) if whole else for_each_model(draft, action, request.values, rule)
+    fire.credit_casualties(draft, action.name)
+    return outcome

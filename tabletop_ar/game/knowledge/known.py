@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge.detachments import declared_for, identified_by, name_for_enemies
+from tabletop_ar.game.knowledge.private_names import named_for
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.position import Position, PositionCache
 from tabletop_ar.game.state.stored import pose_data, settings_data, stops_from
@@ -16,6 +17,7 @@ from tabletop_ar.table.pose import Pose
 
 def board_known_to(position: Position, side: str) -> Board:
     """A side's own units, the enemies that it knows of, and the terrain."""
+    position = named_for(position, side)
     board = position.board
     friends, spotted = board.friends(side), position.spotted_by(side)
     visible = frozenset(status.name for status in position.rules.statuses if not status.secret)
@@ -32,7 +34,9 @@ def board_known_to(position: Position, side: str) -> Board:
             else unit
             for unit in units
         )
-    sides = tuple(s if s.name in friends else Side(s.name, s.colour, s.allies) for s in board.sides)
+    sides = tuple(
+        s if s.name in friends else Side(s.name, s.colour, s.allies, player=s.player) for s in board.sides
+    )
     terrain = tuple(replace(piece, extra={}) if piece.extra else piece for piece in board.terrain)
     laid, hears = position.section(sections.TEMPLATE), friends.union(EVERYONE)
     known = {unit.id for unit in units}
@@ -53,6 +57,7 @@ def board_known_to(position: Position, side: str) -> Board:
 
 def situation_known_to(position: Position, side: str) -> Situation:
     """What the rules are given when they answer for a side."""
+    position = named_for(position, side)
     board = board_known_to(position, side)
     friends = board.friends(side)
     own = {unit.id for unit in board.units if unit.side in friends}
@@ -86,6 +91,7 @@ def situation_known_to(position: Position, side: str) -> Situation:
 
 def casualties_known_to(position: Position, side: str) -> tuple[Unit, ...]:
     """A side's own casualties, and the enemy's that it knew of when they fell."""
+    position = named_for(position, side)
     return tuple(
         as_the_enemy_sees(replace(unit, pose=None if unit.hidden else unit.pose))
         if position.board.enemies(side, unit.side)
@@ -95,8 +101,14 @@ def casualties_known_to(position: Position, side: str) -> tuple[Unit, ...]:
     )
 
 
+def reserves_known_to(position: Position, side: str) -> tuple[Unit, ...]:
+    """A side's own reserves, and its allies'. It knows nothing of the enemy's."""
+    return tuple(unit for unit in position.reserves.values() if not position.board.enemies(side, unit.side))
+
+
 def position_known_to(position: Position, side: str) -> Position:
     """A whole game made of what one side knows, in which its actions can be tried without telling it more."""
+    position = named_for(position, side)
     known, true = situation_known_to(position, side), position.scenario
     settings = replace(
         true,
@@ -112,7 +124,7 @@ def position_known_to(position: Position, side: str) -> Position:
     draft.set(*sections.CLOCK, position.get(*sections.CLOCK))
     draft.set(*sections.PRE_MEASURING, position.pre_measuring)
     casualties = casualties_known_to(position, side)
-    for piece in (*known.board.units, *casualties, *known.board.terrain):
+    for piece in (*known.board.units, *casualties, *reserves_known_to(position, side), *known.board.terrain):
         draft.put(piece)
     for unit in casualties:
         turn = position.section(sections.CASUALTY)[unit.id]["turn"]
@@ -144,4 +156,5 @@ def as_the_enemy_sees(unit: Unit, visible_statuses: frozenset[str] | None = None
         error=unit.error,
         status=unit.status & (visible_statuses or frozenset()),
         turret=0.0 if visible_statuses is None else unit.turret,
+        counters={} if visible_statuses is None else unit.counters,
     )

@@ -31,6 +31,10 @@ class PositionCache:
     settings: tuple[Any, Scenario, Rulebook] | None = None
     pieces: dict[str, tuple[Any, Any, Any]] = field(default_factory=dict)
     tables: dict[str | None, VerdictTable] = field(default_factory=dict)
+    by_side: dict[str, "PositionCache"] = field(default_factory=dict)
+    """For the copies in which private names are replaced: see `knowledge/private_names.py`."""
+    is_renamed: bool = False
+    renamed_sections: dict[str, tuple[Any, Any, Mapping[str, Any]]] = field(default_factory=dict)
 
 
 class Position:
@@ -39,6 +43,8 @@ class Position:
     def __init__(self, facts: Facts, cache: PositionCache | None = None) -> None:
         self.facts = facts
         self._cache = cache or PositionCache()
+        self.renamed: dict[str, Position] = {}
+        """Those copies of this position, by side."""
 
     def after(self, changes: Facts) -> "Position":
         """The position that these changes lead to."""
@@ -67,6 +73,22 @@ class Position:
     def being_built(self) -> bool:
         """Whether the game began with no units, and play has not started."""
         return bool(self.get(*sections.BUILDING))
+
+    @property
+    def is_over(self) -> bool:
+        return self.get(*sections.RESULT) is not None
+
+    @cached_property
+    def has_private_names(self) -> bool:
+        """Whether it holds a name that some side may not know."""
+        named = self.section(sections.ALIAS) or any(
+            u.get("known_as") for u in self.section(sections.UNIT).values()
+        )
+        return bool(named) and not self._cache.is_renamed
+
+    def cache_for(self, side: str) -> PositionCache:
+        """The cache for a side's renamed copies of this game."""
+        return self._cache.by_side.setdefault(side, PositionCache(self._cache.settings, is_renamed=True))
 
     @property
     def pre_measuring(self) -> bool:
@@ -110,10 +132,16 @@ class Position:
         return tuple(unit for unit in self.scenario.units if unit.id in self.section(sections.CASUALTY))
 
     @cached_property
+    def reserves(self) -> dict[str, Unit]:
+        """The units that wait for a later turn, by id. They are not on the board."""
+        waiting = (unit for unit in self.scenario.units if unit.arrives and unit.arrives > self.turn)
+        return {unit.id: unit for unit in waiting if unit.id not in self.section(sections.CASUALTY)}
+
+    @cached_property
     def board(self) -> Board:
-        """The table as it stands, without casualties."""
+        """The table as it stands, without casualties and reserves."""
         scenario, lost = self.scenario, self.section(sections.CASUALTY)
-        units = tuple(unit for unit in scenario.units if unit.id not in lost)
+        units = tuple(unit for unit in scenario.units if unit.id not in lost and unit.id not in self.reserves)
         grid = scenario.grid or self.rules.base.default_grid
         return Board(
             scenario.size,
@@ -173,6 +201,8 @@ class Position:
         """Whether a side may be shown this unit at all."""
         if not self.board.enemies(side, unit.side):
             return True
+        if unit.id in self.reserves:
+            return False
         return unit.pose is not None and (
             not unit.hidden or unit.id in self.section(sections.SPOTTED).get(side, ())
         )
@@ -253,6 +283,7 @@ class Position:
         if known is None or known[0] is not data:
             head = settings_from(data)
             rules = load_rules(head.rules, head.options, head.rules_text, recorded=True)
+            rules = rules.with_statuses(head.statuses)
             # Edits start from this scenario, so an older game's rulings must be written out in it.
             known = self._cache.settings = (data, replace(head, options=head.options | rules.options), rules)
         return known[1], known[2]

@@ -82,6 +82,58 @@ class Casualty(TypedDict):
 
     turn: int
     known_to: list[str]
+    pose: NotRequired[list[float]]
+    """Where it last stood on the table."""
+    shot: NotRequired[str]
+    """The key of the shot that destroyed it."""
+
+
+class ShotEnd(TypedDict):
+    """A unit that fired, was fired at or was destroyed, and the sides that knew of it then."""
+
+    unit: str
+    name: str
+    side: str
+    at: list[float] | None
+    known_to: list[str]
+
+
+class StoredShot(TypedDict):
+    """One model's fire. `volley` is its entry's number, and `settled` that its result has been recorded."""
+
+    volley: int
+    turn: int
+    phase: str
+    firer: ShotEnd
+    target: ShotEnd
+    destroyed: list[ShotEnd]
+    hits: NotRequired[int]
+    settled: NotRequired[bool]
+
+
+class StoredAward(TypedDict):
+    """Victory points for a side. A `final` one was scored by ending the game."""
+
+    side: str
+    points: int
+    reason: str
+    turn: int
+    final: bool
+
+
+class StoredResult(TypedDict):
+    """How the game ended. With no winners it is a draw."""
+
+    winners: list[str]
+    text: str
+    turn: int
+
+
+class Alias(TypedDict):
+    """The id and name that a side has for an enemy whose own are private."""
+
+    id: str
+    name: str
 
 
 class StrayModel(TypedDict):
@@ -145,6 +197,9 @@ CLOCK: GameFact[Clock] = (GAME, "clock")
 SEED: GameFact[int] = (GAME, "seed")
 BUILDING: GameFact[bool] = (GAME, "building")
 PRE_MEASURING: GameFact[bool] = (GAME, "pre_measuring")
+RESULT: GameFact[StoredResult] = (GAME, "result")
+POINTS = Section[StoredAward]("points", "name")
+SHOT = Section[StoredShot]("shot", "name")
 
 # Pieces.
 UNIT = Section[dict[str, Any]]("unit", "piece")
@@ -158,6 +213,8 @@ CALLED_STATUSES = Section[list[str]]("called", "piece", one_turn=True)
 CASUALTY = Section[Casualty]("casualty", "piece")
 LEFT_TABLE = Section[bool]("left_table", "piece")
 """Units that were taken off the table, until the referee says what became of them."""
+LAST_ON_TABLE = Section[list[float]]("last_on_table", "piece")
+"""Where a unit stood before it was taken off the table."""
 STRAY_MODEL = Section[StrayModel]("stray_model", "piece")
 UNANNOUNCED = Section[bool]("unannounced", "piece")
 """Units that were hidden while setting up, and that nobody spots before the first observation phase."""
@@ -175,6 +232,7 @@ SPOTTED_LAST_TURN = Section[list[str]]("spotted_before", "side")
 LAST_SEEN = Section[StoredMarker]("last_seen", "side and unit")
 READ_ALOUD = Section[Announcement]("read_aloud", "side and unit", one_turn=True)
 NEW_SIGHTING = Section[NewSighting]("new_sighting", "side and unit", one_turn=True)
+ALIAS = Section[Alias]("alias", "side and unit")
 WITHDRAWN = Section[Withdrawal]("withdrawn", "name")
 
 READY = Section[Clock]("ready", "side", one_turn=True)

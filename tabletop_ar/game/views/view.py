@@ -5,15 +5,18 @@ from dataclasses import dataclass, replace
 
 from propcache.api import cached_property
 
-from tabletop_ar.game.knowledge.known import casualties_known_to, situation_known_to
+from tabletop_ar.game.knowledge.known import casualties_known_to, reserves_known_to, situation_known_to
+from tabletop_ar.game.knowledge.private_names import named_for
 from tabletop_ar.game.record.entries import News
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.facts import pair_from, pair_key
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.viewer import Viewer, Who
+from tabletop_ar.game.views.fire import Shot, shots_known_to, where_they_fell
 from tabletop_ar.game.views.formation_sightings import GroupSighting, Party, between
 from tabletop_ar.game.views.movement import Movement, move_notices, movements, zone_notices
 from tabletop_ar.game.views.notices import awaiting_models, referees_notices
+from tabletop_ar.game.views.score import Score
 from tabletop_ar.game.views.shots import shot_steps
 from tabletop_ar.game.views.sightings import Sighting, Sightings
 from tabletop_ar.game.wording.news import grouped_news
@@ -59,12 +62,13 @@ class View:
     def __init__(self, position: Position, who: Who = None, length_unit: LengthUnit = "in") -> None:
         self.viewer = Viewer.of(who).in_game(position.board, position.pre_measuring)
         self.side, self.may_measure = self.viewer.side, bool(self.viewer.may_measure)
+        position = position if self.side is None else named_for(position, self.side)
         known = position.situation if self.side is None else situation_known_to(position, self.side)
         self.situation = replace(known, length_unit=length_unit, may_measure=self.may_measure)
         self.board, self.turn, self.phase = known.board, known.turn, known.phase
         self.name, self.rules = position.scenario.name, position.rules
         self.keeping_turns = position.keeping_turns
-        self.length_unit = length_unit
+        self.length_unit, self.briefing = length_unit, position.scenario.briefing
         self._position = position
 
     @cached_property
@@ -132,6 +136,29 @@ class View:
         """The units out of play that this viewer knows of."""
         position = self._position
         return position.casualties if self.side is None else casualties_known_to(position, self.side)
+
+    @cached_property
+    def fallen(self) -> tuple[Unit, ...]:
+        """Those of `casualties` that fell on the table, each where it fell."""
+        return where_they_fell(self._position, self.casualties)
+
+    @cached_property
+    def reserves(self) -> tuple[Unit, ...]:
+        """The units that wait for a later turn. A side knows only its own and its allies'."""
+        position = self._position
+        return (
+            tuple(position.reserves.values()) if self.side is None else reserves_known_to(position, self.side)
+        )
+
+    @cached_property
+    def shots(self) -> tuple[Shot, ...]:
+        """All the fire that this viewer knows of, since the game began."""
+        return shots_known_to(self._position, self.side)
+
+    @cached_property
+    def score(self) -> Score:
+        """The victory points, players, turn limit and result."""
+        return Score.of(self._position)
 
     @cached_property
     def held_since(self) -> dict[str, float]:
@@ -223,9 +250,17 @@ class View:
 
     @property
     def clock_words(self) -> str:
-        """As "Turn 3 · Fire", or "Turn 3" under rules with one phase. Empty until turns are kept."""
+        """As "Turn 3 of 6 · Fire", or "Turn 3" under rules with one phase. Empty until turns are kept."""
+        if self.score.result:
+            return f"Game over · {self.score.headline}"
         phase = f" · {self.phase}" if len(self.rules.base.phases) > 1 else ""
-        return f"Turn {self.turn}{phase}" if self.keeping_turns else ""
+        return f"{self.turn_words}{phase}" if self.keeping_turns else ""
+
+    @property
+    def turn_words(self) -> str:
+        """As "Turn 3", or with a turn limit "Turn 3 of 6"."""
+        limit = self.score.turn_limit
+        return f"Turn {self.turn}" + (f" of {limit}" if limit else "")
 
     def figures(self, selected: Unit | None = None) -> list[Figure]:
         """The shapes that the rules draw: with None the constant ones, with a unit those for its ranges."""

@@ -55,6 +55,9 @@ def view_json(view: View, *, streamed: bool = False) -> dict[str, Any]:
             for marker in view.last_seen
         ],
         "casualties": [{"name": unit.name, "side": unit.side} for unit in view.casualties],
+        "reserves": [{"name": u.name, "side": u.side, "arrives": u.arrives} for u in view.reserves],
+        "shots": [shot.json() for shot in view.shots],
+        **view.score.json(),
         "points": [],
         "warnings": [notice.text for notice in notices if notice.warning],
         "prompts": [notice.text for notice in notices if not notice.warning],
@@ -181,6 +184,7 @@ def _group_sighting_json(seen: GroupSighting) -> dict[str, Any]:
 def _in_play_json(view: View, unit: Unit) -> dict[str, Any]:
     return {
         "status": sorted(unit.status),
+        "counters": dict(unit.counters),
         "hidden": unit.hidden,
         "detachment": unit.detachment or None,
         "off_table": view.board.off_table(unit),

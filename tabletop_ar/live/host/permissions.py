@@ -11,7 +11,7 @@ from tabletop_ar.table.board import Board
 from tabletop_ar.table.pieces import Unit
 
 # Of the actions that every game has. A rule system marks those of its own that are the referee's.
-_FOR_PLAYERS = ("move", "status", "turret", "deploy", "reveal", "note", "ready")
+_FOR_PLAYERS = ("move", "status", "counter", "turret", "deploy", "reveal", "note", "ready")
 _UNIT_FIELDS = ("unit", "units", "piece")
 
 

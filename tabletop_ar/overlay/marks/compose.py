@@ -5,6 +5,7 @@ from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks import guides, markings
 from tabletop_ar.overlay.marks.context import MarkContext
 from tabletop_ar.overlay.marks.figures import figure_marks
+from tabletop_ar.overlay.marks.fire import casualty_marks, recent_shots, shot_marks
 from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.marks.sight import links_for, sight_marks
 from tabletop_ar.overlay.marks.terrain import grid_marks, table_marks, terrain_marks
@@ -28,6 +29,8 @@ def marks_for(view: View, focus: Focus | None = None, palette: Palette = PHOTO) 
         *figure_marks(context, focus),
         *guides.trail_marks(context, focus),
         *guides.last_seen_marks(context, focus),
+        *casualty_marks(context),
+        *shot_marks(context, recent_shots(view) if focus.trails else ()),
         *halo_marks(context, focus),
         *sight_marks(context, focus, links),
         *unit_marks(context, focus, involved if focus.attended or focus.pair else frozenset()),

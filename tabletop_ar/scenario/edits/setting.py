@@ -53,7 +53,7 @@ def retyped_by(scenario: Scenario, rules: tuple[str, ...], rules_text: str) -> d
 def _with_rules(scenario: Scenario, rules: tuple[str, ...], rules_text: str) -> Scenario:
     if (rules, rules_text) == (scenario.rules, scenario.rules_text):
         return scenario
-    vocabulary = Vocabulary(rulebook := load_rules(rules, {}, rules_text))
+    vocabulary = Vocabulary(rulebook := load_rules(rules, {}, rules_text).with_statuses(scenario.statuses))
     retyped = retyped_by(scenario, rules, rules_text)
     units = (
         replace(

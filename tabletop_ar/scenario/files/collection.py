@@ -9,7 +9,6 @@ from typing import Literal
 from tabletop_ar.folders import data_folder
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.profiles.defaults import NO_DEFAULTS
-from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.checks import check_new_units, mistakes_in
 from tabletop_ar.scenario.files.toml_editor import TomlEditor
@@ -118,4 +117,4 @@ def _without_pieces(scenario: Scenario) -> Scenario:
 
 
 def _vocabulary(scenario: Scenario) -> Vocabulary:
-    return Vocabulary(load_rules(scenario.rules, scenario.options, scenario.rules_text))
+    return Vocabulary.of(scenario)

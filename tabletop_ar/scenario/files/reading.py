@@ -14,6 +14,7 @@ from tabletop_ar.scenario.checks import mistakes_in
 from tabletop_ar.scenario.doubts import doubts_in, is_plain_number, word_doubts
 from tabletop_ar.scenario.keys import values
 from tabletop_ar.scenario.keys.detachments import detachment_from, unused_detachments
+from tabletop_ar.scenario.keys.game_keys import parse_briefing, parse_statuses
 from tabletop_ar.scenario.keys.markings import objective_from, zone_from
 from tabletop_ar.scenario.keys.pieces import terrain_from, unit_from
 from tabletop_ar.scenario.keys.rule_keys import read_rule_keys
@@ -70,7 +71,14 @@ def parse_scenario(text: str, path: Path) -> ScenarioFile:
     document = Document(text, str(path))
     top, folder = document.top, path.absolute().parent
     scenario, vocabulary = _with_rules(document, folder, top.take("name", values.parse_text, path.stem))
-    scenario = _with_table(scenario, document, vocabulary)
+    scenario = replace(
+        _with_table(scenario, document, vocabulary),
+        turns=top.take("turns", values.parse_whole, None),
+        statuses=top.take("statuses", parse_statuses, ()),
+        briefing=top.take("briefing", parse_briefing, ""),
+    )
+    if vocabulary.rulebook:
+        vocabulary = Vocabulary(vocabulary.rulebook.with_statuses(scenario.statuses))
     cameras = tuple(_camera(entry, folder) for entry in document.sections("camera", limits.MOST_CAMERAS))
     sides = [_side(entry, vocabulary) for entry in document.sections("side", limits.MOST_SIDES)]
     anchors = [_anchor(entry, scenario) for entry in document.sections("anchor", limits.MOST_ANCHORS)]
@@ -191,6 +199,8 @@ def _side(entry: KeyReader, vocabulary: Vocabulary) -> Side:
         name,
         entry.take("colour", values.parse_colour, ""),
         entry.take("allies", values.parse_names, ()),
+        player=entry.take("player", values.parse_text, ""),
+        briefing=entry.take("briefing", parse_briefing, ""),
         keys=read_rule_keys(entry, vocabulary, "side"),
     )
     entry.refuse_unasked()

@@ -134,6 +134,9 @@ def _sections(scenario: Scenario, folder: Path) -> Sections:
     top = {
         "name": Key(scenario.name),
         "rules": Key(scenario.rules if scenario.rules[1:] else scenario.rules[0]),
+        "turns": Key(scenario.turns),
+        "statuses": Key(scenario.statuses or None),
+        "briefing": Key(scenario.briefing or None),
     }
     usual_grid = rules.base.default_grid
     sections: Sections = {

@@ -8,6 +8,7 @@ from typing import Any
 from tabletop_ar.rules.fields import plain_word
 from tabletop_ar.rules.profiles.weapons import parse_weapons
 from tabletop_ar.scenario.keys import values
+from tabletop_ar.scenario.keys.game_keys import parse_turn
 from tabletop_ar.scenario.keys.rule_keys import read_rule_keys
 from tabletop_ar.scenario.keys.vocabulary import ANY_TYPE, Vocabulary
 from tabletop_ar.table.lengths import parse_length
@@ -119,6 +120,7 @@ def _profile(entry: KeyReader, vocabulary: Vocabulary) -> dict[str, Any]:
     """Read the keys that a rules file may have declared for itself, in which case they are left to it."""
     parsers: dict[str, Callable[[object], Any]] = {
         "known_as": values.parse_text,
+        "arrives": parse_turn,
         "move": parse_length,
         "weapons": parse_weapons,
         "counters": values.parse_counters,

@@ -8,6 +8,7 @@ from tabletop_ar.rules.fields import Field, plain_word
 from tabletop_ar.rules.profiles.defaults import NO_DEFAULTS, TypeDefaults
 from tabletop_ar.rules.registry import DEFAULT_SYSTEM, catalogue, load_rules
 from tabletop_ar.rules.rulebook import Rulebook
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.pieces import BLIND
 from tabletop_ar.table.terrain_kinds import STOCK_KINDS, KindOfTerrain
 from tabletop_ar.text_files.toml_reader import key_word
@@ -26,6 +27,12 @@ class Vocabulary:
 
     rulebook: Rulebook | None
     """None while the rules themselves are wrong; then any word passes."""
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> "Vocabulary":
+        """What a scenario's rules accept, with its own statuses."""
+        rules = load_rules(scenario.rules, scenario.options, scenario.rules_text)
+        return cls(rules.with_statuses(scenario.statuses))
 
     @property
     def types(self) -> tuple[str, ...]:

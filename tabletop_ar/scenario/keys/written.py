@@ -89,6 +89,8 @@ def side_keys(side: Side) -> Keys:
         "name": Key(side.name),
         "colour": Key(side.colour.lower() or None),
         "allies": Key(side.allies, ()),
+        "player": Key(side.player or None),
+        "briefing": Key(side.briefing or None),
         **_rule_keys(side.keys),
     }
 
@@ -118,6 +120,7 @@ def unit_keys(unit: Unit, tag_size: float | None, usual: TypeDefaults | None = N
         "hidden": Key(unit.hidden, False),
         "holds": Key(unit.holds, ()),
         "known_as": Key(unit.known_as or None),
+        "arrives": Key(unit.arrives),
         "move": Key(lengths(unit.move)),
         "weapons": Key([_weapon_table(weapon) for weapon in unit.weapons] or None),
         "counters": Key(unit.counters or None, (usual and usual.counters) or None),

@@ -61,6 +61,10 @@ def _are_short(texts: Sequence[str]) -> bool:
     return all(len(text) <= limits.LONGEST_NAME for text in texts)
 
 
+def _are_turns(texts: Sequence[str]) -> bool:
+    return all(re.fullmatch(r"(?i)(turn ?)?[1-9]\d{0,2}", text) for text in texts)
+
+
 def _are_tags(texts: Sequence[str]) -> bool:
     return all(text.isdecimal() for text in texts) and len(set(texts)) == len(texts)
 
@@ -141,6 +145,7 @@ KEYS = (
     RosterKey("weapons", "Weapons", known="weapons weapon", likely="armament", fits=are_weapons),
     RosterKey("counters", "Counters", known="counters", fits=_are_counters),
     RosterKey("known_as", "Known to the enemy as", known="knownas", fits=_are_short),
+    RosterKey("arrives", "Arrives in turn", known="arrives arrivesinturn arrivesonturn", fits=_are_turns),
     RosterKey("holds", "Units in this Blind", "holds"),
     RosterKey("turret", "Turret", "turret"),
     RosterKey("search", "Search point", "search", length=True),
