@@ -23,6 +23,10 @@ class Focus:
     terrain: bool = True
     trails: bool = True
     grid: bool = True
+    moves: bool = True
+    """A ring for what is left of each selected unit's move."""
+    weapons: bool = True
+    """Rings for the selected units' range bands."""
     all_lines: bool = False
     """Every successful sighting, rather than only those of the units in focus."""
     rings: tuple[float, ...] = ()

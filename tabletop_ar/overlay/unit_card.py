@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tabletop_ar.game.views.sightings import Sighting
 from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay import tape_words
 from tabletop_ar.table.pieces import Unit
 
 
@@ -30,6 +31,7 @@ def unit_facts(view: View, unit: Unit) -> str:
     held = [view.board.by_id[key].name for key in unit.holds if key in view.board.by_id]
     words = [f"{unit.side} {unit.type}", unit.detachment, *sorted(unit.status), *state]
     words += ["hidden"] * unit.hidden + [f"holds {', '.join(held)}"] * bool(held)
+    words += [tape_words.move_words(view, unit), tape_words.weapon_words(view, unit)]
     return " · ".join(filter(None, (*words, *remarks)))
 
 
@@ -105,4 +107,6 @@ def _words(view: View, sighting: Sighting) -> str:
         words.append(range_words(view, sighting))
     if shot := shot_words(view, sighting):
         words.append(shot)
+    if strike := tape_words.shot_words(view, sighting):
+        words.append(strike)
     return " · ".join(words + ["close call"] * sighting.close_call + ["overruled"] * sighting.overruled)

@@ -12,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from tabletop_ar.table.pose import Point
 
 USUAL_OBJECTIVE_RADIUS = 3.0
+LARGEST_TEMPLATE = 240.0
 USUAL_TEMPLATE_NAME = "Template"
 _SIDES_OF_A_QUARTER_CIRCLE = 16
 

@@ -16,10 +16,9 @@ from tabletop_ar.rules.outcomes import EVERYONE
 from tabletop_ar.rules.templates import heard_under, who_is_under
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.keys.values import parse_text
-from tabletop_ar.table.markings import USUAL_TEMPLATE_NAME, Template
+from tabletop_ar.table.markings import LARGEST_TEMPLATE, USUAL_TEMPLATE_NAME, Template
 from tabletop_ar.table.occupancy import line_template, under_template
 
-_LARGEST_TEMPLATE = 240.0
 _MOST_TEMPLATES = 100
 _MOVERS = Field("unit", "units", "One unit, several, or a detachment. Left out, all that have moved too far")
 
@@ -60,7 +59,7 @@ def _measure_straight(draft: Draft, arguments: Arguments, _dice: Dice) -> str | 
 
 
 def _length(name: str, help: str) -> Field:
-    return Field(name, "length", help, least=0, most=_LARGEST_TEMPLATE)
+    return Field(name, "length", help, least=0, most=LARGEST_TEMPLATE)
 
 
 @action(

@@ -1,7 +1,7 @@
 """The model and the editors behind a table of pieces."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from PyQt6.QtCore import (
     QAbstractItemModel,
@@ -18,13 +18,26 @@ from tabletop_ar.gui.common.messages import plain_tip
 from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.scenario.edits.columns import TICKED, Column
 from tabletop_ar.scenario.keys.values import parse_text
-from tabletop_ar.table.pieces import Piece
+from tabletop_ar.table.pose import Pose
 
 _ROLE = Qt.ItemDataRole
 _PLAIN = Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemNeverHasChildren
 _TICKABLE, _EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsUserCheckable, _PLAIN | Qt.ItemFlag.ItemIsEditable
 _FEATURE = QStyleOptionViewItem.ViewItemFeature
 _NARROWEST_MENU = 150
+
+
+class TableRow(Protocol):
+    """What a table needs to know of a piece, an objective or a zone, besides what its columns show."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def pose(self) -> Pose | None: ...
 
 
 class PieceTableModel(QAbstractTableModel):
@@ -34,12 +47,12 @@ class PieceTableModel(QAbstractTableModel):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.pieces: Sequence[Piece] = ()
+        self.pieces: Sequence[TableRow] = ()
         self.columns: list[Column] = []
         self._texts: dict[tuple[int, int], str] = {}
         """Only those that have been looked at: wording every cell of a large army would stall the window."""
 
-    def fill(self, pieces: Sequence[Piece], columns: list[Column]) -> bool:
+    def fill(self, pieces: Sequence[TableRow], columns: list[Column]) -> bool:
         """Show these pieces, leaving alone a cell that is being typed in. True if rows or columns are new."""
         former = self._texts
         shape = ([piece.id for piece in pieces], [column.title for column in columns])

@@ -6,6 +6,7 @@ from tabletop_ar.gui.build.controls import add_menu_item, menu_button
 from tabletop_ar.gui.build.doubts_card import DoubtsCard
 from tabletop_ar.gui.build.forces.forces_panel import ForcesPanel
 from tabletop_ar.gui.build.forces.roster_drop import RosterDrop
+from tabletop_ar.gui.build.markings.markings_panel import MarkingsPanel
 from tabletop_ar.gui.build.saving import save_scenario_as
 from tabletop_ar.gui.build.setting.new_game import SettingDialog
 from tabletop_ar.gui.build.setting.options_panel import OptionsPanel
@@ -18,18 +19,20 @@ from tabletop_ar.scenario.edits.setting import apply_setting
 
 
 class BuildPanel(QWidget):
-    """Tabs for forces, terrain and rule options, with buttons to print and save."""
+    """Tabs for forces, terrain, objectives and rule options, with buttons to print and save."""
 
     def __init__(self, client: GameClient, canvas: ZoomableCanvas) -> None:
         super().__init__()
         self._client = client
         self.forces, self.terrain = ForcesPanel(client, canvas), TerrainPanel(client, canvas)
+        self.markings = MarkingsPanel(client, canvas)
         self.options = OptionsPanel(client)
         self.doubts = DoubtsCard(client)
         RosterDrop(self, self.forces.armies.preview, (self, canvas))
         self.tabs = QTabWidget()
         self.tabs.addTab(self.forces, "Forces")
         self.tabs.addTab(self.terrain, "Terrain")
+        self.tabs.addTab(self.markings, "Objectives")
         self.tabs.addTab(self.options, "Rule options")
         self.tabs.tabBarClicked.connect(self._clear_the_view)
         setting = button("Rules, table and sides…", self.change_setting, role="chip")
@@ -55,8 +58,8 @@ class BuildPanel(QWidget):
             )
 
     def _clear_the_view(self, tab: int) -> None:
-        """Deselect units on the Terrain tab, or their sight lines would lie over what is traced."""
-        if self.tabs.widget(tab) is self.terrain:
+        """Deselect units on the tabs for drawing, or their sight lines would lie over what is traced."""
+        if self.tabs.widget(tab) in (self.terrain, self.markings):
             self._client.select([])
 
     def _fill_save(self, menu: QMenu) -> None:

@@ -1,4 +1,4 @@
-"""An editable table of units or terrain. What is typed in a cell goes to every selected row."""
+"""An editable table of units, terrain or markings. What is typed in a cell goes to every selected row."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
@@ -15,16 +15,17 @@ from PyQt6.QtCore import (
 from PyQt6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShowEvent
 from PyQt6.QtWidgets import QMenu, QTableView
 
-from tabletop_ar.gui.build.cells import CellEditors, PieceTableModel
+from tabletop_ar.gui.build.cells import CellEditors, PieceTableModel, TableRow
 from tabletop_ar.gui.build.controls import add_menu_item
 from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.scenario.edits.columns import Column
 from tabletop_ar.scenario.edits.pieces import remove
-from tabletop_ar.table.pieces import Piece
+from tabletop_ar.scenario.model import Scenario
 
-Contents = Callable[[], tuple[Sequence[Piece], list[Column]]]
+Contents = Callable[[], tuple[Sequence[TableRow], list[Column]]]
+Removal = Callable[[Scenario, Collection[str]], Scenario]
 
 _WIDEST_COLUMN = 220
 _CELL_PADDING = 18
@@ -42,8 +43,11 @@ class PieceTable(QTableView):
     menu_wanted = pyqtSignal(QMenu)
     paste_wanted = pyqtSignal()
 
-    def __init__(self, client: GameClient, contents: Contents, noun: str, when_empty: str) -> None:
+    def __init__(
+        self, client: GameClient, contents: Contents, noun: str, when_empty: str, removal: Removal = remove
+    ) -> None:
         super().__init__()
+        self._removal = removal
         self._client, self._contents, self._noun, self._when_empty = client, contents, noun, when_empty
         self._cells = PieceTableModel(self)
         self._selecting = False
@@ -111,7 +115,7 @@ class PieceTable(QTableView):
 
     def remove_selected(self) -> None:
         if ids := self.ids:
-            self._client.edit(lambda scenario: remove(scenario, ids), f"Removed {self.describe(ids)}.")
+            self._client.edit(lambda scenario: self._removal(scenario, ids), f"Removed {self.describe(ids)}.")
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)

@@ -34,6 +34,7 @@ _PATHS = {
     "ruler": "M2.5 16.5L16.5 2.5l5 5-14 14zM7 12l2 2M10.5 8.5l2 2M14 5l2 2",
     "screen": "M3 4h18v12H3zM8 20h8M12 16v4",
     "sight": _EYE + _circle(12, 12, 3),
+    "template": _circle(12, 12, 8) + "M12 1.5v6M12 16.5v6M1.5 12h6M16.5 12h6",
     "top-down": "M3 5h18v14H3zM3 12h18M9 5v14M15 5v14",
     "undo": "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11h-3",
 }

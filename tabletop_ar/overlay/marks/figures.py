@@ -31,7 +31,7 @@ def figure_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
                 ring = at_height(shapely.get_coordinates(rim), context.places[unit.id][2])
                 yield from _outline(context, ring, Ring((0, 0), inches, "guide", context.length(inches)), 0)
     own = [unit for unit in chosen if not context.is_enemy(unit)]
-    figures += reach_rings(context.view, own, True, True)
+    figures += reach_rings(context.view, own, focus.moves, focus.weapons)
     for figure in dict.fromkeys(figures):
         yield from _figure(context, figure)
 

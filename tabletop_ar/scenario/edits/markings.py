@@ -27,7 +27,9 @@ class MarkingRow:
     def name(self) -> str:
         return self.marking.name
 
-    id = name
+    @property
+    def id(self) -> str:
+        return self.name
 
     @property
     def pose(self) -> Pose:

@@ -7,11 +7,16 @@ from PyQt6.QtWidgets import QLineEdit, QSizePolicy, QToolBar, QToolButton, QWidg
 from tabletop_ar.gui.referee.menus.commands import WindowContext
 from tabletop_ar.presenters.units import find, pair_of
 
-_LEFT = (("camera", "top-down", "map"), ("ruler", "ghost", "rings", "sight", "freeze"), ("undo", "redo"))
+_LEFT = (
+    ("camera", "top-down", "map"),
+    ("ruler", "ghost", "template", "rings", "sight", "freeze"),
+    ("undo", "redo"),
+)
 _RIGHT = ("blank", "history", "report", "build")
 _ICON_ONLY = ("undo", "redo")
 _WORDS_DROPPED = (
     "freeze",
+    "template",
     "blank",
     "history",
     "report",

@@ -11,11 +11,19 @@ from tabletop_ar.gui.canvas.tool import Tool
 from tabletop_ar.gui.common.theme import apply_theme, colours
 from tabletop_ar.gui.referee.menus.commands import WindowContext
 from tabletop_ar.gui.referee.panels.aids_bar import AidsBar
+from tabletop_ar.gui.referee.panels.template_controls import TemplateControls
 from tabletop_ar.gui.referee.tools.select_tool import GhostTool, SelectTool
 from tabletop_ar.table.lengths import LengthUnit
 
 _MODES: dict[Mode, str] = {"camera": "Camera", "top-down": "Top-down", "map": "Map"}
-_LAYERS = {"names": "Names", "terrain": "Terrain", "trails": "Moves this turn", "grid": "Grid"}
+_LAYERS = {
+    "names": "Names",
+    "terrain": "Terrain",
+    "trails": "Moves this turn",
+    "moves": "Move left",
+    "weapons": "Weapon ranges",
+    "grid": "Grid",
+}
 _ZOOM_STEP = 1.4
 
 
@@ -37,6 +45,8 @@ class ViewMenus:
             RulerTool(context.canvas),
             GhostTool(context.client, context.scene, context.canvas),
         )
+        self.templates = TemplateControls(context.client, context.canvas, context.settings)
+        aids.add_controls(self.templates, context.canvas.tool_changed)
         self._canvas.set_idle_tool(self.select)
         remembered = context.settings.get("view", "camera")
         self._canvas.set_mode(next((mode for mode in _MODES if mode == remembered), "camera"))
@@ -51,6 +61,13 @@ class ViewMenus:
         for text, tool, key, picture, tip in (
             ("Ruler", self.ruler, "4", "ruler", "Measure between units or places"),
             ("Ghost", self.ghost, "5", "ghost", "Try a unit somewhere else, without recording it"),
+            (
+                "Template",
+                self.templates.tool,
+                "Ctrl+Shift+B",
+                "template",
+                "Lay a blast or a line, and see who is under it",
+            ),
         ):
             add(
                 text,

@@ -1,8 +1,8 @@
-"""The controls of the range rings and of the shading, shown only while those are on."""
+"""The controls of the range rings, the shading and the template tool, shown only while those are on."""
 
 from dataclasses import replace
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import Qt, pyqtBoundSignal
 from PyQt6.QtWidgets import QComboBox, QFrame, QLineEdit, QMenu, QPushButton, QWidget
 
 from tabletop_ar.gui.common.messages import plain_caption, plain_label
@@ -42,12 +42,19 @@ class AidsBar(QFrame):
         where, would = (plain_label(text, wrap=False) for text in ("Where", "would spot"))
         self._shading.setLayout(row(where, self.observers, would, self.target, self._statuses))
         self._rings.setLayout(row(plain_label("Rings at", wrap=False), self.lengths, None))
-        line = row(self._shading, self._rings, None, spacing=18)
+        self._tool_controls: list[QWidget] = []
+        line = self._line = row(self._shading, self._rings, None, spacing=18)
         line.setContentsMargins(12, 6, 8, 6)
         self.setLayout(line)
         allow_shrinking(self)
         scene.shown.connect(self._follow)
         self._follow()
+
+    def add_controls(self, controls: QWidget, changed: pyqtBoundSignal) -> None:
+        """Take in a tool's controls, which show and hide themselves before `changed` is signalled."""
+        self._line.insertWidget(0, controls)
+        self._tool_controls.append(controls)
+        changed.connect(self._follow)
 
     def switch_shading(self, on: bool, selected: bool) -> None:
         if not on:
@@ -98,4 +105,4 @@ class AidsBar(QFrame):
         shading, rings = self._scene.visibility_query is not None, bool(self._scene.options.rings)
         self._shading.setVisible(shading)
         self._rings.setVisible(rings)
-        self.setVisible(shading or rings)
+        self.setVisible(shading or rings or not all(each.isHidden() for each in self._tool_controls))

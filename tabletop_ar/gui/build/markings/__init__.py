@@ -1,0 +1,1 @@
+"""The Objectives tab: objectives and deployment zones."""
