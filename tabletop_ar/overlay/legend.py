@@ -21,5 +21,10 @@ LEGEND = (
     ("Base with a question mark", "A Blind."),
     ("Dotted circle with a diamond", "Where an enemy was last seen."),
     ("Rings inside a hill", "Its slope. The innermost ring is the edge of its flat top."),
-    ("Broad pale arrow", "The move since the turn began."),
+    ("Broad pale arrow", "The move since the turn began. Orange: it is too far."),
+    ("Green ring round the selection", "What is left of its move: its base must stay inside."),
+    ("Pink rings round the selection", "Where its weapons' range bands end."),
+    ("Tinted area with a diamond", "An objective, in the colour of the side that holds it."),
+    ("Large dashed area", "A deployment zone."),
+    ("Orange circle or strip", "A template. Bases under it are ringed, with dashes if only partly."),
 )

@@ -8,7 +8,7 @@ import shapely
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height
 from tabletop_ar.overlay.marks.model import DASHED, SOLID, Label, Mark, Pen, Shape
-from tabletop_ar.overlay.marks.reach import reach_rings
+from tabletop_ar.overlay.marks.reach import joined, reach_rings
 from tabletop_ar.overlay.palette import faded
 from tabletop_ar.table.figures import Area, Caption, Figure, Line, Ring
 from tabletop_ar.table.pose import Flags, Floats
@@ -30,6 +30,10 @@ def figure_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
                 rim = shapely.Polygon(unit.footprint).buffer(inches, quad_segs=24).exterior
                 ring = at_height(shapely.get_coordinates(rim), context.places[unit.id][2])
                 yield from _outline(context, ring, Ring((0, 0), inches, "guide", context.length(inches)), 0)
+    elif context.view.may_measure:
+        for inches in focus.rings:
+            rings = [Ring(unit.pose.at, inches, "guide").from_edge_of(unit) for unit in chosen if unit.pose]
+            figures += joined(rings, context.length(inches))
     own = [unit for unit in chosen if not context.is_enemy(unit)]
     figures += reach_rings(context.view, own, focus.moves, focus.weapons)
     for figure in dict.fromkeys(figures):
@@ -91,7 +95,11 @@ def _outline(context: MarkContext, points: Floats, figure: Area | Ring | Line, t
     if figure.label and len(stops):
         first, *others = map(as_place, stops)
         lettering = palette.lettering(faded(colour, 255 / colour[3]))
-        yield Label(first, figure.label, lettering, palette.paper, 41, size=10, others=tuple(others))
+        # What is left of a move is often a ring too small to hold its label.
+        needed = figure.tone == "allowed" and not isinstance(figure, Area)
+        yield Label(
+            first, figure.label, lettering, palette.paper, 41, size=10, needed=needed, others=tuple(others)
+        )
 
 
 def _is_loop(figure: Figure) -> bool:

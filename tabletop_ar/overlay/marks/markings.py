@@ -13,7 +13,8 @@ from tabletop_ar.table.occupancy import Occupancy
 from tabletop_ar.table.pose import Floats
 
 _MOST_NAMED = 3
-_HIT_RING = 0.15
+_HIT_RING = 0.05
+_PARTLY = (3.0, 3.0)
 
 
 def zone_marks(context: MarkContext) -> Iterator[Mark]:
@@ -57,7 +58,9 @@ def laid_template_marks(context: MarkContext) -> Iterator[Mark]:
         yield from template_marks(context.palette, template, under, level)
         for unit in under.units:
             ring = ring_round(context.units[unit.id], context.places[unit.id], _HIT_RING)
-            yield Shape(ring, context.palette.pen(ORANGE, 2, DASHED if unit in under.partly else SOLID))
+            yield Shape(
+                ring, context.palette.pen(context.palette.ink, 2, _PARTLY if unit in under.partly else SOLID)
+            )
 
 
 def template_marks(palette: Palette, template: Template, under: Occupancy, level: float = 0.0) -> list[Mark]:

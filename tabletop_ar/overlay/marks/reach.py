@@ -9,8 +9,9 @@ from tabletop_ar.overlay.ruler import ranges_are_estimated
 from tabletop_ar.table.figures import Figure, Line, Ring
 from tabletop_ar.table.pieces import Unit
 
-_MOST_UNITS = 40
-_MOST_MOVE_RINGS = 12
+_MOST_UNITS = 60
+_MOST_MOVE_RINGS = 3
+"""More would be a tangle, so they are joined into one outline."""
 _MOST_BANDS = 6
 """Beyond this, each weapon shows only its longest range."""
 _LEAST_LEFT = 0.05
@@ -20,23 +21,27 @@ def reach_rings(view: View, units: Sequence[Unit], moves: bool, weapons: bool) -
     """The rings for some of the viewer's own units, as far as it may measure."""
     if not view.may_measure or not units or len(units) > _MOST_UNITS:
         return
-    if moves and len(units) <= _MOST_MOVE_RINGS:
+    if moves:
         yield from _move_rings(view, units)
     # A ring beside an enemy would tell a side what only finding the range may.
     if weapons and not ranges_are_estimated(view):
         yield from _band_rings(view, units)
 
 
-def _move_rings(view: View, units: Sequence[Unit]) -> Iterator[Ring]:
-    """The ring that each base must stay inside. Of those with the same distance left, one is labelled."""
-    labels = set[str]()
+def _move_rings(view: View, units: Sequence[Unit]) -> Sequence[Figure]:
+    """The ring that each base must stay inside."""
+    length, rings, left, begun = view.situation.length, [], [], False
     for unit in units:
         move = view.movements.get(unit.id)
         if unit.pose and move and move.left is not None and move.left >= _LEAST_LEFT:
-            inches = view.situation.length(move.left)
-            label = f"{inches} left" if move.inches else f"Move {inches}"
-            yield Ring(unit.pose.at, move.left, "allowed", label * (label not in labels)).from_edge_of(unit)
-            labels.add(label)
+            label = f"{length(move.left)} left" if move.inches else f"Move {length(move.left)}"
+            rings.append(Ring(unit.pose.at, move.left, "allowed", label).from_edge_of(unit))
+            left.append(move.left)
+            begun |= bool(move.inches)
+    if len(rings) <= _MOST_MOVE_RINGS:
+        return rings
+    span = " to ".join(dict.fromkeys((length(min(left)), length(max(left)))))
+    return joined(rings, f"{span} left" if begun else f"Move {span}")
 
 
 def _band_rings(view: View, units: Sequence[Unit]) -> Iterator[Figure]:
@@ -53,7 +58,7 @@ def _band_rings(view: View, units: Sequence[Unit]) -> Iterator[Figure]:
     for inches, named in names.items():
         label = f"{', '.join(named)} {view.situation.length(inches)}"
         rings = [_ring(view, unit, inches, label) for unit in reaching[inches].values()]
-        yield from _merged(rings) if rings[1:] else rings
+        yield from joined(rings, label) if rings[1:] else rings
 
 
 def _ring(view: View, unit: Unit, inches: float, label: str) -> Ring:
@@ -62,9 +67,9 @@ def _ring(view: View, unit: Unit, inches: float, label: str) -> Ring:
     return ring if view.rules.measures_between_centres else ring.from_edge_of(unit)
 
 
-def _merged(rings: Sequence[Ring]) -> Iterator[Line]:
+def joined(rings: Sequence[Ring], label: str) -> list[Line]:
     """The rim of all the ground that any of the rings covers."""
     cores = [shapely.Polygon(ring.outline) if ring.outline else shapely.Point(ring.centre) for ring in rings]
     covered = shapely.union_all(shapely.buffer(cores, [ring.radius for ring in rings], quad_segs=32))
-    for rim in shapely.get_rings(shapely.get_parts(covered)):
-        yield Line(tuple((x, y) for x, y in rim.coords), rings[0].tone, rings[0].label)
+    rims = shapely.get_rings(shapely.get_parts(covered))
+    return [Line(tuple((x, y) for x, y in rim.coords), rings[0].tone, label) for rim in rims]

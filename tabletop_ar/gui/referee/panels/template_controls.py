@@ -61,7 +61,10 @@ class TemplateControls(QWidget):
     def _recall(self) -> None:
         """Take up the size that this kind of template last had."""
         kind = self.kind.currentText()
-        width = self._settings.get(f"template/{kind}", _USUAL_WIDTHS[kind])
+        try:
+            width = parse_length(self._settings.get(f"template/{kind}", ""))
+        except Problem:
+            width = _USUAL_WIDTHS[kind]
         self.tool.set_shape(
             TemplateShape(kind == "Line", width, self.tool.shape.length, self.shown_to.currentData())
         )
@@ -85,7 +88,7 @@ class TemplateControls(QWidget):
         except Problem:
             width, length = shape.width, shape.length or 0  # half typed
         if min(width, length) >= 0 and max(width, length) <= LARGEST_TEMPLATE:
-            self._settings.put(f"template/{self.kind.currentText()}", float(width))
+            self._settings.put(f"template/{self.kind.currentText()}", show_length(width, "in", 4))
             self.tool.set_shape(
                 TemplateShape(shape.is_line, width, length or None, self.shown_to.currentData())
             )
