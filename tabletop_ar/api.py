@@ -23,16 +23,19 @@ _File = str | os.PathLike[str]
 def analyse(
     scenario: _File,
     photo: _File | None = None,
-    *,
-    lens: _File | None = None,
+    *more_photos: _File,
+    lens: _File | Sequence[_File] | None = None,
     side: str | None = None,
     points: Sequence[tuple[float, float]] = (),
 ) -> dict[str, Any]:
-    """One position and its rulings, as `tabletop-ar analyse --json` gives them."""
+    """One position and its rulings, as `tabletop-ar analyse --json` gives them.
+
+    Give a photo for each of the scenario's cameras, and if need be a list of their lens profiles.
+    """
     file = read_scenario_file(scenario)
-    still = still_of(
-        file.scenario, Path(photo) if photo else None, Path(lens) if lens else None, warnings=file.warnings
-    )
+    photos = [Path(each) for each in (photo, *more_photos) if each]
+    lenses = [lens] if isinstance(lens, str | os.PathLike) else lens or []
+    still = still_of(file.scenario, photos, [Path(each) for each in lenses if each], warnings=file.warnings)
     return still.as_json(View(still.position, side), points)
 
 

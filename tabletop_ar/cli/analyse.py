@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tabletop_ar.cli.long_json import print_json
-from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ScenarioFile, SideName
+from tabletop_ar.cli.options import AsJson, InCentimetres, LensFiles, ScenarioFile, SideName
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import LengthUnit
 
@@ -18,27 +18,30 @@ if TYPE_CHECKING:
 
 def command(
     scenario: ScenarioFile,
-    photo: Annotated[Path | None, typer.Argument(help="Not needed if all is placed by hand.")] = None,
-    lens: LensFile = None,
+    photos: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[PHOTO]...", help="One for each camera. None if all is placed by hand."),
+    ] = None,
+    lens: LensFiles = None,
     side: SideName = None,
     point: Annotated[
-        list[str] | None, typer.Option(metavar="U,V", help="A pixel to find on the table's surface.")
+        list[str] | None, typer.Option(metavar="U,V", help="A pixel of the first photo to find on the table.")
     ] = None,
     overlay: Annotated[Path | None, typer.Option(metavar="OUT.png", help="Save the overlay.")] = None,
     as_json: AsJson = False,
     cm: InCentimetres = False,
 ) -> None:
-    """Find the pieces in one photo, and rule on who spots whom."""
+    """Find the pieces in a photo from each camera, and rule on who spots whom."""
     from tabletop_ar.game.views.view import View
     from tabletop_ar.live.still import still_of
     from tabletop_ar.scenario.files.reading import read_scenario_file
 
     pixels = [_pixel(text) for text in point or ()]
     if overlay:
-        _check_overlay(overlay, photo)
+        _check_overlay(overlay, photos or [])
     unit: LengthUnit = "cm" if cm else "in"
     file = read_scenario_file(scenario)
-    still = still_of(file.scenario, photo, lens, unit, file.warnings)
+    still = still_of(file.scenario, photos or (), lens or (), unit, file.warnings)
     view = View(still.position, side, unit)
     if overlay:
         _save_overlay(overlay, still, view)
@@ -66,12 +69,12 @@ def _pixel(text: str) -> tuple[float, float]:
     return (u, v)
 
 
-def _check_overlay(path: Path, photo: Path | None) -> None:
+def _check_overlay(path: Path, photos: list[Path]) -> None:
     """A slip of the keys must not overwrite the scenario or the photo."""
     if path.suffix.casefold() not in (".png", ".jpg", ".jpeg"):
         raise Problem(f"{path}: the overlay is a picture. End its name with .png or .jpg.")
     with contextlib.suppress(OSError):
-        if photo and path.samefile(photo):
+        if any(map(path.samefile, photos)):
             raise Problem(f"{path}: this is the photo itself. Give the overlay another name.")
 
 
@@ -80,7 +83,7 @@ def _save_overlay(path: Path, still: "Still", view: "View") -> None:
     from tabletop_ar.vision.pictures import write_picture
 
     # A side gets the clean map: the photo could show it a hidden unit.
-    if still.survey and view.side is None:
-        write_picture(path, overlay_picture(view, still.survey.picture, still.survey.registration))
+    if view.side is None and (picture := still.picture()):
+        write_picture(path, overlay_picture(view, picture.pixels, picture.registration))
     else:
         write_picture(path, overlay_picture(view))

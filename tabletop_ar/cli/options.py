@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 ScenarioFile = Annotated[Path, typer.Argument(metavar="SCENARIO", help="A scenario file (TOML).")]
 GameFolder = Annotated[Path, typer.Argument(metavar="GAME", help="A recorded game's folder.")]
 LensFile = Annotated[Path | None, typer.Option("--lens", metavar="F", help="A lens profile.")]
+LensFiles = Annotated[
+    list[Path] | None, typer.Option("--lens", metavar="F", help="A lens profile. Repeat it for each camera.")
+]
 SideName = Annotated[str | None, typer.Option("--side", metavar="NAME", help="Only what this side knows.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 ListenOn = Annotated[

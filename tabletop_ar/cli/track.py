@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ListenOn, ScenarioFile, open_scenario
+from tabletop_ar.cli.options import AsJson, InCentimetres, LensFiles, ListenOn, ScenarioFile, open_scenario
 
 if TYPE_CHECKING:
     from tabletop_ar.table.lengths import LengthUnit
@@ -18,10 +18,14 @@ if TYPE_CHECKING:
 
 def command(
     scenario: ScenarioFile,
-    source: Annotated[
-        str, typer.Argument(help="A camera's name or index, `phone`, a stream, video or photo.")
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="SOURCE...",
+            help="A camera's name or index, `phone`, a stream, video or photo: one for each camera.",
+        ),
     ],
-    lens: LensFile = None,
+    lens: LensFiles = None,
     record: Annotated[Path | None, typer.Option(metavar="GAME", help="Record in this new folder.")] = None,
     host: ListenOn = None,
     as_json: AsJson = False,
@@ -30,25 +34,34 @@ def command(
     """Follow the pieces with no window, printing each as it settles. Ctrl+C stops a camera."""
     from tabletop_ar.cli.phones import invite_phones
     from tabletop_ar.live.frame_processor import FrameProcessor
-    from tabletop_ar.live.headless import follow
+    from tabletop_ar.live.headless import HeadlessCamera, follow
     from tabletop_ar.live.host.host import Host
+    from tabletop_ar.scenario.cameras import one_for_each_camera
     from tabletop_ar.vision.lens.files import read_lens
     from tabletop_ar.vision.sources.source import find_source
 
-    given, camera, profile = open_scenario(scenario), find_source(source), read_lens(lens) if lens else None
-    if camera.live:
+    given = open_scenario(scenario)
+    chosen = [
+        (words, find_source(words), read_lens(path) if path else None)
+        for words, path in one_for_each_camera(given, sources, lens or ())
+    ]
+    if any(source.live for _, source, _ in chosen):
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-    invite_phones([camera], host, as_json)
+    invite_phones([source for _, source, _ in chosen], host, as_json)
     frames = 0
     unit: LengthUnit = "cm" if cm else "in"
     with Host.start(given) as game, contextlib.suppress(KeyboardInterrupt):
         game.set_length_unit(unit).result()
-        processor = FrameProcessor(game.cameras.new_table(), profile, source)
-        for frame, fixes in follow(processor, camera, _warn):
+        table = game.cameras.new_table()
+        cameras = [
+            HeadlessCamera(FrameProcessor(table, profile, words, number), source)
+            for number, (words, source, profile) in enumerate(chosen)
+        ]
+        for frame, fixes in follow(cameras, _warn):
             # Only now, so that a source which cannot be read leaves no empty game in the way.
-            if record and processor.report.registration and game.folder is None:
+            if record and game.folder is None and any(each.processor.report.registration for each in cameras):
                 game.record_in(record).result()
-            frames = frame.index + 1
+            frames = max(each.last.index + 1 for each in cameras if each.last)
             pieces = [game.position.pieces[fix.piece] for fix in fixes]
             if pieces:
                 print(

@@ -61,11 +61,14 @@ class Album:
         """The frame of video at an entry's time, if any was recorded."""
         from tabletop_ar.vision.footage import picture_at
 
-        video, lens = self._last("video", index), self._last("lens", index)
+        video = self._last("video", index)
         if video is None or (path := self._history.attachment(video)) is None:
             return None
         pixels = picture_at(path, self._history.entries[index].time - video.time)
-        registration = registration_from(lens.details.get("camera")) if lens else None
+        # A stitched video has its own registration, and one camera's has that camera's latest.
+        registration = registration_from(video.details.get("camera")) or self._registration(
+            video.details.get("number", 0), index
+        )
         return None if pixels is None else RecordedPicture(pixels, registration, index)
 
     def _photo(self, index: int) -> RecordedPicture | None:
@@ -81,6 +84,13 @@ class Album:
         except Problem:
             return None
         return picture
+
+    def _registration(self, number: object, index: int) -> Registration | None:
+        lenses = self._found["lens"]
+        for found in reversed(lenses[: bisect_right(lenses, index)]):
+            if (details := self._history.entries[found].details).get("number", 0) == number:
+                return registration_from(details.get("camera"))
+        return None
 
     def _last(self, kind: str, index: int) -> Entry | None:
         count = bisect_right(self._found[kind], index)

@@ -11,8 +11,9 @@ from pathlib import Path
 
 from tabletop_ar.game.record.recorder import WriteFailed
 from tabletop_ar.live.filming import Filming
-from tabletop_ar.live.frame_processor import FrameProcessor, SharedTable
+from tabletop_ar.live.frame_processor import FrameProcessor
 from tabletop_ar.live.host.camera_session import CameraSession
+from tabletop_ar.live.shared_table import SharedTable
 from tabletop_ar.presenters.camera_status import CameraStatus, ScreenPicture
 from tabletop_ar.vision.frames import DamagedFrame, Frame, Picture, Pixels
 from tabletop_ar.vision.lens.model import Lens
@@ -121,12 +122,13 @@ class CameraRunner:
                 frame = replace(last, time=last.time + time.monotonic() - taken)
             if frame and not self._closing.is_set():
                 self._step(frame)
-        self._table.forget_camera(self._processor.name)
+        self._table.forget_camera(self._processor.key)
 
     def _step(self, frame: Frame) -> None:
         try:
             # A failed write is the session's to show, and it keeps the moves for the next try.
             with contextlib.suppress(DamagedFrame, WriteFailed):
+                self._processor.take_place(self._processor.number)
                 self._processor.step(replace(frame, time=self._started_at + frame.time))
                 self._processor.guide(self._feed.source, frame)
                 self._after_frame(frame)

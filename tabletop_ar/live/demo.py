@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tabletop_ar.live.camera_runner import CameraRunner
-from tabletop_ar.live.frame_processor import FrameProcessor, SharedTable
-from tabletop_ar.live.headless import follow
+from tabletop_ar.live.frame_processor import FrameProcessor
+from tabletop_ar.live.headless import HeadlessCamera, follow
 from tabletop_ar.live.host.camera_session import CameraSession
+from tabletop_ar.live.shared_table import SharedTable
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import Frame, Pixels
 from tabletop_ar.vision.registration.model import Registration
@@ -53,7 +54,8 @@ def demo_runner(session: CameraSession) -> CameraRunner:
 def play_demo(session: CameraSession, until: float = math.inf) -> tuple[Pixels, Registration]:
     """Play the demo as fast as it goes, to its end or so many seconds in. Returns the picture there."""
     processor, script = FrameProcessor(SharedTable(session)), Script(session)
-    for frame, _ in follow(processor, find_source(session.position.scenario.camera.source)):
+    source = find_source(session.position.scenario.camera.source)
+    for frame, _ in follow([HeadlessCamera(processor, source)]):
         script(frame)
         if frame.time >= until and processor.report.registration:
             break

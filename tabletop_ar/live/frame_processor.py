@@ -1,16 +1,13 @@
 """The one path from a camera's frame to the record, with or without a window: tracker, fusion, session."""
 
-import threading
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
-from tabletop_ar.live.fusion.fusion import Fusion
-from tabletop_ar.live.host.camera_session import CameraSession
-from tabletop_ar.live.photos import Photographer
+from tabletop_ar.live.shared_table import SharedTable
 from tabletop_ar.presenters.camera_status import CameraStatus
-from tabletop_ar.scenario.model import Camera
+from tabletop_ar.scenario.cameras import camera_at, camera_name
 from tabletop_ar.table.fixes import Fix
+from tabletop_ar.table.layout import Layout
 from tabletop_ar.vision.frames import FlippedPicture, Frame, Picture
 from tabletop_ar.vision.lens.files import read_lens
 from tabletop_ar.vision.lens.model import Lens, Size
@@ -33,49 +30,41 @@ def new_tracker(name: str, lens_for: Callable[[Size], Lens | None]) -> CameraTra
     return CameraTracker(name, lens_for, look=LookFollower)
 
 
-class SharedTable:
-    """What all of a game's cameras share: one fusion, one clock and the session. Any thread may use it."""
-
-    def __init__(self, session: CameraSession, resuming: bool = False) -> None:
-        self.session, self.fusion = session, Fusion(resuming)
-        self._lock, self._began = threading.Lock(), time.monotonic()
-
-    def clock(self) -> float:
-        """Seconds since it was made. Live cameras add this to their frames' times when they start."""
-        return time.monotonic() - self._began
-
-    def take(self, reports: Sequence[CameraReport]) -> list[Fix]:
-        """Fuse new reports and tell the game what changed. After `WriteFailed` the next call tries again."""
-        with self._lock:
-            news = self.fusion.update(reports, self.session.position.layout) if reports else []
-            if news or (self.session.failure and not self.fusion.resuming):
-                self.session.observe(news)
-            return news
-
-    def forget_camera(self, name: str) -> None:
-        with self._lock:
-            self.fusion.forget_camera(name)
-
-
 class FrameProcessor:
     """One camera's tracker, joined to a game. `report` and `snapshot` may be read from any thread."""
 
     def __init__(
         self, table: SharedTable, lens: Lens | None = None, source: str = "", number: int = 0
     ) -> None:
-        """`number` counts from 0 among the scenario's cameras; the first takes the record's photos.
+        """`number` counts from 0 among the scenario's cameras.
 
         With no `lens`, that camera's in the scenario is used, or else the one remembered for the `source`.
         """
-        self.table, self.name, self._number = table, f"Camera {number + 1}", number
-        if lens is None and (path := self._camera.lens):
-            lens = read_lens(path)
-        self.report = CameraReport(self.name, 0.0, measuring=False)
+        self.table, self.key = table, table.new_camera()
+        # A copy, since new corners would start the tracker afresh.
+        self._moved_corners = dict(table.moved_corners)
+        self.take_place(number)
+        if lens is None and self.settings.lens:
+            lens = read_lens(self.settings.lens)
+        self.report = CameraReport(self.key, 0.0, measuring=False)
         """The tracker's latest."""
-        self._tracker = new_tracker(self.name, lambda size: lens or remembered_lens(source, size))
-        self._photographer = Photographer(table.session)
+        self._tracker = new_tracker(self.key, lambda size: lens or remembered_lens(source, size))
         self._recorded: Registration | None = None
         self._next_record = 0.0
+
+    def take_place(self, number: int) -> None:
+        """Take the number and settings of one of the scenario's cameras. Call it when those are edited."""
+        self.number, self.name = number, camera_name(number)
+        self.settings = camera_at(self.table.session.position.scenario, number)
+        self.table.fusion.names[self.key] = self.name
+
+    @property
+    def layout(self) -> Layout:
+        """The game's layout with this camera's height, and its corners as they are after any knock."""
+        corners = self.table.moved_corners.get(self.settings.corners, self.settings.corners)
+        return replace(
+            self.table.session.position.layout, camera_height=self.settings.height, corners=corners
+        )
 
     def step(self, frame: Frame) -> list[Fix]:
         """Track a frame, and return what it added to the game."""
@@ -87,22 +76,22 @@ class FrameProcessor:
 
     def track(self, frame: Frame) -> CameraReport | None:
         """The first part of `step`, for cameras whose frames are to be fused together."""
-        session, camera = self.table.session, self._camera
-        layout = replace(session.position.layout, camera_height=camera.height, corners=camera.corners)
+        session, camera = self.table.session, self.settings
+        corners = self._moved_corners.get(camera.corners, camera.corners)
+        layout = replace(session.position.layout, camera_height=camera.height, corners=corners)
         report = self._tracker.step(frame, Targets(layout, self.table.fusion.lifted, session.length_unit))
         self.report = report or self.report
         return report
 
     def record_pictures(self, frame: Frame, moved: bool) -> None:
         """The last part of `step`: put any new registration in the record, and a photo if one is due."""
-        if self._number or self.table.fusion.resuming:
+        if self.table.fusion.resuming:
             return
         registration = self.report.registration
         if registration and registration is not self._recorded and frame.time >= self._next_record:
-            self.table.session.attach("lens", {"camera": registration_data(registration)})
+            self._record(registration)
             self._recorded, self._next_record = registration, frame.time + _RECORD_SECONDS
-        picture = self.right_way_round(frame.picture)
-        self._photographer.consider(picture, self.report, self.table.fusion.held, moved)
+        self.table.offer_picture(self.right_way_round(frame.picture), self.report, moved)
 
     def guide(self, source: Source, frame: Frame) -> None:
         """If the source is a phone, give its page the framing to show."""
@@ -121,14 +110,18 @@ class FrameProcessor:
         return CameraStatus(
             registration=report.registration,
             frozen=report.frozen,
-            warnings=(*report.warnings, *(() if self._number else fusion.warnings)),
+            warnings=report.warnings,
             unknown_tags=report.unknown_tags,
             resuming=fusion.resuming,
             back_in_place=fusion.back_in_place if fusion.resuming else frozenset(),
             likely=tuple(fusion.likely.values()),
         )
 
-    @property
-    def _camera(self) -> Camera:
-        cameras = self.table.session.position.scenario.cameras
-        return cameras[self._number] if self._number < len(cameras) else Camera()
+    def _record(self, registration: Registration) -> None:
+        session, clicked = self.table.session, self.settings.corners
+        details: dict[str, object] = {"camera": registration_data(registration), "number": self.number}
+        if clicked and not registration.anchors and self._recorded:
+            corners = registration.table_corners(session.position.board.size)
+            self.table.moved_corners[clicked] = corners
+            details |= {"clicked": clicked, "corners": corners}
+        session.attach("lens", details)

@@ -40,6 +40,9 @@ class Fusion:
         self.back_in_place: frozenset[str] = frozenset()
         """While resuming, the pieces that stand where the record left them."""
         self.warnings: tuple[str, ...] = ()
+        self.names: dict[str, str] = {}
+        """What to call each camera in a warning, if not by its reports' key."""
+        self._in_use: set[str] = set()
         self._was_resuming = resuming
         self._reports: dict[str, CameraReport] = {}
         self._tracks: dict[str, Track] = {}
@@ -51,11 +54,14 @@ class Fusion:
         return {key: t.last_seen for key, t in self._tracks.items() if t.fix and t.fix.state == "held"}
 
     def forget_camera(self, camera: str) -> None:
+        """Stop counting on a camera that has been taken away."""
         self._reports.pop(camera, None)
+        self._in_use.discard(camera)
 
     def update(self, reports: Iterable[CameraReport], layout: Layout) -> list[Fix]:
         """Take new reports, and return what the game, whose pieces are in `layout`, does not yet know."""
         self._reports |= {report.camera: report for report in reports}
+        self._in_use |= self._reports.keys()
         self._now = max([self._now, *(report.time for report in self._reports.values())])
         self._reports = {c: r for c, r in self._reports.items() if self._now - r.time <= _SILENT_SECONDS}
         seen = defaultdict(list)
@@ -82,7 +88,7 @@ class Fusion:
                 news.append(track.fix)
             track.in_game = (piece.state, piece.pose)
 
-        self.likely, self.warnings = likely, tuple(itertools.starmap(_disagreement, disputed.items()))
+        self.likely, self.warnings = likely, tuple(itertools.starmap(disagreement, disputed.items()))
         self.lifted = {
             key: t.last_seen for key, t in self._tracks.items() if t.fix and t.missed_since is not None
         }
@@ -115,15 +121,22 @@ class Fusion:
         measuring = [report for report in self._reports.values() if report.measuring]
         if track.fix is None or not measuring:
             return 0.0
+        # Losing or knocking a camera must not raise a question about every piece that only it could see.
+        witnesses = track.last_cameras & self._in_use
+        if not any(
+            report.camera in witnesses if witnesses else report.shows(track.fix.pose.at)
+            for report in measuring
+        ):
+            track.unwatched_at = self._now
+            return 0.0
         hands = (report.last_motion_near(track.fix.pose.at) for report in measuring)
-        return self._now - max(track.last_seen, *hands)
+        return self._now - max(track.last_seen, track.unwatched_at, *hands)
 
     def _disagreeing(self, readings: Sequence[Observation]) -> list[tuple[str, ...]]:
         return [
-            tuple(sorted((one.camera, other.camera)))
+            tuple(sorted(self.names.get(each.camera, each.camera) for each in (one, other)))
             for one, other in itertools.combinations(readings, 2)
-            if self._now - max(one.time, other.time) >= _SETTLED_SECONDS
-            and math.dist(one.pose.at, other.pose.at) > one.error + other.error + _DISAGREEMENT
+            if self._now - max(one.time, other.time) >= _SETTLED_SECONDS and disagree(one, other)
         ]
 
     def _while_resuming(self, pieces: Sequence[Piece]) -> list[Fix]:
@@ -177,7 +190,13 @@ def _is_news(track: Track, before: Fix | None, piece: Piece) -> bool:
     return undone or track.fix != before
 
 
-def _disagreement(cameras: tuple[str, ...], names: Sequence[str]) -> str:
+def disagree(one: Observation, other: Observation) -> bool:
+    """Whether two readings of a piece are further apart than their errors allow."""
+    return math.dist(one.pose.at, other.pose.at) > one.error + other.error + _DISAGREEMENT
+
+
+def disagreement(cameras: Sequence[str], names: Sequence[str]) -> str:
+    """The warning that these cameras put the pieces with these names in different places."""
     return (
         f"{' and '.join(cameras)} disagree on the place of {first_few(names, 3)}. Check that the anchors "
         "which each sees lie at their places, and that the cameras' heights and the hills' are right."

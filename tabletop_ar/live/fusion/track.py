@@ -39,6 +39,8 @@ class Track:
         """Where it was found when it last moved. The fix differs for a piece that was put back by eye."""
         self.last_seen, self.ever_seen = now, False
         self.missed_since: float | None = None
+        self.unwatched_at = -math.inf
+        """When, while it was missing, there was last no working camera that could have seen it."""
         self.in_game: tuple[str, Pose | None] | None = None
         """Its state and place in the game at the last update."""
         self._baselines: dict[_Source, Pose] = {}
@@ -48,6 +50,11 @@ class Track:
         if piece.pose and (piece.state == "seen" or piece.state == "held"):
             self.fix = Fix(piece.id, piece.pose, piece.error, piece.state, piece.stale)
             self.measured = piece.pose
+
+    @property
+    def last_cameras(self) -> set[str]:
+        """The cameras that saw it last."""
+        return {each.camera for each in self._readings}
 
     def place(self, piece: Piece) -> Point | None:
         """Where it was last measured, or failing that where the game has it."""

@@ -8,9 +8,9 @@ from typing import TypeVar, cast
 from tabletop_ar.game.record.history import History
 from tabletop_ar.live.camera_runner import CameraRunner
 from tabletop_ar.live.demo import demo_runner
-from tabletop_ar.live.frame_processor import SharedTable
 from tabletop_ar.live.host.camera_session import CameraSession
 from tabletop_ar.live.host.change_queue import ChangeQueue
+from tabletop_ar.live.shared_table import SharedTable
 from tabletop_ar.vision.lens.model import Lens
 
 Result = TypeVar("Result")

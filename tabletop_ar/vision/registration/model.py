@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from propcache.api import cached_property
 
-from tabletop_ar.table.pose import Floats
+from tabletop_ar.table.pose import Floats, Point
 from tabletop_ar.vision.lens.model import Lens, Size
 
 POSE, LENS = slice(0, 6), slice(6, 14)
@@ -74,6 +74,23 @@ class Registration:
         rays = self.lens.camera_from_image(pixels) @ self.rotation
         reach = (self.position[2] - np.asarray(z, float)) / np.maximum(-rays[..., 2], _LEAST_DIP)
         return np.asarray(self.position[:2] + rays[..., :2] * reach[..., None])
+
+    def shows(self, points: ArrayLike, margin: float = 0.0) -> NDArray[np.bool_]:
+        """Whether points (N, 2) of the table's surface are in the picture, `margin` pixels from its edges."""
+        places = np.asarray(points, float)
+        pixels = self.image_from_table(places)
+        within = (pixels >= margin - 0.5) & (pixels <= np.subtract(self.size, margin + 0.5))
+        inside = np.asarray(within.all(axis=1))
+        # Far outside the picture a lens's polynomial turns back on itself, and folds points into view.
+        if inside.any():
+            back = self.table_from_image(pixels[inside])
+            inside[inside] = np.linalg.norm(back - places[inside], axis=1) < 1
+        return inside
+
+    def table_corners(self, table: Point) -> tuple[Point, ...]:
+        """Where a table's corners are, as shares of the picture: see `Layout.corners`."""
+        pixels = self.image_from_table(np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * table)
+        return tuple((u, v) for u, v in ((pixels + 0.5) / self.size).tolist())
 
     def looks_down(self, pixel: ArrayLike) -> bool:
         """Whether a pixel's ray is below the horizon, so that `table_from_image` means something."""

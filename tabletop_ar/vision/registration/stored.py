@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.registration.model import PARAMETERS, Registration
 
@@ -19,6 +20,15 @@ def registration_data(registration: Registration) -> dict[str, Any]:
         "turn": registration.turn.tolist(),
         "shift": registration.shift.tolist(),
     }
+
+
+def corners_from(data: Any) -> tuple[Point, ...]:
+    """Read a table's four corners back from JSON data. Returns none if they are absent or damaged."""
+    try:
+        corners = np.array(data, float).reshape(4, 2)
+    except (TypeError, ValueError, OverflowError):
+        return ()
+    return tuple((u, v) for u, v in corners.tolist()) if np.isfinite(corners).all() else ()
 
 
 def registration_from(data: Mapping[str, Any] | None) -> Registration | None:

@@ -4,6 +4,7 @@ import contextlib
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -48,8 +49,9 @@ class Feed:
     A file is played at its own pace, once. Frames are numbered and timed across reconnections.
     """
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, source: Source, on_frame: Callable[[], None] = lambda: None) -> None:
+        """`on_frame` is called on the feed's thread when there is a new frame."""
+        self.source, self._on_frame = source, on_frame
         self.newest: Frame | None = None
         self.problem: Problem | None = None
         """Why the source cannot be read just now."""
@@ -152,3 +154,4 @@ class Feed:
             self._arrivals.append(now)
             self.newest, self.problem = Frame(last.index + 1 if last else 0, stamp, picture), None
             self._new_frame.notify_all()
+        self._on_frame()

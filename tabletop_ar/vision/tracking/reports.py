@@ -74,6 +74,10 @@ class CameraReport:
     anchors_in_view: Mapping[int, Point] = field(default_factory=dict)
     """Their pixels, by tag."""
 
+    def shows(self, place: Point) -> bool:
+        """Whether a place on the table is in this camera's picture, as far as is known."""
+        return self.registration is None or bool(self.registration.shows([place])[0])
+
     def last_motion_near(self, place: Point) -> float:
         """When this camera last saw anything move within a hand's reach of a place on the table."""
         if self.registration is None or self.motion is None:

@@ -3,8 +3,6 @@
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.board import is_off_table
 from tabletop_ar.table.layout import Layout
@@ -75,8 +73,7 @@ class RegistrationKeeper:
     def move_to(self, registration: Registration) -> None:
         """Take the camera's new pose after it has moved."""
         self.registration = registration
-        pixels = registration.image_from_table(np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * self._table)
-        self._corners = tuple((u, v) for u, v in ((pixels + 0.5) / registration.size).tolist())
+        self._corners = registration.table_corners(self._table)
 
     def take_over(self, registration: Registration, layout: Layout) -> None:
         """Begin with a registration of this layout that was made for pictures of another size."""
