@@ -9,19 +9,29 @@ from tabletop_ar.game.record.entries import Entry
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.presenters.alerts import Alert
 from tabletop_ar.rules.outcomes import Choice
+from tabletop_ar.vision.wording import first_few
 
 # Choices that the window carries out itself. No action's name holds a space.
+INVITE = "invite players"
 ADMIT = "admit player"
 REMOVE = "remove player"
 APPROVE = "approve order"
 DECLINE = "decline order"
 SHOW_MOVE = "show move"
 
+_MOST_NAMES = 4
+
 
 def all_ready(position: Position) -> bool:
     """Whether every side that has a unit has finished this phase."""
     sides = {unit.side for unit in position.board.units}
     return bool(sides) and sides <= sides_ready(position)
+
+
+def seats_card(players: Sequence[Actor]) -> Alert:
+    """Offers to serve a resumed game, since nothing listens until the referee asks."""
+    text = f"Seats are kept for {first_few([str(player) for player in players], _MOST_NAMES)}."
+    return Alert(text, "good", (Choice("Let their phones back in", INVITE),), dismissible=True)
 
 
 def join_card(player: Actor, key: str) -> Alert:

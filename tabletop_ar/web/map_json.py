@@ -81,7 +81,15 @@ def _thinned(ring: Floats, closed: bool) -> Floats:
 
 def _text_json(text: Text) -> list[object]:
     box = [round(float(length), 1) for length in text.box]
-    return [text.text, *box, round(text.size, 1), text.bold, _css(text.colour), _css(text.background)]
+    return [
+        text.text,
+        *box,
+        round(text.size, 1),
+        text.bold,
+        _css(text.colour),
+        _css(text.background),
+        text.units,
+    ]
 
 
 def _css(colour: Colour | None) -> str | None:

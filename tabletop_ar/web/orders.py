@@ -33,9 +33,10 @@ class OrderRoutes:
         self._turns: dict[str, asyncio.Lock] = {}
 
     async def act(self, request: web.Request) -> web.Response:
-        """POST /api/act: the JSON of the `act` command."""
+        """POST /api/act: the JSON of the `act` command, with a one-line `summary`."""
         outcome = await self._ask(request, self._host.submit)
-        return web.json_response(outcome_json(outcome, self._host.position))
+        summary = outcome.summary or outcome.text
+        return web.json_response(outcome_json(outcome, self._host.position) | {"summary": summary})
 
     async def preview(self, request: web.Request) -> web.Response:
         """POST /api/preview: what an order would do, as a headline and lines."""

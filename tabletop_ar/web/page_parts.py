@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -9,7 +10,9 @@ from typing import Any, Self
 from tabletop_ar.live.host.permissions import may_be_dragged
 from tabletop_ar.live.host.requests import WaitingOrder
 from tabletop_ar.live.host.subscriptions import Update
+from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.context import MarkContext, corner_radius
+from tabletop_ar.overlay.marks.formations import drawn_formations
 from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.palette import DARK, LIGHT, PHOTO, Palette, hex_colour, side_colour
 from tabletop_ar.presenters.forms import forecast
@@ -18,6 +21,7 @@ from tabletop_ar.presenters.phone.forces import force_sections
 from tabletop_ar.presenters.phone.news import news_items
 from tabletop_ar.presenters.phone.order_forms import order_in_words
 from tabletop_ar.presenters.phone.selection import OWN_CONTROLS, selection_card
+from tabletop_ar.presenters.phone.standing import standing_lines
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.vision.registration.model import Registration
@@ -27,6 +31,7 @@ from tabletop_ar.web.player_scene import PlayerScene, WhatIf, may_plan
 from tabletop_ar.web.viewer_feed import UpdateCache
 
 _MOST_NOTICES = 12
+_STEPS_A_DOUBLING = 3
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,7 @@ def page_parts(cache: UpdateCache, asked: WatchMessage, sources: PageSources) ->
     parts = [
         part("game", lambda: _game(update, sources, edge), edge, camera is None),
         part("forces", lambda: force_sections(update.view)),
-        part("standing", list),
+        part("standing", lambda: standing_lines(update.view)),
         part("news", lambda: news_items(update.log)),
         part("selection", lambda: _selection(scene(), sources.actions), attention, edge),
     ]
@@ -144,25 +149,27 @@ def _map(
     camera: Registration | None,
 ) -> dict[str, Any]:
     palette = PHOTO if camera else DARK if viewport.dark else LIGHT
-    marks, targets = cache.kept(
-        ("marks", attention, viewport.turns, palette),
-        lambda: _marks(scene, _to_put_down(cache.update), palette),
+    # Phones at nearly the same zoom share their marks.
+    zoom = 2 ** (round(_STEPS_A_DOUBLING * math.log2(viewport.scale / viewport.ink)) / _STEPS_A_DOUBLING)
+    marks, to_tap = cache.kept(
+        ("marks", attention, viewport.turns, palette, zoom),
+        lambda: _marks(scene, _to_put_down(cache.update), palette, zoom),
     )
-    drawn = map_json(marks, projection_for(viewport, scene.view.board.size, camera), viewport)
-    return drawn | {"targets": targets}
+    return map_json(marks, projection_for(viewport, scene.view.board.size, camera), viewport) | to_tap
 
 
 def _marks(
-    scene: PlayerScene, to_put_down: list[Unit], palette: Palette
-) -> tuple[list[Mark], list[list[object]]]:
-    """The map's marks, and the id, place and radius of each unit that can be tapped."""
+    scene: PlayerScene, to_put_down: list[Unit], palette: Palette, zoom: float
+) -> tuple[list[Mark], dict[str, Any]]:
+    """The map's marks; each unit's id, place and radius; and the detachments that are tapped as a whole."""
     context = MarkContext(scene.shown, palette)
-    targets: list[list[object]] = [
+    targets = [
         [key, *(round(length, 2) for length in (*context.places[key][:2], corner_radius(unit)))]
         for key, unit in context.units.items()
     ]
+    groups = [each.ids for each in drawn_formations(context, Focus(pixels_per_inch=zoom)) if each.closed]
     placing = placement_marks(context, to_put_down) if scene.shown is scene.view else []
-    return [*scene.marks(palette), *placing], targets
+    return [*scene.marks(palette, zoom), *placing], {"targets": targets, "groups": groups}
 
 
 def _to_put_down(update: Update) -> list[Unit]:

@@ -94,11 +94,17 @@ class PlayerScene:
             notice.text for notice in self.shown.notices if notice.warning and notice.text not in standing
         ]
 
-    def marks(self, palette: Palette) -> list[Mark]:
+    def marks(self, palette: Palette, pixels_per_inch: float) -> list[Mark]:
         """Everything on this player's map."""
         context = MarkContext(self.view, palette)
         selected = tuple(unit.id for unit in self.units)
-        focus = Focus(selected=selected, pair=self.pair, rings=self.rings, as_recorded=True)
+        focus = Focus(
+            selected=selected,
+            pair=self.pair,
+            rings=self.rings,
+            as_recorded=True,
+            pixels_per_inch=pixels_per_inch,
+        )
         more: list[Mark] = []
         if self.shown is not self.view:
             (first, *others) = self.units

@@ -33,6 +33,7 @@ from tabletop_ar.gui.referee.workspace import Workspace
 from tabletop_ar.live.opening import Opening
 from tabletop_ar.overlay.picking import formation_at, unit_at
 from tabletop_ar.presenters import alerts
+from tabletop_ar.presenters.players import INVITE
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.outcomes import Choice, Outcome
 
@@ -118,6 +119,7 @@ class RefereeWindow(QMainWindow):
         for companion in (*self.context.companions, *self.findChildren(QDialog)):
             companion.close()
         self.client.close()
+        self.sides_menu.players.stop()
 
     def _add_menus(self) -> None:
         context, workspace = self.context, self.workspace
@@ -143,6 +145,9 @@ class RefereeWindow(QMainWindow):
         self.banner.chosen.connect(self._choose)
         self.panel.alerts.chosen.connect(self._choose)
         self.panel.alerts.pointed.connect(self._point_at)
+        players = self.sides_menu.players
+        for signal in (players.changed, client.changed):
+            signal.connect(lambda: self.panel.show_player_cards(players.cards))
         self.panel.log.looked_back.connect(self.game_menu.look_back)
         timer = QTimer(self)
         timer.timeout.connect(self._check)
@@ -182,6 +187,8 @@ class RefereeWindow(QMainWindow):
             show_problem(self, problem)
 
     def _choose(self, choice: Choice) -> None:
+        if self.sides_menu.players.answer(choice):
+            return
         own: dict[str, Callable[[], object]] = {
             alerts.RECORD_ELSEWHERE: self.game_menu.record_elsewhere,
             alerts.RECORD_BESIDE: self.game_menu.record_beside,
@@ -193,6 +200,7 @@ class RefereeWindow(QMainWindow):
             alerts.FINISH_RESUMING: self.camera_menu.finish_resuming,
             alerts.REPORT: self.game_menu.report,
             alerts.LOOK_BACK: self.game_menu.look_back,
+            INVITE: self.sides_menu.invite,
             alerts.UNFREEZE: lambda: self.scene.freeze(False),
             alerts.PLACE_BY_CLICK: lambda: self.prompter.place(choice.arguments["unit"]),
         }

@@ -113,7 +113,7 @@ def _contents(update: Update, position: Position) -> tuple[object, ...]:
     called = (view.sightings.get(*pair) for pair in position.calls)
     return (
         (update.log, update.waiting, view.viewer, view.name, view.keeping_turns),
-        (update.decided, update.ready, update.spotted_ambushes),
+        (update.decided, update.ready, update.spotted_ambushes, view.movements),
         [(rules.name, rules.options) for rules in view.rules.systems],
         replace(view.situation, luck=_no_luck),
         (view.last_seen, view.casualties, view.held_since, view.read_aloud, view.notices),

@@ -1,24 +1,23 @@
 """A side's order of battle, and what it knows of the enemy's."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass
 
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.palette import hex_colour, side_colour
+from tabletop_ar.presenters.order_of_battle import ForceNode, order_of_battle
 from tabletop_ar.presenters.units import tally
-from tabletop_ar.table.detachments import Formation
-from tabletop_ar.table.pieces import Unit
 
 
 @dataclass(frozen=True)
 class ForceLine:
-    """A unit, or a formation with its parts."""
+    """A model, or a detachment with its parts."""
 
     name: str
-    note: str = ""
-    units: list[str] = field(default_factory=list)
+    note: str
+    units: tuple[str, ...] = ()
     """The ids that tapping it selects."""
-    parts: list["ForceLine"] = field(default_factory=list)
+    parts: tuple["ForceLine", ...] = ()
 
 
 @dataclass(frozen=True)
@@ -32,40 +31,33 @@ class ForceSection:
 
 
 def force_sections(view: View) -> list[ForceSection]:
-    """The side's own units first, then each other side's, the enemies last seen, and the losses."""
-    board, sections = view.board, []
-    for side in sorted(board.sides, key=lambda side: side.name != view.side):
-        units = [unit for unit in board.units if unit.side == side.name]
-        colour = hex_colour(side_colour(board, side.name))
-        sections.append(ForceSection(side.name, tally(view, side.name), colour, list(_lines(view, units))))
-    markers = [
-        ForceLine(marker.name, f"turn {marker.turn}" * view.keeping_turns)
-        for marker in sorted(view.last_seen, key=lambda marker: (-marker.turn, marker.name))
-        if marker.unit not in board.by_id
+    """The side's own units first, then each other side's, and then the enemies that have vanished."""
+    sections = [
+        ForceSection(
+            side.name,
+            tally(view, side.name),
+            hex_colour(side_colour(view.board, side.name)),
+            [_line(view, part) for part in side.parts],
+        )
+        for side in sorted(order_of_battle(view), key=lambda side: side.name != view.side)
     ]
-    losses = [ForceLine(unit.name, unit.side) for unit in view.casualties]
-    more = (("Last seen", markers), ("Casualties", losses))
-    return sections + [ForceSection(heading, "", "", lines) for heading, lines in more if lines]
+    vanished = Counter(
+        (-marker.turn, marker.detachment or marker.name)
+        for marker in view.last_seen
+        if marker.unit not in view.board.by_id
+    )
+    markers = [
+        ForceLine(name + f" ({count})" * (count > 1), f"turn {-turn}" * view.keeping_turns)
+        for (turn, name), count in sorted(vanished.items())
+    ]
+    return sections + [ForceSection("Last seen", "", "", markers)] * bool(markers)
 
 
-def _lines(view: View, units: Sequence[Unit]) -> Iterator[ForceLine]:
-    sides = {unit.side for unit in units}
-    yield from (_formation_line(view, each) for each in view.board.formations.tops if each.side in sides)
-    yield from (_unit_line(view, unit) for unit in units if not unit.detachment)
-
-
-def _formation_line(view: View, formation: Formation) -> ForceLine:
-    parts = [_formation_line(view, part) for part in formation.parts]
-    parts += (_unit_line(view, unit) for unit in formation.own_units)
-    return ForceLine(formation.name, str(len(formation.units)), list(formation.ids), parts)
-
-
-def _unit_line(view: View, unit: Unit) -> ForceLine:
-    return ForceLine(unit.name, _note(view, unit), [unit.id])
-
-
-def _note(view: View, unit: Unit) -> str:
-    words = [unit.type.replace("-", " "), "hidden" * unit.hidden, *sorted(unit.status)]
-    words.append("spotted" * (unit.id in view.spotted))
-    words.append("not placed" if unit.pose is None else "off the table" * view.board.off_table(unit))
-    return " · ".join(filter(None, words))
+def _line(view: View, node: ForceNode) -> ForceLine:
+    units = [view.board.by_id[key] for key in node.ids]
+    words = [node.strength if node.parts or not units else units[0].type.replace("-", " "), node.state]
+    held = {key for unit in view.board.units for key in unit.holds}
+    if any(unit.pose is None and unit.id not in held and unit.side == view.side for unit in units):
+        words.append("to deploy")
+    parts = tuple(_line(view, part) for part in node.parts)
+    return ForceLine(node.name, " · ".join(filter(None, words)), node.ids, parts)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tabletop_ar.game.views.view import View
-from tabletop_ar.presenters.forms import prefilled
+from tabletop_ar.presenters.forms import one_or_several, prefilled, unit_choices, with_enemy_fields
 from tabletop_ar.presenters.units import title
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.contract import Action
@@ -14,13 +14,14 @@ from tabletop_ar.table.lengths import in_unit
 from tabletop_ar.table.pieces import Unit
 
 UNIT_KINDS = ("unit", "units", "piece")
+_GROUPS = ("Spotted", "Unspotted", "Yours", "Allies")
 
 
 @dataclass(frozen=True)
 class FieldOption:
     """Something to choose in a field."""
 
-    value: str | list[str]
+    value: str | tuple[str, ...]
     label: str
     group: str = ""
 
@@ -52,26 +53,24 @@ def order_form(
     view: View, action: Action, selected: Sequence[Unit], pair: tuple[str, str] | None
 ) -> OrderForm:
     """An action's form, filled in from the selection. A player is not asked which side they are."""
-    action = view.rules.with_suggestions(action, view.situation)
+    action = with_enemy_fields(view.rules.with_suggestions(action, view.situation))
     side = next((field for field in action.fields if field.kind == "side"), None)
     about_units = [field for field in action.fields if field.kind in UNIT_KINDS]
     actor = None if side else next(iter(about_units), None)
-    own = [unit for unit in selected if unit.side == view.side]
-    values = prefilled(action, view.board, [unit.id for unit in own[:1]], pair, {})
-    if len(own) > 1 and about_units:
-        values[about_units[0].name] = [unit.id for unit in own]
-    elif selected and not own and not pair and (aimed := [each for each in about_units if each is not actor]):
-        values[aimed[0].name] = selected[0].id
+    ids = [unit.id for unit in selected]
+    if all(unit.side == view.side for unit in selected):
+        values = prefilled(action, view.board, ids, pair, {})
+    else:
+        values = {field.name: tuple(ids) for field in about_units if field is not actor}
     fields = []
     for field in (field for field in action.fields if field is not side):
-        value = values.get(field.name, field.default)
+        value, options = values.get(field.name, field.default), _options(view, field, field is actor)
         if field.kind == "length" and value is not None:
             value = round(in_unit(value, view.length_unit), 2)
-        if field.kind == "units" and value and len(value) == 1:
-            value = value[0]
-        options = _options(view, field, field is actor)
-        if isinstance(value, list) and field.kind in UNIT_KINDS and value not in (o.value for o in options):
-            options.insert(0, FieldOption(value, title(own)))
+        elif field.kind in UNIT_KINDS and value and not isinstance(value, str):
+            value = one_or_several(value)
+            if all(option.value != value for option in options):
+                options.insert(0, FieldOption(value, title(view.board, selected)))
         fields.append(
             FormField(field.name, field.label, field.kind, field.help, field.required, value, options)
         )
@@ -98,22 +97,23 @@ def _options(view: View, field: Field, is_actor: bool) -> list[FieldOption]:
         return [FieldOption(side.name, side.name) for side in view.board.sides]
     if field.kind not in UNIT_KINDS:
         return [FieldOption(choice, choice) for choice in field.choices]
-    groups: dict[str, list[Unit]] = {"Spotted": [], "Unspotted": [], "Yours": [], "Allies": []}
-    for unit in view.board.units:
-        if view.board.enemies(view.side or "", unit.side):
-            groups["Spotted" if unit.id in view.spotted else "Unspotted"].append(unit)
+    board, found = view.board, []
+    for label, value in unit_choices(board, view.side if field.enemy else None):
+        units = [board.by_id[key] for key in ([value] if isinstance(value, str) else value)]
+        if not board.enemies(view.side or "", units[0].side):
+            group = "Yours" if units[0].side == view.side else "Allies"
         else:
-            groups["Yours" if unit.side == view.side else "Allies"].append(unit)
-    if is_actor:
-        groups = {"": groups["Yours"]}
-    return [FieldOption(unit.id, unit.name, group) for group, units in groups.items() for unit in units]
+            group = "Spotted" if any(unit.id in view.spotted for unit in units) else "Unspotted"
+        if group == "Yours" or not is_actor:
+            found.append(FieldOption(value, label, group))
+    return sorted(found, key=lambda option: _GROUPS.index(option.group))
 
 
 def _value_in_words(view: View, field: Field, value: object) -> str:
     if field.kind in UNIT_KINDS:
         keys = value if isinstance(value, list | tuple) else [value]
         units = [view.board.by_id[str(key)] for key in keys if str(key) in view.board.by_id]
-        return title(units) if units else str(value)
+        return title(view.board, units) if units else str(value)
     try:
         if field.kind == "point":
             return " × ".join(f"{in_unit(inches, view.length_unit):.1f}" for inches in parse_point(value))

@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay.badges import counter_badges
 from tabletop_ar.overlay.palette import hex_colour, side_colour
-from tabletop_ar.overlay.unit_card import SightingLine, sighting_lines, unit_facts
+from tabletop_ar.overlay.tape_words import move_words, weapon_words
+from tabletop_ar.overlay.unit_card import unit_facts
 from tabletop_ar.presenters.forms import is_about_units
+from tabletop_ar.presenters.order_of_battle import state_words
+from tabletop_ar.presenters.phone.sightings import SeenLine, seen_lines
 from tabletop_ar.presenters.rows import headline, reasons
 from tabletop_ar.presenters.units import title
 from tabletop_ar.rules.contract import Action
+from tabletop_ar.rules.plurals import counted
 from tabletop_ar.table.pieces import Unit
 
-MOST_SIGHTINGS = 60
 # The page has controls of its own for these.
 OWN_CONTROLS = ("move", "status", "note", "ready")
 
@@ -33,10 +37,12 @@ class SelectionCard:
     title: str
     facts: str
     colour: str
+    whole: tuple[str, ...]
+    """The ids of the next larger detachment that they belong to, if any."""
     statuses: list[StatusSwitch]
     actions: list[str]
     """The names of the orders that suit them."""
-    sightings: list[SightingLine]
+    sightings: list[SeenLine]
     why: list[str]
     """For the chosen sighting, its verdict and then its reasons."""
 
@@ -50,16 +56,30 @@ def selection_card(
         StatusSwitch(status.name, status.help, all(status.name in unit.status for unit in units))
         for status in (view.rules.statuses if own else ())
     ]
+    holder = view.board.formations.holding([unit.id for unit in units])
+    larger = (each.ids for each in (holder.upwards() if holder else ()) if len(each.ids) > len(units))
     explained = reasons(view, pair)
     return SelectionCard(
-        title(units),
-        unit_facts(view, units[0]) if len(units) == 1 else "",
+        title(view.board, units),
+        _facts(view, units),
         hex_colour(side_colour(view.board, units[0].side)),
+        next(larger, ()),
         statuses,
         [action.name for action in actions if _suits(action, units, own)],
-        sighting_lines(view, units[0])[:MOST_SIGHTINGS] if len(units) == 1 else [],
+        seen_lines(view, units, pair),
         [headline(view, explained[0]), *map(str, explained[1])] if explained else [],
     )
+
+
+def _facts(view: View, units: Sequence[Unit]) -> str:
+    (unit, *others) = units
+    if others:
+        words = [counted(len(units), "model"), state_words(view, units)]
+    else:
+        words = [*unit_facts(view, unit).split(" · "), *counter_badges(units)]
+        words += [move_words(view, unit), weapon_words(view, unit)]
+        words += (f"{heading} {value}" for heading, value in unit.extra.items())
+    return " · ".join(dict.fromkeys(filter(None, words)))
 
 
 def _suits(action: Action, units: Sequence[Unit], own: bool) -> bool:

@@ -9,17 +9,23 @@ from PyQt6.QtWidgets import QApplication, QMenu, QToolTip, QWidget
 from tabletop_ar.game.state.sections import PRE_MEASURING
 from tabletop_ar.gui.common.messages import plain_caption
 from tabletop_ar.gui.referee.menus.commands import WindowContext
+from tabletop_ar.gui.referee.players.invite_dialog import InviteDialog
+from tabletop_ar.gui.referee.players.player_link import PlayerLink
 from tabletop_ar.gui.referee.privacy_screen import PrivacyScreen
 from tabletop_ar.gui.side_window import SideWindow
 
 
 class SidesMenu:
-    """Opens the sides' windows, switches pre-measuring, and blanks the referee's screen."""
+    """Invites players, opens the sides' windows, switches pre-measuring, and blanks the referee's screen."""
 
     def __init__(self, context: WindowContext) -> None:
         self._context, self._client = context, context.client
         self.windows: dict[str, QWidget] = {}
         menu, client = context.commands.menu("&Sides"), context.client
+        self.players = PlayerLink(context)
+        context.commands.add(
+            menu, "Invite players…", self.invite, tip="Each side's map on its players' phones"
+        )
         self._list = QMenu("Open a side's window", context.window)
         self._list.aboutToShow.connect(self._list_sides)
         menu.addMenu(self._list)
@@ -37,6 +43,14 @@ class SidesMenu:
         blank.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
         blank.setIconText("Blank")
         self.cover = PrivacyScreen(context.window, blank)
+
+    def invite(self) -> None:
+        """Start serving the players' phones, and show the codes and the seats."""
+        window = self._context.window
+        shown = (dialog for dialog in window.findChildren(InviteDialog) if dialog.isVisible())
+        dialog = next(shown, None) or InviteDialog(window, self._client, self.players)
+        dialog.show()
+        dialog.activateWindow()
 
     def open_window(self, side: str) -> None:
         if side not in self.windows or sip.isdeleted(self.windows[side]):

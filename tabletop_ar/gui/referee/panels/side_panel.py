@@ -26,6 +26,7 @@ class SidePanel(QWidget):
         super().__init__()
         self._client, self._demo = client, demo
         self._ruling: list[Alert] = []
+        self._from_players: list[Alert] = []
         self._clock = (client.view.turn, client.view.phase)
         self._attended = (client.selection, client.pair)
         self.turn = TurnCard(lambda: prompter.perform("next-phase"))
@@ -106,10 +107,16 @@ class SidePanel(QWidget):
     def resizeEvent(self, _event: QResizeEvent | None) -> None:
         self.alerts.fit()
 
+    def show_player_cards(self, cards: list[Alert]) -> None:
+        """Show what the players' phones ask of the referee, above the game's own cards."""
+        if cards != self._from_players:
+            self._from_players = cards
+            self._show_alerts()
+
     def _show_alerts(self) -> None:
         client, snapshot = self._client, self._client.camera.snapshot
         demo = [about_the_demo(snapshot, client.host.history)] if self._demo else []
-        self.alerts.show_alerts(self._ruling + alerts(client.view, snapshot) + demo)
+        self.alerts.show_alerts(self._ruling + self._from_players + alerts(client.view, snapshot) + demo)
         self._place_keys()
 
     def _keep_ruling(self, outcome: Outcome) -> None:

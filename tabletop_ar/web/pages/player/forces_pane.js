@@ -1,13 +1,16 @@
 // The order of battle.
 
 import { button, byId, colourDot, element, fill, icon } from "../shared/dom.js";
+import { standingLine } from "../shared/standing.js";
 import { page } from "./page.js";
 
 const opened = new Set();
 
 export function renderForces() {
+  const standing = page.parts.standing.filter(({ kind, figure }) => kind !== "side" || figure);
   fill(
     byId("forces"),
+    standing.length > 0 && element("div.standing", {}, standing.map(standingLine)),
     page.parts.forces.map(({ heading, note, colour, lines }) => [
       element("h3", {}, colour && colourDot(colour), heading, element("span.muted", {}, note)),
       list(lines, heading),

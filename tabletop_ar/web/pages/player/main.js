@@ -23,7 +23,7 @@ function received(names) {
   if (!game) return;
   if (changed("game")) renderGame(game);
   if (changed("map")) page.map.show(map);
-  if (changed("forces")) renderForces();
+  if (changed("forces", "standing")) renderForces();
   if (changed("news", "game")) renderNews();
   if (changed("selection", "game")) renderUnit();
   announceNews();

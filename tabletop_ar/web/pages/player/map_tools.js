@@ -11,11 +11,11 @@ let barShown = "";
 
 export function tapped(pixel) {
   const { map, attention } = page;
-  const [unit, place] = [map.unitAt(pixel), rounded(map.inches(pixel))];
-  if (page.form) page.form.take(unit, place);
+  const place = rounded(map.inches(pixel));
+  if (page.form) page.form.take(pixel, place);
   else if (page.tool === "ruler") measureTo(map.unitAt(pixel, 10) ?? place);
   else if (page.tool === "place" || attention.trial) tryAt(place);
-  else page.select(unit ? [unit] : []);
+  else page.select(map.unitsAt(pixel, attention.selected));
 }
 
 /** What dragging from a pixel does: move an end of the ruler or the selected units, or else nothing. */

@@ -32,10 +32,14 @@ class OrderForm {
   }
 
   /** A tap on the map fills in the next unit or place that is wanted, or changes the last. */
-  take(unit, place) {
+  take(pixel, place) {
     const field = this.next();
-    if (field?.kind === "point") field.value = place;
-    else if (field?.options.some((option) => option.value === unit)) field.value = unit;
+    if (!field) return;
+    const units = page.map.unitsAt(pixel, [field.value].flat());
+    const offered = field.options.filter(({ value }) => units.length && units.every((id) => [value].flat().includes(id)));
+    // The last is the smallest: a model comes after its detachment, and that after its parent.
+    if (field.kind === "point") field.value = place;
+    else if (offered.length) field.value = offered.at(-1).value;
     else return;
     this.picking = null;
     this.render();
@@ -84,10 +88,10 @@ class OrderForm {
     const answer = await page.act(this.action, this.values());
     this.go.disabled = false;
     if (!answer || page.form !== this) return;
-    this.tell(answer.why, answer.accepted);
+    this.tell([...new Set([answer.summary, ...answer.why.slice(1)])], answer.accepted);
     if (!answer.accepted) return;
     if (answer.why.length < 2) {
-      toast(answer.why[0] ?? "Done.");
+      toast(answer.summary || "Done.");
       return this.close();
     }
     // A ruling with reasons stays on show, and can no longer be given again by a slip of the thumb.

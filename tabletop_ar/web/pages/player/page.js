@@ -61,7 +61,7 @@ export const page = {
   /** Give an order that needs no more than a passing word. Returns whether it was accepted. */
   async order(action, values) {
     const answer = await this.act(action, values);
-    if (answer) toast(answer.why[0] ?? "Done.", answer.accepted ? "" : "bad");
+    if (answer) toast(answer.summary || "Done.", answer.accepted ? "" : "bad");
     return Boolean(answer?.accepted);
   },
 };

@@ -5,21 +5,28 @@ import { startPlacing } from "./map_tools.js";
 import { openForm } from "./order_form.js";
 import { page } from "./page.js";
 
+let [shown, explained] = ["", ""];
+
 export function renderUnit() {
   const { selection, game } = page.parts;
   const { card, units } = selection;
   if (!card) return fill(byId("unit"));
   const orders = game.actions.filter((action) => card.actions.includes(action.name));
   const setStatus = (status) => () => page.order("status", { unit: units, status: status.name, on: !status.on });
+  const pane = byId("unit");
+  const rows = pane.querySelectorAll(".scrolling");
+  const scrolled = shown === String(units) ? [...rows].map((row) => row.scrollLeft) : [];
   fill(
-    byId("unit"),
+    pane,
     element(
       "header",
       {},
       colourDot(card.colour),
-      element("div", {}, element("h2", {}, card.title), element("p.muted", {}, card.facts)),
+      element("div", {}, element("h2", {}, card.title)),
+      card.whole.length > 0 && button(`All ${card.whole.length}`, () => page.select(card.whole), ".chip"),
       iconButton("close", "Close", () => page.select([])),
     ),
+    element("p.muted.facts", {}, card.facts),
     element(
       "div.chips.scrolling",
       {},
@@ -33,6 +40,10 @@ export function renderUnit() {
     ),
     element("ul.rows", {}, card.sightings.map((line) => sightingRow(line, card.why))),
   );
+  pane.querySelectorAll(".scrolling").forEach((row, n) => (row.scrollLeft = scrolled[n] ?? 0));
+  if (shown !== String(units)) pane.scrollTop = 0;
+  if (explained !== String(page.attention.pair)) pane.querySelector(".reasons")?.scrollIntoView({ block: "nearest" });
+  [shown, explained] = [String(units), String(page.attention.pair)];
 }
 
 function placingLabel({ movable, middle }) {
@@ -40,9 +51,12 @@ function placingLabel({ movable, middle }) {
   return middle ? "Move…" : "Deploy…";
 }
 
-function sightingRow({ pair, text, spotted }, why) {
-  const chosen = String(pair) === String(page.attention.pair);
-  const row = button(text, () => page.attend({ pair: chosen ? null : pair }), spotted ? ".row" : ".row.muted");
-  row.setAttribute("aria-expanded", chosen);
-  return element("li", {}, row, chosen && element("div.reasons", {}, why.map((step) => element("p", {}, step))));
+function sightingRow({ name, note, spotted, pair, open, parts }, why, inSum = false) {
+  const words = [element("span.name", {}, name), element("span.muted", {}, note)];
+  const row = button(words, () => page.attend({ pair: open && !inSum ? null : pair }), spotted ? ".row" : ".row.unseen");
+  row.setAttribute("aria-expanded", open);
+  const below = parts.length
+    ? element("ul.rows", {}, parts.map((part) => sightingRow(part, why, true)))
+    : open && element("div.reasons", {}, why.map((step) => element("p", {}, step)));
+  return element("li", {}, row, below);
 }

@@ -1,7 +1,8 @@
 // The public screen: the map, the turn, the score and the news that every side knows.
 
 import { pause, post } from "../shared/api.js";
-import { byId, colourDot, element, fill, say } from "../shared/dom.js";
+import { byId, element, fill, say } from "../shared/dom.js";
+import { standingLine } from "../shared/standing.js";
 import { TableMap } from "../shared/table_map.js";
 import { Watcher } from "../shared/watcher.js";
 
@@ -22,14 +23,9 @@ function received(names) {
   if (names.has("map")) table.show(map);
   if (names.has("standing")) fill(byId("standing"), standing.map(standingLine));
   if (names.has("news")) {
-    const latest = news.filter((item) => item.kind === "news").slice(0, isStream ? 2 : 12);
+    const latest = news.filter((item) => item.kind === "news" || (item.kind === "routine" && !isStream)).slice(0, isStream ? 2 : 12);
     fill(byId("news"), latest.map((item) => element("p", {}, item.text)));
   }
-}
-
-function standingLine({ kind, name, note, figure, colour }) {
-  const words = element("span.words", {}, name, note && element("small", {}, note));
-  return element(`p.${kind}`, {}, kind !== "result" && colourDot(colour), words, figure && element("b", {}, figure));
 }
 
 async function followPicture() {

@@ -1,6 +1,7 @@
 // Paints the paths and texts that the server has drawn. See map_json.py for their form.
 
 const STEPS_A_PIXEL = 4;
+const LABEL_REACH = 6;
 const FONT = "system-ui, sans-serif";
 
 /** The matrix from table inches to a viewport's pixels. */
@@ -30,6 +31,15 @@ export class Drawing {
       }
       return { path, ...styles[style] };
     });
+  }
+
+  /** The ids of the units that the label at a pixel names, if there is one. */
+  unitsLabelledAt([x, y], viewport) {
+    const back = screenFromTable(this.viewport).multiply(screenFromTable(viewport).inverse());
+    const at = back.transformPoint({ x, y });
+    const isHit = ([, left, top, width, height]) =>
+      at.x >= left && at.x <= left + width && at.y >= top - LABEL_REACH && at.y <= top + height + LABEL_REACH;
+    return this.texts.find((text) => text.at(-1).length && isHit(text))?.at(-1);
   }
 
   paint(context, viewport) {

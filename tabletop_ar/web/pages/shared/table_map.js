@@ -16,6 +16,7 @@ export class TableMap {
     this.viewport = null;
     this.fitted = true;
     this.targets = [];
+    this.groups = [];
     /** Places in inches to mark at once, without waiting for the server. */
     this.pins = [];
     new ResizeObserver(() => this.resize()).observe(canvas);
@@ -32,7 +33,7 @@ export class TableMap {
 
   show(map) {
     this.drawing = new Drawing(map);
-    this.targets = map.targets;
+    Object.assign(this, { targets: map.targets, groups: map.groups });
     this.repaint();
   }
 
@@ -104,6 +105,15 @@ export class TableMap {
       }
     }
     return nearest;
+  }
+
+  /** The ids that a tap means: a crowded detachment as a whole, or if that is `chosen` already, one model. */
+  unitsAt(pixel, chosen = []) {
+    const labelled = this.drawing?.unitsLabelledAt(pixel, this.viewport);
+    const unit = this.unitAt(pixel, labelled ? 4 : 20);
+    if (!unit) return labelled ?? [];
+    const group = this.groups.find((ids) => ids.includes(unit));
+    return group && !chosen.some((id) => group.includes(id)) ? group : [unit];
   }
 
   placeOf(id) {
