@@ -196,6 +196,15 @@ def test_a_template_that_is_neither_round_nor_a_line_is_refused(arguments):
     assert not crowd().act("template", arguments).accepted
 
 
+def test_a_template_gives_the_enemy_no_private_name():
+    tiger = unit("Wittmann", "Blue", (50, 10), known_as="a tank")
+    session = game(tiger, unit("Tank", "Red", (5, 5)))
+    session.act("template", {"firer": "Wittmann", "to": (5, 5), "name": "Flame"})
+    session.act("template", {"at": (50, 10), "radius": 1})
+    assert heard(session, "Red") == "Template is laid. Under it: a tank."
+    assert "Wittmann" not in str(View(session.position, "Red").templates)
+
+
 def test_fire_for_effect_lays_a_template():
     session = crowd(rules=("lightning-war", "air-recon"))
     fired = session.act("fire-for-effect", {"battery": "Guns", "at": (50, 10), "side": "Red"})

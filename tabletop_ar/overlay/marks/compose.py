@@ -25,7 +25,6 @@ def marks_for(view: View, focus: Focus | None = None, palette: Palette = PHOTO) 
         *focus.under,
         *markings.zone_marks(context),
         *markings.objective_marks(context),
-        *markings.laid_template_marks(context),
         *figure_marks(context, focus),
         *guides.trail_marks(context, focus),
         *guides.last_seen_marks(context, focus),
@@ -34,6 +33,7 @@ def marks_for(view: View, focus: Focus | None = None, palette: Palette = PHOTO) 
         *halo_marks(context, focus),
         *sight_marks(context, focus, links),
         *unit_marks(context, focus, involved if focus.attended or focus.pair else frozenset()),
+        *markings.laid_template_marks(context),
         *guides.ghost_marks(context, focus),
         *guides.outline_marks(context, focus),
     ]
