@@ -33,6 +33,8 @@ class SightingRow:
     """How many more observers this row stands for."""
     nested: bool = False
     """It is listed under its detachments' row."""
+    weapons: bool = False
+    """This is its second line, which says what reaches."""
 
     @property
     def pair(self) -> tuple[str, str]:
@@ -118,6 +120,7 @@ def list_sightings(
     ]
     questions = sum(1 for _ in takewhile(lambda row: row.sighting.close_call, rows))
     rows[questions:questions] = (row for group in groups[:MOST_ROWS] for row in _with_pairs(view, group))
+    rows = [each for row in rows for each in _with_weapons(view, row)]
     left_out = max(len(found) - MOST_ROWS, 0) + max(len(groups) - MOST_ROWS, 0)
     return SightingList(tuple(rows), len(telling) + len(asked), left_out)
 
@@ -128,6 +131,23 @@ def _with_pairs(view: View, group: GroupRow) -> Iterator[SightingRow | GroupRow]
         pairs = _one_line_for_mutual_pairs(view, group.out.pairs() + group.back.pairs(seen_only=True))
         pairs.sort(key=lambda each: (not each.spotted, each.nearest_first))
         yield from (SightingRow(each, _is_mutual(view, each), nested=True) for each in pairs[:MOST_ROWS])
+
+
+def _with_weapons(view: View, row: SightingRow | GroupRow) -> Iterator[SightingRow | GroupRow]:
+    yield row
+    if isinstance(row, SightingRow) and _weapons_text(view, row):
+        yield replace(row, weapons=True)
+
+
+def _weapons_text(view: View, row: SightingRow) -> str:
+    """As "Gun short · side; back: out of range". Empty if neither unit has weapons to shoot with."""
+    seen = row.sighting
+    back = view.sightings.get(seen.target.id, seen.observer.id) if row.mutual else None
+    return "; ".join(
+        opening + tape_words.shot_words(view, way)
+        for opening, way in (("", seen), ("back: ", back))
+        if way and way.spotted and tape_words.reach_words(view, way)
+    )
 
 
 def _group_line(view: View, row: GroupRow) -> ListLine:
@@ -151,6 +171,12 @@ def line_for(view: View, row: SightingRow | GroupRow) -> ListLine:
     if isinstance(row, GroupRow):
         return _group_line(view, row)
     seen = row.sighting
+    dots = (side_colour(view.board, seen.observer.side), side_colour(view.board, seen.target.side))
+    if row.weapons:
+        text = _weapons_text(view, row)
+        return ListLine(
+            ("   " * (1 + row.nested) + text, "", "", ""), "faint", dots, (text, ""), text, spans=True
+        )
     back = view.sightings.get(seen.target.id, seen.observer.id) if row.mutual else None
     observer = short_name(seen.observer) + (f" +{row.others}" if row.others else "") + _modified(view, back)
     target = short_name(seen.target) + _modified(view, seen)
@@ -162,7 +188,7 @@ def line_for(view: View, row: SightingRow | GroupRow) -> ListLine:
     return ListLine(
         ("   " * row.nested + observer, sign_of(row), target, range_words(view, seen)),
         "close" if seen.close_call else "yes" if seen.spotted and not seen.stale else "faint",
-        (side_colour(view.board, seen.observer.side), side_colour(view.board, seen.target.side)),
+        dots,
         (seen.observer.name, seen.target.name),
         " · ".join(
             filter(

@@ -21,11 +21,11 @@ def reach_rings(view: View, units: Sequence[Unit], moves: bool, weapons: bool) -
     """The rings for some of the viewer's own units, as far as it may measure."""
     if not view.may_measure or not units or len(units) > _MOST_UNITS:
         return
-    if moves:
-        yield from _move_rings(view, units)
     # A ring beside an enemy would tell a side what only finding the range may.
     if weapons and not ranges_are_estimated(view):
         yield from _band_rings(view, units)
+    if moves:
+        yield from _move_rings(view, units)
 
 
 def _move_rings(view: View, units: Sequence[Unit]) -> Sequence[Figure]:

@@ -42,6 +42,7 @@ def type_in_cell(user, table, name, title, text):
 def test_a_selected_unit_shows_its_move_and_its_bands(user):
     user.click_table("Hale")
     assert {"Move 6 in", "Rifle short 12 in", "Rifle long 24 in"} <= set(lettering(user))
+    assert user.window.panel.sightings.list.topLevelItem(1).text(0).strip() == "Rifle long · side"
     user.client.act("move", {"unit": "Hale", "to": (14, 40)})
     user.settle()
     assert "2 in left" in lettering(user)
