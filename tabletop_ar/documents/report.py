@@ -2,6 +2,7 @@
 
 import base64
 import datetime
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,8 +19,11 @@ from tabletop_ar.documents.timeline import Timeline
 from tabletop_ar.documents.web_pages import render_page
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.wording.fire import detachments_of, exchanges
+from tabletop_ar.game.wording.models import counted_kinds, kind_of
+from tabletop_ar.game.wording.news import grouped_news
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Point
 from tabletop_ar.whole_file import whole_file
 
@@ -60,9 +64,24 @@ class ReportSection:
     def sightings(self) -> dict[str, dict[str, list[str]]]:
         """First sightings by side and then by nearest observer, so that many take a few lines."""
         grouped: dict[str, dict[str, list[str]]] = {}
-        for news in sorted(self.chapter.first_sightings, key=lambda news: news.side):
-            grouped.setdefault(news.side, {}).setdefault(news.by[0], []).append(news.name)
+        for group in sorted(grouped_news(self.chapter.first_sightings), key=lambda group: group.side):
+            first = group.items[0]
+            several = f"{group.subject.replace(': ', ' (', 1)})" if first.detachment else group.subject
+            observer, target = (group.observers[0], several) if group.items[1:] else (first.by[0], first.name)
+            grouped.setdefault(group.side, {}).setdefault(observer, []).append(target)
         return grouped
+
+    def losses(self, detachments: Mapping[str, str]) -> list[tuple[str, str, str]]:
+        """A side, a name and a few words for each casualty, or for a detachment with several."""
+        groups: dict[tuple[str, str], list[Unit]] = {}
+        for unit in self.chapter.casualties:
+            groups.setdefault((unit.side, detachments.get(unit.id, unit.id)), []).append(unit)
+        return [
+            (side, name, counted_kinds(map(kind_of, units)))
+            if units[1:]
+            else (side, units[0].name, f"{side} {units[0].type}")
+            for (side, name), units in groups.items()
+        ]
 
 
 def write_report(
@@ -97,6 +116,7 @@ def _html(history: History, pages: list[ReportSection]) -> bytes:
         "report.html",
         view,
         pages=pages,
+        detachments=detachments,
         stories=[story_of(page.chapter, detachments) for page in pages],
         fire_by_chapter=[exchanges(page.chapter.shots, detachments) for page in pages],
         fire=sorted(exchanges(view.shots, detachments), key=lambda each: (not each.side, each.side)),

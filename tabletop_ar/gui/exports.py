@@ -1,4 +1,4 @@
-"""Saving a report, a time-lapse or a spreadsheet: for whom, where, and how far it has got."""
+"""Saving a report, a briefing, a time-lapse or a spreadsheet: for whom, where, and how far it has got."""
 
 import re
 from pathlib import Path
@@ -17,7 +17,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from tabletop_ar.documents.exports import Export
+from tabletop_ar.documents.exports import BRIEFING, Export
 from tabletop_ar.game.record.history import History
 from tabletop_ar.gui.common.jobs import with_progress
 from tabletop_ar.gui.common.messages import confirm, message_box, plain_label
@@ -86,6 +86,7 @@ class ExportDialog(QDialog):
         self._warning.setText(_SIDES if side else _REFEREES)
         if self.path.text() == self._suggested:
             words = " - ".join(filter(None, (self._game[:_LONGEST_NAME], side and side[:_LONGEST_NAME])))
+            words += " briefing" * (self._export is BRIEFING)  # or the report would be offered its name
             name = _NOT_IN_FILE_NAMES.sub(" ", words).strip(". ") or "Game"
             self._suggested = str(_usual_folder() / f"{name}{self._export.suffixes[0]}")
             self.path.setText(self._suggested)

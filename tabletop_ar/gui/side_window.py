@@ -17,6 +17,7 @@ from tabletop_ar.gui.read_only.table import ReadOnlyTable
 from tabletop_ar.live.host.subscriptions import Update
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.palette import hex_colour, side_colour
+from tabletop_ar.presenters.whole_game import reserve_groups, score_lines
 from tabletop_ar.problems import Problem
 
 _PANEL_WIDTH = 310
@@ -50,13 +51,21 @@ class SideScreen(QWidget):
         if view.side is None:
             raise ValueError("A side's screen is never given the referee's view")
         self.title.setText(view.side)
-        self.clock.setText(view.clock_words if view.keeping_turns else view.name)
+        self.clock.setText(view.clock_words or view.name)
         self._flag.setStyleSheet(f"background: {hex_colour(side_colour(view.board, view.side))}")
         measuring = "" if view.may_measure else "\nPre-measuring is off."
         self.key.setText(f"A ringed enemy is spotted; a hollow one is unspotted.{measuring}")
         spotted = sorted(view.board.by_id[key].name for key in view.spotted)
         lines = [*view.read_aloud, *(notice.text for notice in view.notices)]
-        self._list({"This turn": lines, f"Enemies spotted ({len(spotted)})": spotted or ["None"]})
+        waiting = list(reserve_groups(view))
+        self._list(
+            {
+                "Score": score_lines(view),
+                "This turn": lines,
+                "Reserves": waiting,
+                f"Enemies spotted ({len(spotted)})": spotted or ["None"],
+            }
+        )
         self.table_view.show_view(view, Focus())
 
     def _list(self, sections: dict[str, list[str]]) -> None:

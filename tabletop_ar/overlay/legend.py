@@ -21,6 +21,8 @@ LEGEND = (
     ("Base with a question mark", "A Blind."),
     ("Dotted circle with a diamond", "Where an enemy was last seen."),
     ("Rings inside a hill", "Its slope. The innermost ring is the edge of its flat top."),
+    ("Red dashed arrow", "Fire in this turn. A red ring alone: the firer was not seen."),
+    ("Faint base with a cross", "Where a casualty fell."),
     ("Broad pale arrow", "The move since the turn began. Orange: it is too far."),
     ("Green ring round the selection", "What is left of its move: its base must stay inside."),
     ("Pink rings round the selection", "Where its weapons' range bands end."),

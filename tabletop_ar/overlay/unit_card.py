@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from tabletop_ar.game.views.sightings import Sighting
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay import tape_words
+from tabletop_ar.scenario.rosters.own_columns import own_column_words
 from tabletop_ar.table.pieces import Unit
 
 
@@ -30,6 +31,8 @@ def unit_facts(view: View, unit: Unit) -> str:
     remarks = [] if enemy else view.remarks(unit)
     held = [view.board.by_id[key].name for key in unit.holds if key in view.board.by_id]
     words = [f"{unit.side} {unit.type}", unit.detachment, *sorted(unit.status), *state]
+    words += (f"{name} {count}" for name, count in unit.counters.items() if count)
+    words += [*own_column_words([unit]), f"known as {unit.known_as}" * bool(unit.known_as)]
     words += ["hidden"] * unit.hidden + [f"holds {', '.join(held)}"] * bool(held)
     words += [tape_words.move_words(view, unit), tape_words.weapon_words(view, unit)]
     return " · ".join(filter(None, (*words, *remarks)))

@@ -12,6 +12,7 @@ from tabletop_ar.rules.dice import DiceWanted
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Outcome
 from tabletop_ar.rules.plurals import counted
+from tabletop_ar.rules.rulebook import PLAIN_FIRE
 from tabletop_ar.table.board import Board
 from tabletop_ar.table.detachments import Formation
 from tabletop_ar.table.lengths import LengthUnit, parse_length, show_length
@@ -104,6 +105,7 @@ def needs_no_form(action: Action, values: Mapping[str, Any]) -> bool:
     """
     left = [field for field in action.fields if field.name not in values]
     aimed = any(field.kind == "point" and field.name in values for field in action.fields)
+    aimed |= action is PLAIN_FIRE  # its form, in the Play menu, is only for indirect fire
     aimed |= action.name == FIRE and isinstance(values.get(action.fields[0].name), tuple)
     return not any(field.required for field in left) if aimed else not left and not _has_choice(action)
 

@@ -10,6 +10,7 @@ from tabletop_ar.overlay.marks.units import age
 from tabletop_ar.overlay.tape_words import move_words, weapon_words
 from tabletop_ar.presenters.order_of_battle import state_words
 from tabletop_ar.rules.plurals import counted
+from tabletop_ar.scenario.rosters.own_columns import own_column_words
 from tabletop_ar.table.board import Board
 from tabletop_ar.table.pieces import Unit
 
@@ -20,6 +21,7 @@ def tally(view: View, side: str) -> str:
     counts = {
         "spotted": sum(unit.id in view.spotted for unit in units),
         "hidden": sum(unit.hidden for unit in units),
+        "in reserve": sum(unit.side == side for unit in view.reserves),
         "lost": sum(unit.side == side for unit in view.casualties),
     }
     more = (f"{count} {word}" for word, count in counts.items() if count)
@@ -40,11 +42,13 @@ def describe(view: View, units: Sequence[Unit], now: float) -> str:
         if formation := view.board.formations.made_of([unit.id for unit in units]):
             part_of = f"part of {formation.parent.name}" if formation.parent else ""
             kinds = counted_kinds(map(kind_of, units))
-            return " · ".join(filter(None, (formation.side, kinds, part_of, state_words(view, units))))
+            facts = (formation.side, kinds, part_of, state_words(view, units), *own_column_words(units))
+            return " · ".join(filter(None, facts))
         return ", ".join(unit.name for unit in units)
     (unit,) = units
     words = [unit.side, unit.type.replace("-", " "), unit.detachment, "hidden" * unit.hidden]
     words += [*counter_badges([unit]), move_words(view, unit), weapon_words(view, unit)]
+    words += [*own_column_words([unit]), f"known as {unit.known_as}" * bool(unit.known_as)]
     words += [*view.remarks(unit), _whereabouts(view, unit, now)]
     if unit.holds:
         words.append(

@@ -1,6 +1,6 @@
 """Cards and lines for the score, the result, fire that awaits its result, and reserves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tabletop_ar.game.actions.fire import FIRE_RESULT
@@ -20,8 +20,8 @@ RECORD_RESULT = "record result"
 _MOST_NAMES = 4
 
 
-def game_cards(view: View) -> Iterator[Alert]:
-    """The referee's cards: the result of a game that is over, or else fire and reserves to see to."""
+def game_cards(view: View, rulings: Sequence[Alert] = ()) -> Iterator[Alert]:
+    """The result of a game that is over, or else the latest rulings, and fire and reserves to see to."""
     if view.score.result:
         headline, *rest = view.score.result_lines
         choices = (Choice("Battle report…", REPORT), Choice("Play on", "play-on"))
@@ -29,12 +29,15 @@ def game_cards(view: View) -> Iterator[Alert]:
         return
     volley = latest_volley(view)
     if volley and volley[0].phase == view.phase and not any(shot.settled for shot in volley):
-        text = exchanges(volley, detachments_of(view.board.units))[0].text
+        fire = exchanges(volley, detachments_of(view.board.units))[0]
+        card = Alert(f"{fire.text}.", dismissible=True)
+        if rulings and rulings[0].tone != "warning" and fire.target in rulings[0].text:
+            card, *rulings = rulings  # the fire's own, with its reasons
         answers = [Choice("Result…", RECORD_RESULT), Choice("Missed", FIRE_RESULT, {"hits": "0"})]
         if len(volley) == 1 and volley[0].target.id in view.board.by_id:
             answers.append(Choice("Destroyed", FIRE_RESULT, {"destroyed": "true"}))
-        # With no question mark, or the keys for close calls would answer it.
-        yield Alert(f"{text}.", "plain", tuple(answers), dismissible=True)
+        yield replace(card, choices=tuple(answers))
+    yield from rulings
     board = view.board
     if beside := [unit for unit in board.units if unit.arrives == view.turn and board.off_table(unit)]:
         names = first_few([unit.name for unit in beside], _MOST_NAMES)
@@ -58,9 +61,18 @@ def result_form(view: View, action: Action) -> tuple[Action, Board]:
     return replace(action, help=about or action.help, fields=fields), replace(board, units=units)
 
 
-def counter_names(board: Board) -> tuple[str, ...]:
-    """The counters in use, for a form to offer; in a game with none, the usual ones."""
-    return tuple(dict.fromkeys(name for unit in board.units for name in unit.counters)) or ("pins", "hits")
+def counters_in_use(board: Board) -> tuple[str, ...]:
+    """The names of all the units' counters."""
+    names = {name.casefold(): name for unit in board.units for name in unit.counters}
+    return tuple(names.values())
+
+
+def counter_form(board: Board, action: Action) -> Action:
+    """The form that changes a counter, offering those in use, or in a game with none the usual ones."""
+    names = counters_in_use(board) or ("pins", "hits")
+    return replace(
+        action, fields=tuple(replace(f, choices=names) if f.name == "counter" else f for f in action.fields)
+    )
 
 
 def reserve_groups(view: View) -> dict[str, list[Unit]]:

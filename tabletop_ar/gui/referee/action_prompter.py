@@ -6,6 +6,7 @@ from typing import Any
 from PyQt6.QtCore import QObject, pyqtSignal
 from PyQt6.QtWidgets import QMessageBox
 
+from tabletop_ar.game.actions.fire import FIRE_RESULT
 from tabletop_ar.game.record.actor import REFEREE
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.common.messages import message_box, opened
@@ -17,9 +18,11 @@ from tabletop_ar.gui.referee.tools.click_tool import PlaceClick, UnitClick
 from tabletop_ar.live.host.requests import Command
 from tabletop_ar.presenters.forms import acting_side, needs_no_form, next_to_click, one_or_several, prefilled
 from tabletop_ar.presenters.units import pair_of, title
+from tabletop_ar.presenters.whole_game import counter_form, result_form
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.dice import DiceWanted
 from tabletop_ar.rules.outcomes import Outcome
+from tabletop_ar.table.board import Board
 from tabletop_ar.table.pieces import Unit
 
 _NEXT_PHASE = "next-phase"
@@ -64,7 +67,7 @@ class ActionPrompter(QObject):
 
         def answer(result: tuple[Outcome, DiceWanted | None]) -> None:
             outcome, wanted = result
-            if name == _NEXT_PHASE and not outcome.accepted:
+            if name == _NEXT_PHASE and not (outcome.accepted or host.position.is_over):
                 self._ask_to_go_on(outcome.text)
             elif wanted is None:
                 self._client.answered.emit(outcome)
@@ -115,8 +118,10 @@ class ActionPrompter(QObject):
                 )
             )
 
-    def open_form(self, action: Action, values: Mapping[str, Any] | None = None) -> None:
-        """Open an action's form, filled in from the selection."""
+    def open_form(
+        self, action: Action, values: Mapping[str, Any] | None = None, board: Board | None = None
+    ) -> None:
+        """Open an action's form, filled in from the selection. `board` limits the units on offer."""
         if not action.fields:
             self.perform(action.name)
             return
@@ -127,12 +132,23 @@ class ActionPrompter(QObject):
             self._last[action.name] = filled
             self.perform(action.name, filled)
 
-        self.form = ActionForm(self._client, self._canvas, action, values or self._prefilled(action))
+        self.form = ActionForm(
+            self._client, self._canvas, action, values or ({} if board else self._prefilled(action)), board
+        )
         self.form.submitted.connect(submit)
         self.form.finished.connect(self._forget_form)
         move_beside_table(self.form)
         self.form.show()
         self.form.activateWindow()
+
+    def ask_for_result(self) -> None:
+        """Open the form for the result of the latest fire."""
+        action, board = result_form(self._client.view, self.action(FIRE_RESULT))
+        self.open_form(action, board=board)
+
+    def ask_for_counter(self) -> None:
+        """Open the form that changes a counter of the selected units."""
+        self.open_form(counter_form(self._client.view.board, self.action("counter")))
 
     def place(self, key: str) -> None:
         """Place a piece by hand, wherever the table is next clicked."""

@@ -20,6 +20,7 @@ from tabletop_ar.gui.referee.menus.camera_menu import CameraMenu
 from tabletop_ar.gui.referee.menus.commands import MenuCommands, WindowContext
 from tabletop_ar.gui.referee.menus.game_menu import GameMenu
 from tabletop_ar.gui.referee.menus.play_menus import PlayMenus
+from tabletop_ar.gui.referee.menus.score_menu import ScoreMenu
 from tabletop_ar.gui.referee.menus.sides_menu import SidesMenu
 from tabletop_ar.gui.referee.menus.toolbar import Toolbar
 from tabletop_ar.gui.referee.menus.view_menus import ViewMenus
@@ -34,6 +35,7 @@ from tabletop_ar.live.opening import Opening
 from tabletop_ar.overlay.picking import formation_at, unit_at
 from tabletop_ar.presenters import alerts
 from tabletop_ar.presenters.players import INVITE
+from tabletop_ar.presenters.whole_game import RECORD_RESULT
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.outcomes import Choice, Outcome
 
@@ -127,6 +129,7 @@ class RefereeWindow(QMainWindow):
             context, lambda: workspace.set_building(not workspace.building), lambda: workspace.building
         )
         self.play_menus = PlayMenus(context, self.panel, self._find, workspace)
+        self.score_menu = ScoreMenu(context)
         self.view_menus = ViewMenus(context, self.aids, self.switch_full_screen)
         self.sides_menu, self.camera_menu = SidesMenu(context), CameraMenu(context)
         self.commands.add(self.commands.menu("&Help"), "Keys and signs", lambda: show_key_sheet(self), "F1")
@@ -198,6 +201,7 @@ class RefereeWindow(QMainWindow):
             alerts.DROP_CAMERA: lambda: self.client.use_camera(None),
             alerts.SET_UP_CAMERA: self.camera_menu.assist,
             alerts.FINISH_RESUMING: self.camera_menu.finish_resuming,
+            RECORD_RESULT: self.prompter.ask_for_result,
             alerts.REPORT: self.game_menu.report,
             alerts.LOOK_BACK: self.game_menu.look_back,
             INVITE: self.sides_menu.invite,

@@ -11,6 +11,7 @@ from tabletop_ar.rules.profiles import weapons
 from tabletop_ar.rules.rulebook import Rulebook
 from tabletop_ar.scenario.edits import forces, pieces, tags, terrain
 from tabletop_ar.scenario.keys import values
+from tabletop_ar.scenario.keys.game_keys import parse_turn
 from tabletop_ar.scenario.keys.pieces import with_holds_resolved
 from tabletop_ar.scenario.keys.vocabulary import ANY_TYPE, Vocabulary
 from tabletop_ar.scenario.model import Scenario
@@ -119,6 +120,25 @@ def unit_columns(scenario: Scenario, rules: Rulebook, unit: LengthUnit) -> list[
             lambda one: weapons.weapons_text(one.weapons, unit),
             lambda game, ids, text: pieces.change(game, ids, weapons=weapons.parse_weapons(text, unit)),
             tuple(sorted({weapons.weapons_text(one.weapons, unit) for one in scenario.units} - {""})),
+        ),
+        Column(
+            "Counters",
+            "Numbers that change in play, such as: pins 2, hits 1",
+            lambda one: ", ".join(f"{name} {count}" for name, count in one.counters.items()),
+            lambda game, ids, text: pieces.change(game, ids, counters=values.parse_counters(text)),
+        ),
+        Column(
+            "Known as",
+            "The only name that its enemies are given, such as: a gun",
+            lambda one: one.known_as,
+            lambda game, ids, text: pieces.change(game, ids, known_as=values.parse_text(text)),
+            tuple(sorted({one.known_as for one in scenario.units} - {""})),
+        ),
+        Column(
+            "Arrives",
+            "For a reserve, its turn. Until then it is off the map, and the enemy knows nothing of it",
+            lambda one: str(one.arrives or ""),
+            lambda game, ids, text: pieces.change(game, ids, arrives=parse_turn(text) if text else None),
         ),
         *(_key_column(field, unit) for field in rules.unit_fields if field.kind != "point"),
         _length_column("Height", "Its top above the ground", "height", unit),

@@ -8,6 +8,7 @@ from tabletop_ar.problems import Problem
 from tabletop_ar.rules.registry import load_rules
 from tabletop_ar.scenario.anchors import standard_anchors
 from tabletop_ar.scenario.edits.tags import change_mounts, keep_tag_behind
+from tabletop_ar.scenario.keys.game_keys import parse_briefing
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
@@ -29,6 +30,7 @@ class Setting:
     anchored: bool
     sides: tuple[tuple[str, Side], ...]
     """Each with the name that it had before, or "" if it is new."""
+    turns: int | None = None
 
 
 def apply_setting(scenario: Scenario, setting: Setting) -> Scenario:
@@ -36,12 +38,18 @@ def apply_setting(scenario: Scenario, setting: Setting) -> Scenario:
     scenario = _with_rules(replace(scenario, name=setting.name), setting.rules, setting.rules_text)
     scenario = _with_table(scenario, setting.size, setting.anchored)
     scenario = _with_tags(scenario, setting.family, setting.tag_size)
-    return _with_sides(replace(scenario, grid=setting.grid), setting.sides)
+    return _with_sides(replace(scenario, grid=setting.grid, turns=setting.turns), setting.sides)
 
 
 def set_options(scenario: Scenario, system: str, options: Mapping[str, Any]) -> Scenario:
     """Set all of one system's options. Those left out go back to their defaults."""
     return replace(scenario, options=scenario.options | {system: dict(options)})
+
+
+def set_briefings(scenario: Scenario, general: str, orders: Mapping[str, str]) -> Scenario:
+    """Set the briefing for everyone, and each side's own by its name."""
+    sides = (replace(s, briefing=parse_briefing(orders.get(s.name, s.briefing))) for s in scenario.sides)
+    return replace(scenario, briefing=parse_briefing(general), sides=tuple(sides))
 
 
 def retyped_by(scenario: Scenario, rules: tuple[str, ...], rules_text: str) -> dict[str, str]:

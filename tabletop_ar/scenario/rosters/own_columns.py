@@ -1,5 +1,7 @@
 """A roster's own columns, such as Armour or Points, to be shown with each unit."""
 
+from collections.abc import Sequence
+
 from tabletop_ar.scenario.rosters.headings import KEYS, RosterKey
 from tabletop_ar.table.pieces import Unit
 
@@ -11,6 +13,12 @@ def own_columns(unit: Unit) -> list[tuple[str, str]]:
         for heading, value in unit.extra.items()
         if (text := _as_text(value)) and not _was_read(unit, heading, text)
     ]
+
+
+def own_column_words(units: Sequence[Unit]) -> list[str]:
+    """Those that all of these units have alike, each as "Armour 5"."""
+    first, *rest = map(own_columns, units)
+    return [f"{heading} {text}" for heading, text in first if all((heading, text) in each for each in rest)]
 
 
 def _as_text(value: object) -> str:

@@ -15,7 +15,7 @@ from tabletop_ar.rules.registry import DEFAULT_SYSTEM, load_rules
 from tabletop_ar.scenario.anchors import standard_anchors
 from tabletop_ar.scenario.checks import check_scenario
 from tabletop_ar.scenario.edits.setting import Setting, apply_setting, retyped_by
-from tabletop_ar.scenario.keys.values import parse_pair, parse_text
+from tabletop_ar.scenario.keys.values import parse_pair, parse_text, parse_whole
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.layout import FAMILIES
@@ -69,6 +69,8 @@ class SettingDialog(QDialog):
         self.table.setCurrentText(_table_text(scenario.size, length_unit))
         self.grid = QLineEdit(type_length(scenario.grid, length_unit) if scenario.grid else "")
         self.grid.setPlaceholderText("None; or the side of one square")
+        self.turns = QLineEdit(str(scenario.turns or ""))
+        self.turns.setPlaceholderText("None; or the number of turns")
         self.sides = SidesEditor(scenario.sides or _EMPTY_GAME.sides)
         self.tag_size = choice("Tag size", _TAG_SIZES, editable=True, tip="The side of the black square")
         self.tag_size.setCurrentText(type_length(scenario.tag_size, length_unit))
@@ -81,6 +83,7 @@ class SettingDialog(QDialog):
         self._first = {
             "Table": self.table.currentText(),
             "Squares": self.grid.text(),
+            "Turn limit": self.turns.text(),
             "Tags": self.tag_size.currentText(),
         }
         self._usual_grid = self.rules.system.default_grid
@@ -123,6 +126,7 @@ class SettingDialog(QDialog):
         form.addRow("Rules", self.rules)
         form.addRow("Table", self.table)
         form.addRow("Squares", self.grid)
+        form.addRow("Turn limit", self.turns)
         form.addRow("Sides", self.sides)
         form.addRow("Tags", row(self.tag_size, self.family))
         form.addRow("", self.anchored)
@@ -169,10 +173,15 @@ class SettingDialog(QDialog):
             typed("Tags", self.tag_size.currentText(), _parse_tag_size, game.tag_size),
             self.anchored.isChecked(),
             self.sides.sides(),
+            typed("Turn limit", self.turns.text(), _parse_turns, game.turns),
         )
         if mistakes:
             raise Problem(*mistakes)
         return setting
+
+
+def _parse_turns(text: str, _unit: LengthUnit) -> int | None:
+    return parse_whole(text) if text.strip() else None
 
 
 def _parse_tag_size(text: str, _unit: LengthUnit) -> float:

@@ -1,6 +1,7 @@
-"""The sides of a game: their names, colours and alliances."""
+"""The sides of a game: their names, players, colours and alliances."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PyQt6.QtGui import QColor, QIcon, QPixmap
@@ -30,6 +31,9 @@ class SideRow(QWidget):
         self.swatch.setAccessibleName("Colour")
         self.name = QLineEdit(side.name)
         self.name.setAccessibleName("Side's name")
+        self.player = QLineEdit(side.player)
+        self.player.setAccessibleName("Player's name")
+        self.player.setPlaceholderText("Player")
         self.alliance = choice("Alliance", _ALLIANCES, tip="Sides in one alliance share what they spot")
         self.alliance.setMinimumContentsLength(9)
         self.keys = KeyForm(side.keys)
@@ -37,7 +41,7 @@ class SideRow(QWidget):
         self.remove.setIcon(icon("close"))
         self.remove.setAccessibleName("Remove")
         layout = QVBoxLayout(self)
-        layout.addLayout(row(self.swatch, self.name, self.alliance, self.remove))
+        layout.addLayout(row(self.swatch, self.name, self.player, self.alliance, self.remove))
         layout.addWidget(self.keys)
         layout.setContentsMargins(0, 0, 0, 0)
         self._show(QColor(shown_colour))
@@ -92,7 +96,8 @@ class SidesEditor(QWidget):
                     other for other, its in zip(names, alliances, strict=True) if its == alliance != _ALONE
                 )
                 allies = tuple(other for other in members if other != name)
-            sides.append((one.former, Side(name, one.colour, allies, keys=one.keys.values())))
+            side = replace(one.side, name=name, colour=one.colour, allies=allies, keys=one.keys.values())
+            sides.append((one.former, replace(side, player=parse_text(one.player.text()))))
         return tuple(sides)
 
     def _append(self, side: Side, former: str) -> SideRow:

@@ -17,6 +17,7 @@ from tabletop_ar.presenters.forms import forecast, one_or_several, with_enemy_fi
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.outcomes import Outcome
+from tabletop_ar.table.board import Board
 from tabletop_ar.table.pose import Point
 
 
@@ -26,15 +27,21 @@ class ActionForm(QDialog):
     submitted = pyqtSignal(object)
 
     def __init__(
-        self, client: GameClient, canvas: TableCanvas, action: Action, values: Mapping[str, Any]
+        self,
+        client: GameClient,
+        canvas: TableCanvas,
+        action: Action,
+        values: Mapping[str, Any],
+        board: Board | None = None,
     ) -> None:
+        """`board` has the units to choose from, if those are not all of the game's."""
         super().__init__(canvas.window())
         self._client, self._canvas, self._action = client, canvas, action
         self.setWindowTitle(action.label)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         offered = client.view.rules.with_suggestions(action, client.view.situation)
         self.fields = FieldForm(
-            with_enemy_fields(offered).fields, values, client.view.board, client.length_unit
+            with_enemy_fields(offered).fields, values, board or client.view.board, client.length_unit
         )
         self.forecast = PreviewCard()
         self.go = button(action.label, self._submit, "primary")

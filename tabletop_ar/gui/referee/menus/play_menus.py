@@ -16,6 +16,7 @@ from tabletop_ar.live.host.requests import Command
 from tabletop_ar.presenters.forms import is_about_units
 from tabletop_ar.presenters.keys import call_keys, status_keys
 from tabletop_ar.presenters.units import by_hand, with_detachments
+from tabletop_ar.presenters.whole_game import latest_volley, reserve_groups
 from tabletop_ar.rules.rulebook import Rulebook
 from tabletop_ar.scenario.edits.terrain import clear_smoke
 from tabletop_ar.table.pieces import Unit
@@ -40,6 +41,8 @@ class PlayMenus:
         self._play, self._units = context.commands.menu("&Play"), context.commands.menu("&Units")
         self._casualties = QMenu("Restore a casualty", context.window)
         self._casualties.aboutToShow.connect(self._list_casualties)
+        self._reserves = QMenu("Bring on reserves", context.window)
+        self._reserves.aboutToShow.connect(self._list_reserves)
         self.orders = QMenu(context.window)
         """What can be done with the selection: under its button, and on a right click."""
         self.orders.setToolTipsVisible(True)
@@ -87,6 +90,12 @@ class PlayMenus:
             keys = [f"Ctrl+{number}"] * (number <= _NUMBERED_ACTIONS)
             text = plain_caption(action.label) + "…" * bool(action.fields)
             add(text, partial(prompter.open_form, action), *keys, tip=action.help)
+        add(
+            "Record the fire's result…",
+            prompter.ask_for_result,
+            "Ctrl+Shift+R",
+            when=lambda: latest_volley(self._client.view),
+        )
         menu.addSeparator()
         add("Add smoke", self._workspace.add_smoke, "Ctrl+U")
         add("Clear the smoke", partial(self._client.edit, clear_smoke, "The smoke clears."), when=self._smoky)
@@ -110,6 +119,8 @@ class PlayMenus:
                 on=partial(self._all_have, status.name),
                 tip=status.help,
             )
+        prompter = self._prompter
+        add("Add a status…", lambda: prompter.open_form(prompter.action("add-status")), tip="One of your own")
         self._units.addSeparator()
 
     def _fill_orders(self, rules: Rulebook) -> None:
@@ -126,6 +137,7 @@ class PlayMenus:
             usable = lambda: any(map(of, client.selected))  # noqa: E731
             self.orders.addAction(commands.add(self._units, text, run, *keys, when=usable))
 
+        add("Change a counter…", prompter.ask_for_counter, "Ctrl+Shift+C")
         add("Place by hand", prompter.place_selection, "Ctrl+M")
         add("Turn left", partial(self._turn, _TURN_DEGREES), "[", of=by_hand)
         add("Turn right", partial(self._turn, -_TURN_DEGREES), "]", of=by_hand)
@@ -139,6 +151,7 @@ class PlayMenus:
         add("Reprint tag…", self._reprint, of=lambda unit: unit.mount)
         add("Remove as casualty", partial(self._with_selection, "casualty"), "Del", "Backspace")
         self._units.addMenu(self._casualties)
+        self._units.addMenu(self._reserves)
 
     def _with_selection(self, name: str, **more: object) -> None:
         self._prompter.perform(name, {"unit": self._client.selection, **more})
@@ -195,6 +208,15 @@ class PlayMenus:
     def _switch_dice(self) -> None:
         self._prompter.asks_for_dice = not self._prompter.asks_for_dice
         self._context.settings.put("own_dice", self._prompter.asks_for_dice)
+
+    def _list_reserves(self) -> None:
+        commands, groups = self._context.commands, reserve_groups(self._client.view)
+        commands.clear(self._reserves)
+        for text, units in groups.items():
+            arrive = partial(self._prompter.perform, "arrive", {"unit": ", ".join(unit.id for unit in units)})
+            commands.add(self._reserves, plain_caption(text), arrive)
+        if not groups:
+            commands.add(self._reserves, "There are none", lambda: None).setEnabled(False)
 
     def _list_casualties(self) -> None:
         commands, casualties = self._context.commands, self._client.view.casualties

@@ -14,6 +14,7 @@ from tabletop_ar.gui.referee.panels.turn_card import TurnCard
 from tabletop_ar.gui.referee.scene import Scene
 from tabletop_ar.presenters.alerts import Alert, about_the_demo, alerts, ruling
 from tabletop_ar.presenters.keys import call_keys
+from tabletop_ar.presenters.whole_game import game_cards
 from tabletop_ar.rules.outcomes import Outcome
 
 SIGHTINGS, FORCES, READ_ALOUD, LOG = range(4)
@@ -116,7 +117,12 @@ class SidePanel(QWidget):
     def _show_alerts(self) -> None:
         client, snapshot = self._client, self._client.camera.snapshot
         demo = [about_the_demo(snapshot, client.host.history)] if self._demo else []
-        self.alerts.show_alerts(self._ruling + self._from_players + alerts(client.view, snapshot) + demo)
+        self.alerts.show_alerts(
+            list(game_cards(client.view, self._ruling))
+            + self._from_players
+            + alerts(client.view, snapshot)
+            + demo
+        )
         self._place_keys()
 
     def _keep_ruling(self, outcome: Outcome) -> None:

@@ -1,4 +1,4 @@
-"""The turn, the phase, and the button that moves them on."""
+"""The turn, the phase, the score, and the button that moves the game on."""
 
 from collections.abc import Callable
 
@@ -8,6 +8,7 @@ from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.common.messages import plain_caption, plain_label, plain_tip
 from tabletop_ar.gui.common.theme import set_role
 from tabletop_ar.gui.common.widgets import allow_shrinking, button, clear_layout, row
+from tabletop_ar.presenters.whole_game import score_lines
 
 
 class TurnCard(QWidget):
@@ -16,6 +17,7 @@ class TurnCard(QWidget):
     def __init__(self, advance: Callable[[], object]) -> None:
         super().__init__()
         self.turn, self.phase = plain_label(role="muted", wrap=False), plain_label(role="title", wrap=False)
+        self.score = plain_label(role="heading")
         self.next = button("", advance, "primary")
         self.next.setToolTip("Next phase (Space)")
         self._phases: tuple[str, ...] = ()
@@ -33,6 +35,7 @@ class TurnCard(QWidget):
         column.setContentsMargins(0, 0, 0, 2)
         column.addLayout(top)
         column.addLayout(self._track)
+        column.addWidget(self.score)
 
     def show_view(self, view: View) -> None:
         phases = view.rules.base.phases
@@ -47,9 +50,14 @@ class TurnCard(QWidget):
         for index, step in enumerate(self._steps):
             set_role(step, "step-now" if index == now else "step-done" if index < now else "step")
         last = now == len(phases) - 1
-        self.turn.setText(f"Turn {view.turn} · " + ("last phase" if last else f"next: {phases[now + 1]}"))
-        self.phase.setText(view.phase if len(phases) > 1 else f"Turn {view.turn}")
+        score, over = view.score, view.score.result is not None
+        self.turn.setText(f"{view.turn_words} · " + ("last phase" if last else f"next: {phases[now + 1]}"))
+        self.phase.setText("Game over" if over else view.phase if len(phases) > 1 else view.turn_words)
+        self.score.setText(" ".join(score_lines(view)))
+        self.score.setVisible(score.is_kept and not over)
         for widget in (self.turn, *self._steps):
-            widget.setVisible(len(phases) > 1)
+            widget.setVisible(len(phases) > 1 and not over)
         self.phase.setToolTip(plain_tip(view.phase))
-        self.next.setText(plain_caption("Next turn" if last else "Next phase"))
+        ending = score.turn_limit is not None and view.turn >= score.turn_limit
+        self.next.setText(plain_caption("Next phase" if not last else "End game" if ending else "Next turn"))
+        self.next.setVisible(not over)

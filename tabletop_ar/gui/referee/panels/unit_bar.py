@@ -12,10 +12,12 @@ from tabletop_ar.gui.common.theme import set_role
 from tabletop_ar.gui.common.widgets import allow_shrinking, button, clear_layout, row, side_dot
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.action_prompter import ActionPrompter
+from tabletop_ar.gui.referee.panels.counter_buttons import counter_buttons
 from tabletop_ar.overlay.palette import side_colour
 from tabletop_ar.presenters.forms import FIRE, is_about_units
 from tabletop_ar.presenters.keys import status_keys
 from tabletop_ar.presenters.units import describe, tally, title
+from tabletop_ar.presenters.whole_game import counters_in_use
 from tabletop_ar.rules.rulebook import Rulebook
 
 _MARGIN = 14
@@ -30,6 +32,7 @@ class UnitBar(QFrame):
         super().__init__()
         self._client, self._prompter, self._orders = client, prompter, orders
         self._rules: Rulebook | None = None
+        self._counters: tuple[str, ...] = ()
         self._sides: list[tuple[str, object, str]] = []
         self.setProperty("role", "bar")
         self.chips: dict[str, QPushButton] = {}
@@ -60,7 +63,9 @@ class UnitBar(QFrame):
 
     def refresh(self) -> None:
         view, units = self._client.view, self._client.selected
-        if view.rules is not self._rules:
+        counters = counters_in_use(view.board)
+        if view.rules is not self._rules or counters != self._counters:
+            self._counters = counters
             self._lay_chips(view.rules)
         self._pages.setCurrentWidget(self._chosen if units else self._idle)
         if not units:
@@ -97,6 +102,8 @@ class UnitBar(QFrame):
             order.setToolTip(plain_tip(action.help))
             # Fire comes first, so that it is the last to lose its room.
             self._chip_row.insertWidget(0 if action.name == FIRE else -1, order)
+        for each in counter_buttons(self._client, self._prompter, self._counters):
+            self._chip_row.addWidget(each)
         self._fit_chips()
 
     def _fit_chips(self) -> None:
@@ -113,7 +120,7 @@ class UnitBar(QFrame):
 
     def _count_sides(self) -> None:
         view = self._client.view
-        sides = [(s.name, (s.colour, self.font()), tally(view, s.name)) for s in view.board.sides]
+        sides = [(s.name, (s.colour, s.player, self.font()), tally(view, s.name)) for s in view.board.sides]
         if sides == self._sides:
             return
         self._sides = [*sides]
@@ -122,7 +129,7 @@ class UnitBar(QFrame):
             self._paint_dot(dot := QLabel(), name)
             for widget in (
                 dot,
-                plain_label(name, "heading", False),
+                plain_label(view.score.with_player(name), "heading", False),
                 plain_label(counts + "    ", "muted", False),
             ):
                 self._tallies.addWidget(widget)
