@@ -1,3 +1,5 @@
+"""The `act` command: take one action in a recorded game."""
+
 import json
 import re
 import sys

@@ -1,3 +1,5 @@
+"""The `demo` command: play the bundled game, or open a sample."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""The `new` command: start a recorded game with no window."""
+
 from typing import Annotated
 
 import typer

@@ -1,3 +1,5 @@
+"""The `replay` command: look back over a recorded game, or print its last position."""
+
 import sys
 
 from tabletop_ar.cli.long_json import print_json

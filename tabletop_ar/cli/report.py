@@ -1,3 +1,5 @@
+"""The `report` command: a recorded game as a web page, a film or a spreadsheet."""
+
 import sys
 from pathlib import Path
 from typing import Annotated
