@@ -12,7 +12,11 @@ def command(
         typer.Argument(metavar="SCENARIO", help="A scenario file, or a recorded game's folder to resume."),
     ],
     source: Annotated[
-        str | None, typer.Option(metavar="S", help="A camera's name or index, a stream, a video or a photo.")
+        list[str] | None,
+        typer.Option(
+            metavar="S",
+            help="A camera's name or index, `phone`, a stream, video or photo. Repeat it for each camera.",
+        ),
     ] = None,
     lens: LensFile = None,
     record: Annotated[
@@ -23,5 +27,6 @@ def command(
     from tabletop_ar.gui.launch import open_window
     from tabletop_ar.live.opening import check_game
 
-    files = check_game(scenario, source, lens)
-    open_window(lambda usual_camera: files.open(source, record, usual_camera))
+    first, *more = source or [""]
+    files = check_game(scenario, first, lens, more)
+    open_window(lambda usual_camera: files.open(first, record, usual_camera, more))

@@ -11,6 +11,7 @@ import typer
 from tabletop_ar.cli.options import AsJson, InCentimetres, LensFiles, ListenOn, ScenarioFile, open_scenario
 
 if TYPE_CHECKING:
+    from tabletop_ar.game.state.position import Position
     from tabletop_ar.table.lengths import LengthUnit
     from tabletop_ar.table.pieces import Terrain, Unit
     from tabletop_ar.vision.frames import Frame
@@ -65,7 +66,7 @@ def command(
             pieces = [game.position.pieces[fix.piece] for fix in fixes]
             if pieces:
                 print(
-                    _json(frame, pieces) if as_json else _words(frame, pieces, unit),
+                    _json(frame, pieces, game.position) if as_json else _words(frame, pieces, unit),
                     flush=True,
                 )
     print(json.dumps({"frames": frames}) if as_json else f"Frames read: {frames}.", flush=True)
@@ -75,11 +76,15 @@ def _warn(text: str) -> None:
     print(f"Warning: {text}", file=sys.stderr, flush=True)
 
 
-def _json(frame: "Frame", pieces: Sequence["Unit | Terrain"]) -> str:
+def _json(frame: "Frame", pieces: Sequence["Unit | Terrain"], position: "Position") -> str:
+    from tabletop_ar.game.views.view import View
     from tabletop_ar.game.views.view_json import terrain_json, unit_json
     from tabletop_ar.table.pieces import Terrain, Unit
 
-    units = [unit_json(piece) for piece in pieces if isinstance(piece, Unit)]
+    view = View(position)
+    units = [
+        unit_json(piece) | {"found_by": view.found_by(piece)} for piece in pieces if isinstance(piece, Unit)
+    ]
     terrain = [terrain_json(piece) for piece in pieces if isinstance(piece, Terrain)]
     return json.dumps(
         {"frame": frame.index, "time": round(frame.time, 3), "units": units, "terrain": terrain}

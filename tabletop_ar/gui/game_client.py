@@ -48,7 +48,7 @@ class GameClient(QObject):
         """The observer and target whose verdict is being explained."""
         self.scenario_path: Path | None = None
         """The scenario file that the game came from, or was last saved as."""
-        self.camera = CameraLink(self)
+        self.camera = CameraLink(self, host.cameras)
         self._awaited, self._closed = 0, False
         host.set_length_unit(length_unit).result()
         self._subscription = host.subscribe(
@@ -62,8 +62,8 @@ class GameClient(QObject):
 
     @property
     def source(self) -> str:
-        """The words that named the camera."""
-        return self.host.cameras.source
+        """The words that name the camera shown."""
+        return self.host.cameras.sources[self.camera.shown]
 
     @property
     def selected(self) -> tuple[Unit, ...]:
@@ -138,14 +138,13 @@ class GameClient(QObject):
         self.length_unit = unit
         self.when_done(self.host.set_length_unit(unit))
 
-    def use_camera(self, source: str | Path | None, lens: Lens | None = None) -> None:
-        """Track through this source in place of any other; None lets the camera go."""
-        self.show_camera(self.host.cameras.use(source, lens))
+    def use_camera(self, source: str | Path | None, lens: Lens | None = None, number: int = 0) -> None:
+        """Start one camera afresh on this source; None lets it go."""
+        self.await_cameras(self.host.cameras.use(source, lens, number))
 
-    def show_camera(self, started: Future[CameraRunner | None]) -> None:
-        """Show a camera that the host is starting, in place of the one before."""
-        self.camera.follow(None)
-        self.when_done(started, self.camera.follow)
+    def await_cameras(self, changed: Future[None]) -> None:
+        """Show the cameras as they are once the host has changed them."""
+        self.when_done(changed, lambda _: self.camera.poll())
 
     def select(self, units: Iterable[str], pair: tuple[str, str] | None = None) -> None:
         """Select units by id, and choose the pair to explain. Unknown ids are dropped."""
@@ -166,7 +165,7 @@ class GameClient(QObject):
         """Close the game. It waits for the commands already given, so that none is lost."""
         if not self._closed:
             self._closed = True
-            self.camera.follow(None)
+            self.camera.close()
             self.host.close()
 
     def _post(self, call: Callable[[], object]) -> None:

@@ -8,20 +8,18 @@ from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.lengths import MM
 from tabletop_ar.table.pieces import Terrain
 from tabletop_ar.vision.locate import locate, tag_height
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.survey import UnknownTag
 
 _SAME_SIZE = 0.07
 """Half the step between usual sizes of tag, such as 14 and 16 mm."""
 
 
-def bind_to_unknown_tag(
-    scenario: Scenario, piece_id: str, unknown_tag: UnknownTag, camera: Registration
-) -> Scenario:
+def bind_to_unknown_tag(scenario: Scenario, piece_id: str, unknown_tag: UnknownTag) -> Scenario:
     """Give a piece the tag, at the size that it measures.
 
     A unit goes to where the tag is. Terrain that has a place keeps it, and follows the tag from now on.
     """
+    camera = unknown_tag.registration
     others = [one for one in scenario.terrain if one.id != piece_id]
     guess = piece_called(tags.bind_tag(scenario, piece_id, unknown_tag.tag), piece_id)
     # A roof or a hill brings a tag nearer the camera, so it looks larger than it was printed.

@@ -7,7 +7,6 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
-from tabletop_ar.live.camera_runner import CameraRunner
 from tabletop_ar.live.frame_processor import FrameProcessor
 from tabletop_ar.live.headless import HeadlessCamera, follow
 from tabletop_ar.live.host.camera_session import CameraSession
@@ -44,11 +43,6 @@ class Script:
             # Whoever watches may take a hand in the game, so that a cue no longer applies.
             with contextlib.suppress(Problem):
                 self._session.act(cue.action, cue.arguments)
-
-
-def demo_runner(session: CameraSession) -> CameraRunner:
-    """A camera that plays the demo at its own pace, once started. The session is of the sample "demo"."""
-    return CameraRunner(session, session.position.scenario.camera.source, after_frame=Script(session))
 
 
 def play_demo(session: CameraSession, until: float = math.inf) -> tuple[Pixels, Registration]:

@@ -23,6 +23,8 @@ from tabletop_ar.vision.tracking.tracker import CameraTracker
 
 # A drifting camera has a new registration with every frame, and the record gets one no more often than this.
 _RECORD_SECONDS = 5.0
+# By now the ground that a hand has left has been searched, and searched again for any piece still missing.
+_REST_SECONDS = 1.5
 
 
 def new_tracker(name: str, lens_for: Callable[[Size], Lens | None]) -> CameraTracker:
@@ -50,7 +52,7 @@ class FrameProcessor:
         """The tracker's latest."""
         self._tracker = new_tracker(self.key, lambda size: lens or remembered_lens(source, size))
         self._recorded: Registration | None = None
-        self._next_record = 0.0
+        self._next_record = self._now = 0.0
 
     def take_place(self, number: int) -> None:
         """Take the number and settings of one of the scenario's cameras. Call it when those are edited."""
@@ -76,7 +78,7 @@ class FrameProcessor:
 
     def track(self, frame: Frame) -> CameraReport | None:
         """The first part of `step`, for cameras whose frames are to be fused together."""
-        session, camera = self.table.session, self.settings
+        session, camera, self._now = self.table.session, self.settings, frame.time
         corners = self._moved_corners.get(camera.corners, camera.corners)
         layout = replace(session.position.layout, camera_height=camera.height, corners=corners)
         report = self._tracker.step(frame, Targets(layout, self.table.fusion.lifted, session.length_unit))
@@ -92,6 +94,10 @@ class FrameProcessor:
             self._record(registration)
             self._recorded, self._next_record = registration, frame.time + _RECORD_SECONDS
         self.table.offer_picture(self.right_way_round(frame.picture), self.report, moved)
+
+    def is_at_rest(self) -> bool:
+        """Whether nothing has moved over the table for so long that few frames need be tracked."""
+        return self._now - self._tracker.last_motion(self.table.session.position.board.size) >= _REST_SECONDS
 
     def guide(self, source: Source, frame: Frame) -> None:
         """If the source is a phone, give its page the framing to show."""

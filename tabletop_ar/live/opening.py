@@ -1,5 +1,6 @@
 """Getting a game ready for the window, with its record started or reopened."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -11,12 +12,14 @@ from tabletop_ar.live.host.host import Host
 from tabletop_ar.live.usual_camera import camera_for
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.rules.fields import plain_word
+from tabletop_ar.scenario.cameras import MOST_IN_USE
+from tabletop_ar.scenario.edits.camera import with_sources
 from tabletop_ar.scenario.files.reading import ScenarioFile, read_scenario, read_scenario_file
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.vision.lens.files import read_lens
 from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.sources.cameras import find_camera
-from tabletop_ar.vision.sources.source import find_source
+from tabletop_ar.vision.sources.source import find_source, phone_number, without_password
 from tabletop_ar.vision.sources.webcam import WebcamSource
 
 DEMO = "demo"
@@ -35,6 +38,8 @@ class Opening:
     """The demo plays its own video, in place of `source`."""
     scenario_warnings: tuple[str, ...] = ()
     """What was guessed, not understood or unlikely in the scenario's file and its rosters."""
+    more_sources: tuple[str, ...] = ()
+    """For the cameras after the first, in place of the scenario's own."""
 
 
 @dataclass(frozen=True)
@@ -51,10 +56,18 @@ class GameFiles:
         recorded = path.is_dir() or is_record(path)
         return cls(path, None if recorded else read_scenario_file(path), read_lens(lens) if lens else None)
 
-    def open(self, source: str | None = None, record: Path | None = None, usual_camera: str = "") -> Opening:
+    def open(
+        self,
+        source: str | None = None,
+        record: Path | None = None,
+        usual_camera: str = "",
+        more_sources: Sequence[str] = (),
+    ) -> Opening:
         """Start the scenario, or resume the recorded game."""
         if self.scenario:
-            host = _start(self.scenario.scenario, record)
+            # Several cameras, or a phone, are the game's own, and come back when it is resumed.
+            own = [source or "", *more_sources] if more_sources or phone_number(source or "") else []
+            host = _start(with_sources(self.scenario.scenario, [*map(without_password, own)]), record)
             remember(self.path)
             opening = Opening(host, scenario_path=self.path, scenario_warnings=self.scenario.warnings)
         elif record:
@@ -63,14 +76,19 @@ class GameFiles:
             opening = Opening(host := _judged(Host.resume(self.path)), resumed=True)
         remember(host.folder or self.path)
         source = source or camera_for(host.position.scenario, usual_camera)
-        return replace(opening, source=source, lens=self.lens)
+        return replace(opening, source=source, lens=self.lens, more_sources=tuple(more_sources))
 
 
-def check_game(path: Path, source: str | None, lens: Path | None) -> GameFiles:
+def check_game(
+    path: Path, source: str | None, lens: Path | None, more_sources: Sequence[str] = ()
+) -> GameFiles:
     """Read a game's files and look for its camera, to name any mistake before a window is opened."""
     files = GameFiles.read(path, lens)
-    if source and isinstance(find_source(source), WebcamSource):
-        find_camera(source)
+    if len(more_sources) >= MOST_IN_USE:
+        raise Problem(f"{len(more_sources) + 1} cameras were given. Use {MOST_IN_USE} at most.")
+    for words in filter(None, (source, *more_sources)):
+        if isinstance(find_source(words), WebcamSource):
+            find_camera(words)
     return files
 
 

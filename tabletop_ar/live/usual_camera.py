@@ -2,13 +2,16 @@
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.model import Scenario
-from tabletop_ar.vision.sources.source import find_source
+from tabletop_ar.vision.sources.source import find_source, phone_number
 
 
 def is_camera(source: str) -> bool:
-    """Whether a source is live, and so worth remembering. A photo or a video belongs to its own game."""
+    """Whether a source is live, and so worth remembering.
+
+    A photo or a video belongs to its own game. So does a phone, or every new game would listen for it.
+    """
     try:
-        return find_source(source).live
+        return not phone_number(source) and find_source(source).live
     except Problem:
         return False
 

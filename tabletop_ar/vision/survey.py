@@ -50,6 +50,8 @@ class UnknownTag:
     """As if it lay on the table's surface."""
     size: float
     sighting: TagSighting = field(compare=False)
+    registration: Registration = field(compare=False)
+    """That of the camera which sees it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +131,9 @@ def with_all_anchors(
 def unknown_tag(sighting: TagSighting, registration: Registration) -> UnknownTag:
     """Describe a tag that belongs to nothing in the scenario."""
     (u, v), (x, y) = sighting.centre.tolist(), registration.table_from_image(sighting.centre).tolist()
-    return UnknownTag(sighting.tag, (u, v), (x, y), apparent_size(sighting, registration), sighting)
+    return UnknownTag(
+        sighting.tag, (u, v), (x, y), apparent_size(sighting, registration), sighting, registration
+    )
 
 
 def _with_small_tags(

@@ -79,7 +79,8 @@ class Evening:
     def stream(self, minutes):
         with StreamServer(self.stage.pixels(), rate=30) as self.camera:
             post(self.client, lambda: self.client.use_camera(self.camera.address))
-            wait_for(lambda: self.client.runner).record_video(True)
+            wait_for(lambda: self.client.runner)
+            self.client.host.cameras.record_video(True).result()
             wait_for(lambda: not self.misplaced(), 60)
             began, faults = time.monotonic(), itertools.cycle(FAULTS)
             while time.monotonic() - began < 60 * minutes:
@@ -89,7 +90,7 @@ class Evening:
                 self.suffer(next(faults))
                 self.session.act("next-phase")
             self.seconds = time.monotonic() - began
-            if not (snapshot := self.client.runner.snapshot).video or snapshot.warnings:
+            if not (snapshot := self.client.host.cameras.status).video or snapshot.warnings:
                 self.failures.append(f"at the end, video is {snapshot.video}; {snapshot.warnings}")
 
     def show(self, seconds):

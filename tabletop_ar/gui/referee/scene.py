@@ -58,7 +58,9 @@ class Scene(QObject):
         canvas.mode_changed.connect(self._show_picture)
         clock = QTimer(self)
         clock.timeout.connect(self._age)
+        clock.timeout.connect(self._ask_for_picture)
         clock.start(1000)
+        self._ask_for_picture()
         self._draw()
 
     @property
@@ -158,10 +160,12 @@ class Scene(QObject):
     def _show_picture(self) -> None:
         camera, canvas = self._client.camera, self._canvas
         canvas.show_picture(camera.picture.pixels if camera.picture else None, camera.registration)
-        if camera.runner and camera.picture and camera.picture.size[0] > 1920:
-            # Only 4K is worth decoding small, and then only until it is zoomed into.
-            shown = canvas.projection.box[2] * canvas.devicePixelRatioF()
-            camera.runner.view_width = 1920 if shown <= 1920 or not canvas.shows_picture else None
+        self._ask_for_picture()
+
+    def _ask_for_picture(self) -> None:
+        canvas = self._canvas
+        width = canvas.projection.box[2] * canvas.devicePixelRatioF() if canvas.shows_picture else 0
+        self._client.camera.ask_for(canvas.mode == "top-down", width)
 
     def _follow_camera(self) -> None:
         snapshot = self._client.camera.snapshot

@@ -85,9 +85,10 @@ class RefereeWindow(QMainWindow):
         canvas.setFocus()
         client.host.cameras.resuming = opening.resumed
         if opening.demo:
-            client.show_camera(client.host.cameras.play_demo())
-        elif opening.source:
-            client.use_camera(opening.source, opening.lens)
+            client.await_cameras(client.host.cameras.play_demo())
+        else:
+            sources = (opening.source, *opening.more_sources)
+            client.await_cameras(client.host.cameras.start(sources, opening.lens))
         if client.host.cameras.filming:
             self.toast.say("Video was on in this game, and goes on with the camera.")
 
@@ -198,7 +199,7 @@ class RefereeWindow(QMainWindow):
             alerts.OPEN_COPY: lambda: self.game_menu.wants_path.emit(Path(choice.arguments["path"])),
             alerts.ACCEPT_DAMAGE: self._accept_damage,
             alerts.CHOOSE_CAMERA: self.camera_menu.choose,
-            alerts.DROP_CAMERA: lambda: self.client.use_camera(None),
+            alerts.DROP_CAMERA: self.camera_menu.drop_all,
             alerts.SET_UP_CAMERA: self.camera_menu.assist,
             alerts.FINISH_RESUMING: self.camera_menu.finish_resuming,
             RECORD_RESULT: self.prompter.ask_for_result,

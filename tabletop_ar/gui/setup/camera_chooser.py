@@ -1,6 +1,7 @@
-"""Choosing a webcam, a stream, a video or a photo, with a preview of what really arrives."""
+"""Choosing a webcam, a phone, a stream, a video or a photo, with a preview of what really arrives."""
 
 import contextlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from PyQt6.QtCore import Qt, QTimer
@@ -20,12 +21,13 @@ from PyQt6.QtWidgets import (
 
 from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tabletop_ar.gui.common.messages import plain_label
+from tabletop_ar.gui.setup.phone_dialog import connect_phone
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import DamagedFrame, Frame
 from tabletop_ar.vision.pictures import PICTURE_SUFFIXES
 from tabletop_ar.vision.sources.cameras import NO_CAMERAS, Webcam, list_cameras
 from tabletop_ar.vision.sources.feed import Feed
-from tabletop_ar.vision.sources.source import VIDEO_SUFFIXES, find_source
+from tabletop_ar.vision.sources.source import VIDEO_SUFFIXES, find_source, free_phone, phone_number
 from tabletop_ar.vision.sources.trial import advice
 
 _PREVIEW = (560, 315)
@@ -34,17 +36,20 @@ _PREVIEW_MS = 100
 _LIST_MS = 2000
 
 
-def choose_camera(parent: QWidget | None, current: str = "") -> str | None:
+def choose_camera(parent: QWidget | None, current: str = "", in_use: Sequence[str] = ()) -> str | None:
     """A name, an address or a file's path; None if the user thinks better of it."""
-    chooser = CameraChooser(parent, current)
+    chooser = CameraChooser(parent, current, in_use)
     chosen = chooser.source if chooser.exec() else None
     chooser.deleteLater()
     return chosen
 
 
 class CameraChooser(QDialog):
-    def __init__(self, parent: QWidget | None = None, current: str = "") -> None:
+    """The dialog for choosing a source. Those `in_use` by the game's other cameras are not offered."""
+
+    def __init__(self, parent: QWidget | None = None, current: str = "", in_use: Sequence[str] = ()) -> None:
         super().__init__(parent)
+        self._in_use = in_use
         self.setWindowTitle("Choose a camera")
         self.cameras = QListWidget()
         self.address = QLineEdit(current)
@@ -55,6 +60,7 @@ class CameraChooser(QDialog):
         self.status, self.notes = plain_label(), plain_label("", "warning")
         self._use = QPushButton("Use this")
         self.retry = QPushButton("Try again")
+        self.phone_button = QPushButton("Use a phone…")
         self._lay_out()
 
         self._feed: Feed | None = None
@@ -94,6 +100,8 @@ class CameraChooser(QDialog):
         browse = QPushButton("Video or photo…")
         browse.setAutoDefault(False)
         browse.clicked.connect(self._browse)
+        self.phone_button.setAutoDefault(False)
+        self.phone_button.clicked.connect(self._use_phone)
         self._use.setProperty("role", "primary")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.addButton(self._use, QDialogButtonBox.ButtonRole.AcceptRole)
@@ -106,9 +114,10 @@ class CameraChooser(QDialog):
         choices = QVBoxLayout()
         choices.addWidget(plain_label("Webcams", "heading"))
         choices.addWidget(self.cameras)
-        choices.addWidget(plain_label("Or a phone's stream address", "heading"))
+        choices.addWidget(plain_label("Or a stream's address", "heading"))
         choices.addWidget(self.address)
         row = QHBoxLayout()
+        row.addWidget(self.phone_button)
         row.addWidget(browse)
         row.addStretch()
         choices.addLayout(row)
@@ -127,9 +136,9 @@ class CameraChooser(QDialog):
         self._listing.ask(list_cameras, self._show_cameras)
 
     def _show_cameras(self, cameras: list[Webcam]) -> None:
-        names = [camera.name for camera in cameras]
+        names = [camera.name for camera in cameras if not {camera.name, str(camera.index)} & {*self._in_use}]
         if not (names or self.source):
-            self.preview.setText(NO_CAMERAS)
+            self.preview.setText("No other webcam is plugged in." if cameras else NO_CAMERAS)
         listed = [item.text() for item in self.cameras.findItems("", Qt.MatchFlag.MatchContains)]
         if names != listed and self._timers[0].isActive():
             self.cameras.clear()
@@ -142,6 +151,11 @@ class CameraChooser(QDialog):
         kinds = f"Videos and photos ({patterns});;All files (*)"
         if path := QFileDialog.getOpenFileName(self, "Choose a video or a photo", str(Path.home()), kinds)[0]:
             self._pick(path)
+
+    def _use_phone(self) -> None:
+        if connect_phone(self, source := free_phone(self._in_use)):
+            self._pick(source)
+            self.accept()
 
     def _pick_selected(self) -> None:
         for item in self.cameras.selectedItems():
@@ -171,6 +185,11 @@ class CameraChooser(QDialog):
         for label in (self.preview, self.status, self.notes):
             label.clear()
         try:
+            if any(
+                self.source == each or 0 < phone_number(each) == phone_number(self.source)
+                for each in self._in_use
+            ):
+                raise Problem("That is one of this game's cameras already. Choose another.")
             self._feed = Feed(find_source(self.source))
         except Problem as problem:
             self.notes.setText(str(problem))

@@ -1,29 +1,23 @@
-"""The set-up assistant's first page: choose the camera, and give its rough height."""
+"""The set-up assistant's first page: choose the cameras, and give each one's rough height."""
 
-from PyQt6.QtWidgets import QLineEdit, QWidget
+from PyQt6.QtWidgets import QLineEdit
 
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.theme import set_role
 from tabletop_ar.gui.game_client import GameClient
-from tabletop_ar.gui.setup.camera_chooser import choose_camera
+from tabletop_ar.gui.setup.camera_changes import (
+    add_camera,
+    can_add_camera,
+    change_camera,
+    drop_camera,
+    use_phone,
+)
 from tabletop_ar.gui.setup.picture_view import PictureView
 from tabletop_ar.gui.setup.plan_dialog import PlanDialog
 from tabletop_ar.gui.setup.step import AssistantStep, pop_up
 from tabletop_ar.problems import Problem
-from tabletop_ar.scenario.edits.camera import set_camera, without_camera_settings
+from tabletop_ar.scenario.edits.camera import set_camera
 from tabletop_ar.table.lengths import parse_length, show_length
-
-
-def change_camera(parent: QWidget, client: GameClient) -> None:
-    """Ask which camera to use, and switch the game to it."""
-    before, lens = client.source, client.runner.lens if client.runner else None
-    if before:
-        client.use_camera(None)  # the chooser's preview needs a webcam to itself
-    source = choose_camera(parent, before) or before
-    if before and source != before:
-        client.edit(without_camera_settings, "Another camera was chosen.")
-    if source:
-        client.use_camera(source, lens if source == before else None)
 
 
 class CameraStep(AssistantStep):
@@ -33,10 +27,16 @@ class CameraStep(AssistantStep):
 
     def __init__(self, client: GameClient, view: PictureView) -> None:
         super().__init__(
-            client, view, "Mount the camera so that the whole table just fills its picture. It may be tilted."
+            client,
+            view,
+            "Mount the camera so that the table just fills its picture. It may be tilted. "
+            "Several cameras can share a table, if each has four anchors in view.",
         )
         self.choose_button = self.add_button("Choose a camera…", lambda: change_camera(self, client))
-        self.add_button("Work out its height and the tags' size…", self._plan)
+        self.add_button("Use a phone…", lambda: use_phone(self, client))
+        self.add_another = self.add_button("Add another camera…", lambda: add_camera(self, client))
+        self.remove_button = self.add_button("Remove this camera", lambda: drop_camera(client, self.number))
+        self.add_button("Work out how many, how high, and the tags' size…", self._plan)
         self.column.addWidget(self.status)
         self.column.addSpacing(8)
         self.column.addWidget(plain_label("Height of the lens above the table", "heading"))
@@ -50,7 +50,7 @@ class CameraStep(AssistantStep):
 
     def enter(self) -> None:
         super().enter()
-        unit, height = self.client.length_unit, self.scenario.camera.height
+        unit, height = self.client.length_unit, self.camera.height
         self.height_box.setPlaceholderText(f"such as {show_length(65, unit, 0)}")
         self.height_box.setText(show_length(height, unit) if height else "")
         self._note(f"Within {show_length(3, unit, 0)} is enough. It tightens positions on hills and roofs.")
@@ -58,7 +58,10 @@ class CameraStep(AssistantStep):
     def tick(self) -> None:
         super().tick()
         set_role(self.choose_button, "" if self.client.runner else "primary")
-        if snapshot := self.client.camera.snapshot:
+        in_use = len(self.client.camera.numbers)
+        self.add_another.setVisible(in_use > 0 and can_add_camera(self.client))
+        self.remove_button.setVisible(in_use > 1)
+        if snapshot := self.client.camera.shown_status:
             health = snapshot.health
             self.say("\n".join((health.text, *health.warnings)), "warning" if health.failing else "good")
         else:
@@ -77,8 +80,10 @@ class CameraStep(AssistantStep):
         except Problem as problem:
             self._refuse(problem)
             return
-        text = "The camera's height was set."
-        self.client.edit(lambda scenario: set_camera(scenario, height=height), text, self.enter, self._refuse)
+        text, number = "The camera's height was set.", self.number
+        self.client.edit(
+            lambda scenario: set_camera(scenario, number, height=height), text, self.enter, self._refuse
+        )
 
     def _refuse(self, problem: Problem) -> None:
         self._note(str(problem), "danger")

@@ -53,7 +53,7 @@ class CheckStep(AssistantStep):
         self.say("Checking…" if self.client.runner else "Choose a camera first.", "muted")
 
     def look(self) -> None:
-        layout, usual, unit = self.client.position.layout, self.scenario.tag_size, self.client.length_unit
+        layout, usual, unit = self.camera_layout, self.scenario.tag_size, self.client.length_unit
         lens = self.lens_finder()
 
         def job(picture: Pixels) -> tuple[Pixels, SetupCheck]:
@@ -95,7 +95,7 @@ class CheckStep(AssistantStep):
         start, end = ((max(u * width - 0.5, 0), max(v * height - 0.5, 0)) for u, v in self.view.picks)
         try:
             tape = Tape(parse_length(self.tape_box.text(), unit), (start, end))
-            self._show(self.check.with_tape(tape, self.client.position.layout, unit))
+            self._show(self.check.with_tape(tape, self.camera_layout, unit))
         except Problem as problem:
             self.say(str(problem), "danger")
 

@@ -142,7 +142,7 @@ class LensStep(AssistantStep):
     def _open(self) -> None:
         kinds = "Lens profiles (*.yml *.yaml *.json *.xml);;All files (*)"
         path, _ = QFileDialog.getOpenFileName(self, "Open a lens profile", "", kinds)
-        snapshot = self.client.camera.snapshot
+        snapshot = self.client.camera.shown_status
         size = snapshot.health.size if snapshot else None
         if path and size:
             in_background(self, lambda: lens_for("", size, path), lambda _: self._use(path))
@@ -150,16 +150,17 @@ class LensStep(AssistantStep):
             self.say("Choose the camera first, so that the profile can be held against it.", "warning")
 
     def _forget(self) -> None:
-        # Not the watch's source: there is no watch for a moment after a new profile is taken up.
+        # Not the runner's source: there is no runner for a moment after a new profile is taken up.
         if source := self.client.source:
             in_background(self, lambda: forget_lens(source), lambda _: self._use(""))
         self.say("")
 
     def _use(self, path: str) -> None:
         """With no path, tracking takes the profile remembered for the camera, if there is one."""
-        self.edit(lambda scenario: set_camera(scenario, lens=path), "The lens profile was changed.")
+        number = self.number
+        self.edit(lambda scenario: set_camera(scenario, number, lens=path), "The lens profile was changed.")
         if self.client.source:
-            self.client.use_camera(self.client.source)
+            self.client.use_camera(self.client.source, number=number)
 
 
 def _coverage(collected: BoardViews) -> PictureMarks:

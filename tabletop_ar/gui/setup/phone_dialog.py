@@ -9,7 +9,9 @@ from tabletop_ar.gui.common.link_card import LinkCard
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.widgets import button, row
 from tabletop_ar.network.addresses import NOBODY_CONNECTS
+from tabletop_ar.vision.sources.phone.phones import PHONES
 from tabletop_ar.vision.sources.phone.source import PhoneSource
+from tabletop_ar.vision.sources.source import phone_number
 
 # For each screen that the browser shows: its heading, and the words to tap.
 _SCREENS = {
@@ -28,12 +30,20 @@ _SCREENS = {
 _POLL_MS, _HELP_AFTER_MS = 200, 45_000
 
 
+def connect_phone(parent: QWidget | None, source: str) -> bool:
+    """Show the code of the phone that these words name, and wait. Returns whether it began to send."""
+    dialog = PhoneDialog(parent, PHONES.source(phone_number(source)))
+    connected = bool(dialog.exec())
+    dialog.deleteLater()
+    return connected
+
+
 class PhoneDialog(QDialog):
     """Shows a phone's code, and closes by itself when that phone's first picture arrives."""
 
     def __init__(self, parent: QWidget | None, phone: PhoneSource) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Use a phone")
+        self.setWindowTitle(f"Connect {phone.name}")
         self.card, self.help = LinkCard(), plain_label("", "warning")
         self._lay_out()
         in_background(

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -17,7 +18,9 @@ from tabletop_ar.gui.common.messages import plain_label, show_problem
 from tabletop_ar.gui.common.theme import set_role
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.setup.picture_view import PictureMarks, PictureView
-from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.scenario.cameras import camera_at
+from tabletop_ar.scenario.model import Camera, Scenario
+from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.check.findings import Level
 from tabletop_ar.vision.frames import Pixels
@@ -52,6 +55,26 @@ class AssistantStep(QWidget):
     def scenario(self) -> Scenario:
         return self.client.position.scenario
 
+    @property
+    def number(self) -> int:
+        """The camera that is being set up."""
+        return self.client.camera.shown
+
+    @property
+    def camera(self) -> Camera:
+        """Its settings."""
+        return camera_at(self.scenario, self.number)
+
+    @property
+    def camera_layout(self) -> Layout:
+        """The game's layout as that camera has it."""
+        runner = self.client.runner
+        if runner and runner.processor.settings == self.camera:
+            return runner.processor.layout  # with its corners as they are after any knock
+        return replace(
+            self.client.position.layout, camera_height=self.camera.height, corners=self.camera.corners
+        )
+
     def enter(self) -> None:
         self.look_soon()
 
@@ -65,7 +88,7 @@ class AssistantStep(QWidget):
         self._due, self._looked_at = 0.0, None
 
     def tick(self) -> None:
-        runner, snapshot = self.client.runner, self.client.camera.snapshot
+        runner, snapshot = self.client.runner, self.client.camera.shown_status
         if not (runner and snapshot and snapshot.health.size):
             self.view.show_message(snapshot.health.text if snapshot else "No camera has been chosen yet.")
             return
@@ -110,7 +133,7 @@ class AssistantStep(QWidget):
 
     def lens_finder(self) -> Callable[[Pixels], Lens | None]:
         """A function that gives the lens in use. It may read a file, so call it from a job."""
-        runner, named = self.client.runner, self.scenario.camera.lens
+        runner, named = self.client.runner, self.camera.lens
         given, source = (runner.lens, runner.source) if runner else (None, "")
         return lambda picture: given or lens_for(source, (picture.shape[1], picture.shape[0]), named)
 

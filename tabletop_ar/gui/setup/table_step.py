@@ -46,7 +46,7 @@ class TableStep(AssistantStep):
     def enter(self) -> None:
         super().enter()
         self.view.picked.connect(self._picked)
-        if self.scenario.anchors:
+        if self.scenario.anchors and not (self.camera.corners and len(self.scenario.cameras) > 1):
             self._show_cards()
         else:
             self._pick_corners()
@@ -59,7 +59,7 @@ class TableStep(AssistantStep):
         if self._clicking:
             super().look()
             return
-        layout, unit, lens = self.client.position.layout, self.client.length_unit, self.lens_finder()
+        layout, unit, lens = self.camera_layout, self.client.length_unit, self.lens_finder()
 
         def job(picture: Pixels) -> tuple[Pixels, FoundTable]:
             found = find_table(picture, layout, lens(picture), unit)
@@ -69,9 +69,7 @@ class TableStep(AssistantStep):
 
     @property
     def _clicking(self) -> bool:
-        return (
-            self.by_corners.isChecked() and tuple(self.view.picks or [None]) != self.scenario.camera.corners
-        )
+        return self.by_corners.isChecked() and tuple(self.view.picks or [None]) != self.camera.corners
 
     def _show(self, found: FoundTable) -> None:
         if self._clicking:
@@ -99,8 +97,8 @@ class TableStep(AssistantStep):
 
     def _use_cards(self) -> None:
         self._show_cards()
-        if not self.scenario.anchors:
-            anchors = self._anchors
+        if not self.scenario.anchors or self.camera.corners:
+            anchors = self.scenario.anchors or self._anchors
             self.edit(lambda scenario: use_anchors(scenario, anchors), "The table is found by its anchors.")
 
     def _pick_corners(self, clear: bool = False) -> None:
@@ -108,7 +106,7 @@ class TableStep(AssistantStep):
         self._anchors = self.scenario.anchors or self._anchors
         self._how.setText(_CORNERS)
         self._again.show()
-        self.view.ask_for(CORNER_NAMES, () if clear else self.scenario.camera.corners)
+        self.view.ask_for(CORNER_NAMES, () if clear else self.camera.corners)
         self.view.show_sketch(PictureMarks())
         self._picked()
 
@@ -119,4 +117,7 @@ class TableStep(AssistantStep):
             return
         corners = tuple((round(u, 5), round(v, 5)) for u, v in in_order(self.view.picks))
         self.view.picks[:] = corners
-        self.edit(lambda scenario: use_corners(scenario, corners), "The table's corners were clicked.")
+        number = self.number
+        self.edit(
+            lambda scenario: use_corners(scenario, corners, number), "The table's corners were clicked."
+        )

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from tabletop_ar.live.fusion.copies import near
+from tabletop_ar.live.fusion.mistaken_looks import mistaken_looks
 from tabletop_ar.live.fusion.track import MOVED_INCHES, Track
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.layout import Layout
@@ -64,9 +65,10 @@ class Fusion:
         self._in_use |= self._reports.keys()
         self._now = max([self._now, *(report.time for report in self._reports.values())])
         self._reports = {c: r for c, r in self._reports.items() if self._now - r.time <= _SILENT_SECONDS}
-        seen = defaultdict(list)
-        for report in self._reports.values():
-            for each in report.observations:
+        every = [each for report in self._reports.values() for each in report.observations]
+        seen, mistaken = defaultdict(list), mistaken_looks(every, layout.units)
+        for each in every:
+            if not (each.by == "look" and each in mistaken):
                 seen[each.piece].append(each)
 
         pieces = _followed(layout)
@@ -80,6 +82,7 @@ class Fusion:
                 for cameras in self._disagreeing(readings):
                     disputed[cameras].append(piece.name)
             else:
+                track.retract(mistaken)
                 track.miss(self._now, self._left_alone(track))
                 if guesses := [each for each in seen[piece.id] if not each.sure]:
                     likely[piece.id] = min(guesses, key=lambda each: each.error)

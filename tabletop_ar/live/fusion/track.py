@@ -1,7 +1,7 @@
 """What is believed of one piece: where it is, and whether new readings mean that it has moved."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from tabletop_ar.live.fusion.copies import CopyChooser
@@ -46,6 +46,8 @@ class Track:
         self._baselines: dict[_Source, Pose] = {}
         """Each source's first reading since the piece last moved."""
         self._moved_at, self._turn_error = -math.inf, 0.0
+        self._before_look: Fix | None = None
+        """Its fix before it last moved, if that move was seen by look alone."""
         self._readings: Sequence[Observation] = ()
         if piece.pose and (piece.state == "seen" or piece.state == "held"):
             self.fix = Fix(piece.id, piece.pose, piece.error, piece.state, piece.stale)
@@ -73,6 +75,7 @@ class Track:
         if moved := [each for each in current if self._shows_a_move(each)]:
             self._moved_at, self._baselines = min(each.time for each in moved), {}
             current = [each for each in current if each.time >= self._moved_at]
+            self._before_look = self.fix if best.by == "look" else None
             self._place(current, piece, correction=False)
         elif self._is_better_known(best):
             self._place(current, piece, correction=True)
@@ -84,6 +87,16 @@ class Track:
         for each in (each for each in current if each.time >= self._moved_at):
             self._baselines.setdefault((each.camera, each.by), each.pose)
         self.ever_seen = True
+
+    def retract(self, mistaken: Collection[Observation]) -> None:
+        """If it was moved on the strength of these readings by look, hold it where it was before."""
+        if (
+            (before := self._before_look)
+            and self._readings
+            and all(each in mistaken for each in self._readings)
+        ):
+            self.fix, self.measured = replace(before, state="held", correction=True), before.pose
+            self._before_look, self._baselines = None, {}
 
     def miss(self, now: float, left_alone: float) -> None:
         """No camera sees it, and for `left_alone` seconds none has seen a hand near its place either."""

@@ -249,6 +249,8 @@ class Host:
 
     def _publish(self) -> None:
         self._state = self._current_state()
+        if self._cameras:
+            self._cameras.follow_scenario()
         with self._lock:
             for subscription in self._subscriptions:
                 subscription.wake()

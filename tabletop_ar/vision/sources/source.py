@@ -1,7 +1,8 @@
 """What every source of frames offers, and which one the user's words mean."""
 
+import itertools
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from pathlib import Path
 from typing import Protocol
 
@@ -33,15 +34,28 @@ def without_password(source: str) -> str:
     return _PASSWORD.sub("", source).rstrip("?&") if "://" in source else source
 
 
+def phone_number(source: str) -> int:
+    """Which phone the words mean, counted from 1; 0 if they mean none."""
+    phone = re.fullmatch(r"phone(?:[ -]?([1-9]))?", source.strip(), re.IGNORECASE)
+    return int(phone[1] or 1) if phone else 0
+
+
+def free_phone(sources: Iterable[str]) -> str:
+    """The words for the first phone that is not among these sources."""
+    taken = set(map(phone_number, sources))
+    number = next(number for number in itertools.count(1) if number not in taken)
+    return "phone" if number == 1 else f"phone{number}"
+
+
 def find_source(words: str | Path) -> Source:
     """The source meant by a stream's address, a path, or a webcam's name or index. It is not opened."""
     text = str(words).strip()
     if not text:
         raise Problem("No source was given. Name a camera, a stream's address, a video or a photo.")
-    if phone := re.fullmatch(r"phone(?:[ -]?([1-9]))?", text, re.IGNORECASE):
+    if phone := phone_number(text):
         from tabletop_ar.vision.sources.phone.phones import PHONES
 
-        return PHONES.source(int(phone[1] or 1))
+        return PHONES.source(phone)
     if re.match(r"[A-Za-z][A-Za-z0-9+]+://", text):
         from tabletop_ar.vision.sources.video import Stream
 

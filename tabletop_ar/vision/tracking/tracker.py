@@ -97,6 +97,15 @@ class CameraTracker:
         before, self._by_look = self._by_look, self._follow_by_look(frame, targets, changed)
         return self._report(now, layout) if checking or self._by_look != before else None
 
+    def last_motion(self, table: Point) -> float:
+        """When anything last moved over a table of this size, or anywhere while the table is not found."""
+        if self._started_for is None:
+            return math.inf
+        motion, (width, height) = self._changes.motion(), self._started_for[0]
+        if (registration := self._trusted) is None:
+            return motion.latest_in((0, 0, width, height))
+        return motion.latest_within(np.multiply(registration.table_corners(table), (width, height)))
+
     @property
     def _trusted(self) -> Registration | None:
         return None if self._knocks.lost else self._keeper.registration

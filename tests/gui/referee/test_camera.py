@@ -82,7 +82,7 @@ def test_video_is_switched_on_and_off(user, camera):
     user.until(lambda: any(entry.kind == "video" for entry in user.client.host.history.entries))
     former = user.client.runner
     user.from_menu("Camera", "Set the pieces out")
-    user.until(lambda: user.client.runner not in (former, None) and user.client.runner.snapshot.video)
+    user.until(lambda: user.client.runner not in (former, None) and user.client.camera.snapshot.video)
     user.until(lambda: "with video" in user.window.status.record.text())
     user.press("Ctrl+Shift+V")
     user.until(lambda: "with video" not in user.window.status.record.text())

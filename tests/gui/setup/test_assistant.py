@@ -6,7 +6,7 @@ from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtWidgets import QFileDialog, QLabel, QWidget
 
 from tabletop_ar.gui.game_client import GameClient
-from tabletop_ar.gui.setup import camera_step
+from tabletop_ar.gui.setup import camera_changes
 from tabletop_ar.gui.setup.assistant import open_assistant
 from tabletop_ar.live.host.host import Host
 from tabletop_ar.scenario.edits.camera import use_corners
@@ -56,7 +56,7 @@ class Referee:
         self.wait(lambda: any(words in each.text() for each in self.step.findChildren(QLabel)))
 
     def choose(self, source):
-        self.monkeypatch.setattr(camera_step, "choose_camera", lambda *_: str(source))
+        self.monkeypatch.setattr(camera_changes, "choose_camera", lambda *_: str(source))
         self.press(self.step.choose_button)
         self.wait(lambda: self.assistant.view.has_picture)
 

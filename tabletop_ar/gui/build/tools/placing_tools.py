@@ -51,11 +51,11 @@ class BindTool(Tool):
     def release(self, pointer: Pointer) -> None:
         if not self._waiting or (tag := self._tag_at(pointer)) is None:
             return
-        piece_id, registration = self._waiting.pop(0), self._client.camera.registration
+        piece_id = self._waiting.pop(0)
 
         def bind(scenario: Scenario) -> Scenario:
-            if tag.unknown_tag and registration:
-                return bind_to_unknown_tag(scenario, piece_id, tag.unknown_tag, registration)
+            if tag.unknown_tag:
+                return bind_to_unknown_tag(scenario, piece_id, tag.unknown_tag)
             return tags.claim_tag(scenario, piece_id, tag.number)
 
         self._client.edit(bind, f"Tag {tag.number} is on {self._name(piece_id)}.")

@@ -1,4 +1,4 @@
-"""Along the bottom: what just happened, how the camera is, and that the game is being recorded."""
+"""Along the bottom: what just happened, how the cameras are, and that the game is being recorded."""
 
 from PyQt6.QtWidgets import QLabel, QStatusBar, QWidget
 
@@ -7,6 +7,7 @@ from tabletop_ar.gui.common.theme import set_role
 from tabletop_ar.gui.common.widgets import allow_shrinking, row
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.panels.banners import Toast
+from tabletop_ar.presenters.camera_status import health_line
 
 
 class StatusLine(QStatusBar):
@@ -31,7 +32,13 @@ class StatusLine(QStatusBar):
         self._shared.setFixedHeight(self._toast.wanted_height)  # shown or not, so that the table stays put
         host, snapshot = self._client.host, self._client.camera.snapshot
         if snapshot:
-            _put(self.camera, snapshot.health.text, "danger" if snapshot.health.failing else "muted")
+            failing = any(each.health.failing or each.frozen for each in snapshot.cameras)
+            _put(
+                self.camera,
+                health_line(snapshot, self._client.camera.own_picture),
+                "danger" if failing else "muted",
+            )
+            self.camera.setToolTip(plain_tip("\n".join(each.health.text for each in snapshot.cameras)))
         else:
             _put(self.camera, "No camera: units are placed by hand.", "muted")
         self.rules.setText(" + ".join(rules.title for rules in self._client.view.rules.systems))

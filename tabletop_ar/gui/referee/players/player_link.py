@@ -147,9 +147,8 @@ class PlayerLink(QObject):
             self.changed.emit()
 
     def _picture(self) -> tuple[Pixels, Registration] | None:
-        runner = self._client.runner
-        picture, camera = (runner.view, runner.snapshot.registration) if runner else (None, None)
-        return (picture.pixels, camera) if picture and camera else None
+        picture = self._client.host.cameras.screen.picture
+        return (picture.pixels, picture.registration) if picture and picture.registration else None
 
     def _receive(self, update: Update) -> None:
         post(self, partial(self._show, update.waiting))

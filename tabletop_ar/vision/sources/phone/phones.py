@@ -1,6 +1,7 @@
 """The phones in use as cameras, by name, and the one server that they share."""
 
 import threading
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from tabletop_ar.network.addresses import EVERY_NETWORK
@@ -19,15 +20,31 @@ class Phones:
         """The address to listen on."""
         self._phones: dict[str, PhoneSource] = {}
         self._server: WebServer | None = None
+        self._in_use: dict[object, set[str]] = {}
         self._lock = threading.Lock()
 
     def source(self, number: int) -> PhoneSource:
         """The same source each time, so that a link scanned while choosing a camera serves the game too."""
-        name = "Phone" if number == 1 else f"Phone {number}"
+        name = _name(number)
         with self._lock:
             if name not in self._phones:
                 self._phones[name] = phone = PhoneSource(name, lambda: self._listen(phone))
             return self._phones[name]
+
+    def keep(self, game: object, numbers: Iterable[int]) -> None:
+        """Say which phones a game uses. The links of those that no game uses stop working.
+
+        The server stops with the last. There can be two games, since one opens before the other closes.
+        """
+        with self._lock:
+            self._in_use[game] = set(map(_name, numbers))
+            self._in_use = {user: names for user, names in self._in_use.items() if names}
+            for name in self._phones.keys() - set[str]().union(*self._in_use.values()):
+                del self._phones[name]
+            unused = None if self._phones else self._server
+            self._server = None if unused else self._server
+        if unused:
+            unused.close()
 
     def close(self) -> None:
         """Stop the server. Every link given so far stops working."""
@@ -46,5 +63,9 @@ class Phones:
             return self._server.urls
 
 
+def _name(number: int) -> str:
+    return "Phone" if number == 1 else f"Phone {number}"
+
+
 PHONES = Phones()
-"""One for the whole program, as its port is. Whoever closes a game closes this."""
+"""One for the whole program, as its port is."""
