@@ -75,7 +75,14 @@ def test_a_roster_gives_the_keys(tmp_path):
 
 @pytest.mark.parametrize(
     ("move", "weapons"),
-    [("Fast", "Rifles, grenades"), ("6/12", "MG 42"), ("99999", "Gun 75mm"), ("-3", 'Mortar 3"')],
+    [
+        ("Fast", "Rifles, grenades"),
+        ("Slow", "Main: 150mm"),
+        ("200m", "Rifles: 9, LMG: 1"),
+        ("6/12", "MG 42"),
+        ("99999", "Gun 75mm"),
+        ("-3", 'Mortar 3"'),
+    ],
 )
 def test_a_roster_whose_own_columns_hold_words_keeps_them_as_notes(tmp_path, move, weapons):
     (unit,) = read(tmp_path, "", f"Name\tType\tSide\tMove\tWeapons\nPak\tgun\tRed\t{move}\t{weapons}\n").units

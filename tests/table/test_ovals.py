@@ -7,7 +7,8 @@ import pytest
 import shapely
 from shapely import affinity
 
-from tabletop_ar.table.pieces import Base
+from tabletop_ar.documents.sheets.tabs import tab
+from tabletop_ar.table.pieces import Base, Mount
 from tabletop_ar.table.ranges import Bases, range_between
 from tests.rules.skirmish import enemy, unit
 
@@ -58,3 +59,10 @@ def test_the_rim_and_the_extent_of_an_oval():
     bases, along = Bases([unit(0, base=OVAL)]), np.array([0.5**0.5])
     assert bases.rim(ONE, along, along) == pytest.approx([(0.5 / 9 + 0.5) ** -0.5])
     assert bases.extent(ONE, along, along) == pytest.approx([(4.5 + 0.5) ** 0.5])
+
+
+def test_a_printed_tab_has_the_ovals_outline():
+    base, mount = Base(1, 1.5, round=False, oval=True), Mount(100, 0.5, offset=(0, -1.1))
+    card = tab(unit(0, base=base), mount, "tag36h11")
+    (printed,) = next(mark for mark in card.marks if getattr(mark, "fill", "") == "#f0f0f0").paths
+    assert shapely.Polygon(printed).area == pytest.approx(np.pi / 4 * 25.4 * 38.1, rel=0.005)

@@ -22,6 +22,7 @@ _LENGTH = r"""\d+(?:[.,]\d+)? ?(?:in(?:ch(?:es)?)?|cm|mm|ft|''|["”“])?"""
 _NAMED_RANGE = re.compile(rf"(?i)(?:(.*?)[ =]+)??(?:({_LENGTH}) ?(?:-|–|to) ?)?({_LENGTH})")
 _IN_INCHES = re.compile(r"""(?i)(\d+(?:\.\d+)?) ?(?:in(?:ch(?:es)?)?|''|["”“])\)?$""")
 _COMMA = re.compile(r",(?!\d)")
+_SHORTEST_RANGE = 4
 _LARGEST_CALIBRE = 5
 """Inches. In 'Mortar 3"' the number is no range."""
 
@@ -46,7 +47,10 @@ def are_weapons(texts: Sequence[str]) -> bool:
 
     def has_range(part: str) -> bool:
         inches = _IN_INCHES.search(part)
-        return ":" in part or bool(inches and float(inches[1]) > _LARGEST_CALIBRE)
+        if ":" not in part:
+            return bool(inches and float(inches[1]) > _LARGEST_CALIBRE)
+        # "Main: 150mm" is a calibre, and "LMG: 1" a count.
+        return bool(inches) or (not part.endswith("mm") and _from_text(part, "in").range >= _SHORTEST_RANGE)
 
     try:
         return all(all(map(has_range, _parts(text))) and parse_weapons(text) for text in texts)
