@@ -10,6 +10,7 @@ from tabletop_ar.overlay.marks.compose import marks_for
 from tabletop_ar.overlay.marks.context import MarkContext
 from tabletop_ar.overlay.marks.fire import casualty_marks, shot_marks
 from tabletop_ar.overlay.marks.guides import SHORTEST_MOVE, last_seen_marks, move_marks
+from tabletop_ar.overlay.marks.markings import objective_marks
 from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.marks.terrain import grid_marks, table_marks, terrain_marks
 from tabletop_ar.overlay.marks.units import halo_marks, unit_marks
@@ -18,6 +19,7 @@ from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.render.drawing import draw
 from tabletop_ar.overlay.render.fonts import text_width
 from tabletop_ar.overlay.render.ink import Ink, Path
+from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Point
 
 # A map shrunk to a phone has letters four pixels high, so a phone gets its own, with fewer names.
@@ -25,6 +27,7 @@ _PAGE_WIDTH, _PHONE_WIDTH = 900, 380
 _PHONE_SCALE = 0.8
 _TALLEST = 1.1
 _MOST_NAMED = 6
+_MOST_ARROWS = 3
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,12 @@ def chapter_map(chapter: Chapter, phone: bool) -> ReportMap:
         *table_marks(context),
         *terrain_marks(context, focus),
         *grid_marks(context),
-        *(mark for unit in movers for mark in move_marks(context, unit, chapter.starts[unit.id], not phone)),
+        *objective_marks(context),
+        *(
+            mark
+            for unit in _leaders(chapter, movers)
+            for mark in move_marks(context, unit, chapter.starts[unit.id], not phone)
+        ),
         *last_seen_marks(context, focus),
         *halo_marks(context, focus),
         *casualty_marks(context, _named_losses(chapter)),
@@ -81,6 +89,22 @@ def path_data(path: Path) -> str:
         "M" + " ".join(f"{value:g}" for value in (ring.round(1) + 0.0).ravel().tolist()) + end
         for ring in path.rings
     )
+
+
+def _leaders(chapter: Chapter, movers: list[Unit]) -> list[Unit]:
+    """The movers that get an arrow: of a detachment that moved together, only the one that went furthest."""
+    groups: dict[object, list[Unit]] = {}
+    for unit in movers:
+        groups.setdefault((unit.side, unit.detachment) if unit.detachment else unit.id, []).append(unit)
+
+    def distance(unit: Unit) -> float:
+        return math.dist(chapter.starts[unit.id].at, unit.pose.at) if unit.pose else 0.0
+
+    return [
+        unit
+        for units in groups.values()
+        for unit in (units if len(units) <= _MOST_ARROWS else [max(units, key=distance)])
+    ]
 
 
 def _named_losses(chapter: Chapter) -> set[str]:

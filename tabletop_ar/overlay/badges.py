@@ -15,11 +15,16 @@ def status_badges(view: View, units: Sequence[Unit], brief: bool = False) -> lis
 
 
 def counter_badges(units: Sequence[Unit]) -> list[str]:
-    """Each counter that is not nought, added up over the units, as "pins 2"."""
+    """Each counter that is not nought, added up as "pins 2", or if all have the same as "pins 2 each"."""
     totals = Counter[str]()
     for unit in units:
         totals.update(unit.counters)
-    return [f"{name} {total}" for name, total in sorted(totals.items()) if total]
+    badges = []
+    for name, total in sorted(totals.items()):
+        first, *rest = (unit.counters.get(name, 0) for unit in units)
+        if total:
+            badges.append(f"{name} {first} each" if set(rest) == {first} else f"{name} {total}")
+    return badges
 
 
 def counted_words(counts: Counter[str], strength: int) -> list[str]:

@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import pytest
 
+from tabletop_ar.documents.report import write_report
 from tabletop_ar.game.record.actor import Actor
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.viewer import PUBLIC
 from tabletop_ar.game.views.view import View
 from tabletop_ar.game.views.view_json import last_position_json
+from tabletop_ar.game.wording.fire import detachments_of, exchanges
+from tabletop_ar.overlay.badges import counter_badges
 from tabletop_ar.presenters.alerts import alerts
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.files.reading import read_scenario
@@ -17,6 +20,7 @@ from tabletop_ar.scenario.files.saving import save_scenario
 from tabletop_ar.scenario.rosters.own_columns import own_columns
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.markings import Objective
+from tests.game.companies import game_of, squad
 from tests.game.games import advance_to, ambush, names, scenario, see, unit
 
 PLAIN = ("line-of-sight",)
@@ -116,6 +120,32 @@ def test_fire_from_hiding_tells_the_target_neither_who_nor_how_many():
     assert len(view(session).shots) == 3
     assert [(shot.firer, shot.target.name) for shot in view(session, "Red").shots] == [(None, "Tank")]
     assert heard(session, "Red") == "Tank comes under fire."
+
+
+def test_a_detachments_fire_pins_the_whole_of_its_target_and_is_told_as_one():
+    session = Session.start(
+        game_of(squad("Rifles", "Red", (10, 10), 3), squad("Guards", "Blue", (20, 10), 5))
+    )
+    session.act("fire", {"unit": "Rifles", "target": "Guards"})
+    session.act("fire-result", {"hits": 3, "counters": "pins 1", "casualties": "Guards 5"})
+    now = view(session)
+    assert counter_badges(now.board.formations.called("Guards")[0].units) == ["pins 1 each"]
+    assert [each.text for each in exchanges(now.shots, detachments_of(now.board.units))] == [
+        "Rifles fires at Guards: 3 hits, Guards 5 destroyed"
+    ]
+
+
+def test_the_report_opens_with_the_result_and_tells_who_destroyed_whom(tmp_path):
+    session = duel(unit("Gun", "Blue", (50, 5), hidden=True), sides=(Side("Red"), Side("Blue", player="Bea")))
+    session.act("fire", {"unit": "Gun", "target": "Tank", "indirect": True})
+    session.act("fire-result", {"destroyed": True})
+    session.act("end-game", {"winner": "Blue", "summary": "One shot"})
+    for side, firer in ((None, "Gun"), ("Red", "An unseen enemy")):
+        write_report(session.history, tmp_path / "report.html", side)
+        page = (tmp_path / "report.html").read_text("utf-8").partition("<main>")[2]
+        parts = ("Blue (Bea) wins", "One shot", f"{firer} destroys Tank.", "Who fired at whom", "<h2>Forces")
+        places = [page.index(part) for part in parts]
+        assert places == sorted(places)
 
 
 def test_a_casualty_is_put_down_to_the_fire_before_it_until_it_is_restored():

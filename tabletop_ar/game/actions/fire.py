@@ -40,7 +40,13 @@ def _fire(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
         return f"{unit.name} has no shot at {target.name}. Overrule that, or make it indirect fire."
     if pair:
         inches = float(table.verdicts.range[pair])
-        draft.steps.append(Step("measurement", f"The range is {draft.situation.length(inches)}."))
+        situation = draft.situation
+        draft.steps.append(
+            Step("measurement", f"{unit.name} is {situation.length(inches)} from {target.name}.")
+        )
+        # Not refused: in most games, fire that was declared and falls short is simply a miss.
+        if (weapons := situation.weapons_of(unit)) and not any(each.band_at(inches) for each in weapons):
+            draft.steps.append(Step("measurement", f"{unit.name} is out of range of {target.name}."))
     draft.say(line := f"{unit.name} fires at {target.name}.")
     for side in draft.sides_watching(target):
         draft.tell_only(side, line if position.knows_of(side, unit) else f"{target.name} comes under fire.")
@@ -69,6 +75,11 @@ def _fire_result(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     counters = parse_counters(arguments["counters"]) if arguments["counters"] else {}
     aimed = dict.fromkeys(shot["target"]["unit"] for shot in volley.values())
     targets = arguments["target"] or [position.board.by_id[k] for k in aimed if k in position.board.by_id]
+    # A detachment's fire falls on the whole of its target, whichever models were nearest.
+    whole = len(volley) > 1 and not arguments["target"]
+    marked = dict.fromkeys(
+        key for unit in targets for key in (_squad_of(position, unit) if whole else (unit.id,))
+    )
     fallen = {unit.id: unit for unit in (*(arguments["casualties"] or ()), *targets * arguments["destroyed"])}
     if hits is None and not (counters or fallen):
         return "Give the hits, counters or casualties. For a miss, give 0 hits."
@@ -80,9 +91,9 @@ def _fire_result(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
         for side in first["target"]["known_to"]:
             draft.tell_only(side, words)
     draft.set(sections.SHOT, key, (draft.get(sections.SHOT, key) or first) | {"settled": True})
-    for unit in (unit for unit in targets if unit.id not in fallen):
+    for each in (each for each in marked if each in position.board.by_id and each not in fallen):
         for name, count in counters.items():
-            add_to_counter(draft, unit.id, name, count)
+            add_to_counter(draft, each, name, count)
     for unit in fallen.values():
         draft.say(f"{unit.name} is a casualty.", draft.sides_watching(unit))
         draft.remove_casualty(unit)
@@ -112,6 +123,8 @@ def note_shot(draft: Draft, name: str, arguments: Arguments) -> None:
             target=_end(draft, target),
             destroyed=[],
         )
+        if "destroyed" in arguments:  # these rules take the result with the fire, and say when it counts
+            shot["settled"] = True
         draft.set(sections.SHOT, f"{draft.number} {len(draft.changes.get(sections.SHOT, ()))}", shot)
 
 

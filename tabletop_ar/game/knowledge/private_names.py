@@ -7,6 +7,7 @@ private ones. Nothing made from it can hold a private name, so no text is ever s
 import hashlib
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from tabletop_ar.game.draft import Draft
@@ -21,6 +22,7 @@ Aliases = Mapping[str, Alias]
 
 # Stored values under these keys are words, even where a unit has the same word for its id.
 _NOT_IDS = frozenset(("name", "text", "reason", "side", "sides", "known_to", "type", "detachment", "phase"))
+_pair_from = lru_cache(maxsize=4096)(pair_from)
 
 
 def named_for(position: Position, side: str) -> Position:
@@ -40,15 +42,14 @@ def named_for(position: Position, side: str) -> Position:
     return position.renamed[side]
 
 
+@lru_cache(maxsize=16)
 def aliases_for(position: Position, side: str) -> Aliases:
     """The name and id that a side has, or would be given, for each enemy with a private name."""
-    return _known_aliases(position, side) | {
+    known = _known_aliases(position, side)
+    return known | {
         unit.id: Alias(id=hashlib.sha256(unit.id.encode(errors="replace")).hexdigest(), name=unit.known_as)
         for unit in position.scenario.units
-        if unit.known_as
-        and position.board.enemies(side, unit.side)
-        and not position.get(sections.ALIAS, pair_key(side, unit.id))
-        and not _has_met(position, side, unit.id)
+        if unit.known_as and unit.id not in known and position.board.enemies(side, unit.side)
     }
 
 
@@ -77,11 +78,12 @@ def keep_aliases(draft: Draft) -> None:
     """Store the ids that the sides have just been given, so that each lasts for the whole game."""
     position = draft.position
     for side in draft.audience(EVERYONE) if position.has_private_names else ():
-        known = _known_aliases(position, side)
-        for key in _stored(position, side).keys() - known.keys():
+        known, stored = _known_aliases(position, side), _stored(position, side)
+        for key in stored.keys() - known.keys():
             draft.set(sections.ALIAS, pair_key(side, key), None)
         for key, alias in known.items():
-            draft.set(sections.ALIAS, pair_key(side, key), alias)
+            if alias != stored.get(key):
+                draft.set(sections.ALIAS, pair_key(side, key), alias)
 
 
 def with_ids(value: Any, ids: Mapping[str, str], names: Mapping[str, str] = {}, unit: str = "") -> Any:
@@ -101,7 +103,7 @@ def with_ids(value: Any, ids: Mapping[str, str], names: Mapping[str, str] = {}, 
 
 
 def _stored(position: Position, side: str) -> dict[str, Alias]:
-    pairs = ((pair_from(key), alias) for key, alias in position.section(sections.ALIAS).items())
+    pairs = ((_pair_from(key), alias) for key, alias in position.section(sections.ALIAS).items())
     return {unit: alias for (whose, unit), alias in pairs if whose == side}
 
 
@@ -161,6 +163,8 @@ def _section(section: Section[Any], values: Mapping[str, Any], aliases: Aliases)
 def _key(section: Section[Any], key: str, ids: Mapping[str, str]) -> tuple[str, str]:
     """An entry's key with public ids, and the true id of the unit that it is about."""
     if section.keyed_by == "name":
+        if section is not sections.MEMORY:
+            return (key, "")
         # Rule systems end the keys of their memory with a unit's id.
         unit = max((each for each in ids if key.endswith(f".{each}")), key=len, default="")
         return (key.removesuffix(unit) + ids.get(unit, ""), unit)

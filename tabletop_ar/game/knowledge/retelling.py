@@ -32,6 +32,7 @@ def let_sides_learn(draft: Draft, redraft: Redraft | None) -> None:
     _learn(draft)
     if not drafted.has_private_names:
         return
+    learnt = bool(draft.news) or told != draft.told
     hearers = draft.told.keys() | {news.side for news in draft.news}
     if sections.READ_ALOUD in draft.changes:
         hearers.add(EVERYONE[0])
@@ -41,7 +42,8 @@ def let_sides_learn(draft: Draft, redraft: Redraft | None) -> None:
         if not (ids := public_ids(start, side)):
             continue
         copy = redraft(named_for(start, side), ids) if redraft else _copy_of(draft, drafted, told, side)
-        _learn(copy, bool(draft.changes))
+        if learnt:  # judging the verdicts again is most of the cost, and most moves bring no news
+            _learn(copy, changed=True)
         _take_words(draft, copy, side, true_ids(start, side))
     keep_aliases(draft)
 

@@ -15,7 +15,7 @@ from tabletop_ar.rules.plurals import counted
 from tabletop_ar.table.pose import Point
 
 FIRE_COLOUR = (226, 60, 44, 255)
-_CLEAR_OF_BASE = 0.7
+_CLEAR_OF_BASE, _CLEAR_OF_DETACHMENT = 0.8, 1.4
 _LONG_DASHES = (11.0, 4.0)
 
 
@@ -26,23 +26,25 @@ def recent_shots(view: View) -> list[Shot]:
 
 
 def shot_marks(context: MarkContext, shots: Iterable[Shot]) -> Iterator[Mark]:
-    """One arrow for each volley, or a ring alone where the viewer did not see who fired."""
+    """One arrow for each volley, or a ring where the viewer did not see who fired."""
     for _, grouped in groupby(shots, lambda shot: shot.volley):
         volley = list(grouped)
         if (aim := _middle(shot.target for shot in volley)) is None:
             continue
         end = np.array(context.place(aim))
-        yield Shape(circle(as_place(end), _CLEAR_OF_BASE), context.palette.pen(FIRE_COLOUR, 2, DOTTED))
         places = [as_place(end)]
         origin = _middle(shot.firer for shot in volley if shot.firer)
-        if origin and (length := math.dist(origin, aim)) > 2 * _CLEAR_OF_BASE:
+        gap = _CLEAR_OF_DETACHMENT if volley[1:] else _CLEAR_OF_BASE
+        if origin and (length := math.dist(origin, aim)) > 2 * gap:
             start = np.array(context.place(origin))
-            step = (end - start) * _CLEAR_OF_BASE / length
+            step = (end - start) * gap / length
             pen = context.palette.pen(FIRE_COLOUR, 2.2, _LONG_DASHES)
             yield Shape(np.array([start + step, end - step]), pen, closed=False, arrows="end")
             places = [as_place(start + (end - start) * share) for share in (0.7, 0.5, 0.3)]
+        else:
+            yield Shape(circle(places[0], gap), context.palette.pen(FIRE_COLOUR, 2, DOTTED))
         if words := _result_words(volley) or ("" if origin else "under fire"):
-            clearance = None if places[1:] else _CLEAR_OF_BASE
+            clearance = None if places[1:] else gap
             yield Label(places[0], words, WHITE, FIRE_COLOUR, 4, clearance, 9.5, others=tuple(places[1:]))
 
 
