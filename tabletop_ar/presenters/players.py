@@ -40,13 +40,11 @@ def join_card(player: Actor, key: str) -> Alert:
     return Alert(f"{player.name or 'Someone'} wants to play {player.side}.", "good", choices)
 
 
-def order_card(
-    player: Actor, order: str, expected: Sequence[str], key: str, unit: str | None, is_move: bool
-) -> Alert:
-    """Asks whether to allow an order, with what it is `expected` to do."""
+def order_card(player: Actor, order: str, key: str, unit: str | None, is_move: bool) -> Alert:
+    """Asks whether to allow an order."""
     labels = {"Approve": APPROVE, "Decline": DECLINE} | ({"Show": SHOW_MOVE} if is_move else {})
     choices = tuple(Choice(label, action, {"key": key}) for label, action in labels.items())
-    return Alert(f"{player} · {order}", "warning", choices, unit, reasons=tuple(expected))
+    return Alert(f"{player} · {order}", "warning", choices, unit)
 
 
 def note_card(entry: Entry) -> Alert:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from tabletop_ar.game.actions.turns import sides_ready
+from tabletop_ar.game.knowledge.private_names import named_for
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.position import Position
@@ -50,7 +51,7 @@ class Update:
 def ready_view(position: Position, length_unit: LengthUnit, viewer: Viewer | None = None) -> View:
     """A view with its slow parts worked out already, so that a window's thread can read it at once."""
     view = View(position, viewer, length_unit)
-    view.sightings, view.spotted, view.notices, view.read_aloud  # noqa: B018 - each is cached
+    view.sightings, view.spotted, view.notices, view.read_aloud, view.shots  # noqa: B018 - each is cached
     return view
 
 
@@ -110,10 +111,11 @@ def _contents(update: Update, position: Position) -> tuple[object, ...]:
     """All that a side can read in an update, as values that can be compared."""
     view = update.view
     # Verdicts follow from the situation, but for the referee's calls.
-    called = (view.sightings.get(*pair) for pair in position.calls)
+    called = (view.sightings.get(*pair) for pair in named_for(position, view.side or "").calls)
     return (
         (update.log, update.waiting, view.viewer, view.name, view.keeping_turns),
         (update.decided, update.ready, update.spotted_ambushes, view.movements),
+        (view.score, view.shots, view.fallen, view.reserves, view.briefing, view.rules.own_statuses),
         [(rules.name, rules.options) for rules in view.rules.systems],
         replace(view.situation, luck=_no_luck),
         (view.last_seen, view.casualties, view.held_since, view.read_aloud, view.notices),

@@ -157,6 +157,8 @@ def _doubtful(context: MarkContext, focus: Focus) -> frozenset[str]:
 
 
 def _is_unspotted_enemy(context: MarkContext, unit: Unit) -> bool:
+    if context.view.viewer.is_public:
+        return False  # the public spots nobody, so every base would be hollow
     return context.is_enemy(unit) and unit.id not in context.view.spotted and not unit.is_blind
 
 

@@ -7,6 +7,8 @@ from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.palette import hex_colour, side_colour
 from tabletop_ar.presenters.order_of_battle import ForceNode, order_of_battle
 from tabletop_ar.presenters.units import tally
+from tabletop_ar.presenters.whole_game import reserve_groups
+from tabletop_ar.rules.plurals import counted
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class ForceSection:
 
 
 def force_sections(view: View) -> list[ForceSection]:
-    """The side's own units first, then each other side's, and then the enemies that have vanished."""
+    """The side's own units first, then each other side's, its reserves, and the enemies that have vanished."""
     sections = [
         ForceSection(
             side.name,
@@ -50,7 +52,15 @@ def force_sections(view: View) -> list[ForceSection]:
         ForceLine(name + f" ({count})" * (count > 1), f"turn {-turn}" * view.keeping_turns)
         for (turn, name), count in sorted(vanished.items())
     ]
-    return sections + [ForceSection("Last seen", "", "", markers)] * bool(markers)
+    reserves = [
+        ForceLine(
+            units[0].detachment or units[0].name,
+            f"{counted(len(units), 'model')} · turn {units[0].arrives}",
+        )
+        for units in reserve_groups(view).values()
+    ]
+    more = {"Reserves": reserves, "Last seen": markers}
+    return sections + [ForceSection(heading, "", "", lines) for heading, lines in more.items() if lines]
 
 
 def _line(view: View, node: ForceNode) -> ForceLine:

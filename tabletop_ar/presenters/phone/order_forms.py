@@ -7,6 +7,7 @@ from typing import Any
 from tabletop_ar.game.views.view import View
 from tabletop_ar.presenters.forms import one_or_several, prefilled, unit_choices, with_enemy_fields
 from tabletop_ar.presenters.units import title
+from tabletop_ar.presenters.whole_game import counter_names
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.fields import Field, parse_point, plain_word
@@ -96,7 +97,8 @@ def _options(view: View, field: Field, is_actor: bool) -> list[FieldOption]:
     if field.kind == "side":
         return [FieldOption(side.name, side.name) for side in view.board.sides]
     if field.kind not in UNIT_KINDS:
-        return [FieldOption(choice, choice) for choice in field.choices]
+        choices = field.choices or (counter_names(view.board) if field.name == "counter" else ())
+        return [FieldOption(choice, choice) for choice in choices]
     board, found = view.board, []
     for label, value in unit_choices(board, view.side if field.enemy else None):
         units = [board.by_id[key] for key in ([value] if isinstance(value, str) else value)]

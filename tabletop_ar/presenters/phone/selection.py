@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.badges import counter_badges
 from tabletop_ar.overlay.palette import hex_colour, side_colour
-from tabletop_ar.overlay.tape_words import move_words, weapon_words
 from tabletop_ar.overlay.unit_card import unit_facts
 from tabletop_ar.presenters.forms import is_about_units
 from tabletop_ar.presenters.order_of_battle import state_words
@@ -15,6 +14,7 @@ from tabletop_ar.presenters.rows import headline, reasons
 from tabletop_ar.presenters.units import title
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.plurals import counted
+from tabletop_ar.scenario.rosters.own_columns import own_columns
 from tabletop_ar.table.pieces import Unit
 
 # The page has controls of its own for these.
@@ -76,10 +76,9 @@ def _facts(view: View, units: Sequence[Unit]) -> str:
     if others:
         words = [counted(len(units), "model"), state_words(view, units)]
     else:
-        words = [*unit_facts(view, unit).split(" · "), *counter_badges(units)]
-        words += [move_words(view, unit), weapon_words(view, unit)]
-        words += (f"{heading} {value}" for heading, value in unit.extra.items())
-    return " · ".join(dict.fromkeys(filter(None, words)))
+        words = [unit_facts(view, unit), *counter_badges(units)]
+        words += (f"{heading} {value}" for heading, value in own_columns(unit))
+    return " · ".join(filter(None, words))
 
 
 def _suits(action: Action, units: Sequence[Unit], own: bool) -> bool:

@@ -21,8 +21,15 @@ class StandingLine:
 
 def standing_lines(view: View) -> list[StandingLine]:
     """The scoreboard, as far as this viewer knows it."""
-    sides = [StandingLine("side", side.name, colour=_colour(view, side.name)) for side in view.board.sides]
-    return [*sides, *(_objective(view, standing) for standing in view.objectives)]
+    score = view.score
+    result = [StandingLine("result", score.headline, score.result.summary)] if score.result else []
+    sides = (
+        StandingLine(
+            "side", side, score.players.get(side, ""), str(points) * score.is_kept, _colour(view, side)
+        )
+        for side, points in score.points.items()
+    )
+    return [*result, *sides, *(_objective(view, standing) for standing in view.objectives)]
 
 
 def _objective(view: View, standing: ObjectiveStanding) -> StandingLine:

@@ -1,32 +1,11 @@
 """The referee's side of the players' phones: inviting, admitting, approving and removing."""
 
-from tabletop_ar.gui.referee.players.invite_dialog import InviteDialog
 from tabletop_ar.live.host.host import Host
 from tabletop_ar.live.opening import Opening
 from tests.game.games import ambush
+from tests.gui.referee.inviting import card, invite, link_for, tick
 from tests.gui.referee.user import words_in
 from tests.web.phones import Phone
-
-
-def invite(user):
-    user.window.sides_menu.players.address = "127.0.0.1"
-    user.from_menu("Sides", "Invite players")
-    dialog = user.dialog(InviteDialog)
-    user.until(lambda: dialog.card.code.text)
-    return dialog
-
-
-def link_for(user, dialog, whom):
-    user.pick(dialog.invited, whom)
-    return dialog.card.code.text
-
-
-def card(user, words):
-    cards = user.window.panel.alerts
-    found = user.until(lambda: next((each for each in cards.cards if words in each.alert.text), None))
-    user.settle()
-    cards.ensureWidgetVisible(found)
-    return found
 
 
 def admitted(user, dialog, name):
@@ -54,9 +33,7 @@ def test_orders_wait_for_approval_and_can_be_shown_declined_and_undone(user, tmp
     user.play(Opening(Host.start(ambush(), tmp_path / "game")))
     dialog = invite(user)
     phone = admitted(user, dialog, "Ann")
-    user.click(
-        dialog.approval, dialog.approval.rect().topLeft() / 2 + dialog.approval.rect().bottomLeft() / 2
-    )
+    tick(user, dialog.approval)
     user.push("Close", dialog)
 
     assert phone.act("move", unit="Gun", to=[53, 14]).json["waiting"]

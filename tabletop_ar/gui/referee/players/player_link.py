@@ -2,14 +2,16 @@
 
 import contextlib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from tabletop_ar.game.actions.groups import formation_poses
-from tabletop_ar.game.record.actor import REFEREE, Actor
+from tabletop_ar.game.record.actor import Actor
 from tabletop_ar.game.viewer import Viewer
+from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.common.jobs import OnProblem, post
 from tabletop_ar.gui.referee.menus.commands import WindowContext
 from tabletop_ar.live.host.requests import WaitingOrder
@@ -47,8 +49,8 @@ class PlayerLink(QObject):
         """The one to listen on."""
         self._context, self._client = context, context.client
         self._subscription: Subscription | None = None
-        self._waiting: dict[WaitingOrder, list[str]] = {}
-        """Each order that waits, with what it is expected to do."""
+        self._waiting: dict[WaitingOrder, Alert] = {}
+        """Each order that waits, with its card."""
         self._shown_move: WaitingOrder | None = None
         self._notes: list[Alert] = []
         self._entries_read = len(self._client.host.history.entries)
@@ -106,7 +108,7 @@ class PlayerLink(QObject):
         return [
             *([players.seats_card(self._returning)] if self._returning else ()),
             *(players.join_card(seat.actor, seat.key_hash) for seat in seats if not seat.admitted),
-            *(self._order_card(order, expected) for order, expected in self._waiting.items()),
+            *self._waiting.values(),
             *self._notes,
             *filter(None, [ready]),
         ]
@@ -154,9 +156,10 @@ class PlayerLink(QObject):
         post(self, partial(self._show, update.waiting))
 
     def _show(self, waiting: tuple[WaitingOrder, ...]) -> None:
-        former, self._waiting = self._waiting, {order: self._waiting.get(order, []) for order in waiting}
+        former = self._waiting
+        self._waiting = {order: former.get(order) or self._order_card(order) for order in waiting}
         for order in (order for order in waiting if order not in former):
-            expected = self._client.host.preview(REFEREE, order.command)
+            expected = self._client.host.preview(order.actor, order.command)
             self._client.when_done(expected, partial(self._expect, order), lambda _: None)
         if self._shown_move and self._shown_move not in waiting:
             self._show_move(None)
@@ -175,7 +178,7 @@ class PlayerLink(QObject):
     def _expect(self, order: WaitingOrder, outcome: Outcome) -> None:
         if order in self._waiting:
             headline, lines = forecast(outcome)
-            self._waiting[order] = [headline, *lines][:_LINES_EXPECTED]
+            self._waiting[order] = replace(self._waiting[order], reasons=(headline, *lines)[:_LINES_EXPECTED])
             self.changed.emit()
 
     def _decide(self, order: WaitingOrder, approve: bool) -> None:
@@ -188,15 +191,15 @@ class PlayerLink(QObject):
 
         self._client.when_done(self._client.host.decide(order, approve), tell, failed)
 
-    def _order_card(self, order: WaitingOrder, expected: list[str]) -> Alert:
+    def _order_card(self, order: WaitingOrder) -> Alert:
         command, units = order.command, self._units(order)
-        words = order_in_words(
-            self._client.view, self._client.host.actions(REFEREE), command.name, command.arguments
-        )
+        # An order names enemies as its side knows them.
+        known = self._client.view
+        with contextlib.suppress(Problem):  # the side has just been renamed
+            known = View(self._client.position, order.actor.side, self._client.length_unit)
+        words = order_in_words(known, self._client.host.actions(order.actor), command.name, command.arguments)
         is_move = command.name == "move" and bool(units)
-        return players.order_card(
-            order.actor, words, expected, str(id(order)), units[0].id if units else None, is_move
-        )
+        return players.order_card(order.actor, words, str(id(order)), units[0].id if units else None, is_move)
 
     def _units(self, order: WaitingOrder) -> list[Unit]:
         named, known = order.command.arguments.get("unit"), self._client.view.board.by_id

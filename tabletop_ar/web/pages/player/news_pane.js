@@ -22,6 +22,8 @@ export function renderNews() {
     withContents.map(({ kind, text }) => element(kind === "heading" ? "h3" : `p.${kind}`, {}, text)),
     !withContents.length && element("p.muted", {}, "Nothing has happened yet."),
     element("div.chips", {}, toggle("Show moves", showsMoves, switchMoves)),
+    game.briefing.some(Boolean) && element("h3", {}, "Briefing"),
+    game.briefing.filter(Boolean).map((text) => element("p.news.briefing", {}, text)),
   );
 }
 
