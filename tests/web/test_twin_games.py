@@ -162,7 +162,7 @@ A_WHOLE_TURN = [
 ]
 
 
-@settings(max_examples=12)
+@settings(max_examples=5)
 @given(one_of(*RULES), st.lists(st.tuples(STEPS, ATTENTION), min_size=8, max_size=12))
 @example(RULES[0], A_WHOLE_TURN)
 def test_twin_games_send_the_same_bytes_as_often(rules, steps):

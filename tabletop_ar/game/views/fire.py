@@ -34,7 +34,7 @@ class Shot:
     """A volley's hits are given with its first shot."""
     destroyed: tuple[Combatant, ...]
     settled: bool
-    """Its result has been recorded."""
+    """Its result has been recorded. Only the referee knows, as the loss of a hidden unit can settle it."""
 
     def json(self) -> dict[str, Any]:
         return {
@@ -72,7 +72,7 @@ def shots_known_to(position: Position, side: str | None) -> tuple[Shot, ...]:
                 target,
                 stored.get("hits"),
                 tuple(unit for end in stored["destroyed"] if still_lost(end, key) and (unit := known(end))),
-                stored.get("settled", False),
+                side is None and stored.get("settled", False),
             )
             # How many unseen models fired is not known either.
             if shot.firer or shot.destroyed or not any(_same_fire(shot, other) for other in shots[-50:]):

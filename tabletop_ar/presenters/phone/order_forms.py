@@ -7,7 +7,7 @@ from typing import Any
 from tabletop_ar.game.views.view import View
 from tabletop_ar.presenters.forms import one_or_several, prefilled, unit_choices, with_enemy_fields
 from tabletop_ar.presenters.units import title
-from tabletop_ar.presenters.whole_game import counter_names
+from tabletop_ar.presenters.whole_game import counter_form
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.fields import Field, parse_point, plain_word
@@ -55,6 +55,7 @@ def order_form(
 ) -> OrderForm:
     """An action's form, filled in from the selection. A player is not asked which side they are."""
     action = with_enemy_fields(view.rules.with_suggestions(action, view.situation))
+    action = counter_form(view.board, action) if action.name == "counter" else action
     side = next((field for field in action.fields if field.kind == "side"), None)
     about_units = [field for field in action.fields if field.kind in UNIT_KINDS]
     actor = None if side else next(iter(about_units), None)
@@ -97,8 +98,7 @@ def _options(view: View, field: Field, is_actor: bool) -> list[FieldOption]:
     if field.kind == "side":
         return [FieldOption(side.name, side.name) for side in view.board.sides]
     if field.kind not in UNIT_KINDS:
-        choices = field.choices or (counter_names(view.board) if field.name == "counter" else ())
-        return [FieldOption(choice, choice) for choice in choices]
+        return [FieldOption(choice, choice) for choice in field.choices]
     board, found = view.board, []
     for label, value in unit_choices(board, view.side if field.enemy else None):
         units = [board.by_id[key] for key in ([value] if isinstance(value, str) else value)]

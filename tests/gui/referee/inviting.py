@@ -29,7 +29,11 @@ def tick(user, box):
 def card(user, words):
     """The card beside the table that has these words, once it is there."""
     cards = user.window.panel.alerts
-    found = user.until(lambda: next((each for each in cards.cards if words in each.alert.text), None))
-    user.settle()
-    cards.ensureWidgetVisible(found)
+
+    def find():
+        return next((each for each in cards.cards if words in each.alert.text), None)
+
+    user.until(find)
+    user.settle()  # an order's card is made again when its preview arrives
+    cards.ensureWidgetVisible(found := find())
     return found

@@ -37,8 +37,7 @@ def test_orders_wait_for_approval_and_can_be_shown_declined_and_undone(user, tmp
     user.push("Close", dialog)
 
     assert phone.act("move", unit="Gun", to=[53, 14]).json["waiting"]
-    asked = card(user, "Ann (Blue) · Move: Gun")
-    user.until(lambda: "Gun moves 5 in." in words_in(user.window.panel.alerts))
+    assert "Gun moves 5 in." in words_in(card(user, "Ann (Blue) · Move: Gun"))
     user.push("Show", card(user, "Move: Gun"))
     assert user.window.scene.view.board.by_id["Gun"].pose.at == (53, 14) != user.unit("Gun").pose.at
     user.push("Decline", asked := card(user, "Move: Gun"))
@@ -46,8 +45,6 @@ def test_orders_wait_for_approval_and_can_be_shown_declined_and_undone(user, tmp
     assert user.unit("Gun").pose.at == (50, 10)
 
     phone.act("move", unit="Gun", to=[53, 14])
-    card(user, "Move: Gun")
-    user.until(lambda: "Gun moves 5 in." in words_in(user.window.panel.alerts))
     user.push("Approve", card(user, "Move: Gun"))
     assert user.unit("Gun").pose.at == (53, 14)
     assert user.client.host.history.timeline()[-1].text == "Ann (Blue): Gun moves 5 in."

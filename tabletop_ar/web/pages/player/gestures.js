@@ -48,6 +48,8 @@ export function followGestures(map, { tapped, grabbed }) {
       if (fingers.delete(event.pointerId) && !fingers.size && moved) map.settle();
     });
   }
+  // Or Chrome takes a quick drag for a fling, and swallows the next tap to stop it.
+  canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   // Not on pointerup: the click that follows would land on whatever the tap had put under the finger.
   canvas.addEventListener("click", () => {
     if (start && !moved) tapped(start);

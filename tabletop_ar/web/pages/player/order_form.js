@@ -140,8 +140,8 @@ class OrderForm {
       field.value = input.value;
       this.go.disabled = false;
     };
-    if (field.kind === "length") input.placeholder = page.parts.game.unit;
-    if (["length", "integer"].includes(field.kind)) input.inputMode = "decimal";
+    // An iPhone's number pad has no minus sign, so other numbers keep the whole keyboard.
+    if (field.kind === "length") Object.assign(input, { placeholder: page.parts.game.unit, inputMode: "decimal" });
     const offers = field.options.map(({ value }) => button(value, () => set((input.value = value)), ".chip"));
     return element("div.chips", {}, input, offers);
   }
