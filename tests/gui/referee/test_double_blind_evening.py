@@ -152,7 +152,7 @@ def test_two_turns_through_a_dropped_connection_and_a_restart(user, tmp_path):
         user.window.close()
         blue.reads("Not live")
         user.play(Opening(Host.resume(tmp_path / "game")))
-        offer = card(user, "Seats are kept for Ann (Red) and Bob (Blue)")
+        offer = card(user, "Seats are kept for Ann (Red), Bob (Blue)")
         dialog = invite(user, lambda: user.push("Let their phones back in", offer))
         tick(user, dialog.approval)
         red.page.reload()
