@@ -33,7 +33,7 @@ class ForceSection:
 
 
 def force_sections(view: View) -> list[ForceSection]:
-    """The side's own units first, then each other side's, its reserves, and the enemies that have vanished."""
+    """The side's own units, each other side's, its reserves, and the enemies that have vanished."""
     sections = [
         ForceSection(
             side.name,
