@@ -88,7 +88,9 @@ def links_for(context: MarkContext, focus: Focus) -> list[Link]:
             links[frozenset(link.ends)] = link
     if pair and (chosen := sightings.get(*pair)):
         former = links.pop(frozenset(pair), None)
-        links[frozenset(pair)] = replace(_link(context, chosen, chosen=True), bundle=former and former.bundle)
+        links[frozenset(pair)] = replace(
+            _link(context, chosen, chosen=True), bundle=former.bundle if former else None
+        )
     return list(links.values())
 
 

@@ -107,7 +107,9 @@ class Bench:
     def preview(self):
         """The roster's preview, if one is open."""
         assert self.game
-        return next((one for one in self.window.findChildren(QDialog) if one.isVisible()), None)
+        found = next((one for one in self.window.findChildren(QDialog) if one.isVisible()), None)
+        self.qtbot.waitUntil(lambda: not getattr(found, "busy", False), timeout=30_000)
+        return found
 
     def add_previewed(self):
         if preview := self.preview:

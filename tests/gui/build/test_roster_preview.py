@@ -3,6 +3,7 @@
 import pytest
 from PyQt6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PyQt6.QtGui import QDragEnterEvent, QDropEvent
+from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication, QComboBox, QMessageBox
 
 from tabletop_ar.gui.start.window import StartWindow
@@ -21,6 +22,8 @@ def paste(bench, text):
 
 
 def box(pane, title):
+    while pane.window().busy:
+        QTest.qWait(5)
     QApplication.processEvents()
     (found,) = (
         one for one in pane.findChildren(QComboBox) if one.isVisible() and one.accessibleName() == title

@@ -92,7 +92,11 @@ class DetachmentDialog(QDialog):
             self._edit(lambda game: detachments.disband(game, chosen.side, chosen.name), text)
 
     def _edit(self, change: Callable[[Scenario], Scenario], text: str) -> None:
-        self._client.edit(change, text, lambda: sip.isdeleted(self) or self.accept(), self._complain)
+        self._client.edit(change, text, self._close, self._complain)
+
+    def _close(self) -> None:
+        if not sip.isdeleted(self):
+            self.accept()
 
     def _complain(self, problem: Problem) -> None:
         if not sip.isdeleted(self):

@@ -21,13 +21,14 @@ from PyQt6.QtWidgets import (
 from tabletop_ar.gui.build.cells import PieceTableModel
 from tabletop_ar.gui.build.controls import choice
 from tabletop_ar.gui.build.forces.match_list import MatchLine, MatchList
+from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.gui.common.widgets import button, row, size_within_screen
 from tabletop_ar.rules.plurals import counted
-from tabletop_ar.scenario.edits.columns import TAGGINGS
+from tabletop_ar.scenario.edits.columns import TAGGINGS, Column
 from tabletop_ar.scenario.edits.forces import Tagging
-from tabletop_ar.scenario.edits.roster_import import plan_import, preview_columns
+from tabletop_ar.scenario.edits.roster_import import RosterImport, plan_import, preview_columns
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.scenario.rosters.model import Certainty, Corrections, Roster
 from tabletop_ar.scenario.rosters.quantities import count_in_name
@@ -38,6 +39,7 @@ _LENGTH_UNITS = {"in": "inches", "mm": "millimetres", "cm": "centimetres", "ft":
 _MOST_WORDS = 100
 """Listed at once. More come only of a wrong column, and each box takes time to make."""
 _ROWS_MEASURED = 60
+_CELL_PADDING = 22
 
 
 class RosterPreview(QDialog):
@@ -58,6 +60,7 @@ class RosterPreview(QDialog):
         super().__init__(parent)
         self._roster, self._scenario, self._length_unit = roster, scenario, length_unit
         self._corrections = Corrections(side=side)
+        self.plan, self._jobs = RosterImport({}), LatestJobRunner(self)
         self.setWindowTitle(f"Add units: {Path(roster.name).name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.columns, self.words, self.table = MatchList(), MatchList(), QTableView()
@@ -73,7 +76,11 @@ class RosterPreview(QDialog):
         self.tagging.currentIndexChanged.connect(self._refresh)
         self.counts.toggled.connect(self._set_counts_in_names)
         self._refresh()
-        self.add.setFocus()
+
+    @property
+    def busy(self) -> bool:
+        """Whether a correction is still being worked out."""
+        return self._jobs.busy
 
     def _lay_out(self) -> None:
         table = self.table
@@ -88,7 +95,6 @@ class RosterPreview(QDialog):
             rows.hide()
             rows.setDefaultSectionSize(self.fontMetrics().height() + 8)
             columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-            columns.setResizeContentsPrecision(_ROWS_MEASURED)
             columns.setStretchLastSection(True)
         self.messages.setReadOnly(True)
         self.messages.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -111,12 +117,31 @@ class RosterPreview(QDialog):
         size_within_screen(self, *_SIZE)
 
     def _refresh(self) -> None:
-        tagging = TAGGINGS[self.tagging.currentText()]
-        plan = self.plan = plan_import(self._roster, self._scenario, self._corrections, tagging)
+        """Match the roster afresh, off the window's thread."""
+        tagging, corrections = TAGGINGS[self.tagging.currentText()], self._corrections
+        roster, scenario, length_unit = self._roster, self._scenario, self._length_unit
+
+        def job() -> tuple[RosterImport, list[Column]]:
+            plan = plan_import(roster, scenario, corrections, tagging)
+            return plan, preview_columns(scenario, plan.units, length_unit)
+
+        def show(found: tuple[RosterImport, list[Column]]) -> None:
+            if (tagging, corrections) == (TAGGINGS[self.tagging.currentText()], self._corrections):
+                self._show(*found)
+
+        self.add.setEnabled(False)  # what it would add is out of date
+        self._jobs.ask(job, show)
+
+    def _show(self, plan: RosterImport, columns: list[Column]) -> None:
+        first, self.plan = not self.plan.column_choices, plan
         self.columns.show_lines(list(self._column_lines()))
         self.words.show_lines(list(self._word_lines()))
-        self._cells.fill(plan.units, preview_columns(self._scenario, plan.units, self._length_unit))
-        self.table.resizeColumnsToContents()
+        self._cells.fill(plan.units, columns)
+        # From a sample, since Qt's own fitting would call into Python thousands of times.
+        sample = plan.units[:: len(plan.units) // _ROWS_MEASURED + 1]
+        for index, column in enumerate(columns):
+            widths = map(self.fontMetrics().horizontalAdvance, {column.title, *map(column.show, sample)})
+            self.table.setColumnWidth(index, max(widths) + _CELL_PADDING)
         lines = [(colours().danger, line) for line in plan.mistakes]
         lines += [(colours().warning, line) for line in plan.warnings]
         self.messages.setHtml(
@@ -125,6 +150,8 @@ class RosterPreview(QDialog):
         self.messages.setVisible(bool(plan.mistakes or plan.warnings))
         self.add.setText(f"Add {counted(len(plan.units), 'unit')}")
         self.add.setEnabled(not plan.mistakes)
+        if first:
+            self.add.setFocus()
 
     def _column_lines(self) -> Iterator[MatchLine]:
         for match in self.plan.columns:
