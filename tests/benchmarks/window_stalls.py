@@ -2,7 +2,8 @@
 
     xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window_stalls [UNITS [WORD...]]
 
-A timer is due every 2 ms. A stall is the time between two of its beats. Words choose the rows whose names hold them.
+A timer is due every 2 ms. A stall is the time between two of its beats.
+Words choose the rows whose names hold them.
 """
 
 import os

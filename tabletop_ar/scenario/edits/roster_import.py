@@ -19,6 +19,7 @@ from tabletop_ar.scenario.rosters.copies import ListedUnit, make_copies
 from tabletop_ar.scenario.rosters.model import Corrections, Roster
 from tabletop_ar.scenario.rosters.units import MatchedRoster, match_roster
 from tabletop_ar.scenario.rosters.word_matching import WordMatch
+from tabletop_ar.table.detachments import Detachment
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Mount, Unit
 
@@ -39,6 +40,7 @@ class RosterImport:
     """Named as they will be in the game. While there are mistakes, they are only for showing."""
     warnings: Sequence[str] = ()
     mistakes: Sequence[str] = ()
+    detachments: Sequence[Detachment] = ()
 
 
 def plan_import(
@@ -79,6 +81,7 @@ def plan_import(
         units,
         [_without_file(line, roster) for line in warnings],
         _open_questions(matched) or [_without_file(line, roster) for line in mistakes],
+        matched.detachments,
     )
 
 

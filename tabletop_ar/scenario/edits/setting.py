@@ -116,4 +116,10 @@ def _with_sides(scenario: Scenario, sides: Sequence[tuple[str, Side]]) -> Scenar
         u if renamed[u.side] == u.side else replace(u, side=renamed[u.side]) for u in scenario.units
     )
     zones = tuple(replace(zone, side=renamed[zone.side]) for zone in scenario.zones if zone.side in renamed)
-    return replace(scenario, zones=zones, sides=tuple(side for _, side in sides), units=units)
+    renamed[""] = ""  # a detachment may be declared for every side
+    declared = tuple(
+        replace(one, side=renamed[one.side]) for one in scenario.detachments if one.side in renamed
+    )
+    return replace(
+        scenario, zones=zones, detachments=declared, sides=tuple(side for _, side in sides), units=units
+    )

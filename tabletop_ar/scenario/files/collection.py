@@ -11,12 +11,15 @@ from tabletop_ar.problems import Problem
 from tabletop_ar.rules.profiles.defaults import NO_DEFAULTS
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.checks import check_new_units, mistakes_in
+from tabletop_ar.scenario.edits.detachments import declarations_of
 from tabletop_ar.scenario.files.toml_editor import TomlEditor
 from tabletop_ar.scenario.keys import values, written
+from tabletop_ar.scenario.keys.detachments import detachment_from, detachment_keys
 from tabletop_ar.scenario.keys.pieces import terrain_from, unit_from
 from tabletop_ar.scenario.keys.rule_keys import without_points
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary
 from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.table.detachments import Detachment
 from tabletop_ar.table.layout import FAMILIES
 from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.text_files.decoding import read_text, write_text
@@ -55,6 +58,8 @@ def save_army(path: Path, units: Sequence[Unit], scenario: Scenario) -> None:
         # A height from the rules' own type is written out, since other rules would not give it.
         usual = None if rules.defaults_for(unit.type) != NO_DEFAULTS else NO_DEFAULTS
         editor.add("unit", written.unit_keys(bare, None, usual))
+    for detachment in declarations_of(scenario, {unit.id for unit in units}):
+        editor.add("detachment", detachment_keys(detachment))
     write_text(path, str(editor))
 
 
@@ -75,10 +80,19 @@ def read_army(path: Path, scenario: Scenario, side: str) -> tuple[Unit, ...]:
     entries = document.sections("unit", limits.MOST_UNITS)
     for entry in entries:
         entry.values["side"] = side
+    document.sections("detachment", limits.MOST_DETACHMENTS)  # see `read_army_detachments`
     document.top.refuse_unasked()
     vocabulary = _vocabulary(scenario)
     units = [unit_from(entry, vocabulary, scenario.tag_size) for entry in entries]
     return check_new_units(units, entries, document.mistakes, scenario, str(path))
+
+
+def read_army_detachments(path: Path, side: str) -> list[Detachment]:
+    """Read how a saved army's detachments nest, for this side."""
+    document = Document(read_text(path), str(path))
+    found = [detachment_from(entry) for entry in document.sections("detachment", limits.MOST_DETACHMENTS)]
+    document.raise_mistakes()
+    return [replace(detachment, side=side) for detachment in found]
 
 
 def read_terrain(path: Path, scenario: Scenario) -> Terrain:

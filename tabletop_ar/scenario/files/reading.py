@@ -13,7 +13,7 @@ from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.checks import mistakes_in
 from tabletop_ar.scenario.doubts import doubts_in, is_plain_number, word_doubts
 from tabletop_ar.scenario.keys import values
-from tabletop_ar.scenario.keys.detachments import detachment_from, unused_detachments
+from tabletop_ar.scenario.keys.detachments import detachment_from, unused_detachments, with_detachments_added
 from tabletop_ar.scenario.keys.game_keys import parse_briefing, parse_statuses
 from tabletop_ar.scenario.keys.markings import objective_from, zone_from
 from tabletop_ar.scenario.keys.pieces import terrain_from, unit_from
@@ -27,6 +27,7 @@ from tabletop_ar.scenario.rosters.model import Corrections
 from tabletop_ar.scenario.rosters.reading import read_roster
 from tabletop_ar.scenario.rosters.units import match_roster
 from tabletop_ar.table.board import Side
+from tabletop_ar.table.detachments import Detachment
 from tabletop_ar.table.layout import FAMILIES, Anchor
 from tabletop_ar.table.lengths import parse_length
 from tabletop_ar.table.pieces import Unit
@@ -89,7 +90,7 @@ def parse_scenario(text: str, path: Path) -> ScenarioFile:
     scenario = replace(scenario, cameras=cameras, anchors=tuple(filter(None, anchors)), terrain=terrain)
     warnings: list[str] = []
     context = RosterContext(vocabulary, [side.name for side in sides])
-    units, rosters = _units(document, path.parent, scenario, context, warnings)
+    units, rosters, rostered = _units(document, path.parent, scenario, context, warnings)
     declared = document.sections("detachment", limits.MOST_DETACHMENTS)
     objectives = document.sections("objective", limits.MOST_OBJECTIVES)
     zones = document.sections("zone", limits.MOST_ZONES)
@@ -103,6 +104,7 @@ def parse_scenario(text: str, path: Path) -> ScenarioFile:
         objectives=tuple(objective_from(entry, number) for number, entry in enumerate(objectives, 1)),
         zones=tuple(zone_from(entry, number, names) for number, entry in enumerate(zones, 1)),
     )
+    scenario = with_detachments_added(scenario, rostered)
     for index, mistake in misspelt_sides(scenario, sides):
         document.entries["unit", index].refuse("side", mistake)
     for (section, index, key), mistake in mistakes_in(scenario, vocabulary):
@@ -110,7 +112,10 @@ def parse_scenario(text: str, path: Path) -> ScenarioFile:
         if section != "anchor" or all(anchors):
             document.entries.get((section, index), top).refuse(key, mistake)
     document.raise_mistakes()
-    warnings += (f"{declared[index].place('name')}: {text}" for index, text in unused_detachments(scenario))
+    unused = dict(unused_detachments(scenario))
+    warnings += (
+        f"{entry.place('name')}: {unused[index]}" for index, entry in enumerate(declared) if index in unused
+    )
     return ScenarioFile(scenario, document.text, rosters, (*warnings, *_unlikely_lengths(scenario, document)))
 
 
@@ -218,8 +223,8 @@ def _anchor(entry: KeyReader, scenario: Scenario) -> Anchor | None:
 
 def _units(
     document: Document, folder: Path, scenario: Scenario, context: RosterContext, warnings: list[str]
-) -> tuple[list[Unit], dict[str, tuple[str, ...]]]:
-    """The scenario's own units and then its rosters', and the ids that each roster gave."""
+) -> tuple[list[Unit], dict[str, tuple[str, ...]], list[Detachment]]:
+    """The scenario's own units and then its rosters', the ids that each gave, and their detachments."""
     listed = [
         ListedUnit(unit_from(entry, context.vocabulary, scenario.tag_size), entry, renamable=False)
         for entry in document.sections("unit", limits.MOST_UNITS)
@@ -228,13 +233,14 @@ def _units(
     if len(names) > limits.MOST_ROSTERS:
         document.top.refuse("rosters", f"the limit is {limits.MOST_ROSTERS}. Put some of them together.")
         names = ()
-    spans = {}
+    spans, detachments = {}, list[Detachment]()
     for name in names:
         first = len(listed)
         try:
             roster = read_roster(file_beside(folder, name), needs_header=True)
             matched = match_roster(roster, context, Corrections(), scenario.tag_size, document.mistakes)
             listed += matched.listed
+            detachments += matched.detachments
             warnings += (*matched.matching_warnings(), *matched.warnings)
         except Problem as problem:
             document.mistakes += problem.lines
@@ -245,7 +251,7 @@ def _units(
     entries = (one.entry for one, row in zip(listed, rows, strict=True) for _ in row)
     document.entries.update((("unit", index), entry) for index, entry in enumerate(entries))
     rosters = {name: tuple(unit.id for row in rows[span] for unit in row) for name, span in spans.items()}
-    return [unit for row in rows for unit in row], rosters
+    return [unit for row in rows for unit in row], rosters, detachments
 
 
 def _unlikely_lengths(scenario: Scenario, document: Document) -> list[str]:

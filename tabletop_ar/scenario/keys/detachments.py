@@ -72,13 +72,18 @@ def unused_detachments(scenario: Scenario) -> Iterator[tuple[int, str]]:
 
 def with_detachments_added(scenario: Scenario, added: Sequence[Detachment]) -> Scenario:
     """Add detachments to a scenario. What it already says of one stands."""
-    known = {(one.side, one.name.casefold()) for one in scenario.detachments}
-    new = []
+    declared = {(one.side, one.name.casefold()): one for one in scenario.detachments}
+    sides, result = {side.name.casefold(): side.name for side in scenario.sides}, list(scenario.detachments)
     for one in added:
-        if not {(one.side, one.name.casefold()), ("", one.name.casefold())} & known:
-            known.add((one.side, one.name.casefold()))
-            new.append(one)
-    return replace(scenario, detachments=(*scenario.detachments, *new))
+        side, name = sides.get(one.side.casefold(), one.side), one.name.casefold()
+        if (known := declared.get((side, name)) or declared.get(("", name))) is None:
+            result.append(declared.setdefault((side, name), replace(one, side=side)))
+        elif known in result:
+            coherency = one.coherency if known.coherency is None else known.coherency
+            result[result.index(known)] = replace(
+                known, part_of=known.part_of or one.part_of, coherency=coherency
+            )
+    return replace(scenario, detachments=tuple(result))
 
 
 def _nests_without_end(one: Detachment, side: str, declared: dict[tuple[str, str], Detachment]) -> bool:

@@ -19,6 +19,10 @@ _MISSPELT = 0.8
 """Likeness to a key above which a heading is a slip, such as "haeding", and not the user's own column."""
 _WORDS_OF_THEIR_OWN = ("weight", "sight", "date", "stats", "size", "bases", "hold", "heavy")
 """Headings that are much like a key, but are seldom slips."""
+_SMALLEST_FIRST = (
+    "squad section platoon zug troop company coy kompanie squadron battery formation group battlegroup "
+    "battalion regiment brigade"
+)
 
 
 def are_flags(texts: Sequence[str]) -> bool:
@@ -119,10 +123,12 @@ KEYS = (
         "detachment",
         "Detachment",
         "detachment",
-        likely="company coy kompanie squadron platoon zug troop squad section battery formation group "
-        "battlegroup battalion regiment brigade unit",
+        likely=f"{_SMALLEST_FIRST} unit",
         fits=_are_names,
     ),
+    RosterKey("part_of", "Part of", known="partof parent", likely=_SMALLEST_FIRST, fits=_are_names),
+    RosterKey("part_of_2", "Which is part of", likely=_SMALLEST_FIRST, fits=_are_names),
+    RosterKey("coherency", "Coherency", known="coherency coherence cohesion", fits=_are_moves, length=True),
     RosterKey(
         "hidden",
         "Hidden",

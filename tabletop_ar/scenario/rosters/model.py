@@ -43,8 +43,8 @@ class RosterRow:
 
     place: str
     cells: Mapping[RosterColumn, Cell]
-    detachment: str = ""
-    """The nearest line above it that names a formation, such as "1st Platoon"."""
+    detachments: tuple[str, ...] = ()
+    """The lines above it that name the formations that it is in, such as "1st Platoon", smallest first."""
 
 
 @dataclass(frozen=True)

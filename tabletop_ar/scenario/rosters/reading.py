@@ -10,6 +10,7 @@ from tabletop_ar.scenario.keys.values import parse_text
 from tabletop_ar.scenario.rosters.cells import HEADER_WITHIN, CellSheet, Row, read_sheets, text_sheet
 from tabletop_ar.scenario.rosters.headings import FAMILIAR, RESERVED, letters
 from tabletop_ar.scenario.rosters.model import Roster, RosterColumn, RosterRow
+from tabletop_ar.scenario.rosters.nesting import with_heading
 
 CLIPBOARD = "The pasted text"
 
@@ -96,7 +97,7 @@ class _RowCollector:
         stated = [index for index, word in enumerate(words) if RESERVED.get(word) in ("side", "type")]
         below = sheet.rows[first:]
         may_group = any(row[index] != "" for row in below for index in stated if index < len(row))
-        detachment = ""
+        above: tuple[str, ...] = ()
         for number, row in enumerate(below, first + 1):
             place, filled = f"{sheet.name}, row {number}", [str(cell) for cell in row if cell != ""]
             if row == headings or all(re.fullmatch("[-=:_ ]+|```.*", cell) for cell in filled):
@@ -111,6 +112,7 @@ class _RowCollector:
             )
             if may_group and alone and _FORMATION.fullmatch(filled[0][:200]):
                 detachment = parse_text(filled[0]).rstrip(": ")
+                above = with_heading(above, detachment)
                 self.warnings.append(
                     f'{place}: "{detachment[:60]}" was read as a heading for the units below, not as a unit.'
                 )
@@ -120,7 +122,7 @@ class _RowCollector:
                     "Give its column one, or put quotes round a cell that holds a comma."
                 )
             else:
-                self.rows.append(RosterRow(place, dict(zip(columns, row, strict=False)), detachment))
+                self.rows.append(RosterRow(place, dict(zip(columns, row, strict=False)), above))
 
     def _is_total_or_comment(self, filled: Sequence[str], headings: Sequence[str], place: str) -> bool:
         words = [cell for cell in filled if re.search(r"[^\W\d]", cell)]

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, time
 from typing import Any
 
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.keys.pieces import unit_from
-from tabletop_ar.scenario.keys.values import parse_flag
+from tabletop_ar.scenario.keys.values import parse_flag, parse_text
 from tabletop_ar.scenario.rosters import quantities
 from tabletop_ar.scenario.rosters.cells import NO_RESULT
 from tabletop_ar.scenario.rosters.column_matching import (
@@ -22,10 +22,14 @@ from tabletop_ar.scenario.rosters.column_matching import (
 from tabletop_ar.scenario.rosters.copies import ListedUnit
 from tabletop_ar.scenario.rosters.headings import are_flags, heading_word
 from tabletop_ar.scenario.rosters.model import Cell, Corrections, Roster, RosterRow, is_blank
+from tabletop_ar.scenario.rosters.nesting import Posting, named_in_full, nested
 from tabletop_ar.scenario.rosters.reading import too_many_units
 from tabletop_ar.scenario.rosters.word_matching import HIDDEN, IN_SIGHT, WordMatch, WordMatcher
+from tabletop_ar.table.detachments import Detachment
+from tabletop_ar.table.lengths import parse_length
 from tabletop_ar.text_files.key_reader import KeyReader
 
+_NESTING = ("detachment", "part_of", "part_of_2")
 _TICKS = ("hidden", "follow")
 """Spreadsheets fill a column of tick boxes with FALSE, far below the last unit."""
 
@@ -39,6 +43,8 @@ class MatchedRoster:
     listed: Sequence[ListedUnit]
     warnings: Sequence[str]
     """About single rows. See `matching_warnings` for the columns and words."""
+    detachments: Sequence[Detachment] = ()
+    """Those that the roster nests, or gives a coherency."""
 
     def matching_warnings(self) -> Iterator[str]:
         """Tell a user who has no preview of each column or word that was guessed or not understood."""
@@ -74,7 +80,11 @@ def match_roster(
     if sum(one.quantity for one in listed) > limits.MOST_UNITS:
         raise too_many_units(roster.name)
     words = list(reader.words.matches.values())
-    return MatchedRoster(columns, words, listed, [*roster.warnings, *reader.warnings])
+    names, detachments = nested(reader.postings)
+    listed = [
+        replace(one, unit=replace(one.unit, detachment=name)) for one, name in zip(listed, names, strict=True)
+    ]
+    return MatchedRoster(columns, words, listed, [*roster.warnings, *reader.warnings], detachments)
 
 
 class _RowReader:
@@ -95,6 +105,8 @@ class _RowReader:
         self._tag_size, self._mistakes = tag_size, mistakes
         self.words = WordMatcher(context, corrections)
         self.warnings: list[str] = []
+        self.postings: list[Posting] = []
+        """One for each unit that has been read."""
 
     def read(self, row: RosterRow) -> ListedUnit | None:
         """The row's unit, or None if the row holds only notes."""
@@ -113,13 +125,28 @@ class _RowReader:
             if len(tags) > quantity:
                 faults["tag"] = f"lists {len(tags)} tags for {quantity} units. Give one for each."
         self._translate(values, reserved, row.place)
-        if row.detachment:
-            values.setdefault("detachment", row.detachment)
+        names = self._detachments(values, row)
         label = f'unit "{str(values.get("name", ""))[:60]}"'
         entry = KeyReader(values, lambda _key: row.place, self._mistakes, label)
         for key, fault in faults.items():
             entry.refuse(key, fault)
-        return ListedUnit(unit_from(entry, self._context.vocabulary, self._tag_size), entry, quantity, tags)
+        coherency = entry.take("coherency", parse_length, None)
+        unit = unit_from(entry, self._context.vocabulary, self._tag_size)
+        self.postings.append(Posting(unit.side, names, coherency))
+        return ListedUnit(unit, entry, quantity, tags)
+
+    def _detachments(self, values: dict[str, Any], row: RosterRow) -> tuple[str, ...]:
+        """Take the names of a row's detachments out of `values`, smallest first."""
+        cells = {key: parse_text(values.pop(key)) for key in _NESTING if key in values}
+        matches = {match.key: match for column in row.cells if (match := self._columns.get(column))}
+        own, larger = matches.get("detachment"), matches.get("part_of")
+        if own and own.reserved and not (larger and larger.certainty != "guessed"):
+            # A guess must not rename what the user has named.
+            return (cells["detachment"],) if "detachment" in cells else row.detachments
+        names = [
+            named_in_full(cell, matches[key].column.title) if larger else cell for key, cell in cells.items()
+        ]
+        return tuple(dict.fromkeys(filter(None, (*names, *row.detachments))))
 
     def _values(self, row: RosterRow) -> tuple[dict[str, Any], dict[str, str], set[str]]:
         """The row's values by key, its faults by key, and the keys that it gives under their own headings."""

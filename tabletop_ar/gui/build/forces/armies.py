@@ -18,13 +18,16 @@ from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.scenario.edits import forces
 from tabletop_ar.scenario.files import collection
+from tabletop_ar.scenario.keys.detachments import with_detachments_added
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.scenario.rosters.model import Roster
 from tabletop_ar.scenario.rosters.reading import read_roster
+from tabletop_ar.table.detachments import Detachment
 from tabletop_ar.table.pieces import Unit
 
 _ROSTERS = "Rosters (*.csv *.tsv *.txt *.xlsx *.xlsm);;All files (*)"
 _MOST_NAMED = 8
+_Newcomers = tuple[Sequence[Unit], Sequence[Detachment]]
 
 
 def ask_saved_path(parent: QWidget, kind: collection.SavedKind, title: str, suggested: str) -> Path | None:
@@ -97,7 +100,9 @@ class ArmiesMenu(QObject):
             dialog = RosterPreview(
                 self._panel, roster, position.scenario, side, tagging, self._client.length_unit
             )
-            dialog.agreed.connect(lambda units: self._add_units(lambda _: units, origin))
+            dialog.agreed.connect(
+                lambda units, declared: self._add_units(lambda _: (units, declared), origin)
+            )
             dialog.open()
 
         self._client.run(partial(read_roster, source), show)
@@ -106,13 +111,14 @@ class ArmiesMenu(QObject):
         """Add a saved army to a side."""
         tagging = self._card.chosen_tagging()
 
-        def read(scenario: Scenario) -> Sequence[Unit]:
+        def read(scenario: Scenario) -> _Newcomers:
             units = collection.read_army(path, scenario, side)
-            return (
+            tagged = (
                 units
                 if any(unit.mount for unit in units)
                 else forces.with_free_tags(scenario, units, tagging)
             )
+            return tagged, collection.read_army_detachments(path, side)
 
         self._add_units(read, path.stem)
 
@@ -124,17 +130,17 @@ class ArmiesMenu(QObject):
                 lambda _: self.told.emit(f"Saved {counted(len(units), 'unit')} as {path.stem}."),
             )
 
-    def _add_units(self, read: Callable[[Scenario], Sequence[Unit]], origin: str) -> None:
+    def _add_units(self, read: Callable[[Scenario], _Newcomers], origin: str) -> None:
         news: list[str] = []
 
         def add(scenario: Scenario) -> Scenario:
-            units = read(scenario)
+            units, declared = read(scenario)
             news.append(f"Added {counted(len(units), 'unit')} from {origin}.")
             if clashing := [unit.name for unit in forces.tag_clashes(scenario, units)]:
                 names = ", ".join(clashing[:_MOST_NAMED]) + ", …" * (len(clashing) > _MOST_NAMED)
                 news.append(f"Their tags were in use, so print new ones for: {names}.")
             if untagged := sum(not unit.mount and not unit.pose for unit in units):
                 news.append(f"With no tag or place yet: {untagged}. Select them, then use the Selected menu.")
-            return forces.import_units(scenario, units)
+            return with_detachments_added(forces.import_units(scenario, units), declared)
 
         self._client.edit(add, f"Added units from {origin}.", lambda: self.told.emit(" ".join(news)))

@@ -45,8 +45,8 @@ _CELL_PADDING = 22
 class RosterPreview(QDialog):
     """A roster's columns, its words and the units that come of them, side by side."""
 
-    agreed = pyqtSignal(object)
-    """The units to add."""
+    agreed = pyqtSignal(object, object)
+    """The units to add, and their detachments."""
 
     def __init__(
         self,
@@ -198,5 +198,5 @@ class RosterPreview(QDialog):
         self._refresh()
 
     def _agree(self) -> None:
-        self.agreed.emit(self.plan.units)
+        self.agreed.emit(self.plan.units, self.plan.detachments)
         self.accept()
