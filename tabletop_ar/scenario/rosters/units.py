@@ -138,7 +138,8 @@ class _RowReader:
     def _detachments(self, values: dict[str, Any], row: RosterRow) -> tuple[str, ...]:
         """Take the names of a row's detachments out of `values`, smallest first."""
         cells = {key: parse_text(values.pop(key)) for key in _NESTING if key in values}
-        matches = {match.key: match for column in row.cells if (match := self._columns.get(column))}
+        header = next(iter(row.cells)).header
+        matches = {match.key: match for column, match in self._columns.items() if column.header == header}
         own, larger = matches.get("detachment"), matches.get("part_of")
         if own and own.reserved and not (larger and larger.certainty != "guessed"):
             # A guess must not rename what the user has named.

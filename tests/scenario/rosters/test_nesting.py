@@ -48,7 +48,8 @@ def test_a_released_rosters_detachments_are_not_renamed_or_nested_by_a_guess(gam
 
 
 def test_part_of_and_coherency_are_read_saved_and_kept_with_an_army(game, tmp_path):
-    roster = "name,side,type,detachment,part of,coherency (cm)\nA,Red,gun,Rifles,Platoon,5.08\nB,Red,gun,Rifles,,\n"
+    roster = "name,side,type,detachment,part of,coherency (cm)\n"
+    roster += "A,Red,gun,Rifles,Platoon,5.08\nB,Red,gun,Rifles,,\n"
     path = game(roster, '[[detachment]]\nname = "Platoon"\npart_of = "Company"\n')
     scenario = read_scenario(path)
     assert scenario.detachments[1] == Detachment("Rifles", "Platoon", pytest.approx(2), "Red")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtGui import QResizeEvent, QWheelEvent
 from PyQt6.QtWidgets import QComboBox, QGridLayout, QLabel, QScrollArea, QWidget
 
@@ -15,6 +15,8 @@ from tabletop_ar.scenario.rosters.model import Certainty
 _BOX_WIDTH = 142
 _POPUP_PADDING = 40
 _WIDGETS_IN_A_LINE = 3
+_ADDED_AT_ONCE = 4
+"""A line takes some milliseconds to make, so the window answers the mouse between batches."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,10 @@ class MatchList(QScrollArea):
         super().__init__()
         self._lines: Sequence[MatchLine] = ()
         self._widgets: list[tuple[QLabel, _Box]] = []
+        self._waiting: Sequence[MatchLine] | None = None
+        self._next_batch = QTimer(self)
+        self._next_batch.setSingleShot(True)
+        self._next_batch.timeout.connect(lambda: self._waiting and self.show_lines(self._waiting))
         page = QWidget()
         self._grid = QGridLayout(page)
         self._grid.setContentsMargins(0, 0, 6, 0)
@@ -71,6 +77,11 @@ class MatchList(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
+    @property
+    def busy(self) -> bool:
+        """Whether some lines are still to be added."""
+        return self._waiting is not None
+
     def show_lines(self, lines: Sequence[MatchLine]) -> None:
         """Show these lines. Boxes are kept where they can be, so that the keyboard stays in its box."""
         kept = 0
@@ -81,7 +92,10 @@ class MatchList(QScrollArea):
         while (item := self._grid.takeAt(_WIDGETS_IN_A_LINE * kept)) and (widget := item.widget()):
             widget.hide()
             widget.deleteLater()
-        self._lines = lines
+        self._waiting = lines if len(lines) > kept + _ADDED_AT_ONCE else None
+        if self._waiting:
+            self._next_batch.start(0)
+        lines = self._lines = lines[: kept + _ADDED_AT_ONCE]
         self._widgets[kept:] = (self._add(index) for index in range(kept, len(lines)))
         for line, (remark, box) in zip(lines, self._widgets, strict=True):
             box.setCurrentIndex(box.findData(line.chosen))

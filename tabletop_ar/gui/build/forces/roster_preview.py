@@ -30,7 +30,7 @@ from tabletop_ar.scenario.edits.columns import TAGGINGS, Column
 from tabletop_ar.scenario.edits.forces import Tagging
 from tabletop_ar.scenario.edits.roster_import import RosterImport, plan_import, preview_columns
 from tabletop_ar.scenario.model import Scenario
-from tabletop_ar.scenario.rosters.model import Certainty, Corrections, Roster
+from tabletop_ar.scenario.rosters.model import Certainty, Corrections, Roster, RosterColumn
 from tabletop_ar.scenario.rosters.quantities import count_in_name
 from tabletop_ar.table.lengths import LengthUnit
 
@@ -60,6 +60,7 @@ class RosterPreview(QDialog):
         super().__init__(parent)
         self._roster, self._scenario, self._length_unit = roster, scenario, length_unit
         self._corrections = Corrections(side=side)
+        self._examples: dict[RosterColumn, str] = {}
         self.plan, self._jobs = RosterImport({}), LatestJobRunner(self)
         self.setWindowTitle(f"Add units: {Path(roster.name).name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -80,7 +81,7 @@ class RosterPreview(QDialog):
     @property
     def busy(self) -> bool:
         """Whether a correction is still being worked out."""
-        return self._jobs.busy
+        return self._jobs.busy or self.columns.busy or self.words.busy
 
     def _lay_out(self) -> None:
         table = self.table
@@ -120,9 +121,12 @@ class RosterPreview(QDialog):
         """Match the roster afresh, off the window's thread."""
         tagging, corrections = TAGGINGS[self.tagging.currentText()], self._corrections
         roster, scenario, length_unit = self._roster, self._scenario, self._length_unit
+        examples = self._examples
 
         def job() -> tuple[RosterImport, list[Column]]:
             plan = plan_import(roster, scenario, corrections, tagging)
+            for column in (match.column for match in plan.columns if match.column not in examples):
+                examples[column] = ", ".join(list(dict.fromkeys(roster.texts(column)))[:5])
             return plan, preview_columns(scenario, plan.units, length_unit)
 
         def show(found: tuple[RosterImport, list[Column]]) -> None:
@@ -156,7 +160,7 @@ class RosterPreview(QDialog):
     def _column_lines(self) -> Iterator[MatchLine]:
         for match in self.plan.columns:
             column = match.column
-            examples = ", ".join(list(dict.fromkeys(self._roster.texts(column)))[:5])
+            examples = self._examples[column]
             choose = partial(self._correct, "columns", column)
             yield MatchLine(
                 column.title,
