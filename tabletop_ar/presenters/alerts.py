@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from tabletop_ar.game.record.history import History
@@ -10,7 +10,7 @@ from tabletop_ar.game.views.view import View
 from tabletop_ar.presenters.camera_status import CameraStatus
 from tabletop_ar.rules.outcomes import Choice, Notice, Outcome
 from tabletop_ar.rules.plurals import counted
-from tabletop_ar.table.pieces import Piece
+from tabletop_ar.table.pieces import Piece, Unit
 from tabletop_ar.vision.wording import first_few
 
 Tone = Literal["danger", "warning", "good", "plain"]
@@ -47,7 +47,9 @@ class Alert:
     @property
     def asks_yes_or_no(self) -> bool:
         """Whether it is a question whose first choice means yes and second no."""
-        return "?" in self.text and sum(" " not in choice.action for choice in self.choices) == 2
+        answers = [choice.action for choice in self.choices if " " not in choice.action]
+        # The key for no must not make a casualty of a unit that is merely somewhere else.
+        return "?" in self.text and len(answers) == 2 and answers[1] != "casualty"
 
     @property
     def asks_for_verdict(self) -> bool:
@@ -106,9 +108,9 @@ def camera_banner(view: View, snapshot: CameraStatus | None, picture_frozen: boo
 
 
 def to_put_back(view: View) -> list[Piece]:
-    """The tagged pieces that must be put back on their outlines when a game is resumed."""
+    """The pieces that the camera follows, which must be put back on their outlines when a game is resumed."""
     pieces: list[Piece] = [*view.board.terrain, *filter(view.board.on_table, view.board.units)]
-    return [piece for piece in pieces if piece.mount and piece.state in ("seen", "held")]
+    return [piece for piece in pieces if piece.state in ("seen", "held")]
 
 
 def all_back(view: View, snapshot: CameraStatus) -> bool:
@@ -118,7 +120,14 @@ def all_back(view: View, snapshot: CameraStatus) -> bool:
 
 def alerts(view: View, snapshot: CameraStatus | None) -> list[Alert]:
     """The cards beside the table: questions first, then warnings."""
-    found = [_from_notice(view, notice) for notice in view.notices]
+    likely = likely_places(view, snapshot)
+    found = [_is_it_there(unit) for unit in likely]
+    asked = {unit.id for unit in likely if unit.stale}
+    found += [
+        _from_notice(view, each)
+        for each in view.notices
+        if not (each.unit in asked and _offers_casualty(each))
+    ]
     found.sort(key=lambda each: (not each.asks_for_verdict, not each.choices))
     if snapshot:
         off_the_banner = snapshot.warnings[0 if snapshot.registration else 1 :]
@@ -126,6 +135,13 @@ def alerts(view: View, snapshot: CameraStatus | None) -> list[Alert]:
     if snapshot is None or snapshot.registration:
         found += _absent(view, watched=snapshot is not None)
     return found
+
+
+def likely_places(view: View, snapshot: CameraStatus | None) -> list[Unit]:
+    """The units that the camera is not sure of, each moved to where it probably stands."""
+    guesses = snapshot.likely if snapshot and not snapshot.resuming else ()
+    pairs = ((view.board.by_id.get(guess.piece), guess.pose) for guess in guesses)
+    return [replace(unit, pose=pose) for unit, pose in pairs if unit and unit.state in ("held", "missing")]
 
 
 def about_the_demo(snapshot: CameraStatus | None, history: History) -> Alert:
@@ -151,9 +167,27 @@ def ruling(outcome: Outcome, by_rules: bool = False) -> Alert | None:
     return Alert(outcome.summary or outcome.text, tone, dismissible=True, reasons=reasons)
 
 
+def _is_it_there(unit: Unit) -> Alert:
+    """The question about a unit, which is given at its likely place."""
+    assert unit.pose
+    about = {"unit": unit.id}
+    there = about | {"to": f"{unit.pose.x:.2f}in,{unit.pose.y:.2f}in", "heading": f"{unit.pose.heading:.0f}"}
+    choices = (
+        Choice("Yes", "move", there),
+        Choice("Elsewhere…", PLACE_BY_CLICK, about),
+        Choice("Casualty", "casualty", about),
+    )
+    text = f"The camera is not sure of {unit.name}. Is it at the orange outline?"
+    return Alert(text, "warning", choices, unit.id, dismissible=True)
+
+
+def _offers_casualty(notice: Notice) -> bool:
+    return any(choice.action == "casualty" for choice in notice.choices)
+
+
 def _from_notice(view: View, notice: Notice) -> Alert:
     choices, unit = notice.choices, view.board.by_id.get(notice.unit or "")
-    if unit and unit.stale and any(choice.action == "casualty" for choice in choices):
+    if unit and unit.stale and _offers_casualty(notice):
         choices += (Choice("Place it…", PLACE_BY_CLICK, {"unit": unit.id}),)
     tone: Tone = "warning" if notice.warning else "good" if choices else "plain"
     return Alert(notice.text, tone, choices, notice.unit)

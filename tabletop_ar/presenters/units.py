@@ -113,7 +113,8 @@ def _whereabouts(view: View, unit: Unit, now: float) -> str:
         return "off the table"
     match unit.state:
         case "seen":
-            return f"measured to ±{view.situation.length(unit.error, 2)}"
+            how = "followed by its look, to" if view.found_by(unit) == "look" else "measured to"
+            return f"{how} ±{view.situation.length(unit.error, 2)}"
         case "held":
             since = view.held_since.get(unit.id)
             return "held" if since is None else f"held, unseen for {age(now - since)}"

@@ -117,6 +117,29 @@ def _move_group(draft: Draft, group: UnitGroup, arguments: Arguments, dice: Dice
 
 
 @action(
+    "put-down",
+    "Put models down",
+    "Have the camera find untagged units as their models are put down, and follow them by their look.",
+    Field("unit", "units", "One unit, several, or a detachment. Left out, it stops waiting for any"),
+    keeps_spotted=True,
+)
+def _put_down(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
+    units: tuple[Unit, ...] = arguments["unit"] or ()
+    if tagged := [unit.name for unit in units if unit.mount]:
+        return f"{tagged[0]} has a tag, so the camera finds it by that. Just put it on the table."
+    if hidden := [unit.name for unit in units if unit.hidden]:
+        return f"{hidden[0]} is hidden, so it has no model to put down. Reveal it first."
+    for key in draft.before.section(sections.AWAITED):
+        draft.set(sections.AWAITED, key, None)
+    for unit in units:
+        draft.put(placed_by_hand(replace(unit, follow=True), None))
+        draft.set(sections.AWAITED, unit.id, True)
+    names = ", ".join(unit.name for unit in units)
+    draft.say(f"Waiting for the models of {names}." if units else "No models are waited for.")
+    return None
+
+
+@action(
     "status",
     "Set status",
     "Give units a status or take it away.",

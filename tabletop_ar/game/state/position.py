@@ -120,7 +120,21 @@ class Position:
 
     @cached_property
     def layout(self) -> Layout:
-        return replace(self.scenario.layout, lost=frozenset(self.section(sections.CASUALTY)))
+        lost, awaited = (
+            frozenset(self.section(sections.CASUALTY)),
+            frozenset(unit.id for unit in self.awaited),
+        )
+        return replace(self.scenario.layout, lost=lost, awaited=awaited)
+
+    @cached_property
+    def awaited(self) -> tuple[Unit, ...]:
+        """The untagged units to be put down next: one sort at a time, since their look is not yet known."""
+        asked = self.section(sections.AWAITED)
+        left = [
+            unit for unit in self.scenario.units if unit.id in asked and unit.follow and unit.pose is None
+        ]
+        sorts = [(unit.side, unit.type, unit.detachment, unit.base, unit.height) for unit in left]
+        return tuple(unit for unit, sort in zip(left, sorts, strict=True) if sort == sorts[0])
 
     @cached_property
     def pieces(self) -> dict[str, Unit | Terrain]:

@@ -208,6 +208,8 @@ PLACE = Section[StoredPlace]("place", "piece")
 HELD_SINCE = Section[float]("held", "piece")
 FOUND_BY_LOOK = Section[bool]("by_look", "piece")
 """Pieces that the camera sees by their look, with no tag read."""
+AWAITED = Section[bool]("awaited", "piece")
+"""Units with no tag whose models are being put down, for the camera to find."""
 TURN_START = Section[TurnStart]("start", "piece")
 CALLED_STATUSES = Section[list[str]]("called", "piece", one_turn=True)
 CASUALTY = Section[Casualty]("casualty", "piece")

@@ -25,6 +25,7 @@ def referees_notices(position: Position, by_detachment: bool = False) -> list[No
         *_stray_models(position),
         *_doubtful_ambushes(position, formations),
         *_missing_units(position),
+        *_models_to_put_down(position),
     ]
 
 
@@ -85,6 +86,13 @@ def _missing_units(position: Position) -> Iterator[Notice]:
                 unit.id,
                 (Choice("Casualty", "casualty", about), Choice("Still there", "move", about)),
             )
+
+
+def _models_to_put_down(position: Position) -> Iterator[Notice]:
+    if awaited := position.awaited:
+        more = f" and {len(awaited) - 1} more like it" * (len(awaited) > 1)
+        text = f"Put down {awaited[0].name}{more}, then take your hand away."
+        yield Notice(text, None, (Choice("Stop waiting", "put-down"),), warning=False)
 
 
 def _doubtful_ambushes(position: Position, formations: Formations) -> Iterator[Notice]:

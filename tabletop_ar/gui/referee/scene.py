@@ -14,10 +14,13 @@ from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.live.host.subscriptions import ready_view
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.marks.likely import likely_marks
 from tabletop_ar.overlay.marks.model import Label, Mark
 from tabletop_ar.overlay.marks.visibility import seen_from
 from tabletop_ar.overlay.palette import BLACK, WHITE, faded
+from tabletop_ar.presenters.alerts import likely_places
 from tabletop_ar.table.pose import Pose
+from tabletop_ar.vision.tracking.reports import Observation
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Scene(QObject):
         self._shading: tuple[Mark, ...] = ()
         self._selection = client.selection
         self._from_camera: tuple[frozenset[str] | None, tuple[Mark, ...]] = (None, ())
+        self._likely: tuple[Observation, ...] = ()
         self._jobs = LatestJobRunner(self)
         client.changed.connect(self._recompute)
         client.focused.connect(self._refocus)
@@ -155,7 +159,8 @@ class Scene(QObject):
             now=time.time(),
             under=self._shading,
         )
-        self._canvas.show_view(self.view, focus, unknown_tags)
+        likely = likely_marks(self.view.board, likely_places(self.view, client.camera.snapshot))
+        self._canvas.show_view(self.view, focus, (*unknown_tags, *likely))
 
     def _show_picture(self) -> None:
         camera, canvas = self._client.camera, self._canvas
@@ -177,6 +182,7 @@ class Scene(QObject):
             for tag in (snapshot.unknown_tags if snapshot else ())
             for x, y in [tag.at]
         )
-        if (back, unknown_tags) != self._from_camera:
-            self._from_camera = (back, unknown_tags)
+        likely = snapshot.likely if snapshot else ()
+        if (back, unknown_tags) != self._from_camera or likely != self._likely:
+            self._from_camera, self._likely = (back, unknown_tags), likely
             self._draw()

@@ -182,8 +182,15 @@ def _is_news(track: Track, before: Fix | None, piece: Piece) -> bool:
     """Whether the game should be given the track's fix."""
     assert track.fix
     if piece.state == "placed":
-        # The referee's word stands until the piece is seen somewhere new.
-        return before is None or (track.fix.pose != before.pose and not track.fix.correction)
+        # The referee's word stands until the piece is seen somewhere new, or its model is seen there.
+        fix = track.fix
+        borne_out = (
+            (fix.state, fix.found_by) == ("seen", "look")
+            and track.missed_since is None
+            and piece.pose is not None
+            and math.dist(piece.pose.at, fix.pose.at) <= MOVED_INCHES
+        )
+        return before is None or borne_out or (fix.pose != before.pose and not fix.correction)
     # An undo can leave the game at odds with what it has already been told.
     undone = track.in_game not in (None, (piece.state, piece.pose)) and (
         piece.pose is None

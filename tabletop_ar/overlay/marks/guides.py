@@ -151,7 +151,7 @@ def outline_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
         return
     pieces: list[Unit | Terrain] = [*context.board.terrain, *context.board.units]
     for piece in pieces:
-        if piece.mount and piece.pose and piece.state in ("seen", "held"):
+        if piece.pose and piece.state in ("seen", "held"):
             z = drawn_height(context, piece) if isinstance(piece, Terrain) else context.places[piece.id][2]
             back = piece.id in focus.back_in_place
             colour = palette.bright(GREEN) if back else ORANGE

@@ -45,6 +45,7 @@ _MOST_IN_FULL = 4
 _SHORT_DASHES = (4.0, 3.0)
 # With more units than this, whole names no longer all fit on a laptop's screen.
 _CROWD = 40
+_LOOK_RING = 0.78
 
 
 def halo_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
@@ -91,6 +92,8 @@ def unit_marks(context: MarkContext, focus: Focus, involved: frozenset[str]) -> 
         if focus.as_recorded and unit.state == "held":
             unit = replace(unit, state="seen", stale=False)
         yield from _base(context, unit, scale)
+        if not focus.as_recorded and context.view.found_by(unit) == "look":
+            yield _look_ring(context, unit)
         within, place = closed.get(key), context.places[key]
         singled_out = key in focus.selected and not (within and within.selected)
         attended = (
@@ -204,6 +207,13 @@ def _base(context: MarkContext, unit: Unit, scale: float) -> Iterator[Mark]:
         muzzle = (centre[0] + length * math.cos(turn), centre[1] + length * math.sin(turn))
         yield Shape(at_height([centre[:2], muzzle], centre[2]), Pen(palette.ink, 2, casing=rim), closed=False)
         yield Symbol(centre, "dot", palette.ink, 2.5)
+
+
+def _look_ring(context: MarkContext, unit: Unit) -> Mark:
+    """A second line inside the base, which says that the camera follows it by its look."""
+    assert unit.pose is not None
+    inner = unit.pose.table_from_local(unit.base.outline * _LOOK_RING)
+    return Shape(context.on_base(unit, inner), Pen(WHITE, 1.0))
 
 
 def _notes(context: MarkContext, focus: Focus, unit: Unit, doubtful: bool) -> list[str]:

@@ -23,8 +23,9 @@ Write = Callable[[Scenario, Ids, str], Scenario]
 
 BEHIND, CENTRE = "Behind the base", "On the centre"
 NEXT_FREE, NO_TAG = "Next free", "None"
+BY_LOOK = "Follow by look"
 TICKED = "yes"
-TAGGINGS: dict[str, forces.Tagging] = {BEHIND: "behind", CENTRE: "centre", "No tag": "none"}
+TAGGINGS: dict[str, forces.Tagging] = {BEHIND: "behind", CENTRE: "centre", BY_LOOK: "look", "No tag": "none"}
 """The choices of the Tag box."""
 
 
@@ -91,6 +92,13 @@ def unit_columns(scenario: Scenario, rules: Rulebook, unit: LengthUnit) -> list[
             free=not rules.unit_types,
         ),
         _tag_column(),
+        Column(
+            "Follow",
+            "It needs no tag: the camera follows its model by its look. Give its real base and height",
+            lambda one: TICKED * one.follow,
+            lambda game, ids, text: pieces.change(game, ids, follow=values.parse_flag(text)),
+            tick=True,
+        ),
         Column(
             "Hidden",
             "The enemy knows nothing of it until it is spotted",

@@ -19,7 +19,7 @@ from tabletop_ar.table.lengths import MM
 from tabletop_ar.table.pieces import BLIND, Base, Mount, Terrain, Unit, placed_by_hand
 from tabletop_ar.table.pose import Pose
 
-Tagging = Literal["behind", "centre", "none"]
+Tagging = Literal["behind", "centre", "look", "none"]
 
 BASE_PRESETS = (
     Base(),
@@ -49,7 +49,9 @@ def add_units(scenario: Scenario, model: Unit, count: int, tagging: Tagging) -> 
 
 
 def with_free_tags(scenario: Scenario, newcomers: Sequence[Unit], tagging: Tagging) -> list[Unit]:
-    """Give each new unit the next free tag, unless `tagging` is "none"."""
+    """Give each new unit the next free tag, unless it is to have none or be followed by its look."""
+    if tagging == "look":
+        return [replace(unit, follow=True) for unit in newcomers]
     size, spare = scenario.tag_size, spare_tags(scenario)
 
     def mount(base: Base) -> Mount:
@@ -66,7 +68,7 @@ def with_free_tags(scenario: Scenario, newcomers: Sequence[Unit], tagging: Taggi
 def add_like(scenario: Scenario, unit_id: str, count: int) -> Scenario:
     """Add copies of a unit.
 
-    Copies follow their model in the list. Tagged ones wait for the camera; others stand beside it.
+    Copies follow their model in the list. Those that the camera follows wait for it; others stand beside it.
     """
     model, spare = piece_called(scenario, unit_id), spare_tags(scenario)
     if not isinstance(model, Unit):
@@ -75,7 +77,7 @@ def add_like(scenario: Scenario, unit_id: str, count: int) -> Scenario:
     copies = with_unique_names(scenario, [blank] * count)
     if model.mount:
         copies = [replace(copy, mount=replace(model.mount, tag=next(spare))) for copy in copies]
-    elif model.pose:
+    elif model.pose and not model.follow:
         copies = in_a_row([model, *copies], model.pose, scenario.size)[1:]
     stem = model.name.rstrip("0123456789")
     after = max(
@@ -181,6 +183,11 @@ def set_out(scenario: Scenario, ids: Collection[str], pose: Pose) -> Scenario:
     row = in_a_row([unit for unit in scenario.units if unit.id in ids], pose, scenario.size)
     placed = {unit.id: unit for unit in row}
     return revise(scenario, placed, lambda unit: placed[unit.id])
+
+
+def point_out(scenario: Scenario, unit_id: str, pose: Pose) -> Scenario:
+    """Say where a unit's model already stands, for the camera to follow it from there by its look."""
+    return revise(scenario, [unit_id], lambda unit: placed_by_hand(replace(unit, follow=True), pose))
 
 
 def _out_of_blinds(scenario: Scenario, ids: Collection[str], keeping: Collection[str] = ()) -> Scenario:

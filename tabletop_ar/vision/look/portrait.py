@@ -21,7 +21,7 @@ _CROSS = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]]) / 2
 _FROM_ABOVE = 0.3
 _TURN_STEP = 15.0
 # A heading is believed if it matches this well, and every quite different one this many times worse.
-_MATCHES, _STANDS_OUT, _QUITE_DIFFERENT = 0.3, 1.6, 40.0
+_MATCHES, _STANDS_OUT, _QUITE_DIFFERENT = 0.42, 1.55, 40.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +61,11 @@ class Portrait:
 
         If its look does not say, the heading is the nearest to its last that fits, and the error is infinite.
         """
-        period = self.shape.period
-        if period == 360:
-            return fitted.heading, _TURN_STEP
-        headings = np.arange(0, 360, period or _TURN_STEP) + (fitted if period else self.pose).heading
+        if self.shape.base.round:
+            headings = self.pose.heading + np.arange(0, 360, _TURN_STEP)
+        else:
+            square = self.shape.base.width == self.shape.base.depth
+            headings = fitted.heading + np.arange(0, 360, 90 if square else 180)
         nearest = min(headings.tolist(), key=lambda each: abs(turn_between(self.pose.heading, each))) % 360
         if max(self._lean(view, each) for each in (self.pose, fitted)) > _FROM_ABOVE:
             return nearest, math.inf

@@ -33,6 +33,8 @@ _DARK, _OTHER_LIGHT = 4.0, 1.8
 _UPHEAVAL = 0.45
 # A model that may have gone is believed to have stayed if this much of what showed of it still does.
 _STILL_SHOWING = 0.6
+_PLAINLY_SHOWING = 0.7
+_TAB_DEGREES = 25.0
 
 
 class TableMemory:
@@ -123,6 +125,7 @@ class TableMemory:
                     # The two were mistaken for each other, so the other is where this one was thought to be.
                     reference.lift(other)
                     if former and model.id in other.rivals:
+                        other.pose = former
                         reference.stand(other, former)
                         reference.study(other)
             reference.stand(model, pose)
@@ -135,12 +138,13 @@ class TableMemory:
             self._allow_for_click(model)
 
     def _allow_for_click(self, model: Model) -> None:
-        """A place given by eye is reported as given, with an error that reaches to where it fits."""
+        """A place given by eye gives way to where the model fits if that is plain; else its error grows."""
         assert model.pose and model.silhouette
+        if model.showing > _PLAINLY_SHOWING:
+            model.pose = model.silhouette.pose
         off = math.dist(model.pose.at, model.silhouette.pose.at)
-        model.error = max(
-            model.error, off + self.view.error(model.shape, model.pose, 0.12 * model.shape.width)
-        )
+        fit = (0.14 if model.showing > _PLAINLY_SHOWING else 0.2) * model.shape.width
+        model.error = off + self.view.error(model.shape, model.pose, fit)
 
     def _covered(self, difference: Difference, moving: Pixels, now: float) -> Pixels:
         """Where the table cannot be judged."""
@@ -188,6 +192,10 @@ class TableMemory:
         reference = self.reference
         if told or any(each.left and each.model.silhouette and each.seen_to_go for each in outcomes):
             self.reference.handful += 1
+        for model in reference.models.values():
+            box = model.likely and self.view.silhouette(model.shape, model.likely).box
+            if box and any(box.meets(spot) for spot in spots):
+                model.likely = None  # whatever was taken for it has gone
         for outcome in outcomes:
             self._apply(
                 outcome, new, [each.arrival for each in outcomes if each.arrival and each is not outcome]
@@ -223,15 +231,16 @@ class TableMemory:
 
     def _arrive(self, outcome: Outcome, arrival: Arrival, new: Pixels) -> None:
         model, fitted = outcome.model, arrival.silhouette.pose
-        heading, turn_error = (
-            (fitted if model.shape.period or not model.pose else model.pose).heading,
-            math.inf,
-        )
-        if model.portrait:
-            heading, turn_error = model.portrait.heading(new, self.view, fitted)
-        if not model.shape.tab:
+        heading, turn_error = fitted.heading, _TAB_DEGREES
+        if not outcome.shows_tab:
+            heading, turn_error = (
+                (model.pose if model.pose and model.shape.base.round else fitted).heading,
+                math.inf,
+            )
+            if model.portrait:
+                heading, turn_error = model.portrait.heading(new, self.view, fitted)
             # A turn is measured from the last heading. An oblong base always gives its line.
-            turn_error = min(max(turn_error, model.turn_error), model.shape.period or math.inf)
+            turn_error = min(max(turn_error, model.turn_error), math.inf if model.shape.base.round else 180.0)
         pose = Pose(*fitted.at, heading)
         self.reference.stand(model, pose)
         model.pose, model.turn_error = pose, turn_error

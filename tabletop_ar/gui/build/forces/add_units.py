@@ -100,7 +100,9 @@ class AddUnitsCard(QFrame):
             return scenario
 
         client.edit(
-            add, f"Added {count} × {name} to {model.side}.", lambda: self.added.emit(ids, tagging != "none")
+            add,
+            f"Added {count} × {name} to {model.side}.",
+            lambda: self.added.emit(ids, tagging in ("behind", "centre")),
         )
         self.name.setFocus()
         self.name.selectAll()

@@ -11,12 +11,13 @@ from tabletop_ar.gui.build.forces.add_units import MOST_AT_ONCE, AddUnitsCard
 from tabletop_ar.gui.build.forces.armies import ArmiesMenu
 from tabletop_ar.gui.build.forces.detachment_dialog import DetachmentDialog
 from tabletop_ar.gui.build.piece_table import PieceTable
-from tabletop_ar.gui.build.tools.placing_tools import BindTool, PlaceTool
+from tabletop_ar.gui.build.tools.placing_tools import BindTool, PlaceTool, PointOutTool
 from tabletop_ar.gui.canvas.zoomable_canvas import ZoomableCanvas
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.widgets import button, row
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.setup.print_dialog import print_tags
+from tabletop_ar.rules.outcomes import Outcome
 from tabletop_ar.scenario.edits import forces, tags
 from tabletop_ar.scenario.edits.columns import Column, unit_columns
 from tabletop_ar.scenario.model import Scenario
@@ -107,11 +108,24 @@ class ForcesPanel(QWidget):
         self._tell(_AWAITING_TAGS if tagged and not self._client.runner else "")
         self.table.choose(ids)
         self._share_selection()
-        if not (tagged and self._client.runner):
+        units = self._client.position.board.by_id
+        if self._client.runner and all(units[one].follow for one in ids if one in units) and not tagged:
+            self._put_down(ids)
+        elif not (tagged and self._client.runner):
             typing = self.focusWidget()
             self._canvas.set_tool(PlaceTool(self._client, ids))
             if tagged and typing:
                 typing.setFocus()  # the next line of the roster may come instead of a click
+
+    def _put_down(self, ids: Sequence[str]) -> None:
+        """Wait for the models to be put down, or to be clicked if they are on the table already."""
+
+        def wait(outcome: Outcome) -> None:
+            if outcome.accepted:
+                self._canvas.set_tool(PointOutTool(self._client, self._canvas, ids))
+
+        self._canvas.set_tool(None)
+        self._client.act("put-down", {"unit": list(ids)}, wait)
 
     def _add_like(self) -> None:
         model, count = self.table.ids[-1], self.copies.value()
@@ -141,6 +155,12 @@ class ForcesPanel(QWidget):
             )
 
         add_menu_item(menu, "Place on the table", lambda: self._canvas.set_tool(PlaceTool(client, ids)))
+        add_menu_item(
+            menu,
+            "Put down or click their models",
+            lambda: self._put_down(ids),
+            bool(client.runner) and not any(tagged),
+        )
         add_menu_item(
             menu,
             "Click its tag in the picture",

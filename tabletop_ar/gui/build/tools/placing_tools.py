@@ -8,13 +8,15 @@ from PyQt6.QtCore import Qt
 
 from tabletop_ar.gui.build.tools import tool_marks
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
+from tabletop_ar.gui.canvas.zoomable_canvas import ZoomableCanvas
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.live.binding import bind_to_unknown_tag
 from tabletop_ar.overlay.marks.model import Mark
+from tabletop_ar.overlay.picking import ground_at
 from tabletop_ar.scenario.edits import forces, tags
 from tabletop_ar.scenario.edits.pieces import change, piece_called
 from tabletop_ar.scenario.model import Scenario
-from tabletop_ar.table.pieces import Terrain
+from tabletop_ar.table.pieces import Terrain, Unit
 from tabletop_ar.table.pose import Point, Pose
 from tabletop_ar.vision.survey import UnknownTag
 
@@ -149,3 +151,55 @@ class PlaceTool(Tool):
         if isinstance(piece_called(scenario, self._ids[0]), Terrain):
             return change(scenario, self._ids[:1], pose=pose, state="placed")
         return forces.set_out(scenario, self._ids, pose)
+
+
+class PointOutTool(Tool):
+    """Waits for untagged units to be put down under the camera. A click places one that is there."""
+
+    def __init__(self, client: GameClient, canvas: ZoomableCanvas, ids: Sequence[str]) -> None:
+        super().__init__()
+        self._client, self._canvas, self._ids = client, canvas, list(ids)
+        self._at: Point | None = None
+        client.changed.connect(self._prompt)
+        self._prompt()
+
+    def deactivate(self) -> None:
+        self._client.changed.disconnect(self._prompt)
+        if self._client.position.awaited and self._waiting():
+            self._client.act("put-down")
+
+    def hover(self, pointer: Pointer) -> None:
+        self._at = ground_at(self._client.view, self._canvas.projection, pointer.screen)
+        self.changed.emit()
+
+    def release(self, pointer: Pointer) -> None:
+        self.hover(pointer)
+        if (waiting := self._waiting()) and (pose := self._pose()):
+            unit = waiting[0]
+            self._ids.remove(unit.id)  # at once, so that a quick second click is for the next
+            self._client.edit(
+                lambda scenario: forces.point_out(scenario, unit.id, pose), f"Placed {unit.name}."
+            )
+
+    def marks(self) -> list[Mark]:
+        waiting, pose = self._waiting(), self._pose()
+        return tool_marks.outline(replace(waiting[0], pose=pose).footprint) if waiting and pose else []
+
+    def _pose(self) -> Pose | None:
+        """At the pointer, facing across the table."""
+        if self._at is None:
+            return None
+        near = self._at[1] <= self._client.position.board.size[1] / 2
+        return Pose(round(self._at[0], 2), round(self._at[1], 2), 90 if near else 270)
+
+    def _waiting(self) -> list[Unit]:
+        units = self._client.position.board.units
+        return [unit for unit in units if unit.id in self._ids and unit.pose is None]
+
+    def _prompt(self) -> None:
+        if not (waiting := self._waiting()):
+            self.finished.emit()
+            return
+        left = f" ({len(waiting)} to go)" * (len(waiting) > 1)
+        self.hint = f"Put down {waiting[0].name}{left}, or click its base if it is there already. Esc stops."
+        self.changed.emit()

@@ -16,8 +16,8 @@ from tabletop_ar.vision.look.imaging.boxes import Box, Map, Patch
 
 OUTSIDE, FRINGE, FLANK, RIM, BASE, LEGS, CHEST, HEAD, TAB = range(9)
 ZONES = 9
-OPACITY = np.array([0, 0.08, 0.3, 0.7, 0.92, 0.85, 0.85, 0.55, 0.85], np.float32)
-"""For each zone, the chance that a pixel of it shows the model."""
+OPACITY = np.array([0, 0.08, 0.3, 0.7, 0.92, 0.85, 0.85, 0.55, 0.45], np.float32)
+"""For each zone, the chance that a pixel of it shows the model. A tab that is not read is often hidden."""
 
 # Each zone's width at its bottom and top, as shares of the base's; then those heights, of the model's.
 _SOLIDS = (

@@ -22,9 +22,11 @@ _PERSISTING, _CHANCE_PERSISTENCE = 8.0, 0.65
 # When this many suspects keep this much of their edges, the light has changed, and each scores so much less.
 _RELIT_MODELS, _RELIT_PERSISTENCE, _RELIT = 5, 0.35, 0.5
 # With less than this share of a model standing out, little can be seen of its going.
-_FAINT = 0.45
+_FAINT = 0.55
 # An arrival less like its model than the first is no arrival; up to the second, its score is cut.
 _UNLIKE, _WELL_LIKE = -0.6, 1.2
+# With this share of what has changed in colours that are strange to it, a model may have been replaced.
+_OTHER_COLOURS = 0.5
 _LEAST_GAIN = 0.12
 _MOST_SPOTS = 60
 
@@ -89,8 +91,8 @@ class Candidates:
     def seen_to_go(self, model: Model) -> bool:
         """Whether it has only just been lifted, or is awaited, so that it should turn up somewhere."""
         if suspect := self.suspects.get(model):
-            assert model.silhouette
-            return suspect.score > 0 or suspect.departure.mask.values.sum() < _FAINT * model.silhouette.area
+            assert model.silhouette and model.telling
+            return suspect.score > 0 or model.telling.values.sum() < _FAINT * model.silhouette.area
         lifted = model.lifted_in >= self._handful and not model.ousted
         return model.silhouette is None and (model.awaited or lifted)
 
@@ -155,8 +157,11 @@ class Candidates:
         for suspect, persistence in found.items():
             model = suspect.departure.model
             excess = max(persistence - (_RELIT_PERSISTENCE if relit else _CHANCE_PERSISTENCE), 0)
-            # The edges round a model that hardly shows are those of its surroundings.
-            score = suspect.score - _PERSISTING * excess * min(2 * model.showing, 1) - _RELIT * relit
+            if excess and model.silhouette:
+                # They may be those of its surroundings if it hardly shows, or of a model of other colours.
+                strange = suspect.evidence.strangeness(suspect.evidence.arrival(model.kind, model.silhouette))
+                excess *= min(2 * model.showing, 1) * (strange < _OTHER_COLOURS)
+            score = suspect.score - _PERSISTING * excess - _RELIT * relit
             if score > _STAYED:
                 self.suspects[model] = replace(suspect, score=score)
 

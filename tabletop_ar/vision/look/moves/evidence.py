@@ -17,7 +17,7 @@ from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.look.imaging.boxes import Box, Map, Patch
 from tabletop_ar.vision.look.imaging.colours import Palette, Sample, Tally
 from tabletop_ar.vision.look.imaging.difference import Noise
-from tabletop_ar.vision.look.imaging.silhouette import OPACITY, ZONES, Silhouette
+from tabletop_ar.vision.look.imaging.silhouette import BASE, CHEST, LEGS, OPACITY, RIM, TAB, ZONES, Silhouette
 from tabletop_ar.vision.look.models import Kind, Model
 from tabletop_ar.vision.look.reference import Reference
 
@@ -166,10 +166,30 @@ class Evidence:
         odds = np.clip(np.log(arrival.paint.values / self._unknown[part]), -3, 3)
         return float((weights * odds).sum() / (weights.sum() + 1))
 
-    def filled(self, arrival: Arrival) -> float:
-        """The share of an arrival's solid part that has changed."""
-        solid = arrival.opacity.values > 0.6
-        return float(self.changed(arrival.box)[solid].mean()) if solid.any() else 0.0
+    def strangeness(self, arrival: Arrival) -> float:
+        """The share of what has changed in an arrival's middle that is strange to it and to the ground."""
+        part = arrival.box.within(self.box)
+        weights = (arrival.opacity.values > 0.8) * self.changed(arrival.box)
+        anything = _ANYTHING.density(self.new[part])
+        strange = np.maximum(arrival.paint.values, self._ground[part]) < 0.5 * anything
+        return float((weights * strange).sum() / (weights.sum() + 0.05 * arrival.silhouette.area))
+
+    def shows_tab(self, arrival: Arrival) -> bool:
+        """Whether enough of a tag's tab has appeared to say which way its model faces."""
+        tab = self.changed(arrival.box)[arrival.silhouette.zones.over(arrival.box) == TAB]
+        return bool(tab.size and tab.mean() > 0.25)
+
+    def filled(self, arrival: Arrival) -> tuple[float, float]:
+        """How much has changed of an arrival's middle, and of its base's rim where nothing hides that."""
+        box, zones = arrival.box, arrival.silhouette.zones.over(arrival.box)
+        changed, rim = self.changed(box), (zones == RIM) * self._openness[box.within(self.box)] ** 2
+        for model in self.standing:
+            rim = rim * (1 - model.mask.over(box)) if model.mask else rim
+        middle = changed[np.isin(zones, (BASE, LEGS, CHEST))]
+        hidden = 0.15 * np.count_nonzero(zones == RIM) + 1e-3
+        return float(middle.sum() / max(middle.size, 1)), float(
+            ((rim * changed).sum() + hidden) / (rim.sum() + hidden)
+        )
 
     def crowding(self, arrival: Arrival, events: Sequence[Event]) -> float:
         """The share of the picture round an arrival that has changed in a way that no event accounts for."""

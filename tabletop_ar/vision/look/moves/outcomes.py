@@ -18,6 +18,7 @@ from tabletop_ar.vision.look.moves.evidence import Arrival, Event
 # What each deed costs an account before the picture is looked at, in the units of `Evidence.score`.
 _LEAVING, _VANISHING, _TAKING_A_FRIENDS_PLACE = 0.3, 0.6, 0.8
 _FROM_THE_HAND, _FROM_HIDING, _FROM_LONG_AGO, _FROM_THE_DEAD = 0.35, 0.9, 1.2, 2.0
+_LOOK_UNKNOWN = 1.5
 _PER_BASE_MOVED, _FURTHEST_BASES = 0.012, 30
 # With several lifted, each pays this for matching a site worse than another, up to so much worse.
 _MISMATCH, _MOST_MISMATCH = 6.0, 0.15
@@ -27,6 +28,11 @@ _MARGIN = 0.45
 _LIKE, _CROWDED = 0.3, 0.45
 # One that nobody expects must fill this much of its silhouette, and look nearly as like as is usual.
 _FILLED, _STRIKINGLY_LIKE, _NEARLY = 0.7, 1.3, 0.5
+# Something that leaves more than this of the rim of the base unchanged is smaller than the model.
+_RIM = 0.5
+_GLIMPSED = 0.3
+# Something with more than this share of its colours strange to the model is another thing.
+_STRANGE = 0.25
 # Places within this many base widths are one place.
 _SAME_PLACE = 0.4
 _AS_IT_WAS, _GONE = -1, -2
@@ -50,6 +56,7 @@ class Outcome:
     """False if it was hidden, or has been off the table since before the last handful."""
     colours: Tally | None = None
     likeness: float = 0.0
+    shows_tab: bool = False
 
     @property
     def sure(self) -> bool:
@@ -106,6 +113,10 @@ def _choices(found: Candidates, model: Model) -> dict[int, Choice]:
     ):
         bases = math.dist(site.pose.at, model.pose.at) / model.shape.width if model.pose else 0.0
         total = cost + _PER_BASE_MOVED * min(bases, _FURTHEST_BASES) + mismatch
+        if not (model.awaited or found.reference.knows(model.kind)):
+            total += _LOOK_UNKNOWN
+        if model.awaited:
+            total += 0.001 * found.movers.index(model)  # they are given out in order
         if _is_home(model, site.pose) and not model.ousted:
             total = min(total, _LEAVING)
         elif any(_is_home(friend, site.pose) for friend in friends):
@@ -129,7 +140,7 @@ def _mismatches(found: Candidates, model: Model, sites: Sequence[Site]) -> list[
 def _arrived(
     found: Candidates, model: Model, best: Account, close: Sequence[Account], events: Sequence[Event]
 ) -> Outcome:
-    site, reference = found.sites[best[model]], found.reference
+    site = found.sites[best[model]]
     evidence, arrival = site.evidence, site.arrival
     plain, rivals = True, set()
     for account in close:
@@ -137,17 +148,39 @@ def _arrived(
         if not any(other is model or _may_swap(found, model, other, best, account) for other in here):
             plain = plain and bool(here)
             rivals |= {other.id for other in here}
-    likeness, seen_to_go = evidence.likeness(arrival), found.seen_to_go(model)
-    if (seen_to_go or _is_home(model, site.pose)) and reference.knows(model.kind):
-        convincing = likeness >= _LIKE
-    elif seen_to_go or _is_home(model, site.pose):
-        convincing = likeness >= _LIKE and evidence.filled(arrival) > _FILLED
-    else:
-        needed = max(_STRIKINGLY_LIKE, reference.usual_likeness(model.kind) - _NEARLY)
-        convincing = model.follows and likeness >= needed and evidence.filled(arrival) > _FILLED
-    plain = plain and convincing and evidence.crowding(arrival, events) < _CROWDED
+    likeness = evidence.likeness(arrival)
+    plain = plain and _is_convincing(found, model, site) and evidence.crowding(arrival, events) < _CROWDED
     colours = evidence.colours(arrival, [event for event in events if event is not arrival])
-    return Outcome(model, True, arrival, plain, frozenset(rivals), seen_to_go, colours, likeness)
+    seen_to_go = found.seen_to_go(model) and model.pose is not None
+    return Outcome(
+        model,
+        True,
+        arrival,
+        plain,
+        frozenset(rivals),
+        seen_to_go,
+        colours,
+        likeness,
+        evidence.shows_tab(arrival),
+    )
+
+
+def _is_convincing(found: Candidates, model: Model, site: Site) -> bool:
+    """Whether an arrival is like the model, and no die or card. The less expected, the more like."""
+    reference, likeness = found.reference, site.evidence.likeness(site.arrival)
+    middle, rim = site.evidence.filled(site.arrival)
+    whole = middle > _FILLED and rim > _FILLED
+    striking = likeness >= max(_STRIKINGLY_LIKE, reference.usual_likeness(model.kind) - _NEARLY)
+    if not (found.seen_to_go(model) or _is_home(model, site.pose)):
+        return model.follows and whole and striking
+    if not reference.knows(model.kind):
+        return whole and likeness > 0
+    if middle < _GLIMPSED and site.evidence.shows_tab(site.arrival):
+        return False  # a tab alone does not say on which side of it the model stands
+    smaller = middle > _FILLED and rim < _RIM
+    if smaller and not (striking and model in found.suspects):
+        return False
+    return likeness >= _LIKE and site.evidence.strangeness(site.arrival) < _STRANGE
 
 
 def _may_swap(found: Candidates, one: Model, other: Model, best: Account, account: Account) -> bool:

@@ -1,0 +1,67 @@
+"""The window on a table of models with no tags, streamed from 127.0.0.1."""
+
+import math
+from contextlib import contextmanager
+from dataclasses import replace
+
+from tabletop_ar.gui.referee.panels.alert_cards import AlertCard
+from tabletop_ar.live.opening import open_new_game
+from tests.gui.build.bench import fill
+from tests.gui.referee.user import words_in
+from tests.vision.look.table import Table, figure
+from tests.vision.stream_server import StreamServer
+
+
+@contextmanager
+def playing(user, units):
+    table = Table(units)
+    with StreamServer(table.picture()) as server:
+        user.play(replace(open_new_game(table.scenario(units)), source=server.address))
+        user.until(lambda: states(user) == {"seen"} and user.window.canvas.shows_picture)
+        user.settle()
+        yield table, lambda: server.show(table.picture())
+
+
+def states(user):
+    return {unit.state for unit in user.client.view.board.units}
+
+
+def places(user):
+    return sorted((round(unit.pose.x), round(unit.pose.y)) for unit in user.client.view.board.units)
+
+
+def test_one_click_settles_a_doubt(user):
+    units = [figure("Red 1", (3, 5), detachment="A"), figure("Red 2", (3, 7), detachment="B")]
+    with playing(user, units) as (table, show):
+        user.client.select(["Red 1"])
+        user.until(lambda: "followed by its look" in words_in(user.window))
+        table.move("Red 1", 12, 6)
+        table.move("Red 2", 15, 6)
+        show()
+        user.until(lambda: words_in(user.window).count("Is it at the orange outline?") == 2)
+        user.until(lambda: states(user) == {"held"})
+        card = next(card for card in user.window.findChildren(AlertCard) if card.alert.unit == "Red 1")
+        card.buttons[0].click()
+        user.until(lambda: states(user) == {"seen"})
+        user.until(lambda: "orange outline" not in words_in(user.window))
+        assert places(user) == [(12, 6), (15, 6)]
+
+
+def test_a_new_squad_is_clicked_where_it_stands_or_found_as_it_is_put_down(user, qtbot):
+    with playing(user, [figure("Blue 1", (4, 9))]) as (table, show):
+        table.models["there"] = figure("Red there", (8, 5))
+        show()
+        user.press("Ctrl+B")
+        card = user.window.workspace.build.forces.adding
+        fill(qtbot, card.name, "Scout")
+        card.count.setValue(2)
+        fill(qtbot, card.tagging, "Follow by look")
+        user.click(card.add)
+        user.until(lambda: "Put down Scout 1 (2 to go)" in words_in(user.window))
+        user.click_table((8.1, 5))
+        user.until(lambda: user.unit("Scout 1").state == "seen")
+        table.models["later"] = figure("Red later", (12, 7))
+        show()
+        user.until(lambda: states(user) == {"seen"})
+        assert math.dist(user.unit("Scout 2").pose.at, (12, 7)) < 0.3
+        assert "Put down" not in words_in(user.window)

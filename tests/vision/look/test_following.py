@@ -1,0 +1,161 @@
+"""Models with no tag to read, from pictures to the game."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tabletop_ar.game.views.view import View
+from tabletop_ar.table.pieces import Base, Terrain
+from tabletop_ar.table.pose import TABLE_FRAME, turn_between
+from tests.vision.look.table import PLACES, TAB, Game, Thing, die, figure, tree
+from tests.vision.tracking.rig import knocked
+
+WOOD = Terrain(
+    id="Wood",
+    name="Wood",
+    kind="woods",
+    outline=((12, 2), (16, 2), (16, 6), (12, 6)),
+    height=3,
+    pose=TABLE_FRAME,
+)
+
+
+def started(*arguments, **keys):
+    game = Game(*arguments, **keys)
+    game.play()
+    return game
+
+
+def moved(fixes):
+    return {fix.piece for fix in fixes if fix.state == "seen"}
+
+
+@pytest.mark.parametrize("tilt", [3, 40])
+def test_a_moved_model_is_followed_and_nothing_else_stirs(tilt):
+    game = started(tilt=tilt)
+    assert all(map(game.is_followed, PLACES))
+    game.move("Red 2", 16, 10)
+    assert moved(game.play()) == {"Red 2"} and game.is_followed("Red 2")
+    assert View(game.session.position).found_by(game["Red 2"]) == "look"
+
+
+def test_several_move_at_once_into_base_contact_and_onto_a_place_just_left():
+    game = started()
+    game.move("Red 1", *PLACES["Blue 1"])
+    game.move("Blue 1", 12, 9)
+    game.play()
+    assert all(map(game.is_followed, PLACES))
+
+
+def test_doubles_of_one_squad_share_out_their_new_places():
+    game = started()
+    game.move("Red 1", 10, 6)
+    game.move("Red 2", 11, 6)
+    game.play()
+    straight = game.is_followed("Red 1") and game.is_followed("Red 2")
+    assert straight or (game.is_followed("Red 1", "Red 2") and game.is_followed("Red 2", "Red 1"))
+
+
+def test_doubles_of_two_squads_are_asked_about_and_one_answer_settles_both():
+    game = started([figure("Red 1", (3, 5), detachment="A"), figure("Red 2", (3, 7), detachment="B")])
+    game.move("Red 1", 12, 6)
+    game.move("Red 2", 15, 6)
+    game.play(1.6)
+    assert [game[name].state for name in game.models] == ["held", "held"]
+    assert sorted(round(x) for x, _ in game.likely.values()) == [12, 15]
+    game.session.act("move", {"unit": "Red 1", "to": (12, 6)})
+    game.play(0.2)
+    assert game.is_followed("Red 1") and game.is_followed("Red 2") and not game.likely
+
+
+def test_a_lifted_model_is_held_and_dice_of_its_colour_are_not_taken_for_it():
+    game = started()
+    del game.models["Red 1"]
+    game.play()
+    game.things = [
+        die(12, 5),
+        die(13, 6.2, (230, 230, 230)),
+        Thing((8, 6.5), 0.9, (220, 220, 220), square=True),
+    ]
+    assert not moved(game.play(1.2))
+    assert game["Red 1"].state == "held" and math.dist(game["Red 1"].pose.at, PLACES["Red 1"]) < 0.2
+
+
+def test_an_arm_of_a_models_colour_at_rest_moves_nothing_and_the_move_under_it_is_found():
+    game = started()
+    game.arm = (5, 10)
+    game.play()
+    game.move("Blue 1", 5.5, 6)
+    assert not moved(game.play(1.0))
+    game.arm = None
+    game.play()
+    assert all(map(game.is_followed, PLACES))
+
+
+def test_a_shifted_tree_moves_nothing_and_a_model_half_under_it_is_found():
+    game = Game(terrain=[WOOD])
+    game.things = [tree(13, 4)]
+    game.play()
+    game.things = [tree(13.6, 4.5)]
+    assert not game.play()
+    game.move("Red 3", 12.9, 4.2)
+    game.play()
+    assert game["Red 3"].state == "seen" and game.off("Red 3") <= min(game["Red 3"].error, 0.3)
+
+
+def test_changing_light_and_a_creeping_camera_move_nothing():
+    game = started()
+    game.light = np.linspace(0.55, 1.1, 480)[:, None] * (0.9, 1.0, 1.1)
+    game.camera = knocked(game.camera, (0.1, -0.15, 0.1))
+    game.play(1.6)
+    game.move("Blue 2", 9, 7)
+    game.play(0.6)
+    assert all(map(game.is_followed, PLACES))
+
+
+def test_an_oblong_base_gives_its_heading_and_the_look_its_front():
+    game = started([figure("Red tank", (5, 5), base=Base(1.0, 1.5, round=False), height=0.4)])
+    game.move("Red tank", 11, 7, 230)
+    game.play()
+    assert game.is_followed("Red tank") and abs(turn_between(game["Red tank"].pose.heading, 230)) < 8
+
+
+def test_a_tagged_model_is_followed_with_its_tag_covered_and_the_tag_then_corrects_it():
+    game = Game([figure("Red 1", (5, 6), follow=False, mount=replace(TAB, tag=100))])
+    game.play(0.6)
+    game.things = [Thing((12, 4.8), 0.7, (30, 80, 30), 0.1, square=True)]
+    game.play()
+    game.move("Red 1", 12, 6)
+    assert game.play(0.6)[-1].found_by == "look" and game.is_followed("Red 1")
+    game.things = []
+    (fix,) = game.play(0.6)
+    assert (fix.found_by, fix.correction) == ("tag", True) and game.off("Red 1") < 0.06
+
+
+def test_a_squad_is_found_as_it_is_put_down_and_dice_are_not():
+    squad = [figure(f"Red {number}", None) for number in (1, 2, 3)]
+    game = started(squad)
+    game.session.act("put-down", {"unit": [unit.id for unit in squad]})
+    game.play(0.1)
+    game.things = [die(3, 3)]
+    assert not moved(game.play())
+    game.models["Red 1"] = figure("Red 1", (6, 6))
+    game.play()
+    assert game.is_followed("Red 1") and game["Red 2"].pose is None
+    game.models |= {"Red 2": figure("Red 2", (10, 6)), "Red 3": figure("Red 3", (13, 6))}
+    game.play()
+    assert sorted(round(game[unit.id].pose.x) for unit in squad) == [6, 10, 13]
+    assert not game.session.position.awaited
+
+
+def test_a_resumed_game_ticks_off_each_model_as_it_is_put_back():
+    game = started()
+    away, game.models = game.models, {}
+    game.connect(resuming=True)
+    game.play()
+    assert not game.processor.snapshot().back_in_place
+    game.models = {name: away[name] for name in ("Red 1", "Blue 2")}
+    game.play()
+    assert game.processor.snapshot().back_in_place == {"Red 1", "Blue 2"}
