@@ -21,6 +21,8 @@ from tabletop_ar.vision.tracking.stages import LookRequest
 _PASSING_SECONDS = 0.6
 # A tag's place is taken up again once it differs by this many inches.
 _TAG_MOVED = 0.1
+# A model that has left another camera's view is expected in this one for so long.
+_HANDING_OVER_SECONDS = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +133,9 @@ class LookFollower:
                 self._take_in(self._skipped, request.layout)
             self._skipped = None
             self._note_hands(watcher, registration)
+            for key, model in self._models.items():
+                unseen = bool(model.mask and model.mask.box.empty)
+                model.missed = unseen and rest.time - request.lifted.get(key, -math.inf) < _HANDING_OVER_SECONDS
             self._take_in(rest, request.layout)
             self._take_places(request)
         self._tags, self._tags_read = rest.tags, len(request.by_tag)
@@ -198,7 +203,7 @@ class LookFollower:
             elsewhere = (
                 unit.pose and model.pose and math.dist(unit.pose.at, model.pose.at) > model.shape.width
             )
-            at_a_loss = not (model.silhouette and model.sure) and not (said and said.sure)
+            at_a_loss = not (model.silhouette and model.sure and not model.hidden) and not (said and said.sure)
             if elsewhere and at_a_loss and unit.state == "seen" and key not in request.lifted:
                 places.setdefault(key, unit.pose)
         self._placed = {}

@@ -60,6 +60,8 @@ class Model:
     """The number of the handful in which it was last taken off the table."""
     ousted: bool = False
     """Another model took its place, or it was put beside the table, so it is probably a casualty."""
+    missed: bool = False
+    """Out of this camera's sight, and no other camera sees it any more."""
     covered: bool = False
     """It could not be judged in the last picture, as when under an arm."""
     tagged: bool = False

@@ -10,7 +10,7 @@ from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.look.imaging.boxes import Box, Map, Patch
 from tabletop_ar.vision.look.imaging.colours import Palette, Sample, Tally
 from tabletop_ar.vision.look.imaging.difference import Noise
-from tabletop_ar.vision.look.imaging.silhouette import FLANK, FRINGE, OPACITY, ZONES
+from tabletop_ar.vision.look.imaging.silhouette import FLANK, FRINGE, OPACITY, ZONES, Shape
 from tabletop_ar.vision.look.imaging.viewpoint import Viewpoint
 from tabletop_ar.vision.look.models import Kind, Model
 from tabletop_ar.vision.look.portrait import Portrait
@@ -58,9 +58,9 @@ class Reference:
     def standing(self) -> list[Model]:
         return [model for model in self.models.values() if model.silhouette]
 
-    def stand(self, model: Model, pose: Pose) -> None:
-        """Puts a model at a pose. Its mask is only its outline until it is studied."""
-        model.silhouette = self.view.silhouette(model.shape, pose)
+    def stand(self, model: Model, pose: Pose, shape: Shape | None = None) -> None:
+        """Puts a model at a pose, perhaps as a shape that fits better. Its mask is rough until it is studied."""
+        model.silhouette = self.view.silhouette(shape or model.shape, pose)
         box = model.silhouette.box.overlap(self.view.box)
         model.telling = model.mask = Patch(box, OPACITY[model.silhouette.zones.over(box)])
 

@@ -57,11 +57,14 @@ class RestWatcher:
         self._stirred = self._table.copy()
         """Cells that have moved since they were last judged."""
         self._calmed, self._calmed_at = 0, frame.time
-        self._judged_at = self._busy_since = frame.time
+        self._judged_at = self._busy_since = self._all_calm_at = frame.time
         self._calm_at = np.full(shape, frame.time)
 
     def update(self, frame: Frame, calm: Flags) -> None:
         now, last, self._thumbnail = frame.time, self._thumbnail, frame.picture.thumbnail()
+        if self.still and calm.all() and not self.moving.any():
+            self._busy_since = self._all_calm_at = now
+            return
         self.moving = cast(Flags, cv2.erode((~calm).view(np.uint8), _NARROWING).view(bool))
         if now - self._busy_since >= _HASTY_SECONDS and self._is_paused(last):
             self.moving = np.zeros_like(self.moving)
@@ -93,7 +96,7 @@ class RestWatcher:
 
     def seconds_moving(self, pixels: Floats, now: float) -> Floats:
         """For how long something has been moving without a break at each pixel."""
-        return cast(Floats, now - self._calm_at[self._cells(pixels)])
+        return cast(Floats, now - np.maximum(self._calm_at[self._cells(pixels)], self._all_calm_at))
 
     def _is_paused(self, last: Pixels) -> bool:
         changed = (cv2.absdiff(self._thumbnail, last) > _PAUSE_LEVELS) & self._table

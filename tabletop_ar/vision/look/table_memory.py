@@ -242,7 +242,7 @@ class TableMemory:
             # A turn is measured from the last heading. An oblong base always gives its line.
             turn_error = min(max(turn_error, model.turn_error), math.inf if model.shape.base.round else 180.0)
         pose = Pose(*fitted.at, heading)
-        self.reference.stand(model, pose)
+        self.reference.stand(model, pose, arrival.silhouette.shape)
         model.pose, model.turn_error = pose, turn_error
         model.error = self.view.error(model.shape, pose, arrival.error)
         model.rivals |= outcome.rivals

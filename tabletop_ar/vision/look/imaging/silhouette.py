@@ -81,6 +81,7 @@ class Shape:
 class Silhouette:
     """A shape at a pose, as one camera sees it."""
 
+    shape: Shape
     pose: Pose
     zones: Patch
     foot: Floats

@@ -110,7 +110,7 @@ def framed(picture: Pixels, placing: Floats, shape: tuple[int, int]) -> Pixels:
 
 def exposed_as(picture: Pixels, reference: Pixels) -> tuple[Pixels, float]:
     """The picture with the reference's exposure and white balance, and how many times brighter it was."""
-    step = max(round(np.sqrt(picture.size / 3 / 12_000)), 1)
+    step = max(round(np.sqrt(picture.size / 3 / 5_000)), 1)
     new, old = (each[::step, ::step].reshape(-1, 3).astype(np.float32) for each in (picture, reference))
     ratios = np.log((new[:, 0] + _DARK) / (old[:, 0] + _DARK))
     usual = float(np.median(ratios))

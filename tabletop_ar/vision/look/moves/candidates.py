@@ -20,7 +20,7 @@ _STAYED, _PERHAPS_GONE, _PLAINLY_GONE = -1.1, -0.3, 1.0
 # Edges that are still there count for a model having stayed, by this much for all that is beyond chance.
 _PERSISTING, _CHANCE_PERSISTENCE = 8.0, 0.65
 # When this many suspects keep this much of their edges, the light has changed, and each scores so much less.
-_RELIT_MODELS, _RELIT_PERSISTENCE, _RELIT = 5, 0.35, 0.5
+_RELIT_MODELS, _RELIT_PERSISTENCE, _RELIT = 5, 0.35, 1.3
 # With less than this share of a model standing out, little can be seen of its going.
 _FAINT = 0.55
 # An arrival less like its model than the first is no arrival; up to the second, its score is cut.
@@ -46,6 +46,8 @@ class Site:
 
     evidence: Evidence
     arrival: Arrival
+    gain: float
+    """Its score with the likely suspects gone, less the doubt."""
     doubt: float
     """Taken off its score, since any model scores where much has changed, even one of other colours."""
 
@@ -70,6 +72,7 @@ class Candidates:
         self.reference, self.picture = reference, picture
         self._spots, self._told, self._handful = spots[:_MOST_SPOTS], told, reference.handful
         self._palettes: dict[Kind, Palette] = {}
+        self._relit = False
         self.suspects: dict[Model, Suspect] = {}
         self.sites: list[Site] = []
         self.movers: list[Model] = []
@@ -94,7 +97,7 @@ class Candidates:
             assert model.silhouette and model.telling
             return suspect.score > 0 or model.telling.values.sum() < _FAINT * model.silhouette.area
         lifted = model.lifted_in >= self._handful and not model.ousted
-        return model.silhouette is None and (model.awaited or lifted)
+        return model.missed or model.silhouette is None and (model.awaited or lifted)
 
     def scores(self) -> tuple[Floats, Floats]:
         """What each event scores alone and with each other: first each suspect's staying, then each site."""
@@ -154,6 +157,7 @@ class Candidates:
                     if (score := evidence.score([departure], departure.box) / area) > _STAYED:
                         found[Suspect(evidence, departure, score)] = evidence.persistence(departure.mask)
         relit = sum(persistence > _RELIT_PERSISTENCE for persistence in found.values()) >= _RELIT_MODELS
+        self._relit = relit
         for suspect, persistence in found.items():
             model = suspect.departure.model
             excess = max(persistence - (_RELIT_PERSISTENCE if relit else _CHANCE_PERSISTENCE), 0)
@@ -177,8 +181,10 @@ class Candidates:
             gain /= arrival.silhouette.area
             likeness = evidence.likeness(arrival)
             doubt = 0.8 * gain * min(max(1 - likeness / _WELL_LIKE, 0), 1) * self.reference.knows(kind)
+            if self._relit:
+                doubt += _PERSISTING * max(evidence.persistence(arrival.opacity) - _RELIT_PERSISTENCE, 0)
             if gain - doubt > _LEAST_GAIN and likeness > _UNLIKE:
-                self.sites.append(Site(evidence, arrival, doubt))
+                self.sites.append(Site(evidence, arrival, gain - doubt, doubt))
 
 
 def _collide(arrival: Arrival, other: Event) -> bool:

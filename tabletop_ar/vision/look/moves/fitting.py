@@ -25,6 +25,10 @@ _LEAST_SCORE = -0.15
 _AS_GOOD, _AS_GOOD_SHARE = 0.12, 0.1
 # Two bases' middles are at least this share of their two widths apart: under a half, to allow for error.
 _NEAREST = 0.36
+# A model's height is in doubt by so many steps down and up, each of this ratio and costing this share.
+_HEIGHT_STEPS, _HEIGHT_STEP, _PER_HEIGHT_STEP = {-1: 2, 1: 5}, 1.25, 0.1
+# Height matters once the top appears this many base widths to one side.
+_LEANING = 0.6
 _CIRCLE = Base(2.0).outline[::3]
 
 
@@ -74,6 +78,7 @@ class Fitter:
             fits = [(*self._near(view.silhouette(shape, each), reach), each) for each in turned]
             scores, feet, pose = max(fits, key=lambda fit: float(fit[0].max()))
             pose = Pose(*view.place(feet.reshape(-1, 2)[scores.argmax()], shape.elevation), pose.heading)
+        shape, pose = self._stature(shape, pose)
         scores, feet = self._near(view.silhouette(shape, pose), 2.4 * reach)
         close = np.hypot(*(feet - feet[len(feet) // 2, feet.shape[1] // 2]).transpose(2, 0, 1)) <= reach
         peak = float(scores[close].max())
@@ -85,6 +90,27 @@ class Fitter:
         furthest = feet[hill][np.hypot(*(feet[hill] - foot).T).argmax()]
         error = math.dist(at, view.place(furthest, shape.elevation))
         return view.silhouette(shape, Pose(*at, pose.heading)), error
+
+    def _stature(self, shape: Shape, pose: Pose) -> tuple[Shape, Pose]:
+        """The height that fits best, and the place with it. From the side, a wrong height misplaces a base."""
+        view = self._view
+        if shape.height * view.lean(pose) < _LEANING * shape.width:
+            return shape, pose
+
+        def fit(steps: int) -> tuple[float, Shape, Floats]:
+            taller = replace(shape, height=shape.height * _HEIGHT_STEP**steps)
+            silhouette = view.silhouette(taller, pose)
+            scores, feet = self._near(silhouette, 0.45 * view.base_pixels)
+            score = float(scores.max()) * silhouette.area / view.base_pixels**2 * (1 - _PER_HEIGHT_STEP * abs(steps))
+            return score, taller, feet.reshape(-1, 2)[scores.argmax()]
+
+        best = fit(0)
+        for way in (-1, 1):
+            for steps in range(1, _HEIGHT_STEPS[way] + 1):
+                if (other := fit(way * steps))[0] <= best[0]:
+                    break
+                best = other
+        return best[1], Pose(*view.place(best[2], shape.elevation), pose.heading)
 
     def _tiles(self, spot: Box) -> Iterator[Box]:
         side = _TILE_BASES * self._view.base_pixels

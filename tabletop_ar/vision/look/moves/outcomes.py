@@ -14,11 +14,12 @@ from tabletop_ar.vision.look.models import Model
 from tabletop_ar.vision.look.moves.accounts import Choice, best_accounts
 from tabletop_ar.vision.look.moves.candidates import Candidates, Site
 from tabletop_ar.vision.look.moves.evidence import Arrival, Event
+from tabletop_ar.vision.look.moves.fitting import collide
 
 # What each deed costs an account before the picture is looked at, in the units of `Evidence.score`.
 _LEAVING, _VANISHING, _TAKING_A_FRIENDS_PLACE = 0.3, 0.6, 0.8
 _FROM_THE_HAND, _FROM_HIDING, _FROM_LONG_AGO, _FROM_THE_DEAD = 0.35, 0.9, 1.2, 2.0
-_LOOK_UNKNOWN = 1.5
+_LOOK_UNKNOWN, _ESCAPING = 1.5, 1.4
 _PER_BASE_MOVED, _FURTHEST_BASES = 0.012, 30
 # With several lifted, each pays this for matching a site worse than another, up to so much worse.
 _MISMATCH, _MOST_MISMATCH = 6.0, 0.15
@@ -30,7 +31,7 @@ _LIKE, _CROWDED = 0.3, 0.45
 _FILLED, _STRIKINGLY_LIKE, _NEARLY = 0.7, 1.3, 0.5
 # Something that leaves more than this of the rim of the base unchanged is smaller than the model.
 _RIM = 0.5
-_GLIMPSED = 0.3
+_GLIMPSED, _PLAIN_GAIN = 0.3, 1.0
 # Something with more than this share of its colours strange to the model is another thing.
 _STRANGE = 0.25
 # Places within this many base widths are one place.
@@ -98,9 +99,9 @@ def _choices(found: Candidates, model: Model) -> dict[int, Choice]:
     """Each fate that a model may have met, with the event that stands for it and what it costs."""
     choices = {_AS_IT_WAS: Choice(None, 0.0)}
     if model in found.suspects:
-        choices = {_AS_IT_WAS: Choice(found.movers.index(model), 0.0), _GONE: Choice(None, -_VANISHING)}
-        cost = _LEAVING
-    elif model.silhouette:
+        vanishing, cost = (_LEAVING, _ESCAPING) if _is_taken(found, model) else (_VANISHING, _LEAVING)
+        choices = {_AS_IT_WAS: Choice(found.movers.index(model), 0.0), _GONE: Choice(None, -vanishing)}
+    elif model.silhouette and not model.missed:
         cost = _FROM_HIDING
     else:
         cost = (
@@ -123,6 +124,16 @@ def _choices(found: Candidates, model: Model) -> dict[int, Choice]:
             total += _TAKING_A_FRIENDS_PLACE
         choices[number] = Choice(len(found.suspects) + number, -total)
     return choices
+
+
+def _is_taken(found: Candidates, model: Model) -> bool:
+    """Whether an enemy seems to stand in a model's place, so that it is more likely lost than moved."""
+    enemies = (site for site in found.sites if site.arrival.kind.side != model.kind.side)
+    return any(site.gain > _PLAIN_GAIN and _is_overlapping(model, site) for site in enemies)
+
+
+def _is_overlapping(model: Model, site: Site) -> bool:
+    return model.pose is not None and collide(model.shape, model.pose, site.arrival.kind.shape, site.pose)
 
 
 def _mismatches(found: Candidates, model: Model, sites: Sequence[Site]) -> list[float]:
