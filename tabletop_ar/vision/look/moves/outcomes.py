@@ -160,7 +160,7 @@ def _arrived(
             plain = plain and bool(here)
             rivals |= {other.id for other in here}
     likeness = evidence.likeness(arrival)
-    plain = plain and _is_convincing(found, model, site) and evidence.crowding(arrival, events) < _CROWDED
+    plain = plain and not _is_makeshift(found, model, best) and _is_convincing(found, model, site) and evidence.crowding(arrival, events) < _CROWDED
     colours = evidence.colours(arrival, [event for event in events if event is not arrival])
     seen_to_go = found.seen_to_go(model) and model.pose is not None
     return Outcome(
@@ -192,6 +192,23 @@ def _is_convincing(found: Candidates, model: Model, site: Site) -> bool:
     if smaller and not (striking and model in found.suspects):
         return False
     return likeness >= _LIKE and site.evidence.strangeness(site.arrival) < _STRANGE
+
+
+def _is_makeshift(found: Candidates, model: Model, best: Account) -> bool:
+    """Whether a model's site may be only the best of a bad lot, or the leftovers of another's arrival."""
+    site = found.sites[best[model]]
+    chosen = [found.sites[fate] for fate in best.values() if fate >= 0]
+    spare = {
+        (round(other.pose.x / model.shape.width / 2), round(other.pose.y / model.shape.width / 2))
+        for other in found.sites
+        if other.gain > _PLAIN_GAIN and not any(other.arrival.box.meets(each.arrival.box) for each in chosen)
+    }
+    if len(spare) >= 2 and site.evidence.likeness(site.arrival) < _STRIKINGLY_LIKE + _NEARLY:
+        return True
+    opacity = site.arrival.opacity
+    shared = sum((opacity.values * each.arrival.opacity.over(opacity.box)).sum() for each in chosen if each is not site)
+    plainly_left = model in found.suspects and found.suspects[model].score > _PLAIN_GAIN
+    return not plainly_left and bool(shared > 0.25 * (opacity.values**2).sum())
 
 
 def _may_swap(found: Candidates, one: Model, other: Model, best: Account, account: Account) -> bool:
