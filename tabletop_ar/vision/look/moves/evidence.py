@@ -183,6 +183,8 @@ class Evidence:
         """How much has changed of an arrival's middle, and of its base's rim where nothing hides that."""
         box, zones = arrival.box, arrival.silhouette.zones.over(arrival.box)
         changed, rim = self.changed(box), (zones == RIM) * self._openness[box.within(self.box)] ** 2
+        # A rim that has the ground's own colour says nothing by being unchanged.
+        rim = rim * np.maximum(changed, arrival.paint.values < self._unknown[box.within(self.box)])
         for model in self.standing:
             rim = rim * (1 - model.mask.over(box)) if model.mask else rim
         middle = changed[np.isin(zones, (BASE, LEGS, CHEST))]

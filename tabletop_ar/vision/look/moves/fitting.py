@@ -24,7 +24,7 @@ _LEAST_SCORE = -0.15
 # A place that scores this much less than the best, or this share less, may still be the true one.
 _AS_GOOD, _AS_GOOD_SHARE = 0.12, 0.1
 # Two bases' middles are at least this share of their two widths apart: under a half, to allow for error.
-_NEAREST = 0.36
+_NEAREST = 0.41
 # A model's height is in doubt by so many steps down and up, each of this ratio and costing this share.
 _HEIGHT_STEPS, _HEIGHT_STEP, _PER_HEIGHT_STEP = {-1: 2, 1: 5}, 1.25, 0.1
 # Height matters once the top appears this many base widths to one side.
@@ -56,12 +56,12 @@ class Fitter:
 
     def arrivals(self, spots: Sequence[Box], most: int) -> list[Arrival]:
         """The best places at or beside these spots."""
-        peaks = [peak for spot in spots for tile in self._tiles(spot) for peak in self._peaks(tile, most)]
+        peaks = [peak for spot in spots for tile in self._tiles(spot) for peak in self._peaks(tile, 2 * most)]
         found: list[Arrival] = []
         tried: list[Pose] = []
         apart = self._kind.shape.width
         for _, pose in sorted(peaks, key=lambda peak: -peak[0]):
-            if len(tried) < most and all(math.dist(pose.at, other.at) > 0.45 * apart for other in tried):
+            if len(found) < most and len(tried) < 2 * most and all(math.dist(pose.at, other.at) > 0.45 * apart for other in tried):
                 tried.append(pose)
                 silhouette, error = self.refined(pose)
                 known = any(math.dist(silhouette.pose.at, a.silhouette.pose.at) < 0.2 * apart for a in found)
