@@ -23,6 +23,7 @@ _PASSING_SECONDS = 0.6
 _TAG_MOVED = 0.1
 # A model that has left another camera's view is expected in this one for so long.
 _HANDING_OVER_SECONDS = 10.0
+_ONE_HANDFUL_SECONDS = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,10 +133,7 @@ class LookFollower:
             if self._skipped:
                 self._take_in(self._skipped, request.layout)
             self._skipped = None
-            self._note_hands(watcher, registration)
-            for key, model in self._models.items():
-                unseen = bool(model.mask and model.mask.box.empty)
-                model.missed = unseen and rest.time - request.lifted.get(key, -math.inf) < _HANDING_OVER_SECONDS
+            self._note_hands(request, watcher, registration)
             self._take_in(rest, request.layout)
             self._take_places(request)
         self._tags, self._tags_read = rest.tags, len(request.by_tag)
@@ -164,13 +162,18 @@ class LookFollower:
         ]
         return bool(unread) and bool(watcher.stirred(rest.registration.image_from_table(unread)).any())
 
-    def _note_hands(self, watcher: RestWatcher, registration: Registration) -> None:
-        """A model that cannot be seen may have been taken by any hand that has been over it."""
-        hidden = [m for m in self._models.values() if m.silhouette and m.pose and m.hidden and not m.handled]
-        if hidden:
-            pixels = registration.image_from_table([model.pose.at for model in hidden if model.pose])
-            for model, stirred in zip(hidden, watcher.stirred(pixels), strict=True):
-                model.handled = bool(stirred)
+    def _note_hands(self, request: LookRequest, watcher: RestWatcher, registration: Registration) -> None:
+        """Notes which of the models that cannot be seen here may have been in a hand."""
+        now, lifted = request.frame.time, request.lifted
+        hidden = [m for m in self._models.values() if m.silhouette and m.pose and m.hidden]
+        pixels = registration.image_from_table(np.reshape([m.pose.at for m in hidden if m.pose], (-1, 2)))
+        for model, stirred in zip(hidden, watcher.stirred(pixels).tolist(), strict=True):
+            model.touched, model.handled = stirred, model.handled or stirred
+        latest = max(lifted.values(), default=-math.inf)
+        for key, model in self._models.items():
+            out_of_view = bool(model.mask and model.mask.box.empty)
+            model.missed = out_of_view and now - lifted.get(key, -math.inf) < _HANDING_OVER_SECONDS
+            model.overtaken = not model.follows and lifted.get(key, -math.inf) < latest - _ONE_HANDFUL_SECONDS
 
     def _take_in(self, rest: _Rest, layout: Layout) -> None:
         told = {}

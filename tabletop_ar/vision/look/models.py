@@ -54,6 +54,8 @@ class Model:
     """Other models that may be the one standing here."""
     vouched_for: bool = False
     """The referee has said where it is, during this game."""
+    touched: bool = True
+    """Something has moved over it since the last picture, as far as is known."""
     handled: bool = False
     """A hand has been over it while it was hidden."""
     lifted_in: int = 0
@@ -62,6 +64,8 @@ class Model:
     """Another model took its place, or it was put beside the table, so it is probably a casualty."""
     missed: bool = False
     """Out of this camera's sight, and no other camera sees it any more."""
+    overtaken: bool = False
+    """Another camera sees it, or others have been lifted since, so what turns up next is not likely to be it."""
     covered: bool = False
     """It could not be judged in the last picture, as when under an arm."""
     tagged: bool = False

@@ -9,8 +9,9 @@ from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pieces import Terrain
 from tabletop_ar.table.pose import Flags, Pose
 from tabletop_ar.vision.frames import Picture, Pixels
-from tabletop_ar.vision.look.imaging.boxes import Box
+from tabletop_ar.vision.look.imaging.boxes import Box, Patch
 from tabletop_ar.vision.look.imaging.difference import Difference, Noise
+from tabletop_ar.vision.look.imaging.silhouette import FRINGE
 from tabletop_ar.vision.look.imaging.steadying import Shading, Steadier, exposed_as
 from tabletop_ar.vision.look.imaging.viewpoint import Viewpoint
 from tabletop_ar.vision.look.models import Model
@@ -101,6 +102,7 @@ class TableMemory:
         busy = np.count_nonzero(covered & view.on_table) > _BUSY * np.count_nonzero(view.on_table)
         self._busy_since = min(self._busy_since, now) if busy else math.inf
         spots = difference.spots(view.on_table & (1 - covered))
+        spots += self._glimpses(difference, spots)
         outcomes = outcomes_of(Candidates(reference, new, noise, covered, spots, told))
         if busy and now - self._busy_since < _ARM_SECONDS:
             self._settle_plain_moves(new, covered, outcomes, told)
@@ -145,6 +147,18 @@ class TableMemory:
         off = math.dist(model.pose.at, model.silhouette.pose.at)
         fit = (0.14 if model.showing > _PLAINLY_SHOWING else 0.2) * model.shape.width
         model.error = off + self.view.error(model.shape, model.pose, fit)
+
+    def _glimpses(self, difference: Difference, spots: Sequence[Box]) -> list[Box]:
+        """Spots for the models of which so little shows that their going would make none."""
+        boxes = []
+        for model in self.reference.standing if spots else ():
+            assert model.silhouette and model.mask
+            box = model.mask.box
+            if model.screened and model.showing < _PLAINLY_SHOWING and not (box.empty or model.tagged):
+                outline = Patch(box, model.silhouette.zones.over(box) > FRINGE)
+                if not any(box.meets(spot) for spot in spots) and difference.stirs(outline):
+                    boxes.append(box.grown(-min(box.shape) / 3))
+        return boxes
 
     def _covered(self, difference: Difference, moving: Pixels, now: float) -> Pixels:
         """Where the table cannot be judged."""

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.look.imaging.boxes import Box, Map
+from tabletop_ar.vision.look.imaging.boxes import Box, Map, Patch
 from tabletop_ar.vision.look.imaging.colours import Sample, contrast_of
 from tabletop_ar.vision.look.imaging.steadying import halved
 
@@ -20,6 +20,7 @@ _SHADED = 0.12
 # Anything wider than this many bases, and this many inches, may be an arm.
 _ARM_BASES, _ARM_INCHES = 1.9, 1.8
 _ARM_MODELS = 6
+_FEW_PIXELS = 2
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,12 @@ class Difference:
         side = max(round(0.3 * self._base) | 1, 3)
         crowded = cv2.boxFilter(self._changed, -1, (side, side), normalize=False) > 0.5 * side**2
         self._solid = crowded.view(np.uint8)
+
+    def stirs(self, outline: Patch) -> bool:
+        """Whether even a few pixels have changed where a map is non-zero."""
+        left, top, right, bottom = (edge // 2 for edge in outline.box)
+        inside = outline.over(Box(2 * left, 2 * top, 2 * right, 2 * bottom))[::2, ::2] > 0
+        return int(np.count_nonzero(self._changed[top:bottom, left:right] & inside)) >= _FEW_PIXELS
 
     def share_of(self, area: Pixels) -> float:
         """How much of an area has changed."""

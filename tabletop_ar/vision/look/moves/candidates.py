@@ -96,7 +96,7 @@ class Candidates:
         if suspect := self.suspects.get(model):
             assert model.silhouette and model.telling
             return suspect.score > 0 or model.telling.values.sum() < _FAINT * model.silhouette.area
-        lifted = model.lifted_in >= self._handful and not model.ousted
+        lifted = model.lifted_in >= self._handful and not (model.ousted or model.overtaken)
         return model.missed or model.silhouette is None and (model.awaited or lifted)
 
     def scores(self) -> tuple[Floats, Floats]:

@@ -18,8 +18,8 @@ from tabletop_ar.vision.look.moves.fitting import collide
 
 # What each deed costs an account before the picture is looked at, in the units of `Evidence.score`.
 _LEAVING, _VANISHING, _TAKING_A_FRIENDS_PLACE = 0.3, 0.6, 0.8
-_FROM_THE_HAND, _FROM_HIDING, _FROM_LONG_AGO, _FROM_THE_DEAD = 0.35, 0.9, 1.2, 2.0
-_LOOK_UNKNOWN, _ESCAPING = 1.5, 1.4
+_FROM_THE_HAND, _FROM_HIDING, _FROM_LONG_AGO, _FROM_THE_DEAD = 0.35, 0.8, 0.9, 2.0
+_LOOK_UNKNOWN, _ESCAPING, _UNTOUCHED = 1.5, 1.4, 0.8
 _PER_BASE_MOVED, _FURTHEST_BASES = 0.012, 30
 # With several lifted, each pays this for matching a site worse than another, up to so much worse.
 _MISMATCH, _MOST_MISMATCH = 6.0, 0.15
@@ -102,7 +102,7 @@ def _choices(found: Candidates, model: Model) -> dict[int, Choice]:
         vanishing, cost = (_LEAVING, _ESCAPING) if _is_taken(found, model) else (_VANISHING, _LEAVING)
         choices = {_AS_IT_WAS: Choice(found.movers.index(model), 0.0), _GONE: Choice(None, -vanishing)}
     elif model.silhouette and not model.missed:
-        cost = _FROM_HIDING
+        cost = _FROM_HIDING + _UNTOUCHED * (not model.touched)
     else:
         cost = (
             _FROM_THE_HAND if found.seen_to_go(model) else _FROM_THE_DEAD if model.ousted else _FROM_LONG_AGO
@@ -162,7 +162,8 @@ def _arrived(
     likeness = evidence.likeness(arrival)
     plain = plain and not _is_makeshift(found, model, best) and _is_convincing(found, model, site) and evidence.crowding(arrival, events) < _CROWDED
     colours = evidence.colours(arrival, [event for event in events if event is not arrival])
-    seen_to_go = found.seen_to_go(model) and model.pose is not None
+    faint = model in found.suspects and found.suspects[model].score < _VANISHING
+    seen_to_go = found.seen_to_go(model) and model.pose is not None and (plain or not faint)
     return Outcome(
         model,
         True,
