@@ -206,7 +206,9 @@ class LookFollower:
             elsewhere = (
                 unit.pose and model.pose and math.dist(unit.pose.at, model.pose.at) > model.shape.width
             )
-            at_a_loss = not (model.silhouette and model.sure and not model.hidden) and not (said and said.sure)
+            at_a_loss = not (model.silhouette and model.sure and not model.hidden) and not (
+                said and said.sure
+            )
             if elsewhere and at_a_loss and unit.state == "seen" and key not in request.lifted:
                 places.setdefault(key, unit.pose)
         self._placed = {}

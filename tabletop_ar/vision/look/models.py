@@ -65,7 +65,7 @@ class Model:
     missed: bool = False
     """Out of this camera's sight, and no other camera sees it any more."""
     overtaken: bool = False
-    """Another camera sees it, or others have been lifted since, so what turns up next is not likely to be it."""
+    """Another camera sees it, or others have been lifted since, so what turns up is probably not it."""
     covered: bool = False
     """It could not be judged in the last picture, as when under an arm."""
     tagged: bool = False

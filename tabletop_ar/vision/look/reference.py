@@ -59,7 +59,7 @@ class Reference:
         return [model for model in self.models.values() if model.silhouette]
 
     def stand(self, model: Model, pose: Pose, shape: Shape | None = None) -> None:
-        """Puts a model at a pose, perhaps as a shape that fits better. Its mask is rough until it is studied."""
+        """Puts a model at a pose, perhaps as a shape that fits better. Its mask is rough until studied."""
         model.silhouette = self.view.silhouette(shape or model.shape, pose)
         box = model.silhouette.box.overlap(self.view.box)
         model.telling = model.mask = Patch(box, OPACITY[model.silhouette.zones.over(box)])

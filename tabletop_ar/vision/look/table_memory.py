@@ -132,12 +132,16 @@ class TableMemory:
                         reference.study(other)
             reference.stand(model, pose)
             model.know(pose, 0.0, 0.0)
-            for other in reference.models.values():
-                other.rivals.discard(model.id)
+            self._rule_out(model)
         placed = [model for model, pose in poses.items() if pose]
         reference.introduce(placed)
         for model in placed:
             self._allow_for_click(model)
+
+    def _rule_out(self, model: Model) -> None:
+        """A model whose place is sure is nobody's rival."""
+        for other in self.reference.models.values():
+            other.rivals.discard(model.id)
 
     def _allow_for_click(self, model: Model) -> None:
         """A place given by eye gives way to where the model fits if that is plain; else its error grows."""
@@ -231,7 +235,7 @@ class TableMemory:
         model, arrival = outcome.model, outcome.arrival
         on_table = arrival is not None and self.view.holds(arrival.silhouette.pose.at)
         model.likely = None
-        if arrival and on_table and (outcome.sure or outcome.seen_to_go):
+        if arrival and on_table and (outcome.plain or outcome.seen_to_go):
             self._arrive(outcome, arrival, new)
         elif arrival and not outcome.seen_to_go:
             model.likely, model.doubted = arrival.silhouette.pose if on_table else None, True
@@ -261,5 +265,7 @@ class TableMemory:
         model.error = self.view.error(model.shape, pose, arrival.error)
         model.rivals |= outcome.rivals
         model.doubted, model.ousted, model.handled, model.vouched_for = not outcome.plain, False, False, False
+        if model.sure:
+            self._rule_out(model)
         if outcome.sure and outcome.colours:
             self.reference.remember(model.kind, outcome.colours, outcome.likeness)

@@ -124,7 +124,9 @@ class Viewpoint:
         parts = np.split(pixels[1:], np.cumsum([len(corners) for _, corners in solids])[:-1])
         zones = paint_zones([(zone, part) for (zone, _), part in zip(solids, parts, strict=True)])
         distance = math.dist(pose.at, self.registration.position[:2])
-        return Silhouette(shape, pose, zones, pixels[0], max(float(OPACITY[zones.values].sum()), 1.0), distance)
+        return Silhouette(
+            shape, pose, zones, pixels[0], max(float(OPACITY[zones.values].sum()), 1.0), distance
+        )
 
     def lean(self, pose: Pose) -> float:
         """How far to one side each inch of a model's height appears."""
@@ -135,7 +137,9 @@ class Viewpoint:
         """The radius that holds a model's true place, given that within which its silhouette fits."""
         foot = self.frame(pose, shape.elevation)[0]
         registered = float(radius_95(self.registration.spread(foot[None]))[0])
-        return math.hypot(fit + _MISSHAPEN * shape.width, _MISMEASURED * shape.height * self.lean(pose), registered)
+        return math.hypot(
+            fit + _MISSHAPEN * shape.width, _MISMEASURED * shape.height * self.lean(pose), registered
+        )
 
     def holds(self, at: Point, margin: float = 0.0) -> bool:
         """Whether a place is on the table."""

@@ -97,7 +97,7 @@ class Candidates:
             assert model.silhouette and model.telling
             return suspect.score > 0 or model.telling.values.sum() < _FAINT * model.silhouette.area
         lifted = model.lifted_in >= self._handful and not (model.ousted or model.overtaken)
-        return model.missed or model.silhouette is None and (model.awaited or lifted)
+        return model.missed or (model.silhouette is None and (model.awaited or lifted))
 
     def scores(self) -> tuple[Floats, Floats]:
         """What each event scores alone and with each other: first each suspect's staying, then each site."""

@@ -61,7 +61,11 @@ class Fitter:
         tried: list[Pose] = []
         apart = self._kind.shape.width
         for _, pose in sorted(peaks, key=lambda peak: -peak[0]):
-            if len(found) < most and len(tried) < 2 * most and all(math.dist(pose.at, other.at) > 0.45 * apart for other in tried):
+            if (
+                len(found) < most
+                and len(tried) < 2 * most
+                and all(math.dist(pose.at, other.at) > 0.45 * apart for other in tried)
+            ):
                 tried.append(pose)
                 silhouette, error = self.refined(pose)
                 known = any(math.dist(silhouette.pose.at, a.silhouette.pose.at) < 0.2 * apart for a in found)
@@ -92,7 +96,7 @@ class Fitter:
         return view.silhouette(shape, Pose(*at, pose.heading)), error
 
     def _stature(self, shape: Shape, pose: Pose) -> tuple[Shape, Pose]:
-        """The height that fits best, and the place with it. From the side, a wrong height misplaces a base."""
+        """The height that fits best, and the place with it. From the side, a wrong one misplaces a base."""
         view = self._view
         if shape.height * view.lean(pose) < _LEANING * shape.width:
             return shape, pose
@@ -101,7 +105,12 @@ class Fitter:
             taller = replace(shape, height=shape.height * _HEIGHT_STEP**steps)
             silhouette = view.silhouette(taller, pose)
             scores, feet = self._near(silhouette, 0.45 * view.base_pixels)
-            score = float(scores.max()) * silhouette.area / view.base_pixels**2 * (1 - _PER_HEIGHT_STEP * abs(steps))
+            score = (
+                float(scores.max())
+                * silhouette.area
+                / view.base_pixels**2
+                * (1 - _PER_HEIGHT_STEP * abs(steps))
+            )
             return score, taller, feet.reshape(-1, 2)[scores.argmax()]
 
         best = fit(0)

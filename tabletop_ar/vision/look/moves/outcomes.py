@@ -18,11 +18,11 @@ from tabletop_ar.vision.look.moves.fitting import collide
 
 # What each deed costs an account before the picture is looked at, in the units of `Evidence.score`.
 _LEAVING, _VANISHING, _TAKING_A_FRIENDS_PLACE = 0.3, 0.6, 0.8
-_FROM_THE_HAND, _FROM_HIDING, _FROM_LONG_AGO, _FROM_THE_DEAD = 0.35, 0.8, 0.9, 2.0
+_FROM_THE_HAND, _FROM_HIDING, _FROM_LONG_AGO, _FROM_THE_DEAD = 0.35, 0.8, 1.05, 2.0
 _LOOK_UNKNOWN, _ESCAPING, _UNTOUCHED = 1.5, 1.4, 0.8
 _PER_BASE_MOVED, _FURTHEST_BASES = 0.012, 30
 # With several lifted, each pays this for matching a site worse than another, up to so much worse.
-_MISMATCH, _MOST_MISMATCH = 6.0, 0.15
+_MISMATCH, _MOST_MISMATCH, _TURNED = 6.0, 0.15, 0.48
 # An account is believed if every different one scores this much less.
 _MARGIN = 0.45
 # An arrival must look this much like its model, and have under this share unexplained round it.
@@ -139,13 +139,16 @@ def _is_overlapping(model: Model, site: Site) -> bool:
 def _mismatches(found: Candidates, model: Model, sites: Sequence[Site]) -> list[float]:
     """What each site costs a model for matching its portrait worse than the best does."""
     portrait = model.portrait
-    if not (portrait and found.seen_to_go(model)) or sum(map(found.seen_to_go, found.movers)) < 2:
+    others = (other for other in found.movers if found.seen_to_go(other) and not other.is_like(model))
+    if not (portrait and sites and found.seen_to_go(model) and any(others)):
         return [0.0] * len(sites)
     poses = [
         site.pose if model.shape.period else Pose(*site.pose.at, portrait.pose.heading) for site in sites
     ]
     apart = [portrait.unlikeness(found.picture, found.reference.view, pose) for pose in poses]
-    return [_MISMATCH * min(each - min(apart), _MOST_MISMATCH) for each in apart]
+    # One that matches nowhere has been turned, and the differences are chance.
+    weight = _MISMATCH * min(max((_TURNED - min(apart)) / _MOST_MISMATCH, 0), 1)
+    return [weight * min(each - min(apart), _MOST_MISMATCH) for each in apart]
 
 
 def _arrived(
@@ -160,7 +163,12 @@ def _arrived(
             plain = plain and bool(here)
             rivals |= {other.id for other in here}
     likeness = evidence.likeness(arrival)
-    plain = plain and not _is_makeshift(found, model, best) and _is_convincing(found, model, site) and evidence.crowding(arrival, events) < _CROWDED
+    plain = (
+        plain
+        and not _is_makeshift(found, model, best)
+        and _is_convincing(found, model, site)
+        and evidence.crowding(arrival, events) < _CROWDED
+    )
     colours = evidence.colours(arrival, [event for event in events if event is not arrival])
     faint = model in found.suspects and found.suspects[model].score < _VANISHING
     seen_to_go = found.seen_to_go(model) and model.pose is not None and (plain or not faint)
@@ -207,7 +215,9 @@ def _is_makeshift(found: Candidates, model: Model, best: Account) -> bool:
     if len(spare) >= 2 and site.evidence.likeness(site.arrival) < _STRIKINGLY_LIKE + _NEARLY:
         return True
     opacity = site.arrival.opacity
-    shared = sum((opacity.values * each.arrival.opacity.over(opacity.box)).sum() for each in chosen if each is not site)
+    shared = sum(
+        (opacity.values * each.arrival.opacity.over(opacity.box)).sum() for each in chosen if each is not site
+    )
     plainly_left = model in found.suspects and found.suspects[model].score > _PLAIN_GAIN
     return not plainly_left and bool(shared > 0.25 * (opacity.values**2).sum())
 
