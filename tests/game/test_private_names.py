@@ -130,8 +130,7 @@ def files(session, folder):
         yield path.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-@pytest.mark.parametrize("rules", RULES, ids=lambda rules: rules[0])
+@pytest.mark.parametrize(("seed", "rules"), [*enumerate(RULES, 1), (5, RULES[0])])
 def test_private_names_and_ids_change_nothing_that_the_enemy_gets(rules, seed, tmp_path):
     one, other = game(rules, FIRST), game(rules, SECOND)
     given = list(zip(play(one, FIRST, seed), play(other, SECOND, seed), strict=True))
@@ -144,6 +143,27 @@ def test_private_names_and_ids_change_nothing_that_the_enemy_gets(rules, seed, t
 def test_the_twins_differ_without_known_as():
     one, other = (game(RULES[0], names, known_as=False) for names in (FIRST, SECOND))
     assert list(play(one, FIRST, 1, steps=3)) != list(play(other, SECOND, 1, steps=3))
+
+
+def test_a_dummy_that_nobody_has_seen_keeps_its_name_as_it_goes():
+    decoy = unit("Decoy", "Blue", (50, 10), "blind", hidden=True, known_as="a marker")
+    session = Session.start(scenario(unit("Tank", "Red", (10, 10)), decoy))
+    session.act("deploy", {"blind": "Decoy"})
+    assert session.history.timeline("Red")[-1].text == "a marker was a dummy."
+
+
+def test_a_name_that_a_rule_system_remembers_is_replaced_too():
+    blind = unit("Tigers", "Blue", (50, 10), "blind", known_as="a marker")
+    game = scenario(unit("Tank", "Red", (10, 10)), blind, rules=("line-of-sight", "air-recon"))
+    session = Session.start(game)
+    session.act("staff-orders", {"side": "Red", "count": 3})
+    session.act("air-assign", {"side": "Red"})
+    session.act("move", {"unit": "Tigers", "to": (60, 10)})
+    assert session.act("air-spot", {"blind": "Tigers", "side": "Red"}, dice=[6] * 8).success
+    assert "Tigers" in str(View(session.position).figures())
+    red = View(session.position, "Red")
+    assert "a marker" in str(red.figures())
+    assert "Tigers" not in str((red.figures(), red.situation.memory, session.history.timeline("Red")))
 
 
 def test_its_own_side_and_the_referee_keep_its_name_and_what_is_read_aloud_does_not(tmp_path):

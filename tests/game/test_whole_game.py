@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from tabletop_ar.cli import report
 from tabletop_ar.documents.report import write_report
 from tabletop_ar.game.record.actor import Actor
 from tabletop_ar.game.record.history import History
@@ -146,6 +147,17 @@ def test_the_report_opens_with_the_result_and_tells_who_destroyed_whom(tmp_path)
         parts = ("Blue (Bea) wins", "One shot", f"{firer} destroys Tank.", "Who fired at whom", "<h2>Forces")
         places = [page.index(part) for part in parts]
         assert places == sorted(places)
+
+
+def test_the_briefing_command_needs_a_side_and_holds_no_enemy_secret(tmp_path):
+    sides = (Side("Red", briefing="Attack."), Side("Blue", briefing="Lie low."))
+    Session.start(replace(ambush(), sides=sides), tmp_path / "game").close()
+    with pytest.raises(Problem, match="Choose from: Red, Blue"):
+        report.command(tmp_path / "game", tmp_path / "red.html", briefing=True)
+    report.command(tmp_path / "game", tmp_path / "red.html", "Red", briefing=True)
+    page = (tmp_path / "red.html").read_text("utf-8")
+    assert "Attack." in page and "Foe" in page
+    assert "Lie low." not in page and "Gun" not in page
 
 
 def test_a_casualty_is_put_down_to_the_fire_before_it_until_it_is_restored():

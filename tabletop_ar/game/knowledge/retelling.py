@@ -30,7 +30,7 @@ def let_sides_learn(draft: Draft, redraft: Redraft | None) -> None:
     """
     drafted, told = draft.position, {side: list(lines) for side, lines in draft.told.items()}
     _learn(draft)
-    if not drafted.has_private_names:
+    if not (drafted.has_private_names or draft.before.has_private_names):
         return
     learnt = bool(draft.news) or told != draft.told
     hearers = draft.told.keys() | {news.side for news in draft.news}

@@ -47,7 +47,7 @@ def plan_import(
     roster: Roster, scenario: Scenario, corrections: Corrections, tagging: forces.Tagging
 ) -> RosterImport:
     """Match a roster to a game, guessing whatever `corrections` leaves open. It never raises a Problem."""
-    vocabulary = Vocabulary(load_rules(scenario.rules, scenario.options, scenario.rules_text))
+    vocabulary = Vocabulary.of(scenario)
     context = RosterContext(vocabulary, [side.name for side in scenario.sides], previewed=True)
     choices = {OWN: "Keep as a note", LEFT_OUT: "Leave out"} | {key.name: key.label for key in context.keys}
     mistakes: list[str] = []

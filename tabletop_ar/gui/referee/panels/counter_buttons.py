@@ -20,7 +20,7 @@ def counter_buttons(
     def change(name: str, by: int) -> None:
         prompter.perform("counter", {"unit": client.selection, "counter": name, "by": by})
 
-    buttons = []
+    buttons: list[QPushButton] = []
     for name in names:
         more = button(f"{name[:_LONGEST_CAPTION].capitalize()} +1", partial(change, name, 1), "chip")
         less = button("−1", partial(change, name, -1), "chip")
