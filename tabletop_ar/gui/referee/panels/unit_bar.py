@@ -97,11 +97,13 @@ class UnitBar(QFrame):
             chip.setCheckable(True)
             chip.setToolTip(plain_tip(status.help))
             self._chip_row.addWidget(chip)
-        for action in filter(is_about_units, rules.actions):
+        orders = list(filter(is_about_units, rules.actions))
+        for action in sorted(orders, key=lambda each: each.name == FIRE):
             order = button(f"{action.label}…", functools.partial(self._prompter.begin, action), "chip")
             order.setToolTip(plain_tip(action.help))
-            # Fire comes first, so that it is the last to lose its room.
-            self._chip_row.insertWidget(0 if action.name == FIRE else -1, order)
+            # Fire comes first, with a lone order after it, so that they are the last to lose their room.
+            first = action.name == FIRE or len(orders) <= 2
+            self._chip_row.insertWidget(0 if first else -1, order)
         for each in counter_buttons(self._client, self._prompter, self._counters):
             self._chip_row.addWidget(each)
         self._fit_chips()
