@@ -50,7 +50,7 @@ class Draft:
     @property
     def situation(self) -> Situation:
         """What the rules are told of the game with the changes so far."""
-        return replace(self.position.situation, length_unit=self.length_unit)
+        return replace(self.position.situation, length_unit=self.length_unit, calls=self.position.calls)
 
     def get(self, section: Section[T], key: str) -> T | None:
         pending = self._pending.get(section, {})

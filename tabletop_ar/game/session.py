@@ -165,6 +165,8 @@ class Session:
             with self._lock:
                 return ASK_THE_REFEREE if is_player else self._take_back(request.action, record=False)
         outcome = preview(request, self._draft(known))
+        if is_player and outcome.tells_range and not known.pre_measuring:
+            return Outcome("The range is measured once the order is given.")
         return player_answer(outcome, known) if is_player else outcome
 
     def observe(self, fixes: Iterable[Fix]) -> None:

@@ -104,6 +104,8 @@ class Situation:
     """For each unit that went too far this turn, the distance that the referee has let stand."""
     weapons_of: Callable[[Unit], tuple[Weapon, ...]] = field(default=lambda unit: unit.weapons, compare=False)
     """A unit's weapons, with any that the rules in play give it."""
+    calls: Mapping[tuple[str, str], bool] = field(default_factory=dict)
+    """The referee's own verdicts, by the ids of observer and target. Given to actions only."""
 
     @property
     def in_last_phase(self) -> bool:

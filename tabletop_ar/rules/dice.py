@@ -18,9 +18,10 @@ class Roll:
 class DiceWanted(Exception):
     """The rules need more faces than they were given."""
 
-    def __init__(self, count: int, sides: int, purpose: str) -> None:
+    def __init__(self, count: int, sides: int, purpose: str, pooled: bool = False) -> None:
         super().__init__(f"{count}d{sides} for {purpose}")
         self.count, self.sides, self.purpose = count, sides, purpose
+        self.pooled = pooled
 
 
 class Dice:
@@ -30,10 +31,13 @@ class Dice:
         self.unused = list(faces)
         self.rolls: list[Roll] = []
 
-    def roll(self, count: int, sides: int, purpose: str) -> tuple[int, ...]:
-        """The next `count` faces. Raises `DiceWanted` if too few are left."""
+    def roll(self, count: int, sides: int, purpose: str, pooled: bool = False) -> tuple[int, ...]:
+        """The next `count` faces. Raises `DiceWanted` if too few are left.
+
+        `pooled` lets a detachment's models throw together, where no roll decides who else rolls.
+        """
         if count > len(self.unused):
-            raise DiceWanted(count - len(self.unused), sides, purpose)
+            raise DiceWanted(count - len(self.unused), sides, purpose, pooled)
         faces, self.unused = tuple(self.unused[:count]), self.unused[count:]
         for face in faces:
             if not 1 <= face <= sides:

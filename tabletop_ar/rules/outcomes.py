@@ -101,6 +101,8 @@ class Outcome:
     """More keys for the action's JSON."""
     lengths_granted: bool = False
     """The rules give the sides the lengths in `told`, even while pre-measuring is off."""
+    tells_range: bool = False
+    """As a preview it gives away a range band, so a side that may not measure is not shown it."""
     summary: str = ""
     """`text` told by detachment, where that is shorter. The game fills it in."""
 

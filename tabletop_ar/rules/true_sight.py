@@ -10,7 +10,7 @@ from tabletop_ar.rules.changed_units import may_block
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Step
 from tabletop_ar.table.pieces import Unit
-from tabletop_ar.table.pose import Flags, Floats, Point
+from tabletop_ar.table.pose import Flags, Floats, Indices, Point
 from tabletop_ar.table.sight import SightLines
 from tabletop_ar.table.true_sight.horizon import NOTHING, Obstacles
 from tabletop_ar.table.true_sight.shares import visible_shares
@@ -54,6 +54,8 @@ class TrueSight:
         self._shares = visible_shares(lines.stands, lines.observers, lines.targets, obstacles)
         self.hidden: Flags = self._shares.visible <= 0
         self.close_call: Flags = self._shares.close_call
+        self.causes: Indices = self._shares.cause
+        """What hides the most of each target: a layer of the ground; or past those, a unit; or `NOTHING`."""
         self.visible: Floats = np.where(self.hidden, 0.0, np.maximum(self._shares.visible.round(3), 0.001))
         """Rounded for showing, but never to nought if any part is seen."""
 

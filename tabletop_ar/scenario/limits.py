@@ -1,5 +1,9 @@
 """The most that a scenario may hold. A usual game has 60 units and 20 terrain pieces, in a 12 kB file."""
 
+from tabletop_ar.rules.profiles.values import LARGEST_COUNT as LARGEST_COUNT
+from tabletop_ar.rules.profiles.values import LONGEST_NAME as LONGEST_NAME
+from tabletop_ar.rules.profiles.weapons import LONGEST_LENGTH as LONGEST_LENGTH
+
 MOST_UNITS = 2000
 MOST_TERRAIN = 1000
 MOST_DETACHMENTS = 2000
@@ -13,13 +17,6 @@ MOST_TERRAIN_POINTS = 50_000
 MOST_SQUARES_ALONG = 500
 MOST_OBJECTIVES = 100
 MOST_ZONES = 100
-MOST_WEAPONS = 40
-MOST_BANDS = 12
-MOST_COUNTERS = 20
-LARGEST_COUNT = 9999
-LONGEST_NAME = 200
-LONGEST_LENGTH = 2400.0
-"""Inches: 200 ft, a sports hall."""
 
 MOST_UNPACKED_BYTES = 20_000_000
 """All the parts of a workbook together."""

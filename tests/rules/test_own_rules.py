@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from tabletop_ar.problems import Problem
 from tabletop_ar.rules.lightning_war import LightningWar
 from tabletop_ar.rules.registry import load_rules
-from tabletop_ar.rules.tables.reading import read_chart
+from tabletop_ar.rules.tables.reading import read_rules_file
 from tests.cli.running import run
 from tests.rules.skirmish import all_pairs, block, enemy, rule, seeds, unit, whole_number_table
 
@@ -135,7 +135,7 @@ RETYPINGS = {
 @pytest.mark.parametrize("text", [FIRST_FORMAT, NIGHT_RAID, LightningWar.source_text], ids=range(3))
 def test_a_file_from_a_word_processor_reads_as_a_clean_one(text, retyped):
     assert retyped(text) != text
-    assert read_chart(retyped(text), "club.toml") == read_chart(text, "club.toml")
+    assert read_rules_file(retyped(text), "club.toml") == read_rules_file(text, "club.toml")
 
 
 def test_empty_text_is_an_empty_list():

@@ -11,6 +11,7 @@ from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.wording.lines import condensed_text
 from tabletop_ar.rules.contract import Action, Arguments
+from tabletop_ar.rules.dice import DiceWanted
 from tabletop_ar.rules.outcomes import Outcome, Put, Step, refusal
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Point, Pose
@@ -45,14 +46,20 @@ def for_each_model(
         return rule(values)
     actor, *others = (f.name for f in action.fields if f.kind in ("unit", "piece") and values[f.name])
     position, done, refused, ordered = draft.position, list[Outcome](), list[Outcome](), set[str]()
-    chosen = Counter[str]()
+    chosen, wanted = Counter[str](), list[DiceWanted]()
     for key in (unit.id for unit in members(values[actor])):
         # Some orders reach the rest of the detachment by themselves.
         if key in ordered or (unit := draft.position.board.by_id.get(key)) is None:
             continue
         refusals = []
         for aimed in _aims(position, draft, key, {name: values[name] for name in others}, chosen):
-            outcome = rule({**values, actor: unit, **aimed})
+            try:
+                outcome = rule({**values, actor: unit, **aimed})
+            except DiceWanted as more:
+                if not more.pooled:
+                    raise
+                wanted.append(more)
+                outcome = Outcome()
             if outcome.accepted:
                 done.append(outcome)
                 chosen.update(target.id for target in aimed.values())
@@ -61,6 +68,9 @@ def for_each_model(
             refusals.append(outcome)
         else:
             refused += refusals[:1]
+    if wanted:
+        purposes = ", ".join(each.purpose for each in wanted)
+        raise DiceWanted(sum(each.count for each in wanted), wanted[0].sides, purposes)
     if not done:
         return refused[0] if refused else refusal("None of them can do that.")
     steps = [*draft.steps, *(Step("rule", outcome.text) for outcome in refused)]

@@ -6,6 +6,7 @@ from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge.detachments import declared_for, identified_by, name_for_enemies
 from tabletop_ar.game.knowledge.private_names import named_for
 from tabletop_ar.game.state import sections
+from tabletop_ar.game.state.facts import pair_key
 from tabletop_ar.game.state.position import Position, PositionCache
 from tabletop_ar.game.state.stored import pose_data, settings_data, stops_from
 from tabletop_ar.rules.contract import Situation
@@ -138,6 +139,10 @@ def position_known_to(position: Position, side: str) -> Position:
         draft.set(sections.SPOTTED, friend, sorted(spotted))
     for key, statuses in known.called.items():
         draft.set(sections.CALLED_STATUSES, key, sorted(statuses))
+    friends, units = known.board.friends(side), known.board.by_id
+    for (observer, target), called in position.calls.items():
+        if observer in units and units[observer].side in friends and target in known.spotted[side]:
+            draft.set(sections.CALL, pair_key(observer, target), called)
     return draft.position
 
 

@@ -198,7 +198,8 @@ def _in_play_json(view: View, unit: Unit) -> dict[str, Any]:
 def terrain_json(piece: Terrain) -> dict[str, Any]:
     centre = piece.centre
     pose = Pose(*centre, piece.pose.heading) if piece.pose and centre else None
-    named = {"name": piece.name, "kind": piece.kind, "state": piece.state}
+    named = {"name": piece.name, "kind": piece.kind_name, "state": piece.state}
+    named |= {"like": piece.kind} if piece.own_kind else {}
     return named | _pose(pose) | {"outline": piece.footprint.round(3).tolist()}
 
 

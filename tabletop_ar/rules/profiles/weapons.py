@@ -98,7 +98,7 @@ def _from_table(table: dict[str, Any]) -> Weapon:
     entry = KeyReader(table, lambda _key: "", mistakes)
     name = entry.need("name", parse_text, "", "Give every weapon a name.")
     entry.label = f'"{name[:60]}"' if name else ""
-    bands, limit = entry.take("bands", _parse_bands, ()), entry.take("range", parse_length, None)
+    bands, limit = entry.take("bands", parse_bands, ()), entry.take("range", parse_length, None)
     minimum = entry.take("minimum", parse_length, 0.0)
     entry.refuse_unasked()
     if not mistakes and bool(bands) == (limit is not None):
@@ -108,7 +108,8 @@ def _from_table(table: dict[str, Any]) -> Weapon:
     return Weapon(name, bands, minimum) if limit is None else Weapon.plain(name, limit, minimum)
 
 
-def _parse_bands(value: object) -> tuple[Band, ...]:
+def parse_bands(value: object) -> tuple[Band, ...]:
+    """A table of the ranges at which bands end."""
     if not isinstance(value, dict):
         raise Problem("this is not a table. Write it as { short = 12, long = 24 }.")
     return _nearest_first([Band(parse_text(name), parse_length(limit)) for name, limit in value.items()])

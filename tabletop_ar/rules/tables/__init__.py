@@ -1,24 +1,21 @@
-"""Spotting systems that are defined by a file of tables, with no Python."""
+"""Rule systems that are defined by a rules file, with no Python. `part.py` says how they are put together."""
 
 from functools import lru_cache
 
-from tabletop_ar.rules.tables.orders import actions_of
-from tabletop_ar.rules.tables.reading import read_chart
-from tabletop_ar.rules.tables.search_key import SEARCH_KEY
+from tabletop_ar.rules.tables.reading import read_rules_file
 from tabletop_ar.rules.tables.system import TableSystem
 
 
 @lru_cache(maxsize=8)
 def system_from_text(text: str, file_name: str) -> type[TableSystem]:
     """The rule system that a rules file defines, as a class like any other system's."""
-    loaded = read_chart(text, file_name)
+    loaded = read_rules_file(text, file_name)
 
     class Loaded(TableSystem):
-        chart = loaded
-        source_text = text
-        name, title = loaded.name, loaded.title
-        unit_types, statuses = loaded.types, loaded.statuses
-        option_fields, actions = loaded.options, actions_of(loaded)
-        unit_fields = (SEARCH_KEY,) if "search" in loaded.order_names else ()
+        file, source_text = loaded, text
+        name, title, metres_per_inch = loaded.name, loaded.title, loaded.metres_per_inch
+        unit_types, statuses, option_fields = loaded.types, loaded.statuses, loaded.options
+        actions = tuple(action for part in loaded.parts for action in part.actions())
+        unit_fields = tuple(key for part in loaded.parts for key in part.unit_fields())
 
     return Loaded

@@ -126,7 +126,7 @@ def _with_rules_beside(scenario: Scenario, path: Path, notes: list[str]) -> Scen
 
 def _sections(scenario: Scenario, folder: Path) -> Sections:
     rules = load_rules(scenario.rules, scenario.options, scenario.rules_text)
-    size = scenario.tag_size
+    size, kinds = scenario.tag_size, rules.terrain_kinds
     cameras = (
         replace(c, source=_relative(c.source, folder), lens=_relative(c.lens, folder))
         for c in scenario.cameras
@@ -151,11 +151,13 @@ def _sections(scenario: Scenario, folder: Path) -> Sections:
         "camera": dict(enumerate(map(written.camera_keys, cameras))),
         "side": {side.name: written.side_keys(side) for side in scenario.sides},
         "anchor": {anchor.tag: written.anchor_keys(anchor, size) for anchor in scenario.anchors},
-        "terrain": {piece.id: written.terrain_keys(piece, size) for piece in scenario.terrain},
+        "terrain": {piece.id: written.terrain_keys(piece, size, kinds) for piece in scenario.terrain},
         "objective": {one.name: objective_keys(one) for one in scenario.objectives},
         "zone": {one.name: zone_keys(one) for one in scenario.zones},
         "detachment": {(one.side, one.name): detachment_keys(one) for one in scenario.detachments},
-        "unit": {unit.id: written.unit_keys(unit, size) for unit in scenario.units},
+        "unit": {
+            unit.id: written.unit_keys(unit, size, rules.defaults_for(unit.type)) for unit in scenario.units
+        },
     }
     for system in rules.systems:
         options: Keys = {}

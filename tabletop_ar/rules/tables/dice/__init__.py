@@ -1,0 +1,1 @@
+"""The parts that roll dice against a target number: fire and spotting."""
