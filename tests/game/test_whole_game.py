@@ -254,6 +254,16 @@ def test_allies_add_their_points_and_the_referee_has_the_last_word(arguments, he
     assert view(session).score.result is None
 
 
+def test_a_renamed_side_keeps_its_points_and_its_win():
+    session = duel()
+    session.act("points", {"side": "Red", "points": 2})
+    session.act("end-game")
+    game = session.position.scenario
+    units = (replace(game.units[0], side="Soviet"), game.units[1])
+    session.edit(replace(game, sides=(Side("Soviet"), Side("Blue")), units=units), "Renamed.")
+    assert view(session).score.result_lines == ["Soviet wins.", "Soviet 2, Blue 0."]
+
+
 def test_the_only_phase_of_a_turn_is_not_named_in_the_short_answer():
     answer = duel().act("next-phase")
     assert (answer.text, answer.summary) == ("Turn 2: Play.", "Turn 2.")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tabletop_ar.game.actions.victory import follow_renamed_sides
 from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.knowledge.spotting import keep_unannounced
 from tabletop_ar.game.state import sections
@@ -21,6 +22,8 @@ def set_up(draft: Draft, scenario: Scenario) -> None:
     resolved = replace(scenario, options=rules.options, rules_text=rules.base.source_text)
     former = draft.position.pieces if old else {}
     draft.set(*sections.SCENARIO, settings_data(resolved))
+    if old:
+        follow_renamed_sides(draft, old, scenario)
     clock = draft.get(*sections.CLOCK) or {"turn": 1, "phase": "", "running": False}
     if clock["phase"] not in rules.base.phases:
         draft.set(

@@ -8,6 +8,7 @@ from tabletop_ar.game.state.stored import settings_data
 from tabletop_ar.game.views.score import Score
 from tabletop_ar.rules.outcomes import EVERYONE
 from tabletop_ar.rules.plurals import counted
+from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.objectives import standings
 
 GAME_IS_OVER = "The game is over. To change that, choose Play on."
@@ -47,6 +48,16 @@ def end_game(draft: Draft, winner: str | None = None, drawn: bool = False, words
     sides = [side.name for side in position.board.sides if side.name in winners]
     draft.set(*sections.RESULT, sections.StoredResult(winners=sides, text=words, turn=position.turn))
     draft.say(f"The game ends. {' '.join(Score.of(draft.position).result_lines)}", EVERYONE)
+
+
+def follow_renamed_sides(draft: Draft, old: Scenario, new: Scenario) -> None:
+    """Keep the points and the win of a side that is renamed. It is recognised by its units."""
+    left, now = {side.name for side in new.sides}, {unit.id: unit.side for unit in new.units}
+    names = {unit.side: now[unit.id] for unit in old.units if unit.side not in left and unit.id in now}
+    for key, stored in draft.before.section(sections.POINTS).items():
+        draft.set(sections.POINTS, key, stored | {"side": names.get(stored["side"], stored["side"])})
+    if result := draft.get(*sections.RESULT):
+        draft.set(*sections.RESULT, result | {"winners": [names.get(s, s) for s in result["winners"]]})
 
 
 def play_on(draft: Draft) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tabletop_ar.game.views.view import View
-from tabletop_ar.overlay.badges import counter_badges
 from tabletop_ar.overlay.palette import hex_colour, side_colour
 from tabletop_ar.overlay.unit_card import unit_facts
 from tabletop_ar.presenters.forms import is_about_units
@@ -14,7 +13,6 @@ from tabletop_ar.presenters.rows import headline, reasons
 from tabletop_ar.presenters.units import title
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.plurals import counted
-from tabletop_ar.scenario.rosters.own_columns import own_columns
 from tabletop_ar.table.pieces import Unit
 
 # The page has controls of its own for these.
@@ -72,13 +70,9 @@ def selection_card(
 
 
 def _facts(view: View, units: Sequence[Unit]) -> str:
-    (unit, *others) = units
-    if others:
-        words = [counted(len(units), "model"), state_words(view, units)]
-    else:
-        words = [unit_facts(view, unit), *counter_badges(units)]
-        words += (f"{heading} {value}" for heading, value in own_columns(unit))
-    return " · ".join(filter(None, words))
+    if len(units) == 1:
+        return unit_facts(view, units[0])
+    return " · ".join(filter(None, (counted(len(units), "model"), state_words(view, units))))
 
 
 def _suits(action: Action, units: Sequence[Unit], own: bool) -> bool:
