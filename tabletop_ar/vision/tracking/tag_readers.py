@@ -7,6 +7,7 @@ import numpy as np
 
 from tabletop_ar.table.layout import Family, Layout
 from tabletop_ar.vision.frames import Pixels
+from tabletop_ar.vision.readers.partial.dead_ends import DeadEnds
 from tabletop_ar.vision.readers.partial.reader import PartialTagReader
 from tabletop_ar.vision.readers.small.blur import measure_blur
 from tabletop_ar.vision.readers.small.light import Blur, Grey
@@ -23,25 +24,37 @@ _OUT_OF_SQUARE = 0.06
 _JUST_LIFTED_SECONDS = 60.0
 
 
-def read_partial_tags(request: ReadRequest) -> list[TagSighting]:
-    """Look for missing tags that are tilted, partly covered or in shadow, above all those just lifted."""
-    if not request.wanted:
-        return []
-    lifted = [tag for tag, time in request.lifted.items() if request.time - time < _JUST_LIFTED_SECONDS]
-    # A piece that is followed by its look is as much expected, where its look puts it.
-    for tag, seen in request.by_look.items():
-        x, y = request.registration.image_from_table(seen.pose.at)
-        lifted += [tag] * any(x0 <= x < x1 and y0 <= y < y1 for x0, y0, x1, y1 in request.regions)
-    reader = PartialTagReader(request.layout, request.registration, request.blur)
-    return reader.read(request.grey, request.wanted, request.regions, request.found, set(lifted))
+class PartialTagSearch:
+    """Looks for missing tags that are tilted, partly covered or in shadow, above all those just lifted."""
+
+    def __init__(self) -> None:
+        self._dead_ends, self._roster = DeadEnds(), frozenset[int]()
+
+    def __call__(self, request: ReadRequest) -> list[TagSighting]:
+        if not request.wanted:
+            return []
+        if self._roster != (roster := frozenset(request.layout.tagged)):
+            self._dead_ends, self._roster = DeadEnds(), roster
+        self._dead_ends.now = request.time
+        lifted = {tag for tag, time in request.lifted.items() if request.time - time < _JUST_LIFTED_SECONDS}
+        # A piece that is followed by its look is as much expected, where its look puts it.
+        for tag, seen in request.by_look.items():
+            x, y = request.registration.image_from_table(seen.pose.at)
+            if any(left <= x < right and top <= y < bottom for left, top, right, bottom in request.regions):
+                lifted.add(tag)
+        reader = PartialTagReader(request.layout, request.registration, request.blur, self._dead_ends)
+        return reader.read(request.grey, request.wanted, request.regions, request.found, lifted)
 
 
 class TagReaders:
     """The readers that one camera's tracker is handed."""
 
-    def __init__(self, family: Family, extra: Sequence[ExtraReader] = (read_partial_tags,)) -> None:
-        """The `extra` readers are tried in turn for tags that the usual two have not found."""
-        self.family, self.extra = family, extra
+    def __init__(self, family: Family, extra: Sequence[ExtraReader] | None = None) -> None:
+        """The `extra` readers are tried in turn for tags that the usual two have not found.
+
+        By default they are the partial-tag reader alone.
+        """
+        self.family, self.extra = family, (PartialTagSearch(),) if extra is None else extra
         self._detector = TagDetector(family)
         self._blur: tuple[object, Blur] = (None, Blur())
 

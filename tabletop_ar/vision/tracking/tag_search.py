@@ -94,7 +94,8 @@ class TagSearch:
         self, grey: Pixels, due: Flags, targets: Targets, by_look: Sequence[Observation], knocked_at: float
     ) -> None:
         tags, changes, layout, before = self._tags, self._changes, targets.layout, self._keeper.registration
-        margin = _tag_pixels(layout, before)[1] if before else _UNKNOWN_TAG * max(self._size)
+        astray = [a.size for a in layout.anchors if not any(known.in_place for known in tags.of(a.tag))]
+        margin = _tag_pixels(layout, before, astray)[1] if before else _UNKNOWN_TAG * max(self._size)
         regions = changes.regions(due, margin)
         in_place = [known for known in tags if known.in_place]
         unchanged = changes.unchanged([known.region for known in in_place])
@@ -186,10 +187,12 @@ def _sought(layout: Layout) -> object:
     return sizes, layout.size, layout.anchors, layout.corners, layout.camera_height
 
 
-def _tag_pixels(layout: Layout, registration: Registration) -> tuple[float, float]:
-    """The fewest pixels that a piece's tag may span, and the most that any tag may."""
+def _tag_pixels(
+    layout: Layout, registration: Registration, anchors: Sequence[float] = ()
+) -> tuple[float, float]:
+    """The fewest pixels that a piece's tag may span, and the most that it or anchors of these sizes may."""
     places = np.vstack([_CORNERS, (0.5, 0.5)]) * layout.size
     scales = registration.pixels_per_inch(np.column_stack([places, np.zeros(len(places))]))
     sizes = [piece.mount.size for piece in layout.tagged.values() if piece.mount] or [1.0]
-    largest = max(sizes + [anchor.size for anchor in layout.anchors])
+    largest = max([*sizes, *anchors])
     return min(sizes) * float(scales.min()), min(largest * float(scales.max()), max(registration.size) / 4)

@@ -24,7 +24,7 @@ _ANGLES = 12
 """In a quarter turn."""
 _SQUEEZED, _SHRUNK = (0.83, 0.68), 0.91
 """A tilt shortens one direction, and a printer all. Fitting makes up the rest."""
-_POSES, _GUESSES = 48, 2
+_POSES, _GUESSES = 128, 2
 """Of square tags, and as many of tilted ones: poses tried with the codes at each seed, and guesses made."""
 _CHALLENGERS = 12
 _POOR_FIT = 0.25

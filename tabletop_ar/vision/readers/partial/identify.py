@@ -33,7 +33,7 @@ _LIFTED, _WANTED, _OTHER = 1.0, 0.1, 0.01
 _WIDE_LEAD = 22.0
 """A tag with less lead is challenged by more rivals before it is named."""
 _STEPS = 6
-_WORTH_FITTING, _WORTH_RIVALS = 0.0, 15.0
+_WORTH_FITTING, _WORTH_RIVALS = -5.0, 15.0
 """Scores, of a guess and of its fit."""
 _LEAST_BLUR = 0.5
 """In cells. A sharper tag is blurred to this, so that a rough guess still matches."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -10,12 +11,13 @@ from tabletop_ar.table.ground import surface_of
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Floats
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
+from tabletop_ar.vision.readers.partial.dead_ends import DeadEnds
 from tabletop_ar.vision.readers.partial.identify import PartialReading, identify, one_place_each, prior_odds
 from tabletop_ar.vision.readers.partial.seeds import find_seeds, paper_outlines
 from tabletop_ar.vision.readers.small.finding.search import OVERHANG
 from tabletop_ar.vision.readers.small.finding.sizes import REACH, search_sizes
 from tabletop_ar.vision.readers.small.light import GAMMA, Blur, Box, Grey
-from tabletop_ar.vision.readers.small.warps import jacobians_of, warps_through
+from tabletop_ar.vision.readers.small.warps import cell_pixels, centres_of, jacobians_of, warps_through
 from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
 from tabletop_ar.vision.registration.model import Registration
 
@@ -23,7 +25,7 @@ _LEAST_IN_VIEW = 0.4
 """Of a tag that was not just lifted. Less is too like a part of some other tag."""
 _SEEDS_A_TAG, _MOST_SEEDS = 8, 64
 """These bound the time on a busy mat."""
-_NEIGHBOURS, _DIM, _DIM_COSTS = 5, 0.4, 20.0
+_NEIGHBOURS, _DIM, _DIM_COSTS = 5, 0.3, 20.0
 """Paper with under this share of its neighbours' light loses so many log odds for each factor of e."""
 _SMALLEST_CELL = 0.95
 """Pixels. Any smaller, a tag is hard enough to read when it is whole and level."""
@@ -32,9 +34,13 @@ _NARROWEST_CELL = 0.8
 
 
 class PartialTagReader:
-    """Searches a picture for the tags of one layout. Holds nothing of any picture."""
+    """Searches a picture for the tags of one layout."""
 
-    def __init__(self, layout: Layout, registration: Registration, blur: Blur) -> None:
+    def __init__(
+        self, layout: Layout, registration: Registration, blur: Blur, dead_ends: DeadEnds | None = None
+    ) -> None:
+        """Given a camera's `dead_ends`, it passes over those, and adds the new ones."""
+        self._dead_ends = dead_ends
         self._layout, self._registration, self._blur = layout, registration, blur
         self._surface = surface_of(layout.terrain)
         self._size_in_cells = SIZE_IN_CELLS[layout.family]
@@ -72,12 +78,26 @@ class PartialTagReader:
         regions = [(0, 0, grey.shape[1], grey.shape[0])] if regions is None else regions
         for size in search_sizes((size, size) for size in sizes.values()):
             alike = np.array([tag for tag in sizes if abs(math.log(sizes[tag] / size)) <= math.log(REACH)])
-            seeds = self._seeds(grey, regions, size, known)[: min(_SEEDS_A_TAG * len(alike), _MOST_SEEDS)]
-            if len(seeds):
-                warps = self._warps_on_the_ground(seeds, size)
+            seeds = self._seeds(grey, regions, size, known)
+            fresh = (
+                seed for seed in seeds if not (self._dead_ends and self._dead_ends.holds(grey, seed, size))
+            )
+            if tried := list(islice(fresh, min(_SEEDS_A_TAG * len(alike), _MOST_SEEDS))):
+                warps = self._warps_on_the_ground(np.array(tried), size)
                 warps = warps[np.linalg.svd(jacobians_of(warps), compute_uv=False)[:, 1] >= _NARROWEST_CELL]
-                for reading in identify(grey, warps, self._layout.family, self._blur, alike, priors):
-                    yield _doubted_if_dim(reading, _paper_near(grey, reading.sighting.centre, known))
+                readings = [
+                    _doubted_if_dim(reading, _paper_near(grey, reading.sighting.centre, known))
+                    for reading in identify(grey, warps, self._layout.family, self._blur, alike, priors)
+                ]
+                self._note_dead_ends(grey, warps, size, readings)
+                yield from readings
+
+    def _note_dead_ends(self, grey: Grey, warps: Floats, size: float, readings: list[PartialReading]) -> None:
+        """A near miss is no dead end: other frames, or a piece being lifted, may yet settle it."""
+        near_misses = [each.sighting for each in readings if min(each.lead, each.presence) > 0]
+        for seed, cell in zip(centres_of(warps), cell_pixels(warps), strict=True):
+            if self._dead_ends and all(math.dist(seed, each.centre) > each.side for each in near_misses):
+                self._dead_ends.add(grey, seed, size, round(cell * self._size_in_cells * 0.75))
 
     def _apparent_sizes(self) -> dict[int, float]:
         """How large a tag lying on the ground would be, to look as large as each does on its piece."""

@@ -1,6 +1,9 @@
 import numpy as np
 import pytest
 
+from tabletop_ar.vision.readers.partial.dead_ends import DeadEnds
+from tabletop_ar.vision.readers.partial.identify import identify
+from tabletop_ar.vision.readers.partial.reader import PartialTagReader
 from tabletop_ar.vision.readers.small.reader import SmallTagReader
 from tests.vision.readers.partial.awkward import ABSENT, BLUR, AwkwardTable
 from tests.vision.readers.small import tables
@@ -82,3 +85,20 @@ def test_a_dark_imitation_is_doubted_beside_real_paper():
     assert len(read(table)) == 1
     tables.cover(table.light, table.true[0], 1.0, 0, dim=0.08)
     assert read(table) == []
+
+
+def test_a_dead_end_is_examined_again_only_when_it_looks_different(monkeypatch):
+    clutter = AwkwardTable([100], cells_of=lambda family, tag: np.indices((10, 10))[0] // 2 % 2 == 0)
+    ours = AwkwardTable([100], tilt=20).cover(0.3)
+    reader, examined = PartialTagReader(ours.layout, tables.CAMERA, BLUR, DeadEnds()), []
+
+    def counted(grey, warps, *rest):
+        examined.append(len(warps))
+        return identify(grey, warps, *rest)
+
+    monkeypatch.setattr("tabletop_ar.vision.readers.partial.reader.identify", counted)
+    region = [ours.around(ours.true[0])]
+    for seed in (1, 2):
+        assert reader.read(tables.Webcam().develop(clutter.light, seed), {100}, region) == []
+    assert len(examined) == 1
+    assert [each.tag for each in reader.read(picture_of(ours), {100}, region)] == [100]
