@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.palette import hex_colour, side_colour
+from tabletop_ar.table.detachments import Formation, Formations
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,9 @@ def forces(view: View, lost_in: Mapping[str, str]) -> list[Force]:
                 ForceMember(unit.name, unit.type, "in reserve")
             )
         for marker in glimpsed.values() if view.side else ():
-            detachments.setdefault("", []).append(ForceMember(marker.name, marker.type, "out of sight"))
+            detachments.setdefault(marker.detachment, []).append(
+                ForceMember(marker.name, marker.type, "out of sight")
+            )
         for unit in fallen:
             remark = f"lost in {lost_in.get(unit.id, 'the game').lower()}"
             detachments.setdefault(unit.detachment, []).append(
@@ -56,7 +59,16 @@ def forces(view: View, lost_in: Mapping[str, str]) -> list[Force]:
         strength = sum(map(len, detachments.values())) - sum(unit.is_blind for unit in (*units, *fallen))
         losses = sum(not unit.is_blind for unit in fallen)
         complete = view.side is None or not board.enemies(view.side, side.name)
-        in_order = dict(sorted(detachments.items(), key=lambda each: not each[0]))
+        nesting = Formations([*units, *fallen], board.detachments)
+        headed = {
+            _heading(nesting.get(side.name, name), name): members for name, members in detachments.items()
+        }
+        in_order = dict(sorted(headed.items(), key=lambda each: not each[0]))
         colour = hex_colour(side_colour(board, side.name))
         found.append(Force(side.name, colour, in_order, strength, losses, complete))
     return found
+
+
+def _heading(formation: Formation | None, name: str) -> str:
+    """A detachment's name, followed by those of the larger ones that it is part of."""
+    return ", ".join([name, *(each.name for each in list(formation.upwards())[1:])]) if formation else name

@@ -71,6 +71,11 @@ class ReportSection:
             grouped.setdefault(group.side, {}).setdefault(observer, []).append(target)
         return grouped
 
+    def sightings_by_model(self, side: str) -> list[str]:
+        """A side's first sightings one by one, if any of them were told by detachment."""
+        news = [item for item in self.chapter.first_sightings if item.side == side]
+        return [item.text for item in news] if len(grouped_news(news)) < len(news) else []
+
     def losses(self, detachments: Mapping[str, str]) -> list[tuple[str, str, str]]:
         """A side, a name and a few words for each casualty, or for a detachment with several."""
         groups: dict[tuple[str, str], list[Unit]] = {}

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from tabletop_ar.documents.report import write_report
 from tabletop_ar.game.record.actor import Actor
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.views.view import View
@@ -65,7 +66,7 @@ def test_a_company_fires_on_another_in_one_entry_that_one_undo_takes_back():
     session = Session.start(facing_companies())
     advance_to(session, "Fire")
     assert session.act("fire", {"unit": "Panzers", "target": "guards"}).accepted
-    assert last_line(session) == last_line(session, "Red") == "Panzers fires at Guards."
+    assert last_line(session) == last_line(session, "Red") == "Panzers fire at Guards."
     assert last_line(session, "Blue") == "5 of Panzers fire at Guards."
     assert "Panther 2 fires at T-34 2." in session.history.entries[-1].why
     firing = lambda: sum("firing" in unit.status for unit in session.position.board.units)  # noqa: E731
@@ -80,7 +81,7 @@ def test_fire_from_hiding_names_neither_the_firers_nor_their_detachment():
     session = Session.start(game_of(squad("Panzers", "Red", (20, 35), stem="Panther"), guns, rules=WAR))
     advance_to(session, "Fire")
     assert session.act("fire", {"unit": "Battery", "target": "Panzers"}).accepted
-    assert last_line(session, "Red") == "Panzers comes under fire."
+    assert last_line(session, "Red") == "Panzers come under fire."
     with pytest.raises(Problem, match='Nothing is called "Battery"'):
         session.act("fire", {"unit": "Panzers", "target": "Battery"}, actor=Actor.player("Red"))
 
@@ -158,3 +159,41 @@ def test_only_close_calls_that_change_a_count_are_asked_and_one_answer_settles_t
     assert session.position.calls == {("A 2", "B 1"): True}
     session.act("overrule", {"observer": "A", "target": "B", "spotted": False})
     assert View(session.position).formation_sightings[0].observers == 0
+
+
+@pytest.mark.parametrize(
+    ("rules", "kind"),
+    [("line-of-sight", "infantry"), ("song-of-drums-and-shakos", "figure"), ("lightning-war", "vehicle")],
+)
+def test_fire_is_spread_over_the_target_under_any_rules(rules, kind):
+    lines = [
+        squad(name, side, (x, 35), 3, kind=kind) for name, side, x in (("A", "Red", 20), ("B", "Blue", 26))
+    ]
+    session = Session.start(game_of(*lines, rules=(rules,)))
+    if rules == "lightning-war":
+        advance_to(session, "Fire")
+    outcome = session.act("fire", {"unit": "A", "target": "B"})
+    assert all(f"A {n} fires at B {n}" in outcome.text for n in (1, 2, 3))
+    assert last_line(session).startswith("A fires at B")
+
+
+def test_on_squares_those_who_may_fire_do_and_the_rest_are_told_why_not():
+    guns = squad("A", "Red", (10.5, 34.5), 3, (0, 3), "artillery")
+    foot = squad("B", "Blue", (19.5, 34.5), 3, (0, 3), "infantry")
+    session = Session.start(replace(game_of(guns, foot, rules=("portable-wargame",)), grid=3.0))
+    assert session.act("fire", {"unit": "A 1", "target": "B 1"}).accepted
+    outcome = session.act("fire", {"unit": "A", "target": "B"})
+    assert outcome.details["models"] == 2
+    assert any("A 1 cannot fire" in step.text for step in outcome.steps)
+
+
+def test_the_report_speaks_of_detachments_with_their_models_one_click_down(tmp_path):
+    session = Session.start(replace(facing_companies(), detachments=(Detachment("Guards", "5th Brigade"),)))
+    advance_to(session, "Observation")
+    pages = {}
+    for side in (None, "Red"):
+        write_report(session.history, path := tmp_path / "report.html", side)
+        pages[side] = path.read_text(encoding="utf-8")
+        assert "<b>Panzers</b> spots Guards (six T-34s)" in pages[side]
+        assert "<li>Red spots T-34 6, by Panther 5" in pages[side]
+    assert "Guards, 5th Brigade" in pages[None] and "5th Brigade" not in pages["Red"]

@@ -223,7 +223,7 @@ def _overrule(draft: Draft, arguments: Arguments, _dice: Dice) -> str | None:
     ends = [[each.id for each in judged if each.id in keys] for keys in meant]
     if absent := [unit.name for unit, keys in zip((observer, target), ends, strict=True) if not keys]:
         return f"{absent[0]} has no verdicts, being a Blind or off the table."
-    pairs = list(product(*ends))
+    pairs = list(product(ends[0], ends[1]))
     if arguments["close_only"] and not (pairs := sorted(close_pairs(draft.position, pairs))):
         return "None of those verdicts is a close call."
     if spotted is None and not any(pair in draft.position.calls for pair in pairs):

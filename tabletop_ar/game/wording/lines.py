@@ -124,13 +124,15 @@ def _merged(lines: list[LogLine], split: list[list[_Part]], formations: Formatio
             units, formation = [part for part in column if isinstance(part, Unit)], formations.of(first.id)
             if formation is None or all(unit is first for unit in units):
                 words.append(first.name)
-            elif index or (subject := some_of(units, formation)) == formation.name:
+            elif index:
                 words.append(formation.name)
             else:
+                subject = some_of(units, formation)
                 # Only the first verb can be put in the plural, so a longer sentence stays singular.
                 rest = " ".join(part for part in split[0] if isinstance(part, str))
-                plural = not re.search(r"\b(its?|and)\b|\. \w", rest)
-                words.append(subject if plural else f"Each of {subject.replace(' of ', ' in ', 1)}")
+                simple, whole = not re.search(r"\b(its?|and)\b|\. \w", rest), subject == formation.name
+                plural = simple and (not whole or bool(re.search("[a-rt-z]s$", subject)))
+                words.append(subject if simple or whole else f"Each of {subject.replace(' of ', ' in ', 1)}")
     return LogLine.join(words)
 
 

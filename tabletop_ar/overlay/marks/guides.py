@@ -32,7 +32,8 @@ def trail_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
 
     def length(key: str) -> tuple[bool, float]:
         move = view.movements.get(key)
-        return (bool(move and move.too_far), math.dist(starts[key].at, context.places[key][:2]))
+        straight = math.dist(starts[key].at, context.places[key][:2])
+        return (bool(move and move.too_far), max(move.inches if move else 0.0, straight))
 
     for drawn in drawn_formations(context, focus) if starts else ():
         # One arrow stands for a closed detachment: that of whoever went too far, or else furthest.

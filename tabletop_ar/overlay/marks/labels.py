@@ -43,7 +43,7 @@ def formation_label(context: MarkContext, drawn: DrawnFormation, notes: Counter[
         f"{shortened(drawn.formation.name, 32)} · {len(drawn.units)}",
         WHITE,
         mixed(colour, BLACK, 0.25 if attended else 0.4),
-        priority=98 if attended else 90,
+        priority=98 if attended else 90 if drawn.closed else 88,
         size=12 if drawn.closed else 10.5,
         bold=True,
         needed=drawn.closed,

@@ -145,7 +145,7 @@ ACTIONS = (
         "Record the result of a close combat.",
         (
             Field("attacker", "unit", "The acting side's unit.", required=True),
-            Field("defender", "unit", "The enemy next to it.", required=True),
+            Field("defender", "unit", "The enemy next to it.", required=True, enemy=True),
             Field("result", "choice", "How the players' dice fell.", required=True, choices=RESULTS),
         ),
         referee_only=True,

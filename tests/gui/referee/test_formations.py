@@ -127,7 +127,7 @@ def test_the_order_of_battle_selects_and_aims_and_counts_losses(referee):
     click_line(referee, tree, red.child(2))
     referee.push("Fire…")
     click_line(referee, tree, blue.child(0))
-    assert last_line(referee) == "Grenadiers fires at Guards Company."
+    assert last_line(referee) == "Grenadiers fire at Guards Company."
     referee.client.act("casualty", {"unit": "T-34 1, T-34 2"})
     referee.settle()
     assert [blue.child(0).text(column) for column in range(3)] == ["Guards Company", "8 of 10", "spotted"]
