@@ -8,7 +8,7 @@ import numpy as np
 
 from tabletop_ar.problems import Problem, suggestion
 from tabletop_ar.scenario import limits
-from tabletop_ar.scenario.keys.detachments import detachment_faults
+from tabletop_ar.scenario.detachment_checks import detachment_faults
 from tabletop_ar.scenario.keys.game_keys import game_mistakes
 from tabletop_ar.scenario.keys.rule_keys import rule_key_faults
 from tabletop_ar.scenario.keys.sides import misspelt_sides, with_forces

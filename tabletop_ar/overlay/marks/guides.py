@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -75,7 +76,8 @@ def move_marks(context: MarkContext, unit: Unit, start: Pose, labelled: bool = T
     elif stops:
         yield Shape(path, pen, closed=False)
     if labelled and view.may_measure and not (move and not move.inches):
-        at, *others = (as_place(first + (last - first) * share) for share in (0.4, 0.2, 0.0))
+        legs = list(pairwise(path))[::-1]
+        at, *others = (as_place(a + (b - a) * share) for a, b in legs for share in (0.4, 0.2, 0.0))
         text = distance_words(view, unit) if move else context.length(inches)
         ink, plate = (BLACK, ORANGE) if too_far else (palette.lettering(hue), palette.paper)
         yield Label(at, text, ink, plate, 60 if too_far else 3, size=9.5, others=tuple(others))

@@ -44,13 +44,6 @@ def disband(scenario: Scenario, side: str, name: str) -> Scenario:
     )
 
 
-def declarations_of(scenario: Scenario, ids: Collection[str]) -> list[Detachment]:
-    """What is declared of the detachments that these units are in, for no side in particular."""
-    formations = Formations([unit for unit in scenario.units if unit.id in ids], scenario.detachments)
-    found = {each.key[1]: replace(each.declared, side="") for each in formations}
-    return [one for one in found.values() if one != Detachment(one.name)]
-
-
 def _formations(scenario: Scenario) -> Formations:
     return Formations(scenario.units, scenario.detachments)
 

@@ -11,10 +11,9 @@ from tabletop_ar.problems import Problem
 from tabletop_ar.rules.profiles.defaults import NO_DEFAULTS
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.checks import check_new_units, mistakes_in
-from tabletop_ar.scenario.edits.detachments import declarations_of
 from tabletop_ar.scenario.files.toml_editor import TomlEditor
 from tabletop_ar.scenario.keys import values, written
-from tabletop_ar.scenario.keys.detachments import detachment_from, detachment_keys
+from tabletop_ar.scenario.keys.detachments import declarations_of, detachment_from, detachment_keys
 from tabletop_ar.scenario.keys.pieces import terrain_from, unit_from
 from tabletop_ar.scenario.keys.rule_keys import without_points
 from tabletop_ar.scenario.keys.vocabulary import Vocabulary

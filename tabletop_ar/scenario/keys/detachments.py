@@ -1,14 +1,12 @@
-"""Read, check and write a scenario's `[[detachment]]` sections."""
+"""Read and write a scenario's `[[detachment]]` sections."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from tabletop_ar.problems import suggestion
-from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.keys import values
 from tabletop_ar.scenario.keys.written import Key, Keys, lengths
 from tabletop_ar.scenario.model import Scenario
-from tabletop_ar.scenario.piece_checks import Fault, name_faults, out_of_range
 from tabletop_ar.table.detachments import Detachment, Formations
 from tabletop_ar.table.lengths import parse_length
 from tabletop_ar.text_files.key_reader import KeyReader
@@ -41,24 +39,6 @@ def detachment_keys(detachment: Detachment) -> Keys:
     }
 
 
-def detachment_faults(scenario: Scenario) -> Iterator[tuple[int, Fault]]:
-    """Every fault in a scenario's detachments, each with its detachment's index."""
-    sides = [side.name for side in scenario.sides]
-    first = {(one.side, one.name.casefold()): one for one in reversed(scenario.detachments)}
-    for index, one in enumerate(scenario.detachments):
-        faults = [*name_faults("name", one.name), *out_of_range("coherency", one.coherency)]
-        for key in ("part_of", "known_as"):
-            faults += name_faults(key, text) if (text := getattr(one, key)) else ()
-        if first[one.side, one.name.casefold()] is not one:
-            faults.append(("name", "is used twice. Rename one, or give each its side."))
-        if one.side and one.side not in sides:
-            faults.append(("side", f'no side is called "{one.side[:60]}". {suggestion(one.side, sides)}'))
-        if any(_nests_without_end(one, side, first) for side in ([one.side] if one.side else ["", *sides])):
-            deep = f"is part of itself, or nests more than {limits.DEEPEST_NESTING} deep"
-            faults.append(("part_of", f"{deep}. Leave the key out of the largest detachment."))
-        yield from ((index, fault) for fault in faults)
-
-
 def unused_detachments(scenario: Scenario) -> Iterator[tuple[int, str]]:
     """Each detachment's index and a warning, where no unit is in it: its name is probably misspelt."""
     used = {each.key for each in Formations(scenario.units, scenario.detachments)}
@@ -86,10 +66,8 @@ def with_detachments_added(scenario: Scenario, added: Sequence[Detachment]) -> S
     return replace(scenario, detachments=tuple(result))
 
 
-def _nests_without_end(one: Detachment, side: str, declared: dict[tuple[str, str], Detachment]) -> bool:
-    for _ in range(limits.DEEPEST_NESTING):
-        name = one.part_of.casefold()
-        if not name or (parent := declared.get((side, name)) or declared.get(("", name))) is None:
-            return False
-        one = parent
-    return True
+def declarations_of(scenario: Scenario, ids: Collection[str]) -> list[Detachment]:
+    """What is declared of the detachments that these units are in, for no side in particular."""
+    formations = Formations([unit for unit in scenario.units if unit.id in ids], scenario.detachments)
+    found = {each.key[1]: replace(each.declared, side="") for each in formations}
+    return [one for one in found.values() if one != Detachment(one.name)]
