@@ -20,6 +20,7 @@ from tabletop_ar.documents.web_pages import render_page
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.wording.fire import detachments_of, exchanges
 from tabletop_ar.game.wording.models import counted_kinds, kind_of
+from tabletop_ar.game.wording.moments import in_runs, run_text
 from tabletop_ar.game.wording.news import grouped_news
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.table.lengths import LengthUnit
@@ -58,7 +59,8 @@ class ReportSection:
 
     @property
     def log(self) -> list[str]:
-        return [moment.text for moment in self.chapter.moments if moment.kind != "note"]
+        view, moments = self.chapter.view, (each for each in self.chapter.moments if each.kind != "note")
+        return [run_text(run, view.board, view.side) for run in in_runs(moments, view.board)]
 
     @property
     def sightings(self) -> dict[str, dict[str, list[str]]]:

@@ -8,6 +8,7 @@ from PyQt6.QtCore import QRectF
 from tabletop_ar.gui.build.forces.detachment_dialog import DetachmentDialog
 from tabletop_ar.live.opening import open_new_game
 from tests.game.companies import COMPANIES, six_companies
+from tests.game.games import see
 from tests.gui.referee.user import SHIFT
 
 NAMES = [name for companies in COMPANIES.values() for name, _ in companies]
@@ -166,3 +167,17 @@ def test_detachments_are_nested_renamed_and_disbanded_in_the_window(referee):
     assert tree() == dict.fromkeys(("Guards Company", "Heavies", "Assault Guns"))
     referee.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert referee.client.position.scenario.detachments == () and "Heavy Company" in tree()
+
+
+def test_the_log_joins_moves_that_the_camera_sees_one_at_a_time(referee):
+    referee.press("Space")
+    referee.turn_to("Log")
+    log = referee.window.panel.log
+    before = log.count()
+    for number in (1, 2, 3, 4):
+        x, y = referee.unit(f"KV {number}").pose.at
+        see(referee.camera_session, f"KV {number}", x - 2 - number, y)
+        referee.settle()
+    assert log.count() == before + 1
+    assert log.item(0).text() == "4 of Heavy Company move up to 6 in."
+    assert "KV 2 moves 4 in." in log.item(0).toolTip()

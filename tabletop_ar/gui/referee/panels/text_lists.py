@@ -5,6 +5,7 @@ from PyQt6.QtGui import QColor, QFont
 from PyQt6.QtWidgets import QAbstractItemView, QListView, QListWidget, QListWidgetItem
 
 from tabletop_ar.game.record.history import Moment
+from tabletop_ar.game.wording.moments import in_runs, run_text
 from tabletop_ar.gui.common.messages import plain_tip
 from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.gui.game_client import GameClient
@@ -70,7 +71,8 @@ class LogList(_Sentences):
 
     def __init__(self, client: GameClient) -> None:
         super().__init__()
-        self._history = client.host.history
+        self._client, self._history = client, client.host.history
+        self._latest_run: list[Moment] = []
         self._read = 0
         self._theme = colours()
         self._moments: list[Moment] = []
@@ -83,18 +85,24 @@ class LogList(_Sentences):
         start = max(self._read, count - _ENTRIES_SEARCHED)
         fresh = [moment for moment in history.timeline(start=start) if moment.index < count][-_MOST_LINES:]
         self._read = count
-        for moment in fresh:
-            long = len(moment.text) > _LONGEST_LINE
-            item = QListWidgetItem(f"{moment.text[:_LONGEST_LINE]}…" if long else moment.text)
-            item.setToolTip(plain_tip("\n".join(history.entries[moment.index].why)))
+        board = self._client.view.board
+        runs = in_runs([*self._latest_run, *fresh], board) if fresh else []
+        if runs and self._latest_run:
+            self._moments.pop(0)  # it is written again, with any lines that continue it
+            self.takeItem(0)
+        for run in runs:
+            text, self._latest_run = run_text(run, board), run
+            item = QListWidgetItem(f"{text[:_LONGEST_LINE]}…" if len(text) > _LONGEST_LINE else text)
+            under = [moment.text for moment in run] if run[1:] else history.entries[run[0].index].why
+            item.setToolTip(plain_tip("\n".join(under)))
             self.insertItem(0, item)
-            self._moments.insert(0, moment)
+            self._moments.insert(0, run[-1])
         while len(self._moments) > _MOST_LINES:
             self._moments.pop()
             self.takeItem(_MOST_LINES)
         recoloured, self._theme = self._theme is not colours(), colours()
         undoing = any(moment.kind in ("undo", "redo") for moment in fresh)
-        for index in range(self.count() if undoing or recoloured else len(fresh)):
+        for index in range(self.count() if undoing or recoloured else min(len(runs), self.count())):
             self._style(index)
 
     def _style(self, index: int) -> None:
