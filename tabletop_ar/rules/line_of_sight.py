@@ -9,7 +9,7 @@ from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.measured import MeasuredSystem
 from tabletop_ar.rules.outcomes import BLOCKED, COVER, OPEN, Explanation, Step, Verdicts
 from tabletop_ar.rules.terrain_steps import blocking_steps, on_top_steps, wall_steps
-from tabletop_ar.rules.true_sight import TRUE_SIGHT_OPTIONS, TrueSight, obstacles_under
+from tabletop_ar.rules.true_sight import TRUE_SIGHT_OPTIONS, Obstacles, TrueSight, obstacles_under
 from tabletop_ar.rules.wording import RANGE_FROM, close_call_step, crossing_step, listed, names, range_step
 from tabletop_ar.table.figures import Figure, Ring
 from tabletop_ar.table.pieces import Unit
@@ -17,7 +17,6 @@ from tabletop_ar.table.pose import Flags, Indices
 from tabletop_ar.table.ranges import SLACK
 from tabletop_ar.table.sight import Crossing, SightLine, SightLines
 from tabletop_ar.table.stands import Stands
-from tabletop_ar.table.true_sight.horizon import Obstacles
 
 _SOLID = ("hill", "smoke")
 _SHELTER = ("woods", "building", "trench")

@@ -15,6 +15,8 @@ from tabletop_ar.table.sight import SightLines
 from tabletop_ar.table.true_sight.horizon import NOTHING, Obstacles
 from tabletop_ar.table.true_sight.shares import visible_shares
 
+__all__ = ["TRUE_SIGHT_OPTIONS", "Obstacles", "TrueSight", "obstacles_under"]
+
 TRUE_SIGHT_OPTIONS = (
     Field(
         "sight",

@@ -24,7 +24,19 @@ from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Mount, Unit
 
 _WORD_ORDER = ("type", "side", "status", "hidden")
-_SHOWN = ("Name", "Side", "Type", "Hidden", "Detachment", "Holds", "Base", "Tag", "Tag sits")
+_SHOWN = (
+    "Name",
+    "Side",
+    "Type",
+    "Hidden",
+    "Detachment",
+    "Holds",
+    "Base",
+    "Move",
+    "Weapons",
+    "Tag",
+    "Tag sits",
+)
 _MOST_NAMED = 8
 
 

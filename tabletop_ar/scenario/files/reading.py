@@ -23,7 +23,7 @@ from tabletop_ar.scenario.keys.vocabulary import Vocabulary
 from tabletop_ar.scenario.model import Camera, Scenario
 from tabletop_ar.scenario.rosters.column_matching import RosterContext
 from tabletop_ar.scenario.rosters.copies import ListedUnit, make_copies
-from tabletop_ar.scenario.rosters.model import Corrections
+from tabletop_ar.scenario.rosters.model import Corrections, Roster
 from tabletop_ar.scenario.rosters.reading import read_roster
 from tabletop_ar.scenario.rosters.units import match_roster
 from tabletop_ar.table.board import Side
@@ -49,6 +49,8 @@ class ScenarioFile:
     text: str
     rosters: dict[str, tuple[str, ...]]
     """The ids of the units that each roster gave, by its name as written."""
+    roster_sides: dict[str, str]
+    """The side that is given for each, or nothing."""
     warnings: tuple[str, ...] = ()
     """What was guessed, not understood or unlikely. They may name hidden units, so no side may see them."""
 
@@ -116,7 +118,13 @@ def parse_scenario(text: str, path: Path) -> ScenarioFile:
     warnings += (
         f"{entry.place('name')}: {unused[index]}" for index, entry in enumerate(declared) if index in unused
     )
-    return ScenarioFile(scenario, document.text, rosters, (*warnings, *_unlikely_lengths(scenario, document)))
+    return ScenarioFile(
+        scenario,
+        document.text,
+        rosters,
+        _roster_sides(document),
+        (*warnings, *_unlikely_lengths(scenario, document)),
+    )
 
 
 def _with_rules(document: Document, folder: Path, name: str) -> tuple[Scenario, Vocabulary]:
@@ -229,16 +237,22 @@ def _units(
         ListedUnit(unit_from(entry, context.vocabulary, scenario.tag_size), entry, renamable=False)
         for entry in document.sections("unit", limits.MOST_UNITS)
     ]
-    names = document.top.take("rosters", values.parse_paths, ())
+    names = _roster_sides(document)
     if len(names) > limits.MOST_ROSTERS:
         document.top.refuse("rosters", f"the limit is {limits.MOST_ROSTERS}. Put some of them together.")
-        names = ()
+        names = {}
     spans, detachments = {}, list[Detachment]()
-    for name in names:
+    for name, side in names.items():
         first = len(listed)
         try:
             roster = read_roster(file_beside(folder, name), needs_header=True)
-            matched = match_roster(roster, context, Corrections(), scenario.tag_size, document.mistakes)
+            if roster.is_army_list and not side:
+                entry = f'{{ file = "{name}", side = "Red" }}'
+                raise Problem(f"{document.top.place('rosters')}: an army list names no side. Write {entry}.")
+            warnings += _guessed_sizes(roster)
+            matched = match_roster(
+                roster, context, Corrections(side=side), scenario.tag_size, document.mistakes
+            )
             listed += matched.listed
             detachments += matched.detachments
             warnings += (*matched.matching_warnings(), *matched.warnings)
@@ -252,6 +266,19 @@ def _units(
     document.entries.update((("unit", index), entry) for index, entry in enumerate(entries))
     rosters = {name: tuple(unit.id for row in rows[span] for unit in row) for name, span in spans.items()}
     return [unit for row in rows for unit in row], rosters, detachments
+
+
+def _roster_sides(document: Document) -> dict[str, str]:
+    return document.top.take("rosters", values.parse_rosters, dict[str, str]())
+
+
+def _guessed_sizes(roster: Roster) -> list[str]:
+    if not (squads := dict.fromkeys(size.squad for size in roster.sizes if size.certainty == "guessed")):
+        return []
+    return [
+        f"{roster.name}: bases and heights were guessed for {', '.join(squads)}. "
+        "Import the list once in the window, which asks for them and remembers."
+    ]
 
 
 def _unlikely_lengths(scenario: Scenario, document: Document) -> list[str]:

@@ -180,16 +180,20 @@ def _unchanged(ids: tuple[str, ...], former: Sections, wanted: Sections) -> bool
     return all(one in wanted["unit"] and same_values(former["unit"][one], wanted["unit"][one]) for one in ids)
 
 
+def _roster_key(sides: Mapping[str, str]) -> Key:
+    return Key([{"file": name, "side": side} if side else name for name, side in sides.items()] or None)
+
+
 def _updated_text(
     old: ScenarioFile | None, former: Sections, wanted: Sections, rosters: Mapping[str, str]
 ) -> str:
     """The file's new text. `rosters` has the old name of each roster still read, by its new name."""
     editor = TomlEditor(old.text if old else "")
-    listed = old.rosters if old else {}
+    listed, sides = (old.rosters, old.roster_sides) if old else ({}, {})
     rostered = {one for name in rosters.values() for one in listed[name]}
     editor.top.update(
-        wanted[""][0] | {"rosters": Key(list(rosters) or None)},
-        former[""][0] | {"rosters": Key(list(listed) or None)} if old else None,
+        wanted[""][0] | {"rosters": _roster_key({new: sides[name] for new, name in rosters.items()})},
+        former[""][0] | {"rosters": _roster_key(sides)} if old else None,
     )
     for name, entries in list(wanted.items())[1:]:
         before = former.get(name, {})

@@ -39,6 +39,23 @@ def parse_paths(value: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(parse_path, value if isinstance(value, list) else [value]))))
 
 
+def parse_rosters(value: object) -> dict[str, str]:
+    """Each roster's file, with the side given for it or "". An entry is a name, or `{ file, side }`."""
+    rosters: dict[str, str] = {}
+    for entry in value if isinstance(value, list) else [value]:
+        keys = (
+            {key.casefold(): one for key, one in entry.items()}
+            if isinstance(entry, dict)
+            else {"file": entry}
+        )
+        if "file" not in keys or keys.keys() - {"file", "side"}:
+            raise Problem('write a roster as "army.csv", or as { file = "army.rosz", side = "Red" }.')
+        file, side = parse_path(keys["file"]), parse_text(keys.get("side", ""))
+        if file and rosters.setdefault(file, side) != side:
+            raise Problem(f'"{file[:60]}" is given for two sides. Give the second a copy under another name.')
+    return rosters
+
+
 def parse_angle(value: object) -> float:
     """Degrees, with or without the sign or the word."""
     degrees = re.sub(r"(?i)(°|º|deg|degrees)$", "", parse_text(value))

@@ -16,7 +16,7 @@ from typing import Any
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.rosters.model import Cell
-from tabletop_ar.text_files.decoding import MOST_FILE_BYTES, decode, read_bytes
+from tabletop_ar.text_files.decoding import decode, read_bytes
 
 Row = Sequence[Cell]
 
@@ -36,20 +36,18 @@ class CellSheet:
     rows: Sequence[Row]
 
 
-def read_sheets(path: Path, headings_in: Callable[[Row], int]) -> list[CellSheet]:
-    """Read every visible sheet of a file. Its contents decide its kind, whatever its name ends in."""
+def read_content(path: Path) -> bytes | str:
+    """A file's bytes if it is an archive, as a workbook is, or else its text. Its name does not matter."""
     data = read_bytes(path)
     if data.startswith(_OLD_EXCEL):
         raise Problem(f"{path}: this is an old .xls workbook, or one with a password. {_SAVE_AS}")
-    if data.startswith(_ZIP):
-        return _workbook(data, str(path))
-    return [text_sheet(decode(data, str(path)), str(path), headings_in)]
+    if data.startswith(b"%PDF"):
+        raise Problem(f"{path}: this is a PDF, made for printing. Export the list as text, .rosz or CSV.")
+    return data if data.startswith(_ZIP) else decode(data, str(path))
 
 
-def text_sheet(text: str, name: str, headings_in: Callable[[Row], int]) -> CellSheet:
-    """Split text into cells, by the separator that shows the most known headings in a row."""
-    if len(text) > MOST_FILE_BYTES:
-        raise Problem(f"{name}: larger than the limit of {MOST_FILE_BYTES // 10**6} MB. Use less.")
+def best_separator(text: str, headings_in: Callable[[Row], int]) -> tuple[str, int]:
+    """The separator that shows the most known headings in a row, and that row's score."""
     top = [line[:10_000] for line in re.split("\r\n?|\n", text, maxsplit=HEADER_WITHIN)[:HEADER_WITHIN]]
 
     def headings_with(separator: str) -> tuple[int, int]:
@@ -57,6 +55,11 @@ def text_sheet(text: str, name: str, headings_in: Callable[[Row], int]) -> CellS
         return known, 0 if known else sum(separator in line for line in top)
 
     separator = max("\t;,|", key=headings_with)
+    return separator, headings_with(separator)[0]
+
+
+def text_sheet(text: str, name: str, separator: str) -> CellSheet:
+    """Split text into cells."""
     lines = io.StringIO(text, newline=None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
@@ -72,7 +75,8 @@ def text_sheet(text: str, name: str, headings_in: Callable[[Row], int]) -> CellS
     return CellSheet(name, rows)
 
 
-def _workbook(data: bytes, name: str) -> list[CellSheet]:
+def workbook_sheets(data: bytes, name: str) -> list[CellSheet]:
+    """Read every visible sheet of a workbook."""
     import openpyxl
 
     try:

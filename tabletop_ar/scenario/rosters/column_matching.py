@@ -124,7 +124,7 @@ class _HeaderMatcher:
         self._by_slips()
         self._by_cells()
         if not self._context.previewed:
-            self._refuse_mistakes()
+            self._refuse_mistakes(has_side=bool(corrections.side))
         return [self._found.get(one) or ColumnMatch(one, OWN, "unknown") for one in self._columns]
 
     def _open(self) -> Iterator[RosterColumn]:
@@ -223,12 +223,12 @@ class _HeaderMatcher:
             elif previewed and not any(column.header) and quantity.fits(self._texts[column]):
                 self._give(column, "quantity", "guessed")
 
-    def _refuse_mistakes(self) -> None:
+    def _refuse_mistakes(self, has_side: bool) -> None:
         place = self._columns[0].place
         if self._mistakes:
             raise Problem(*self._mistakes)
         if not self._has("name"):
             raise no_names(place)
-        needed = ["side"] if self._vocabulary.only_type else ["side", "type"]
+        needed = ["side"] * (not has_side) + ["type"] * (not self._vocabulary.only_type)
         if any(self._texts.values()) and (lacking := [key for key in needed if not self._has(key)]):
             raise Problem(*(f'{place}: there is no "{key}" column. Add one.' for key in lacking))

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 Cell = str | float | bool | date | time
 WordKind = Literal["type", "side", "status", "hidden"]
+SizeKey = Literal["base", "height"]
 Certainty = Literal["sure", "guessed", "unknown", "chosen"]
 """How a column or a word got its meaning. The user is told of every guessed or unknown one."""
 
@@ -37,6 +38,15 @@ class RosterColumn:
         return self.heading[:60] or f"Column {self.index + 1}"
 
 
+class ModelSize(NamedTuple):
+    """The base or the height of a squad's models, where an army list does not give it."""
+
+    squad: str
+    key: SizeKey
+    value: str
+    certainty: Certainty
+
+
 @dataclass(frozen=True)
 class RosterRow:
     """One row of units."""
@@ -45,6 +55,7 @@ class RosterRow:
     cells: Mapping[RosterColumn, Cell]
     detachments: tuple[str, ...] = ()
     """The lines above it that name the formations that it is in, such as "1st Platoon", smallest first."""
+    sizes: tuple[ModelSize, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,6 +67,10 @@ class Roster:
     rows: tuple[RosterRow, ...]
     warnings: tuple[str, ...] = ()
     mistakes: tuple[str, ...] = ()
+    sizes: tuple[ModelSize, ...] = ()
+    """All that its rows have."""
+    is_army_list: bool = False
+    """It comes from an army builder, so it names no side and knows nothing of this game's types."""
 
     def texts(self, column: RosterColumn) -> list[str]:
         """The cells of a column that say something."""
@@ -78,6 +93,7 @@ class Corrections:
     length_units: Mapping[RosterColumn, str] = field(default_factory=dict)
     """The unit of each column's plain numbers."""
     words: Mapping[RosterWord, str] = field(default_factory=dict)
+    sizes: Mapping[ModelSize, str] = field(default_factory=dict)
     side: str = ""
     """For the units that name none."""
     counts_in_names: bool = True

@@ -7,10 +7,26 @@ from pathlib import Path
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario import limits
 from tabletop_ar.scenario.keys.values import parse_text
-from tabletop_ar.scenario.rosters.cells import HEADER_WITHIN, CellSheet, Row, read_sheets, text_sheet
+from tabletop_ar.scenario.rosters.army_lists.reading import (
+    army_list_in_archive,
+    army_list_in_text,
+    structured_army_list,
+)
+from tabletop_ar.scenario.rosters.army_lists.rows import as_roster
+from tabletop_ar.scenario.rosters.army_lists.squads import ArmyList
+from tabletop_ar.scenario.rosters.cells import (
+    HEADER_WITHIN,
+    CellSheet,
+    Row,
+    best_separator,
+    read_content,
+    text_sheet,
+    workbook_sheets,
+)
 from tabletop_ar.scenario.rosters.headings import FAMILIAR, RESERVED, letters
 from tabletop_ar.scenario.rosters.model import Roster, RosterColumn, RosterRow
 from tabletop_ar.scenario.rosters.nesting import with_heading
+from tabletop_ar.text_files.decoding import MOST_FILE_BYTES
 
 CLIPBOARD = "The pasted text"
 
@@ -24,11 +40,21 @@ _NAMED = 10_000
 
 
 def read_roster(source: Path | str, *, needs_header: bool = False) -> Roster:
-    """Read a roster from a file or from pasted text."""
-    if isinstance(source, Path):
-        name, sheets = str(source), read_sheets(source, _header_score)
+    """Read a roster, or an army builder's export, from a file or from pasted text."""
+    name, content = (str(source), read_content(source)) if isinstance(source, Path) else (CLIPBOARD, source)
+    if isinstance(content, bytes):
+        if army := army_list_in_archive(content, name):
+            return _from_army_list(army, name)
+        sheets = workbook_sheets(content, name)
     else:
-        name, sheets = CLIPBOARD, [text_sheet(source, CLIPBOARD, _header_score)]
+        if len(content) > MOST_FILE_BYTES:
+            raise Problem(f"{name}: larger than the limit of {MOST_FILE_BYTES // 10**6} MB. Use less.")
+        separator, score = best_separator(content, _header_score)
+        if army := structured_army_list(content, name) or (
+            army_list_in_text(content) if score < _NAMED else None
+        ):
+            return _from_army_list(army, name)
+        sheets = [text_sheet(content, name, separator)]
     sheets = [sheet for sheet in sheets if any(sheet.rows)]
     if not sheets:
         raise Problem(f"{name}: there is nothing in it. It needs a header row, then a row for each unit.")
@@ -65,6 +91,15 @@ def no_names(place: str) -> Problem:
 def too_many_units(name: str) -> Problem:
     """The refusal of a roster that is past the limit."""
     return Problem(f"{name}: has more than the limit of {limits.MOST_UNITS} units. Use fewer.")
+
+
+def _from_army_list(army: ArmyList, name: str) -> Roster:
+    models = sum(max(group.count, 0) for squad in army.squads for group in squad.models)
+    if models > limits.MOST_UNITS:
+        raise too_many_units(name)
+    if not models:
+        raise Problem(f"{name}: this army list has no models in it. Add its units, and export it again.")
+    return as_roster(army, name)
 
 
 def _header_score(row: Row) -> int:

@@ -74,7 +74,8 @@ def match_roster(
 ) -> MatchedRoster:
     """Read every row as a unit. Mistakes in cells are added to `mistakes`."""
     columns = match_columns(roster, context, corrections)
-    reader = _RowReader(columns, context, corrections, tag_size, mistakes)
+    matcher = WordMatcher(context, corrections, any_type=roster.is_army_list)
+    reader = _RowReader(columns, context, corrections, matcher, tag_size, mistakes)
     mistakes += roster.mistakes
     listed = [one for row in roster.rows if (one := reader.read(row))]
     if sum(one.quantity for one in listed) > limits.MOST_UNITS:
@@ -95,6 +96,7 @@ class _RowReader:
         columns: Sequence[ColumnMatch],
         context: RosterContext,
         corrections: Corrections,
+        words: WordMatcher,
         tag_size: float,
         mistakes: list[str],
     ) -> None:
@@ -103,7 +105,7 @@ class _RowReader:
         self._has_names = any(match.key == "name" for match in columns)
         self._context, self._corrections = context, corrections
         self._tag_size, self._mistakes = tag_size, mistakes
-        self.words = WordMatcher(context, corrections)
+        self.words = words
         self.warnings: list[str] = []
         self.postings: list[Posting] = []
         """One for each unit that has been read."""
@@ -111,6 +113,7 @@ class _RowReader:
     def read(self, row: RosterRow) -> ListedUnit | None:
         """The row's unit, or None if the row holds only notes."""
         values, faults, reserved = self._values(row)
+        values |= {size.key: self._corrections.sizes.get(size, size.value) for size in row.sizes}
         if not self._has_names and "type" in values:
             values["name"] = values["type"]
         if "name" not in values and reserved <= set(_TICKS):
@@ -207,6 +210,8 @@ class _RowReader:
         if "side" in values or previewed:
             translate = previewed or "side" not in reserved
             values["side"] = meaning("side", str(values.get("side", "")), place, translate=translate)
+        elif self._corrections.side:
+            values["side"] = self._corrections.side
         if "hidden" in values:
             translate = previewed or "hidden" not in reserved
             mark = meaning("hidden", str(values["hidden"]), place, translate=translate)

@@ -40,7 +40,9 @@ class WordMatch:
 class WordMatcher:
     """Gives words their meanings, and keeps each one that it met for the preview and the warnings."""
 
-    def __init__(self, context: RosterContext, corrections: Corrections) -> None:
+    def __init__(self, context: RosterContext, corrections: Corrections, any_type: bool = False) -> None:
+        """With `any_type`, a type that is like none of the rules' is guessed to be their first."""
+        self._any_type = any_type
         self._context, self._corrections, self._vocabulary = context, corrections, context.vocabulary
         self._statuses = (*self._vocabulary.statuses, HIDDEN)
         self.matches: dict[RosterWord, WordMatch] = {}
@@ -90,6 +92,7 @@ class WordMatcher:
                 choices = vocabulary.types or (text,)
                 sure = synonyms.same_word(text, choices)
                 guess = sure or synonyms.guess_type(text, choices) or vocabulary.only_type
+                guess = guess or (choices[0] if self._any_type else None)
             case "status":
                 sure = vocabulary.status(text) or synonyms.same_word(text, [HIDDEN])
                 choices = tuple(dict.fromkeys([*self._statuses, *filter(None, [sure]), NO_STATUS]))

@@ -80,9 +80,8 @@ class HorizonFinder:
         slopes = solid & ground.sloped & (ground.kinds == "hill")
         # A line may begin or end inside these, as in smoke, so their edges alone do not give the horizon.
         entered = solid & ~hollow & (ground.kinds != "hill") & (stands.inset > -SKIN).any(axis=0)
-        eyes, layers = _near_lines(
-            stands, observers, targets, *ground.centres.T, ground.radii + ground.errors
-        )
+        x, y = ground.centres.T
+        eyes, layers = _near_lines(stands, observers, targets, x, y, ground.radii + ground.errors)
         self._solid, self._walked, self._thick = (
             TerrainEdges(stands, eyes[wanted[layers]], layers[wanted[layers]], self.silhouettes.top)
             for wanted in (solid & ~slopes, slopes | entered, thick & ~solid)

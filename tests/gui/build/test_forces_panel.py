@@ -114,7 +114,7 @@ def test_pasted_rows_become_an_army_for_another_game(qtbot):
 def test_a_roster_without_tags_is_given_them(qtbot, tmp_path, monkeypatch):
     (roster := tmp_path / "army.csv").write_text("name;type\nStuG;vehicle\nPak;gun\n")
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(roster), ""))
-    (bench := Bench(qtbot)).choose("Armies", "Import a roster (CSV or xlsx)…")
+    (bench := Bench(qtbot)).choose("Armies", "Import a roster or army list…")
     units = bench.add_previewed().units
     assert len({unit.mount.tag for unit in units}) == 2
 

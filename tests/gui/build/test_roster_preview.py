@@ -8,6 +8,7 @@ from PyQt6.QtWidgets import QApplication, QComboBox, QMessageBox
 
 from tabletop_ar.gui.start.window import StartWindow
 from tabletop_ar.live.opening import open_game
+from tabletop_ar.scenario.rosters.army_lists.sizes import remembered_sizes
 from tests.gui.build.bench import LEFT, PLAIN, Bench, fill, press
 
 CLUB = (
@@ -112,3 +113,21 @@ def test_opening_a_scenario_shows_its_rosters_warnings(qtbot, tmp_path):
     texts = [message.text() for message in game.findChildren(QMessageBox)]
     game.close()
     assert any('"Sneaky" was not understood' in text for text in texts)
+
+
+def test_an_army_list_asks_for_its_bases_once(qtbot):
+    listed = "Char1: 1x Captain (80 pts): Sword\n5x Wardens (90 pts): 5 with Carbine\n"
+
+    def wardens_base(preview):
+        return box(preview.columns, "Base: Wardens")
+
+    base = wardens_base(paste(bench := Bench(qtbot), listed))
+    base.setCurrentText("40mm")
+    base.activated.emit(base.currentIndex())
+    units = bench.add_previewed().units
+    assert [(unit.detachment, round(unit.base.width * 25.4)) for unit in units] == [
+        ("Captain", 32),
+        *[("Wardens", 40)] * 5,
+    ]
+    qtbot.waitUntil(lambda: "wardens" in remembered_sizes())
+    assert wardens_base(paste(bench, listed)).currentText() == "40mm"

@@ -25,7 +25,7 @@ from tabletop_ar.scenario.rosters.reading import read_roster
 from tabletop_ar.table.detachments import Detachment
 from tabletop_ar.table.pieces import Unit
 
-_ROSTERS = "Rosters (*.csv *.tsv *.txt *.xlsx *.xlsm);;All files (*)"
+_ROSTERS = "Rosters and army lists (*.csv *.tsv *.txt *.xlsx *.xlsm *.ros *.rosz *.json);;All files (*)"
 _MOST_NAMED = 8
 _Newcomers = tuple[Sequence[Unit], Sequence[Detachment]]
 
@@ -59,8 +59,8 @@ class ArmiesMenu(QObject):
     def fill(self, menu: QMenu, selected: Sequence[str]) -> None:
         """Put the menu's items in, for the game as it is."""
         scenario = self._client.position.scenario
-        add_menu_item(menu, "Import a roster (CSV or xlsx)…", self.import_roster)
-        add_menu_item(menu, "Paste rows from a spreadsheet", self.paste)
+        add_menu_item(menu, "Import a roster or army list…", self.import_roster)
+        add_menu_item(menu, "Paste a roster or army list", self.paste)
         menu.addSeparator()
         saved = collection.saved_files("armies")
         for path in saved:

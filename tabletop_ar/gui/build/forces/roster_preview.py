@@ -21,7 +21,7 @@ from PyQt6.QtWidgets import (
 from tabletop_ar.gui.build.cells import PieceTableModel
 from tabletop_ar.gui.build.controls import choice
 from tabletop_ar.gui.build.forces.match_list import MatchLine, MatchList
-from tabletop_ar.gui.common.jobs import LatestJobRunner
+from tabletop_ar.gui.common.jobs import LatestJobRunner, in_background
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.gui.common.widgets import button, row, size_within_screen
@@ -30,6 +30,7 @@ from tabletop_ar.scenario.edits.columns import TAGGINGS, Column
 from tabletop_ar.scenario.edits.forces import Tagging
 from tabletop_ar.scenario.edits.roster_import import RosterImport, plan_import, preview_columns
 from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.scenario.rosters.army_lists.sizes import CHOICES, corrected_sizes, remember_sizes
 from tabletop_ar.scenario.rosters.model import Certainty, Corrections, Roster, RosterColumn
 from tabletop_ar.scenario.rosters.quantities import count_in_name
 from tabletop_ar.table.lengths import LengthUnit
@@ -105,7 +106,8 @@ class RosterPreview(QDialog):
 
         grid = QGridLayout()
         grid.setHorizontalSpacing(16)
-        panes = (("Your columns", self.columns, 1), ("Your words", self.words, 1), ("The units", table, 2))
+        first = "Sizes of the models" if self._roster.sizes else "Your columns"
+        panes = ((first, self.columns, 1), ("Your words", self.words, 1), ("The units", table, 2))
         for index, (title, pane, share) in enumerate(panes):
             grid.addWidget(plain_label(title, "title", wrap=False), 0, index)
             grid.addWidget(pane, 1, index, 1 if pane is table else 2, 1)
@@ -138,7 +140,7 @@ class RosterPreview(QDialog):
 
     def _show(self, plan: RosterImport, columns: list[Column]) -> None:
         first, self.plan = not self.plan.column_choices, plan
-        self.columns.show_lines(list(self._column_lines()))
+        self.columns.show_lines(list(self._size_lines() if self._roster.sizes else self._column_lines()))
         self.words.show_lines(list(self._word_lines()))
         self._cells.fill(plan.units, columns)
         # From a sample, since Qt's own fitting would call into Python thousands of times.
@@ -171,6 +173,20 @@ class RosterPreview(QDialog):
                 choose,
             )
 
+    def _size_lines(self) -> Iterator[MatchLine]:
+        sizes = corrected_sizes(self._roster, self._corrections)[:_MOST_WORDS]
+        for asked, size in zip(self._roster.sizes, sizes, strict=False):
+            choices = {value: value for value in (*CHOICES[size.key], asked.value)}
+            choose = partial(self._correct, "sizes", asked)
+            yield MatchLine(
+                f"{size.key.capitalize()}: {size.squad}",
+                "",
+                choices,
+                size.value,
+                size.certainty,
+                choose,
+            )
+
     def _word_lines(self) -> Iterator[MatchLine]:
         sides = [side.name for side in self._scenario.sides]
         for match in self.plan.columns:
@@ -192,7 +208,7 @@ class RosterPreview(QDialog):
             yield MatchLine(title, kind.capitalize(), choices, word.meaning, word.certainty, choose)
 
     def _correct(self, part: str, subject: object, value: str) -> None:
-        """Note the user's choice for one column, unit of length or word."""
+        """Note the user's choice for one column, unit of length, word or size."""
         changed: dict[str, Any] = {part: {**getattr(self._corrections, part), subject: value}}
         self._corrections = replace(self._corrections, **changed)
         self._refresh()
@@ -203,4 +219,7 @@ class RosterPreview(QDialog):
 
     def _agree(self) -> None:
         self.agreed.emit(self.plan.units, self.plan.detachments)
+        in_background(
+            self.parent() or self, partial(remember_sizes, corrected_sizes(self._roster, self._corrections))
+        )
         self.accept()
