@@ -1,12 +1,13 @@
-"""The `check` command: judge a camera's set-up from one picture."""
+"""The `check` command: judge the set-up from one picture by each camera."""
 
+import itertools
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabletop_ar.cli.options import AsJson, InCentimetres, LensFile, ListenOn, ScenarioFile, open_scenario
+from tabletop_ar.cli.options import AsJson, InCentimetres, LensFiles, ListenOn, ScenarioFile, open_scenario
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import LengthUnit, parse_length
 
@@ -19,10 +20,13 @@ _STYLES = {"good": "blue", "warning": "bold yellow", "fault": "bold red"}
 
 def command(
     scenario: ScenarioFile,
-    source: Annotated[
-        str | None, typer.Argument(help="A photo, video, camera or stream; by default the scenario's.")
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[SOURCE]...", help="A photo, video or camera for each camera; by default the scenario's."
+        ),
     ] = None,
-    lens: LensFile = None,
+    lens: LensFiles = None,
     heat_map: Annotated[
         Path | None, typer.Option(metavar="OUT.png", help="Save the pixels per tag across the table.")
     ] = None,
@@ -39,7 +43,8 @@ def command(
 ) -> None:
     """Check the anchors, focus, light and tags, and say what to put right."""
     from tabletop_ar.cli.phones import invite_phones
-    from tabletop_ar.vision.check.report import check_setup
+    from tabletop_ar.live.setup_check import CameraToCheck, check_cameras
+    from tabletop_ar.scenario.cameras import MOST_IN_USE, camera_at, layout_for, one_for_each_camera
     from tabletop_ar.vision.lens.profiles import lens_for
     from tabletop_ar.vision.pictures import write_picture
     from tabletop_ar.vision.sources.one_picture import one_picture
@@ -47,13 +52,16 @@ def command(
 
     unit: LengthUnit = "cm" if cm else "in"
     game, measured = open_scenario(scenario), _tape(tape, unit) if tape else None
-    if not (source := source or game.camera.source):
+    listed = itertools.takewhile(bool, (camera.source for camera in game.cameras[:MOST_IN_USE]))
+    if not (sources := sources or list(listed)):
         raise Problem(f"{scenario}: names no camera. Give a camera or a photo after the scenario.")
-    camera = find_source(source)
-    invite_phones([camera], host, as_json=False)
-    picture = one_picture(camera)
-    profile = lens_for(source, (picture.shape[1], picture.shape[0]), lens or game.camera.lens)
-    check = check_setup(picture, game.layout, profile, game.tag_size, unit)
+    cameras, pictures = [find_source(words) for words in sources], {}
+    invite_phones(cameras, host, as_json=False)
+    for number, (words, lens_file) in enumerate(one_for_each_camera(game, sources, lens or ())):
+        picture = one_picture(cameras[number])
+        size, named = (picture.shape[1], picture.shape[0]), lens_file or camera_at(game, number).lens
+        pictures[number] = CameraToCheck(picture, layout_for(game, number), lens_for(words, size, named))
+    check = check_cameras(pictures, game.tag_size, unit)
     if measured:
         check = check.with_tape(measured, game.layout, unit)
     if heat_map:
@@ -62,8 +70,9 @@ def command(
         print(json.dumps(check.as_json()))
     else:
         _print(check)
-    if check.survey is None:
-        raise Problem(f"{camera.name}: {check.findings[0].text} {check.findings[0].remedy}")
+    for camera, own in zip(cameras, check.cameras or [check], strict=True):
+        if own.survey is None:
+            raise Problem(f"{camera.name}: {own.findings[0].text} {own.findings[0].remedy}")
 
 
 def _tape(typed: tuple[str, str, str], unit: LengthUnit) -> "Tape":

@@ -17,6 +17,10 @@ def command(
     fov: Annotated[float | None, typer.Option(metavar="DEGREES", help="The diagonal field of view.")] = None,
     ceiling: Annotated[str, typer.Option(metavar="LENGTH", help="Above the floor.")] = "8ft",
     table_height: Annotated[str, typer.Option(metavar="LENGTH", help="Above the floor.")] = "30in",
+    cameras: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="How many share the table. By default, as many as it needs."),
+    ] = None,
     family: Annotated[str, typer.Option(metavar="NAME", help="Or tagStandard41h12.")] = "tag36h11",
     drawing: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a drawing, as SVG or PDF.")
@@ -25,7 +29,7 @@ def command(
     cm: InCentimetres = False,
     as_json: AsJson = False,
 ) -> None:
-    """Work out where a camera must go, the smallest tag that it will read, and its accuracy."""
+    """Work out how many cameras a table needs and where, the smallest tag, and the accuracy."""
     from dataclasses import asdict
 
     from tabletop_ar.documents.plan_drawing import plan_drawing
@@ -35,7 +39,8 @@ def command(
     from tabletop_ar.table.lengths import LengthUnit, parse_length
     from tabletop_ar.vision.planning.advice import advice, headline, plan_json
     from tabletop_ar.vision.planning.models import MODELS, choose_model
-    from tabletop_ar.vision.planning.plan import Room, plan
+    from tabletop_ar.vision.planning.options import Room
+    from tabletop_ar.vision.planning.plan import plan
 
     if list_cameras:
         rows = (f"{m.name:<46}{m.pixels[0]:>5} × {m.pixels[1]:<6}{m.field_of_view:.0f}°" for m in MODELS)
@@ -44,7 +49,7 @@ def command(
     unit: LengthUnit = "cm" if cm else "in"
     room = Room.of(parse_pair(table, unit), parse_length(ceiling, unit), parse_length(table_height, unit))
     tags = one_of(FAMILIES, "a tag family")(family)
-    planned = plan(room, choose_model(camera, pixels, fov), standard_anchors, tags)
+    planned = plan(room, choose_model(camera, pixels, fov), standard_anchors, tags, cameras)
     if drawing:
         from tabletop_ar.documents.sheets.saving import save_drawing
 

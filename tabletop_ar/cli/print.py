@@ -28,6 +28,10 @@ def command(
     board: Annotated[
         bool, typer.Option("--board", help="The ChArUco board, for calibrating a lens.")
     ] = False,
+    cameras: Annotated[
+        int, typer.Option(metavar="N", min=1, max=4, help="With --table: the anchors for so many cameras.")
+    ] = 1,
+    table: Annotated[str, typer.Option(metavar="SIZE", help="With no scenario: such as 10x4ft.")] = "",
     cm: InCentimetres = False,
 ) -> None:
     """Make a PDF of tags and anchor cards at true size."""
@@ -35,12 +39,23 @@ def command(
     from tabletop_ar.documents.sheets.paper import RULER, Paper
     from tabletop_ar.documents.sheets.saving import save_pages
     from tabletop_ar.rules.plurals import counted
+    from tabletop_ar.scenario.keys.values import parse_pair
+    from tabletop_ar.vision.planning.options import Room
 
     sheet = Paper.named(paper, ruler)
+    if scenario and (table or cameras > 1):
+        raise Problem(
+            "A scenario has its own table and anchors. Leave out either it, or --table and --cameras."
+        )
+    if cameras > 1 and not table:
+        raise Problem("Several cameras' anchors depend on the table's size. Add it, as in --table 10x4ft.")
     if scenario is None:
         if only:
             raise Problem("--only chooses among a scenario's tags. Name the scenario too.")
         title, pages = ("ChArUco board", []) if board else ("Anchors", booklet.standard_anchor_pages(sheet))
+        if table:
+            size = Room(parse_pair(table, "cm" if cm else "in")).table  # which refuses an absurd one
+            title, pages = "Anchors", booklet.table_anchor_pages(sheet, size, cameras, "cm" if cm else "in")
     else:
         game = open_scenario(scenario)
         try:

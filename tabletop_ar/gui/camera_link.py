@@ -70,6 +70,11 @@ class CameraLink(QObject):
         self._request = self._cameras.screen.request = replace(self._request, camera=number)
         self.reported.emit()
 
+    def show_next_camera(self) -> None:
+        self.show_camera(
+            next((each for each in self.numbers if each > self.shown), min(self.numbers, default=0))
+        )
+
     def ask_for(self, stitched: bool, width: float) -> None:
         """Say whether the screen shows the table from above, and across how many pixels."""
         self._request = self._cameras.screen.request = replace(self._request, stitched=stitched, width=width)

@@ -80,7 +80,7 @@ def health_line(status: CameraStatus, shown: int | None) -> str:
         return status.health.text
 
     def words(each: CameraStatus) -> str:
-        rate = f"{each.health.rate:.0f} a second" if each.health.rate else "still"
+        rate = f"{each.health.rate:.0f} frames a second" if each.health.rate else "still"
         return f"{camera_name(each.number)}{' (shown)' * (each.number == shown)}: {each.trouble or rate}"
 
     return " · ".join(map(words, status.cameras))

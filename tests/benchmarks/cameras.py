@@ -168,7 +168,8 @@ class Evening:
         for _ in range(MOVES):
             found.append(self.move())
             self.run(pause)
-        return f"a move shows {statistics.median(found):.2f} s after the hand leaves, {max(found):.2f} s at worst"
+        usual = statistics.median(found)
+        return f"a move shows {usual:.2f} s after the hand leaves, {max(found):.2f} s at worst"
 
     def close(self):
         self.window.close()
@@ -195,7 +196,9 @@ def one_camera(name):
     else:
         evening = Evening(read_scenario(Path(name, "scenario.toml")), [Path(name, "photo.jpg")])
     cores, decoding = evening.run(REST_SECONDS), evening.decoding_cost()
-    print(f"{name}: {cores:.3f} cores at rest, {cores / decoding:.2f} of the {decoding:.3f} that decoding takes")
+    print(
+        f"{name}: {cores:.3f} cores at rest, {cores / decoding:.2f} of the {decoding:.3f} that decoding takes"
+    )
     if name in SIZES:
         print(f"{name}: {evening.delays(pause=2.5)}")
     evening.close()
@@ -217,7 +220,9 @@ def three_cameras():
     delays = evening.delays(pause=0.5)
     playing = (time.process_time() - used) / (time.monotonic() - began)
     over.set()
-    print(f"three: {resting:.2f} cores at rest, {playing:.2f} with hands always moving, {peak[0] / 1e6:.0f} MB")
+    print(
+        f"three: {resting:.2f} cores at rest, {playing:.2f} with hands always moving, {peak[0] / 1e6:.0f} MB"
+    )
     print(f"three: {delays}; no camera's last report was ever older than {max(ages):.1f} s")
     evening.close()
 

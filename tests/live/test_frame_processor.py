@@ -1,5 +1,6 @@
 import errno
 import math
+from dataclasses import replace
 
 import cv2
 import pytest
@@ -8,8 +9,9 @@ from tabletop_ar.game.record.recorder import Recorder, WriteFailed
 from tabletop_ar.game.session import Session
 from tabletop_ar.live.frame_processor import FrameProcessor
 from tabletop_ar.live.shared_table import SharedTable
+from tabletop_ar.scenario.model import Camera
 from tabletop_ar.vision.registration.stored import registration_from
-from tests.vision.tracking.rig import PLACES, Stage, scenario, table
+from tests.vision.tracking.rig import PLACES, Stage, knocked, scenario, table
 
 
 @pytest.fixture
@@ -88,3 +90,27 @@ def test_a_move_made_while_the_disk_is_full_is_recorded_when_there_is_room(game,
         play(stage, processor, 1)
     play(stage, processor, 0.25)
     assert math.dist(session.position.pieces["u100"].pose.at, (12, 11)) < 0.05
+
+
+def test_corners_corrected_after_a_knock_need_no_new_click_when_the_game_is_resumed(tmp_path):
+    stage = Stage(table(anchors=()))
+    clicked = Camera(height=36, corners=stage.camera.table_corners(stage.truth.size))
+    with Session.start(replace(scenario(stage.truth), cameras=(clicked,)), tmp_path / "game") as session:
+        processor = FrameProcessor(SharedTable(session))
+        play(stage, processor, 1)
+        stage.camera = knocked(stage.camera, (0.8, 0.8, 0.2))  # which shifts the picture by 0.7 in
+        play(stage, processor, 5)
+    with Session.resume(tmp_path / "game") as session:
+        processor = FrameProcessor(SharedTable(session, True, session.history.entries))
+        play(stage, processor, 1)
+        assert len(processor.snapshot().back_in_place) == len(PLACES)
+
+
+def test_the_table_is_at_rest_until_something_moves_over_it(game):
+    stage, session = game
+    processor = FrameProcessor(SharedTable(session))
+    play(stage, processor, 2)
+    assert processor.is_at_rest()
+    stage.cover((18, 12), shade=255)
+    play(stage, processor, 0.25)
+    assert not processor.is_at_rest()

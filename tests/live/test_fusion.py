@@ -128,3 +128,28 @@ def test_a_casualty_is_followed_off_the_table_past_its_own_spare():
     game.play()
     game.last_places = {"u100": "bare"}
     assert places(game.sees("A", (40, 5), (-3, 12)).play()) == [("seen", -3, 12)]
+
+
+def test_a_piece_that_only_a_lost_camera_saw_is_held_but_not_asked_about():
+    game = Game().sees("A", (10, 10)).sees("B")
+    game.play()
+    assert places(game.play(30, cameras="B")) == [("held", 10, 10)] and not game.unit.stale
+    # Once the camera is back and still does not see it, the usual 20 s begin.
+    game.sees("A")
+    assert game.play(19) == []
+    assert [fix.stale for fix in game.play(2)] == [True]
+
+
+@pytest.mark.parametrize("rival", [{"camera": "A"}, {"camera": "B", "by": "look"}])
+def test_a_move_seen_by_look_is_taken_back_when_another_unit_is_found_on_that_spot(rival):
+    fusion, layout = Fusion(), scenes.unseen(scenes.layout([scenes.unit(100, 0, 0), scenes.unit(101, 0, 0)]))
+
+    def fix_after(time, *seen):
+        reports = [CameraReport(c, time, tuple(each for each in seen if each.camera == c)) for c in "AB"]
+        return [fix for fix in fusion.update(reports, layout) if fix.piece == "u100"]
+
+    fix_after(0, Observation("A", "u100", Pose(5, 5, 0), 0.1, 0))
+    by_look = Observation("A", "u100", Pose(20, 10, 0), 0.2, 1, "look")
+    assert places(fix_after(1, by_look)) == [("seen", 20, 10)]
+    other = Observation(piece="u101", pose=Pose(20.1, 10, 0), error=0.1, time=2, **rival)
+    assert places(fix_after(2, by_look, other)) == [("held", 5, 5)]

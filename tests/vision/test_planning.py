@@ -9,7 +9,8 @@ from tabletop_ar.scenario.anchors import standard_anchors
 from tabletop_ar.table.lengths import MM
 from tabletop_ar.vision.planning.models import MODELS, CameraModel, choose_model
 from tabletop_ar.vision.planning.mounts import beside, overhead
-from tabletop_ar.vision.planning.plan import Room, plan
+from tabletop_ar.vision.planning.options import Room
+from tabletop_ar.vision.planning.plan import plan
 from tabletop_ar.vision.readers.small.limits import RELIABLE_PIXELS
 from tests.cli.running import run
 

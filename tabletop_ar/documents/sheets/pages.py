@@ -12,6 +12,7 @@ from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.layout import Family
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Piece
+from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.lens.boards import CHARUCO_SQUARE, CHARUCO_SQUARES, charuco_cells
 
 _TAB_ADVICE = "Cut on the dashed lines. The arrow points to the front. Grey shows where the base goes."
@@ -52,6 +53,12 @@ def standard_anchor_pages(paper: Paper, family: Family = "tag36h11") -> list[Pag
     """The pages of the eight anchors that a new game starts with, for a table of any size."""
     cards = [anchor_card(anchor, _ANY_TABLE, family, None) for anchor in standard_anchors(_ANY_TABLE)]
     return paper.pages(f"Standard anchors ({family})", _ANCHOR_ADVICE, cards)
+
+
+def table_anchor_pages(paper: Paper, table: Point, cameras: int, unit: LengthUnit) -> list[PageDrawing]:
+    """The pages of the standard anchors for a table of this size that so many cameras share."""
+    cards = [anchor_card(anchor, table, "tag36h11", unit) for anchor in standard_anchors(table, cameras)]
+    return paper.pages("Standard anchors (tag36h11)", _ANCHOR_ADVICE, cards)
 
 
 def board_page(paper: Paper) -> PageDrawing:

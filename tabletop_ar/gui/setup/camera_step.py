@@ -68,7 +68,8 @@ class CameraStep(AssistantStep):
             self.say("")
 
     def _plan(self) -> None:
-        pop_up(PlanDialog(self.scenario.size, self.client.length_unit, self, self.scenario.family))
+        scenario, count = self.scenario, len(self.client.camera.numbers)
+        pop_up(PlanDialog(scenario.size, self.client.length_unit, self, scenario.family, count))
 
     def _set_height(self) -> None:
         if not self.height_box.isModified():

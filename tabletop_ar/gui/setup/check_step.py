@@ -8,10 +8,11 @@ from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.setup.picture_view import PictureMarks, PictureView
 from tabletop_ar.gui.setup.step import ROLES, AssistantStep
+from tabletop_ar.live.setup_check import CameraToCheck, check_cameras
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.lengths import parse_length
 from tabletop_ar.vision.check.findings import Finding
-from tabletop_ar.vision.check.report import SetupCheck, check_setup
+from tabletop_ar.vision.check.report import SetupCheck
 from tabletop_ar.vision.check.tape import Tape
 from tabletop_ar.vision.frames import Pixels
 
@@ -53,11 +54,21 @@ class CheckStep(AssistantStep):
         self.say("Checking…" if self.client.runner else "Choose a camera first.", "muted")
 
     def look(self) -> None:
-        layout, usual, unit = self.camera_layout, self.scenario.tag_size, self.client.length_unit
-        lens = self.lens_finder()
+        usual, unit, shown = self.scenario.tag_size, self.client.length_unit, self.number
+        cameras = {
+            number: (runner, self.layout_of(number), self.lens_finder(number))
+            for number, runner in sorted(
+                self.client.host.cameras.runners.items(), key=lambda each: each[0] != shown
+            )
+        }
 
         def job(picture: Pixels) -> tuple[Pixels, SetupCheck]:
-            check = check_setup(picture, layout, lens(picture), usual, unit)
+            pictures = {
+                number: CameraToCheck(pixels, layout, lens(pixels))
+                for number, (runner, layout, lens) in cameras.items()
+                if (pixels := picture if number == shown else runner.picture()) is not None
+            }
+            check = check_cameras(pictures, usual, unit)
             return check.picture, check
 
         self.examine(job, self._show)
@@ -95,7 +106,7 @@ class CheckStep(AssistantStep):
         start, end = ((max(u * width - 0.5, 0), max(v * height - 0.5, 0)) for u, v in self.view.picks)
         try:
             tape = Tape(parse_length(self.tape_box.text(), unit), (start, end))
-            self._show(self.check.with_tape(tape, self.camera_layout, unit))
+            self._show(self.check.with_tape(tape, self.layout_of(self.number), unit))
         except Problem as problem:
             self.say(str(problem), "danger")
 

@@ -28,7 +28,8 @@ from tabletop_ar.table.lengths import LengthUnit, parse_length, show_length
 from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.planning.advice import advice
 from tabletop_ar.vision.planning.models import MODELS, choose_model
-from tabletop_ar.vision.planning.plan import USUAL_CEILING, USUAL_TABLE_HEIGHT, Plan, Room, plan
+from tabletop_ar.vision.planning.options import USUAL_CEILING, USUAL_TABLE_HEIGHT, Room
+from tabletop_ar.vision.planning.plan import MOST_CAMERAS, Plan, plan
 
 _OTHER = "Another camera"
 
@@ -42,9 +43,11 @@ class PlanDialog(QDialog):
         length_unit: LengthUnit = "in",
         parent: QWidget | None = None,
         family: Family = "tag36h11",
+        cameras: int = 0,
     ) -> None:
+        """`cameras` is how many the game has."""
         super().__init__(parent)
-        self.setWindowTitle("Plan the camera")
+        self.setWindowTitle("Plan the cameras")
         self.plan: Plan | None = None
         self._unit, self._family, self._work = length_unit, family, LatestJobRunner(self)
         self.table = QLineEdit(" x ".join(show_length(side, length_unit) for side in size))
@@ -52,12 +55,16 @@ class PlanDialog(QDialog):
         self.ceiling = QLineEdit(show_length(USUAL_CEILING, length_unit, 0))
         self.camera = QComboBox()
         self.camera.addItems([*(model.name for model in MODELS), _OTHER])
+        self.count = QComboBox()
+        self.count.addItems(["As many as it needs", *map(str, range(1, MOST_CAMERAS + 1))])
+        self.count.setCurrentIndex(cameras if cameras > 1 else 0)
         self.pixels, self.field_of_view = QLineEdit(), QLineEdit()
         self.mistake = plain_label(role="warning")
         self.words = QTextBrowser()
         self._drawing = SketchView(QSize(520, 290))
         self._lay_out()
         self.camera.currentIndexChanged.connect(self._take_camera)
+        self.count.currentIndexChanged.connect(self._work_out)
         for line in (self.table, self.table_height, self.ceiling, self.pixels, self.field_of_view):
             line.textEdited.connect(self._work_out)
         self._take_camera()
@@ -68,6 +75,7 @@ class PlanDialog(QDialog):
         form.addRow("Table &height", self.table_height)
         form.addRow("Cei&ling", self.ceiling)
         form.addRow("&Camera", self.camera)
+        form.addRow("How &many", self.count)
         form.addRow("&Pixels", self.pixels)
         form.addRow("&Diagonal view, °", self.field_of_view)
         form.addRow(plain_label("Measure both heights from the floor. 8ft and 2.4m are understood.", "muted"))
@@ -103,7 +111,8 @@ class PlanDialog(QDialog):
             self._show_mistake(str(problem))
             return
         self._show_mistake("")
-        self._work.ask(lambda: plan(room, model, standard_anchors, self._family), self._show)
+        count = self.count.currentIndex() or None
+        self._work.ask(lambda: plan(room, model, standard_anchors, self._family, count), self._show)
 
     def _show_mistake(self, text: str) -> None:
         self.mistake.setText(text)

@@ -65,15 +65,12 @@ class AssistantStep(QWidget):
         """Its settings."""
         return camera_at(self.scenario, self.number)
 
-    @property
-    def camera_layout(self) -> Layout:
-        """The game's layout as that camera has it."""
-        runner = self.client.runner
-        if runner and runner.processor.settings == self.camera:
+    def layout_of(self, number: int) -> Layout:
+        """The game's layout as one camera has it."""
+        runner, camera = self.client.host.cameras.runners.get(number), camera_at(self.scenario, number)
+        if runner and runner.processor.settings == camera:
             return runner.processor.layout  # with its corners as they are after any knock
-        return replace(
-            self.client.position.layout, camera_height=self.camera.height, corners=self.camera.corners
-        )
+        return replace(self.client.position.layout, camera_height=camera.height, corners=camera.corners)
 
     def enter(self) -> None:
         self.look_soon()
@@ -131,9 +128,10 @@ class AssistantStep(QWidget):
         self._busy, self._due = True, math.inf
         in_background(self, work, show, lambda problem: self.say(str(problem), "danger"), rest)
 
-    def lens_finder(self) -> Callable[[Pixels], Lens | None]:
-        """A function that gives the lens in use. It may read a file, so call it from a job."""
-        runner, named = self.client.runner, self.camera.lens
+    def lens_finder(self, number: int | None = None) -> Callable[[Pixels], Lens | None]:
+        """A function that gives a camera's lens. It may read a file, so call it from a job."""
+        number = self.number if number is None else number
+        runner, named = self.client.host.cameras.runners.get(number), camera_at(self.scenario, number).lens
         given, source = (runner.lens, runner.source) if runner else (None, "")
         return lambda picture: given or lens_for(source, (picture.shape[1], picture.shape[0]), named)
 

@@ -7,7 +7,7 @@ from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.setup.picture_view import BAD, GOOD, PictureMarks, PictureView
 from tabletop_ar.gui.setup.print_dialog import print_tags
 from tabletop_ar.gui.setup.step import ROLES, AssistantStep, shares
-from tabletop_ar.scenario.edits.camera import use_anchors, use_corners
+from tabletop_ar.scenario.edits.camera import add_anchors_for, use_anchors, use_corners
 from tabletop_ar.vision.check.table_finder import FoundTable, find_table
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.registration.corners import CORNER_NAMES, in_order
@@ -16,6 +16,9 @@ _CARDS = (
     "Lay each card where it says, lined up with the table's edges: 0 to 3 anticlockwise from your near left "
     "corner, then 4 to 7 halfway along each edge. The grid should follow the table's edges."
 )
+_SHARED = " Each camera needs four in view, not in a line, and is more exact with six or more."
+# Pixels. The place of an anchor this little outside the picture is still pointed to.
+_NEARLY_IN_VIEW = 20
 _CORNERS = (
     "Hold the button and drag, or use the arrow keys, to put each point exactly on its corner in the "
     "magnifier. To correct one, click near it."
@@ -35,6 +38,7 @@ class TableStep(AssistantStep):
         self._how = plain_label("", "muted")
         for widget in (self.by_cards, self.by_corners, self._how):
             self.column.addWidget(widget)
+        self.more_button = self.add_button("Add anchors for several cameras", self._add_anchors)
         self.add_button("Print the anchors and tags…", lambda: print_tags(self, self.scenario))
         self._again = self.add_button("Clear the corners", lambda: self._pick_corners(clear=True))
         self.column.addWidget(self.status)
@@ -55,14 +59,27 @@ class TableStep(AssistantStep):
         self.view.picked.disconnect(self._picked)
         super().leave()
 
+    def tick(self) -> None:
+        count, scenario = len(self.client.camera.numbers), self.scenario
+        shared = count > 1 and self.by_cards.isChecked()
+        self.more_button.setVisible(shared and add_anchors_for(scenario, count).anchors != scenario.anchors)
+        super().tick()
+
+    def _add_anchors(self) -> None:
+        count = len(self.client.camera.numbers)
+        self.edit(
+            lambda scenario: add_anchors_for(scenario, count), f"Anchors were added for {count} cameras."
+        )
+
     def look(self) -> None:
         if self._clicking:
             super().look()
             return
-        layout, unit, lens = self.camera_layout, self.client.length_unit, self.lens_finder()
+        layout, unit, lens = self.layout_of(self.number), self.client.length_unit, self.lens_finder()
+        shared = len(self.client.camera.numbers) > 1
 
         def job(picture: Pixels) -> tuple[Pixels, FoundTable]:
-            found = find_table(picture, layout, lens(picture), unit)
+            found = find_table(picture, layout, lens(picture), unit, shared)
             return found.picture, found
 
         self.examine(job, self._show)
@@ -79,7 +96,7 @@ class TableStep(AssistantStep):
         for anchor in self.scenario.anchors:
             if anchor.tag in seen and (not registration or anchor.tag in registration.anchors):
                 labels.append((shares([seen[anchor.tag]], size)[0], f"{anchor.tag} ✓", GOOD))
-            elif registration:
+            elif registration and registration.shows([anchor.at], -_NEARLY_IN_VIEW)[0]:
                 place = shares([registration.image_from_table(anchor.at)], size)[0]
                 labels.append((place, f"{anchor.tag} belongs here", BAD))
         lines = tuple(shares(line, size) for line in found.grid(self.scenario.size, self.client.length_unit))
@@ -90,7 +107,7 @@ class TableStep(AssistantStep):
     def _show_cards(self) -> None:
         self.by_cards.setChecked(True)
         self.view.ask_for(())
-        self._how.setText(_CARDS)
+        self._how.setText(_CARDS + _SHARED * (len(self.client.camera.numbers) > 1))
         self._again.hide()
         self.say("Looking for the anchors…" if self.client.runner else "Choose a camera first.", "muted")
         self.look_soon()

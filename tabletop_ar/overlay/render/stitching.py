@@ -30,7 +30,7 @@ class RegisteredPicture:
     pixels: Pixels
     registration: Registration
     stale: bool = False
-    """Its camera has stopped sending, so it is used only for ground that no other shows."""
+    """Its camera has stopped sending, so it is dimmed, and used only for ground that no other shows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,8 @@ def stitch(
     whole = _blank(above).copy()
     for picture, part in zip(pictures, _parts(cameras, table, surface_of(terrain), width), strict=True):
         if part:
-            cv2.copyTo(cv2.remap(picture.pixels, *part.maps, cv2.INTER_LINEAR), part.mask, whole[part.box])
+            pixels = cv2.remap(picture.pixels, *part.maps, cv2.INTER_LINEAR)
+            cv2.copyTo(pixels // 2 if picture.stale else pixels, part.mask, whole[part.box])
     return RegisteredPicture(whole, above)
 
 

@@ -1,6 +1,6 @@
 """Run every set-up check on one picture of the table, and gather the findings."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -36,6 +36,8 @@ class SetupCheck:
     """With the heat map over it, if the table could be registered."""
     survey: Survey | None = None
     resolution: Resolution | None = None
+    cameras: "tuple[SetupCheck, ...]" = ()
+    """In a check of several cameras together, each one's own."""
 
     @property
     def ready(self) -> bool:
@@ -63,14 +65,24 @@ class SetupCheck:
             answer["camera"] = registration.position.round(2).tolist()
             answer["unknown_tags"] = [each.tag for each in self.survey.unknown_tags]
             answer["pixels_per_tag"] = self.resolution.pixels.round(1).tolist()
+        if self.cameras:
+            answer["cameras"] = [each.as_json() for each in self.cameras]
         return answer
 
 
 def check_setup(
-    picture: Pixels, layout: Layout, lens: Lens | None, usual_tag: float, unit: LengthUnit = "in"
+    picture: Pixels,
+    layout: Layout,
+    lens: Lens | None,
+    usual_tag: float,
+    unit: LengthUnit = "in",
+    shared: bool = False,
 ) -> SetupCheck:
-    """Check one picture. `usual_tag` is the size to judge by while no piece has a tag."""
-    found = find_table(picture, layout, lens, unit)
+    """Check one picture. `usual_tag` is the size to judge by while no piece has a tag.
+
+    If the table is `shared`, whatever another camera could make up for is left to be judged for them all.
+    """
+    found = find_table(picture, layout, lens, unit, shared)
     picture, sightings, registration = found.picture, found.sightings, found.registration
     grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
     blur, exposure = measure_blur(grey, sightings, layout.family), light.exposure(grey, sightings)
@@ -80,22 +92,21 @@ def check_setup(
     seen = survey_registered(picture, found.mirrored, sightings, layout, registration, lens, unit)
     smallest = min((piece.mount.size for piece in layout.tagged.values() if piece.mount), default=usual_tag)
     resolution = Resolution.of(layout, registration, smallest)
-    findings = [*found.findings, table_in_view(layout, registration), resolution.finding(unit)]
+    findings = list(found.findings)
+    findings += [] if shared else [table_in_view(layout, registration), resolution.finding(unit)]
     findings += [light.focus(blur, resolution.least / SIZE_IN_CELLS[layout.family])] if sightings else []
     findings.append(exposure)
     if seen.sightings:
         findings.append(light.glare(grey, seen.sightings, layout.family, blur, registration, unit))
     findings += [
-        *_tags(seen, layout, unit),
+        *_tags(seen, layout, unit, shared),
         _accuracy(seen, resolution, unit),
     ]
     return SetupCheck(tuple(findings), resolution.heat_map(picture, registration), seen, resolution)
 
 
-def _tags(seen: Survey, layout: Layout, unit: LengthUnit) -> Iterator[Finding]:
-    others = (warning for warning in seen.warnings if warning not in seen.registration.warnings)
-    yield from (from_message("Tags", "warning", warning) for warning in others)
-    found = {fix.piece for fix in seen.fixes}
+def pieces_found(found: Collection[str], layout: Layout) -> Iterator[Finding]:
+    """The finding on which tagged pieces are among those `found`, by id; none if there are no tags."""
     expected = [p for p in layout.tagged.values() if p.id in found or not (isinstance(p, Unit) and p.hidden)]
     if missing := [piece.name for piece in expected if piece.id not in found]:
         yield Finding(
@@ -107,6 +118,13 @@ def _tags(seen: Survey, layout: Layout, unit: LengthUnit) -> Iterator[Finding]:
         )
     elif expected:
         yield Finding("Tags", "good", f"All {len(expected)} tagged pieces found.")
+
+
+def _tags(seen: Survey, layout: Layout, unit: LengthUnit, shared: bool) -> Iterator[Finding]:
+    others = (warning for warning in seen.warnings if warning not in seen.registration.warnings)
+    yield from (from_message("Tags", "warning", warning) for warning in others)
+    if not shared:
+        yield from pieces_found({fix.piece for fix in seen.fixes}, layout)
     if seen.unknown_tags:
         unknown_tags = first_few([f"{each.tag} at {show_place(each.at, unit)}" for each in seen.unknown_tags])
         remedy = "Give each to a piece, or take it off the table. Until then it is ignored."

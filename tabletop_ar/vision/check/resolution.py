@@ -39,7 +39,7 @@ class Resolution:
         middles = [(np.arange(n) + 0.5) * side / n for n, side in zip(counts, layout.size, strict=True)]
         places = np.dstack(np.meshgrid(*middles))
         points = np.pad(places.reshape(-1, 2), ((0, 0), (0, 1)))
-        pixels = registration.pixels_per_inch(points) * tag_size * _in_picture(points[:, :2], registration)
+        pixels = registration.pixels_per_inch(points) * tag_size * registration.shows(points[:, :2])
         return cls(layout.family, tag_size, places, pixels.reshape(places.shape[:2]))
 
     @property
@@ -103,7 +103,7 @@ class Resolution:
 def table_in_view(layout: Layout, registration: Registration) -> Finding:
     """Judge whether the whole table is in the picture."""
     x, y = (np.linspace(0.01, 0.99, 50) * side for side in layout.size)
-    seen = _in_picture(np.dstack(np.meshgrid(x, y)).reshape(-1, 2), registration).reshape(50, 50)
+    seen = registration.shows(np.dstack(np.meshgrid(x, y)).reshape(-1, 2)).reshape(50, 50)
     if seen.all():
         return Finding("View", "good", f"The whole table is in view, {registration.tilt:.0f}° from overhead.")
     edges = {"near": seen[0], "far": seen[-1], "left": seen[:, 0], "right": seen[:, -1]}
@@ -114,14 +114,6 @@ def table_in_view(layout: Layout, registration: Registration) -> Finding:
         f"{hidden}% of the table is out of the picture, most along the {worst} edge.",
         "Turn the camera that way or raise it. Pieces out of the picture must be placed by hand.",
     )
-
-
-def _in_picture(places: Floats, registration: Registration) -> Floats:
-    """1 for places in view, else 0. Distortion folds far points back in, so they must also map back."""
-    pixels = registration.image_from_table(places)
-    inside = ((pixels >= 0) & (pixels < registration.size)).all(axis=1)
-    returns = np.linalg.norm(registration.table_from_image(pixels) - places, axis=1) < 0.1
-    return np.asarray(inside & returns, float)
 
 
 def _write(canvas: cv2.typing.MatLike, text: str, middle: Floats) -> None:

@@ -5,18 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabletop_ar.problems import Problem
-from tabletop_ar.table.layout import Layout
+from tabletop_ar.table.layout import Anchor, Layout
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Floats, Point
 from tabletop_ar.vision.check.findings import Finding, from_message
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.lens.model import Lens
-from tabletop_ar.vision.readers.stock import TagSighting
+from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
 from tabletop_ar.vision.registration.anchoring import register
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.survey import sight_tags, with_all_anchors
 from tabletop_ar.vision.wording import first_few
 
+# An anchor's card, against its tag, whichever way it is turned.
+_WITH_MARGIN = 1.5
 # Six inches, or twenty centimetres.
 _GRID_STEPS: dict[LengthUnit, float] = {"in": 6.0, "cm": 20 / 2.54}
 
@@ -41,8 +43,13 @@ class FoundTable:
         return [*pixels, *pixels.transpose(1, 0, 2)]
 
 
-def find_table(picture: Pixels, layout: Layout, lens: Lens | None, unit: LengthUnit) -> FoundTable:
-    """Read the anchors and register the table. A failure becomes a finding, not an error."""
+def find_table(
+    picture: Pixels, layout: Layout, lens: Lens | None, unit: LengthUnit, shared: bool = False
+) -> FoundTable:
+    """Read the anchors and register the table. A failure becomes a finding, not an error.
+
+    If the table is `shared` with other cameras, anchors outside this picture are not missed.
+    """
     picture, mirrored, sightings = sight_tags(picture, layout)
     try:
         registration = register(sightings, layout, (picture.shape[1], picture.shape[0]), lens, unit)
@@ -53,14 +60,21 @@ def find_table(picture: Pixels, layout: Layout, lens: Lens | None, unit: LengthU
             picture, mirrored, sightings, None, (from_message("Anchors", "fault", str(problem)),)
         )
     findings = [from_message("Anchors", "warning", warning) for warning in registration.warnings]
-    in_view, total = {each.tag for each in sightings}, len(layout.anchors)
-    if hidden := [anchor.tag for anchor in layout.anchors if anchor.tag not in in_view]:
-        text = f"{total - len(hidden)} of {total} found. Not seen: {first_few(hidden)}."
+    in_view, expected = {each.tag for each in sightings}, layout.anchors
+    if shared:
+        expected = tuple(each for each in expected if each.tag in in_view or _shows_whole(registration, each))
+    total, where = len(expected), " in this picture" * shared
+    if hidden := [anchor.tag for anchor in expected if anchor.tag not in in_view]:
+        text = f"{total - len(hidden)} of {total}{where} found. Not seen: {first_few(hidden)}."
         remedy = "Uncover them, and see that they lie flat, inside the picture and out of glare."
         findings.append(Finding("Anchors", "warning", text, remedy))
     if not findings and registration.anchors:
-        findings.append(Finding("Anchors", "good", f"All {total} found, and in their places."))
+        findings.append(Finding("Anchors", "good", f"All {total}{where} found, and in their places."))
     elif not findings:
         remedy = "Click them again whenever the camera or the table is set up afresh."
         findings.append(Finding("Anchors", "good", "The table is measured from its clicked corners.", remedy))
     return FoundTable(picture, mirrored, sightings, registration, tuple(findings))
+
+
+def _shows_whole(camera: Registration, anchor: Anchor) -> bool:
+    return bool(camera.shows(SQUARE * anchor.size * _WITH_MARGIN + anchor.at).all())

@@ -4,11 +4,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from tabletop_ar.table.lengths import MM, LengthUnit, show_length
-from tabletop_ar.vision.planning.plan import MountOption, Plan
+from tabletop_ar.vision.planning.options import MountOption
+from tabletop_ar.vision.planning.plan import Plan
+from tabletop_ar.vision.planning.several import SeveralCameras
+from tabletop_ar.vision.registration.misplaced_anchors import FEWEST_ANCHORS
+from tabletop_ar.vision.wording import show_place
 
 # Tags have been read in rendered pictures up to this tilt; beyond it the figures are only geometry.
 _TRIED_TILT = 35.0
 _MOST_NAMED = 3
+_STANDARD_ANCHORS = 8
+_COUNTS = {2: "two", 3: "three", 4: "four"}
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,13 @@ def advice(plan: Plan, unit: LengthUnit = "in") -> list[AdviceSection]:
         sections = [AdviceSection("Straight down does not fit", (shortfall, largest))]
         sections += [AdviceSection("Tilt it, on a stand", _lines(plan, tilted, unit))] if tilted else []
         sections.append(_wider(plan))
+    if plan.several:
+        count, lines = _COUNTS[len(plan.several.cameras)], _several_lines(plan, plan.several, unit)
+        if plan.several_asked_for:
+            verdict = "these fit" if plan.several.fits else "too few for this room"
+            sections = [AdviceSection(f"{count.capitalize()} cameras, straight down: {verdict}", lines)]
+        else:
+            sections.append(AdviceSection(f"Or use {count} cameras, straight down", lines))
     notes = (
         plan.model.note,
         "Tag limits were measured on rendered pictures, and makers round their fields of view. "
@@ -58,11 +71,57 @@ def plan_json(plan: Plan) -> dict[str, Any]:
         **(_option_json(plan.best) if plan.best else {"fits": False}),
         "overhead": _option_json(plan.overhead),
         "tilted": plan.tilted and _option_json(plan.tilted),
+        "several": plan.several and _several_json(plan.several),
         "field_of_view_needed": plan.wider_view,
         "wider_cameras": [other.name for other in plan.wider_models],
         "largest_table": plan.largest_table,
         "advice": [f"{section.heading}. {' '.join(section.lines)}" for section in advice(plan)],
     }
+
+
+def _several_json(several: SeveralCameras) -> dict[str, Any]:
+    return _option_json(several.worst) | {
+        "fits": several.fits,
+        "needed_height": several.needed_height,
+        "cameras": [
+            {"at": each.at, "turned": each.turned, "anchors": each.anchors} for each in several.cameras
+        ],
+        "anchors": [{"tag": each.tag, "at": each.at} for each in several.anchors],
+        "unseen": round(several.unseen.share, 3) if several.unseen else 0.0,
+    }
+
+
+def _several_lines(plan: Plan, several: SeveralCameras, unit: LengthUnit) -> tuple[str, ...]:
+    above, floor = (show_length(several.height + extra, unit, 0) for extra in (0, plan.room.table_height))
+    lines = [
+        f"Put each lens {above} above the table ({floor} from the floor). "
+        "Places are from the near left corner, with a long edge nearest."
+    ]
+    if not several.fits:
+        needed = show_length(several.needed_height, unit, 0)
+        lines.append(f"They would have to be {needed} up. Use wider lenses, or a lower table.")
+    lines += [several.unseen.words(unit)] if several.unseen else []
+    for number, camera in enumerate(several.cameras, 1):
+        turned = ", with its picture's long side across the table" * camera.turned
+        seen = f"anchors {', '.join(map(str, camera.anchors))}" if camera.anchors else "no anchors"
+        few = " It needs four: lay more inside its picture." * (len(camera.anchors) < FEWEST_ANCHORS)
+        lines.append(f"Camera {number} goes over {show_place(camera.at, unit)}{turned}. It sees {seen}.{few}")
+    more = (f"{each.tag} at {show_place(each.at, unit)}" for each in several.anchors[_STANDARD_ANCHORS:])
+    lines.append(f"Besides the standard eight anchors, lay {'; '.join(more)}.")
+    return (*lines, *_tag_lines(several.worst, "With these anchors", unit))
+
+
+def _tag_lines(option: MountOption, anchors: str, unit: LengthUnit) -> list[str]:
+    lines = [
+        f"The smallest tag that reads everywhere is {option.smallest_tag / MM:.0f} mm. "
+        f"For a soft picture or poor light, print {option.advised_tag / MM:.0f} mm."
+    ]
+    if option.error:
+        typical, worst = (show_length(error, unit, 2) for error in option.error)
+        lines.append(f"{anchors}, expect positions within ±{typical}, and ±{worst} at worst.")
+    if option.anchors_enlarged:
+        lines.append(f"The standard anchors are too small from there: use {option.anchor_size / MM:.0f} mm.")
+    return lines
 
 
 def _option_json(option: MountOption) -> dict[str, Any]:
@@ -93,14 +152,8 @@ def _lines(plan: Plan, option: MountOption, unit: LengthUnit) -> tuple[str, ...]
         where += f", tilted {mount.tilt:g}° from straight down"
     lines = [
         f"Put the lens {above} above the table ({floor} from the floor), {where}.",
-        f"The smallest tag that reads everywhere is {option.smallest_tag / MM:.0f} mm. "
-        f"For a soft picture or poor light, print {option.advised_tag / MM:.0f} mm.",
+        *_tag_lines(option, "With eight anchors", unit),
     ]
-    if option.error:
-        typical, worst = (show_length(error, unit, 2) for error in option.error)
-        lines.append(f"With eight anchors, expect positions within ±{typical}, and ±{worst} at worst.")
-    if option.anchors_enlarged:
-        lines.append(f"The standard anchors are too small from there: use {option.anchor_size / MM:.0f} mm.")
     if mount.tilt:
         lines.append("Models and woods will hide tags behind them more often than from above.")
     if mount.tilt > _TRIED_TILT:

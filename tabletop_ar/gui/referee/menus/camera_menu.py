@@ -43,7 +43,7 @@ class CameraMenu:
         self._removing.aboutToShow.connect(self._list_cameras)
         self._removing.setEnabled(False)
         menu.addMenu(self._removing)
-        add("Next camera's picture", self.show_next, "Ctrl+1", when=lambda: len(client.camera.numbers) > 1)
+        add("Next camera's picture", self.show_next, "F4", when=lambda: len(client.camera.numbers) > 1)
         menu.addSeparator()
         add("Set-up assistant…", self.assist, "Ctrl+Shift+K")
         add("Plan the cameras…", self._plan)
@@ -69,7 +69,7 @@ class CameraMenu:
         link, canvas = self._client.camera, self._context.canvas
         self._context.scene.freeze(False)
         if canvas.mode == "camera":
-            link.show_camera(next((n for n in link.numbers if n > link.shown), link.numbers[0]))
+            link.show_next_camera()
         canvas.set_mode("camera")
 
     def assist(self) -> None:
@@ -108,8 +108,10 @@ class CameraMenu:
             dialog.finished.connect(self._invite_phones)
 
     def _plan(self) -> None:
-        scenario = self._client.position.scenario
-        PlanDialog(scenario.size, self._client.length_unit, self._context.window, scenario.family).exec()
+        scenario, count = self._client.position.scenario, len(self._client.camera.numbers)
+        PlanDialog(
+            scenario.size, self._client.length_unit, self._context.window, scenario.family, count
+        ).exec()
 
     def _filming(self) -> bool:
         return bool(self._client.camera.snapshot and self._client.camera.snapshot.video)

@@ -165,6 +165,8 @@ class ViewMenus:
         return mode == (self._canvas.mode if self._canvas.shows_picture else "map")
 
     def _set_mode(self, mode: Mode) -> None:
+        if mode == self._canvas.mode == "camera" and not self._scene.frozen:
+            self._client.camera.show_next_camera()
         self._canvas.set_mode(mode)
         if self._client.camera.picture:
             self._context.settings.put("view", mode)
