@@ -18,6 +18,8 @@ _COVERED_SECONDS = 3.0
 _LONGEST_GAP_SECONDS = 600.0
 # A camera that has been silent for this long is not waited for.
 _SILENT_SECONDS = 3.0
+# Nor is one that has not found the table this long after it was started.
+_STARTING_SECONDS = 15.0
 _WIDTH, _STITCHED_WIDTH, _QUALITY = 1920, 2880, 85
 
 
@@ -32,8 +34,15 @@ class Photographer:
         self._turn: int | None = None
         self._phase, self._time, self._moved = "", 0.0, False
         self._latest: dict[str, tuple[Picture, CameraReport]] = {}
+        self._starting: dict[str, float | None] = {}
+        """The cameras that have yet to find the table, and since when photos have waited for each."""
+
+    def expect_camera(self, camera: str) -> None:
+        """Wait a while for a new camera, so that the photo is not of half the table."""
+        self._starting[camera] = None
 
     def forget_camera(self, camera: str) -> None:
+        self._starting.pop(camera, None)
         self._latest.pop(camera, None)
 
     def consider(
@@ -43,6 +52,10 @@ class Photographer:
         position, now = self._session.position, report.time
         self._moved |= moved
         self._latest[report.camera] = (picture, report)
+        if report.measuring:
+            self._starting.pop(report.camera, None)
+        began = {camera: now if since is None else since for camera, since in self._starting.items()}
+        self._starting = {camera: since for camera, since in began.items() if now - since < _STARTING_SECONDS}
         later = position.phase != self._phase or now - self._time > _LONGEST_GAP_SECONDS
         if self._session.folder is None or not (position.turn != self._turn or (self._moved and later)):
             return
@@ -52,7 +65,11 @@ class Photographer:
             if each.measuring and now - each.time < _SILENT_SECONDS
         ]
         size = position.board.size
-        if not live or any(each.last_motion_over(size) > each.time - CLEAR_SECONDS for _, each in live):
+        if (
+            self._starting
+            or not live
+            or any(each.last_motion_over(size) > each.time - CLEAR_SECONDS for _, each in live)
+        ):
             return
         if any(now - seen < _COVERED_SECONDS for seen in held.values()):
             return

@@ -39,7 +39,10 @@ class SharedTable:
 
     def new_camera(self) -> str:
         """A key for a camera's reports. None is used twice, so no camera is held to another's readings."""
-        return f"camera-{next(self._serials)}"
+        with self._photo_lock:
+            key = f"camera-{next(self._serials)}"
+            self._photographer.expect_camera(key)
+        return key
 
     def take(self, reports: Sequence[CameraReport]) -> list[Fix]:
         """Fuse new reports and tell the game what changed. After `WriteFailed` the next call tries again."""
