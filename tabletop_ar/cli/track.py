@@ -1,3 +1,5 @@
+"""The `track` command: follow the pieces through a camera or a file, with no window."""
+
 import contextlib
 import json
 import signal

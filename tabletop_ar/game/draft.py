@@ -10,7 +10,7 @@ from tabletop_ar.game.record.entries import News
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.facts import Changes, pair_from, pair_key
 from tabletop_ar.game.state.position import Position
-from tabletop_ar.game.state.sections import Section, T
+from tabletop_ar.game.state.sections import StateSection, T
 from tabletop_ar.game.state.stored import piece_data, place_data, pose_data, section_of
 from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.outcomes import EVERYONE, Outcome, Put, Remember, Remove, Step
@@ -52,11 +52,11 @@ class Draft:
         """What the rules are told of the game with the changes so far."""
         return replace(self.position.situation, length_unit=self.length_unit, calls=self.position.calls)
 
-    def get(self, section: Section[T], key: str) -> T | None:
+    def get(self, section: StateSection[T], key: str) -> T | None:
         pending = self._pending.get(section, {})
         return cast(T | None, pending[key]) if key in pending else self._position.get(section, key)
 
-    def set(self, section: Section[T], key: str, value: T | None) -> None:
+    def set(self, section: StateSection[T], key: str, value: T | None) -> None:
         """Change one fact. None deletes it."""
         # Through JSON and back, so that the live game holds exactly what a replay will read.
         stored: Any = json.loads(json.dumps(value))
@@ -64,7 +64,7 @@ class Draft:
             self._pending.setdefault(str(section), {})[key] = stored
             self.changes.setdefault(str(section), {})[key] = stored
 
-    def clear(self, section: Section[Any]) -> None:
+    def clear(self, section: StateSection[Any]) -> None:
         for key in self.position.section(section):
             self.set(section, key, None)
 

@@ -42,7 +42,7 @@ _SIDE_GLYPHS: tuple[Glyph, ...] = ("pointer", "dot", "diamond", "square")
 
 @dataclass(frozen=True, eq=False)
 class Palette:
-    """The colours of one look: a light map, a dark map, or over a camera's picture."""
+    """The colours of one theme: a light map, a dark map, or over a camera's picture."""
 
     dark: bool
     ground: Colour | None

@@ -52,7 +52,7 @@ def facing_words(view: View, sighting: Sighting) -> str:
     return f"{facing} or {other}?" if other else facing or ""
 
 
-def shot_words(view: View, sighting: Sighting) -> str:
+def strike_words(view: View, sighting: Sighting) -> str:
     """What reaches a spotted target and where it strikes, as "Gun long · side"."""
     words = (reach_words(view, sighting), facing_words(view, sighting)) if sighting.spotted else ()
     return " · ".join(filter(None, words))

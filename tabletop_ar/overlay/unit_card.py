@@ -110,6 +110,6 @@ def _words(view: View, sighting: Sighting) -> str:
         words.append(range_words(view, sighting))
     if shot := shot_words(view, sighting):
         words.append(shot)
-    if strike := tape_words.shot_words(view, sighting):
+    if strike := tape_words.strike_words(view, sighting):
         words.append(strike)
     return " · ".join(words + ["close call"] * sighting.close_call + ["overruled"] * sighting.overruled)

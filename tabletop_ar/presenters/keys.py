@@ -1,4 +1,4 @@
-"""Assigns keyboard letters. The rules' statuses choose first, and the window has what they leave."""
+"""Keyboard shortcuts: each status's letter, and the yes and no keys, which take Shift if a status has one."""
 
 from tabletop_ar.rules.rulebook import Rulebook
 

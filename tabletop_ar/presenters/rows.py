@@ -144,7 +144,7 @@ def _weapons_text(view: View, row: SightingRow) -> str:
     seen = row.sighting
     back = view.sightings.get(seen.target.id, seen.observer.id) if row.mutual else None
     return "; ".join(
-        opening + tape_words.shot_words(view, way)
+        opening + tape_words.strike_words(view, way)
         for opening, way in (("", seen), ("back: ", back))
         if way and way.spotted and tape_words.reach_words(view, way)
     )
@@ -197,7 +197,7 @@ def line_for(view: View, row: SightingRow | GroupRow) -> ListLine:
                     *lengths,
                     seen.cover,
                     modifiers_each_way(view, seen),
-                    tape_words.shot_words(view, seen),
+                    tape_words.strike_words(view, seen),
                     "stale" * seen.stale,
                 ),
             )

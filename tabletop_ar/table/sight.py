@@ -39,7 +39,7 @@ _NUDGES = ((0.0, 1.0), (0.0, -1.0), (1.0, 0.41), (1.0, -0.41), (-1.0, 0.41), (-1
 """Shares of the errors, aside and apart. With 0.41 = √2 − 1, they follow the circle of error to within 8%."""
 
 
-class _Way(NamedTuple):
+class _Measuring(NamedTuple):
     """How one kind of terrain is measured for some purpose, under the game's rulings."""
 
     kind: str
@@ -80,7 +80,7 @@ class SightLines:
         """How far the target may be from where it seems, across the way that the observer faces."""
         self._cuts: dict[tuple[str, bool], Cuts | None] = {}
         self._own_walls: dict[Cuts, OwnWalls] = {}
-        self._known_depths: dict[_Way, dict[tuple[float, float], Floats]] = {}
+        self._known_depths: dict[_Measuring, dict[tuple[float, float], Floats]] = {}
 
     @cached_property
     def _gap(self) -> Floats:
@@ -97,7 +97,7 @@ class SightLines:
 
     def depth_in(self, kind: str, bodies: Indices) -> Floats:
         """Inches run through one given body for each line."""
-        if not (cuts := self._cuts_of(way := _Way(kind))):
+        if not (cuts := self._cuts_of(way := _Measuring(kind))):
             return np.zeros(len(bodies))
         own = self.stands.ground.body_of[cuts.layer] == bodies[cuts.line]
         return np.bincount(cuts.line, self._depths(way, cuts) * own, len(bodies)).astype(float, copy=False)
@@ -175,14 +175,14 @@ class SightLines:
             for n, (start, direction, found) in enumerate(zip(starts, directions, crossings, strict=True))
         ]
 
-    def _way(self, kind: str, measure: Measure) -> _Way:
+    def _way(self, kind: str, measure: Measure) -> _Measuring:
         rulings = self.stands.rulings
         if measure == "block":
-            return _Way(kind, under_bases=rulings.block_under_bases)
+            return _Measuring(kind, under_bases=rulings.block_under_bases)
         if measure == "depth" or self.stands.stock_kinds.get(kind) != "wall":
-            return _Way(kind)
+            return _Measuring(kind)
         middle = rulings.wall_hides_middle
-        return _Way(kind, middle, middle, rulings.own_wall_within > 0, measure == "own wall")
+        return _Measuring(kind, middle, middle, rulings.own_wall_within > 0, measure == "own wall")
 
     def _total(self, kinds: Collection[str], measure: Measure, unless_holding: Owner) -> Floats:
         total = np.zeros(len(self.observers))
@@ -200,7 +200,7 @@ class SightLines:
         """The lines whose crossings by this measure may not be those between the bases. Most are."""
         way = self._way(kind, measure)
         if self.stands.stock_kinds.get(kind) == "wall" and measure != "block":
-            return np.full(len(self.observers), measure == "own wall" or way != _Way(kind))
+            return np.full(len(self.observers), measure == "own wall" or way != _Measuring(kind))
         return np.abs(self._total((kind,), measure, "nobody") - self.depth((kind,))) > TRACE / 2
 
     def _crossings(self, kind: str, measure: Measure) -> dict[int, list[Crossing]]:
@@ -219,7 +219,7 @@ class SightLines:
         holds = np.column_stack([self._holds(self.observers, cuts), self._holds(self.targets, cuts)])[meeting]
         return named_crossings(self.stands, line, layer, ends, np.stack([x, y], axis=-1), holds)
 
-    def _cuts_of(self, way: _Way) -> Cuts | None:
+    def _cuts_of(self, way: _Measuring) -> Cuts | None:
         if (key := (way.kind, way.to_middle)) not in self._cuts:
             ground, rays = self.stands.ground, self.rays
             layers = np.flatnonzero((self.stands.kinds == way.kind) & ground.solid)
@@ -234,7 +234,7 @@ class SightLines:
                 cuts.spared = (2 * self.stands.doubt * at_edge)[ends, cuts.layer]
         return self._cuts[key]
 
-    def _skipped(self, way: _Way, cuts: Cuts) -> Flags | None:
+    def _skipped(self, way: _Measuring, cuts: Cuts) -> Flags | None:
         """The edges of the passages that this way of measuring leaves out."""
         if not way.spares_own_wall:
             return np.ones(len(cuts.meeting), bool) if way.only_own_wall else None
@@ -242,7 +242,7 @@ class SightLines:
             self._own_walls[cuts] = OwnWalls(self.stands, self.observers, self.targets, cuts)
         return self._own_walls[cuts].passages(self.aside, self.lean) ^ way.only_own_wall
 
-    def _depths(self, way: _Way, cuts: Cuts) -> Floats:
+    def _depths(self, way: _Measuring, cuts: Cuts) -> Floats:
         known = self._known_depths.setdefault(way, {})
         if (nudge := (self.aside, self.lean)) in known:
             return known[nudge]

@@ -17,7 +17,7 @@ _QUALITY = 75
 
 
 class PublicPicture:
-    """Encodes at most five pictures a second, however many screens ask."""
+    """The table's picture as JPEG, encoded at most five times a second however many screens ask."""
 
     def __init__(self) -> None:
         self.source: PictureSource | None = None

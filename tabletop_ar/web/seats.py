@@ -21,7 +21,7 @@ _SECRET_BYTES = 16
 
 
 class UsedLink(Problem):
-    """A link that has been used, or that was never made."""
+    """Raised on joining by a link that has been used, or that was never made."""
 
 
 class Seat(BaseModel):

@@ -11,7 +11,7 @@ from tabletop_ar.game.views.view_json import view_json
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.compose import marks_for
 from tabletop_ar.overlay.marks.model import Label
-from tabletop_ar.overlay.tape_words import shot_words
+from tabletop_ar.overlay.tape_words import strike_words
 from tabletop_ar.table.facings import facing_struck
 from tabletop_ar.table.pieces import Base
 from tabletop_ar.table.weapons import Band, Weapon
@@ -52,7 +52,7 @@ def test_weapons_reach_from_edge_to_edge_with_limits_included(inches, reaching):
 
 def test_a_band_that_the_cameras_error_could_change_is_a_close_call():
     view = View(duel(23.95, error=0.1).position)
-    assert shot_words(view, view.sightings.get("Hale", "Foe")) == "Rifle long?, Mortar · side"
+    assert strike_words(view, view.sightings.get("Hale", "Foe")) == "Rifle long?, Mortar · side"
     assert "Rifle reaches: long, up to 24 in. Too close to call" in " ".join(
         shot(duel(23.95, error=0.1))["why"]
     )

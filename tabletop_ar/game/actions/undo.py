@@ -8,7 +8,7 @@ from tabletop_ar.game.log_line import LogLine
 from tabletop_ar.game.record.entries import Entry
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.state.facts import reverted
-from tabletop_ar.game.state.sections import Section
+from tabletop_ar.game.state.sections import StateSection
 from tabletop_ar.rules.contract import Action
 
 UNDO = Action("undo", "Undo", "Take back the referee's last action.")
@@ -23,7 +23,9 @@ def take_back(draft: Draft, history: History, action: Action) -> Entry | None:
     entry = history.entries[stack[-1]]
     draft.keeps_spotted = True
     for name, values in history.values_before(stack[-1]).items():
-        section = Section[Any](name, "name")  # a later release may have written one that is not declared here
+        section = StateSection[Any](
+            name, "name"
+        )  # a later release may have written one that is not declared here
         for key, before in values.items():
             draft.set(section, key, reverted(draft.get(section, key), entry.changes[section][key], before))
     found = bisect_left(history.entries, history.action_behind(entry), key=lambda earlier: earlier.number)

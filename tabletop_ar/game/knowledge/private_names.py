@@ -14,7 +14,7 @@ from tabletop_ar.game.draft import Draft
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.facts import pair_from, pair_key
 from tabletop_ar.game.state.position import Position
-from tabletop_ar.game.state.sections import Alias, Section
+from tabletop_ar.game.state.sections import Alias, StateSection
 from tabletop_ar.rules.outcomes import EVERYONE
 
 Aliases = Mapping[str, Alias]
@@ -135,7 +135,7 @@ def _has_met(position: Position, side: str, key: str) -> bool:
     return position.get(sections.LAST_SEEN, pair_key(side, key)) is not None
 
 
-def _section(section: Section[Any], values: Mapping[str, Any], aliases: Aliases) -> Mapping[str, Any]:
+def _section(section: StateSection[Any], values: Mapping[str, Any], aliases: Aliases) -> Mapping[str, Any]:
     ids = {key: alias["id"] for key, alias in aliases.items()}
     names = {key: alias["name"] for key, alias in aliases.items()}
     if section is sections.ALIAS:
@@ -160,7 +160,7 @@ def _section(section: Section[Any], values: Mapping[str, Any], aliases: Aliases)
     return plain | dict(sorted(renamed.items()))
 
 
-def _key(section: Section[Any], key: str, ids: Mapping[str, str]) -> tuple[str, str]:
+def _key(section: StateSection[Any], key: str, ids: Mapping[str, str]) -> tuple[str, str]:
     """An entry's key with public ids, and the true id of the unit that it is about."""
     if section.keyed_by == "name":
         if section is not sections.MEMORY:

@@ -24,7 +24,7 @@ Redraft = Callable[[Position, Mapping[str, str]], Draft]
 
 
 def let_sides_learn(draft: Draft, redraft: Redraft | None) -> None:
-    """Follow a draft's verdicts, and have each side told of it without any private name.
+    """Update what each side knows from a draft, and word it for each without any private name.
 
     `redraft` is None for a draft whose own lines to the sides name no unit, or were worded so before.
     """

@@ -86,7 +86,7 @@ def hold_observation(draft: Draft) -> None:
 
 
 def end_turn(draft: Draft) -> None:
-    """Spotting lasts a turn: each spotted unit leaves a last-seen marker."""
+    """Clear this turn's sightings, leaving a last-seen marker for each unit that was spotted."""
     draft.clear(sections.SPOTTED_LAST_TURN)
     for side, spotted in draft.position.section(sections.SPOTTED).items():
         for unit in spotted:
@@ -96,7 +96,7 @@ def end_turn(draft: Draft) -> None:
 
 
 def confirm_sightings(draft: Draft, mover: str) -> None:
-    """A move makes a unit's sightings history, so that a later "no" loses sight instead of undoing them."""
+    """Make a moved unit's sightings final, so that a later "no" loses sight instead of undoing them."""
     if not draft.position.has_observed:
         for key, sighting in draft.position.section(sections.NEW_SIGHTING).items():
             if mover in (sighting["by"], pair_from(key)[1]):

@@ -11,7 +11,7 @@ from tabletop_ar.game.record.log_format import Log, read_log
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.facts import Changes, Facts, changed, pair_key, values_before
 from tabletop_ar.game.state.position import Position, PositionCache
-from tabletop_ar.game.state.sections import Section, T
+from tabletop_ar.game.state.sections import StateSection, T
 from tabletop_ar.game.viewer import Viewer, Who
 from tabletop_ar.game.wording.news import grouped_news
 from tabletop_ar.problems import Problem
@@ -180,10 +180,10 @@ class History:
         # A record from someone else must not draw this machine's other files into a report.
         return path if path.is_relative_to(self.folder.resolve()) and path.is_file() else None
 
-    def _fact(self, section: Section[T], key: str) -> T | None:
+    def _fact(self, section: StateSection[T], key: str) -> T | None:
         return self._facts.get(section, {}).get(key)
 
-    def _values(self, section: Section[T]) -> list[T]:
+    def _values(self, section: StateSection[T]) -> list[T]:
         return list(self._facts.get(section, {}).values())  # a copy, since the game may be going on
 
     def _withdrawn_at(self, number: int) -> list[sections.Withdrawal]:

@@ -11,7 +11,7 @@ from propcache.api import cached_property
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.blinds import sighted_blinds, with_stand_ins
 from tabletop_ar.game.state.facts import Facts, changed, pair_from
-from tabletop_ar.game.state.sections import Section, T
+from tabletop_ar.game.state.sections import StateSection, T
 from tabletop_ar.game.state.stored import piece_from, settings_from, stops_from, template_from
 from tabletop_ar.game.state.verdict_table import VerdictTable, judge_board
 from tabletop_ar.rules.contract import Situation
@@ -50,10 +50,10 @@ class Position:
         """The position that these changes lead to."""
         return Position(changed(self.facts, changes), self._cache)
 
-    def section(self, section: Section[T]) -> Mapping[str, T]:
+    def section(self, section: StateSection[T]) -> Mapping[str, T]:
         return self.facts.get(section, {})
 
-    def get(self, section: Section[T], key: str) -> T | None:
+    def get(self, section: StateSection[T], key: str) -> T | None:
         return self.section(section).get(key)
 
     @property
@@ -302,7 +302,7 @@ class Position:
             known = self._cache.settings = (data, replace(head, options=head.options | rules.options), rules)
         return known[1], known[2]
 
-    def _pieces(self, kind: type[PieceT], section: Section[dict[str, Any]]) -> tuple[PieceT, ...]:
+    def _pieces(self, kind: type[PieceT], section: StateSection[dict[str, Any]]) -> tuple[PieceT, ...]:
         stored, places, known = self.section(section), self.section(sections.PLACE), self._cache.pieces
         pieces = []
         for key in dict.fromkeys((*(self.get(*sections.PIECE_ORDER) or ()), *stored)):

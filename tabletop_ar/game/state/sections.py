@@ -13,7 +13,7 @@ KeyedBy = Literal["name", "piece", "two units", "side", "side and unit"]
 """What a section's keys are. Two names are joined by `facts.pair_key`."""
 
 
-class Section(str, Generic[T]):
+class StateSection(str, Generic[T]):
     """The name of a section whose values are of type `T`.
 
     Entries keyed by "piece" or "two units" go when their piece is deleted. With `one_turn`, the whole
@@ -29,7 +29,7 @@ class Section(str, Generic[T]):
         return section
 
 
-GameFact = tuple[Section[T], str]
+GameFact = tuple[StateSection[T], str]
 """One value in the section "game", to be used as `position.get(*CLOCK)`."""
 
 
@@ -190,7 +190,7 @@ class RuleMemory(TypedDict):
 
 
 # The game as a whole.
-GAME = Section[Any]("game", "name")
+GAME = StateSection[Any]("game", "name")
 SCENARIO: GameFact[dict[str, Any]] = (GAME, "scenario")
 PIECE_ORDER: GameFact[list[str]] = (GAME, "order")
 CLOCK: GameFact[Clock] = (GAME, "clock")
@@ -198,51 +198,51 @@ SEED: GameFact[int] = (GAME, "seed")
 BUILDING: GameFact[bool] = (GAME, "building")
 PRE_MEASURING: GameFact[bool] = (GAME, "pre_measuring")
 RESULT: GameFact[StoredResult] = (GAME, "result")
-POINTS = Section[StoredAward]("points", "name")
-SHOT = Section[StoredShot]("shot", "name")
+POINTS = StateSection[StoredAward]("points", "name")
+SHOT = StateSection[StoredShot]("shot", "name")
 
 # Pieces.
-UNIT = Section[dict[str, Any]]("unit", "piece")
-TERRAIN = Section[dict[str, Any]]("terrain", "piece")
-PLACE = Section[StoredPlace]("place", "piece")
-HELD_SINCE = Section[float]("held", "piece")
-FOUND_BY_LOOK = Section[bool]("by_look", "piece")
+UNIT = StateSection[dict[str, Any]]("unit", "piece")
+TERRAIN = StateSection[dict[str, Any]]("terrain", "piece")
+PLACE = StateSection[StoredPlace]("place", "piece")
+HELD_SINCE = StateSection[float]("held", "piece")
+FOUND_BY_LOOK = StateSection[bool]("by_look", "piece")
 """Pieces that the camera sees by their look, with no tag read."""
-AWAITED = Section[bool]("awaited", "piece")
+AWAITED = StateSection[bool]("awaited", "piece")
 """Units with no tag whose models are being put down, for the camera to find."""
-TURN_START = Section[TurnStart]("start", "piece")
-CALLED_STATUSES = Section[list[str]]("called", "piece", one_turn=True)
-CASUALTY = Section[Casualty]("casualty", "piece")
-LEFT_TABLE = Section[bool]("left_table", "piece")
+TURN_START = StateSection[TurnStart]("start", "piece")
+CALLED_STATUSES = StateSection[list[str]]("called", "piece", one_turn=True)
+CASUALTY = StateSection[Casualty]("casualty", "piece")
+LEFT_TABLE = StateSection[bool]("left_table", "piece")
 """Units that were taken off the table, until the referee says what became of them."""
-LAST_ON_TABLE = Section[list[float]]("last_on_table", "piece")
+LAST_ON_TABLE = StateSection[list[float]]("last_on_table", "piece")
 """Where a unit stood before it was taken off the table."""
-STRAY_MODEL = Section[StrayModel]("stray_model", "piece")
-UNANNOUNCED = Section[bool]("unannounced", "piece")
+STRAY_MODEL = StateSection[StrayModel]("stray_model", "piece")
+UNANNOUNCED = StateSection[bool]("unannounced", "piece")
 """Units that were hidden while setting up, and that nobody spots before the first observation phase."""
 
-TEMPLATE = Section[StoredTemplate]("template", "name", one_turn=True)
+TEMPLATE = StateSection[StoredTemplate]("template", "name", one_turn=True)
 
 # The referee's own verdicts.
-CALL = Section[bool]("call", "two units")
-CLOSE_CALL = Section[bool]("close_call", "two units")
+CALL = StateSection[bool]("call", "two units")
+CLOSE_CALL = StateSection[bool]("close_call", "two units")
 """The calls that answered a close call, and so last only while it is close."""
 
 # What each side knows.
-SPOTTED = Section[list[str]]("spotted", "side")
-SPOTTED_LAST_TURN = Section[list[str]]("spotted_before", "side")
-LAST_SEEN = Section[StoredMarker]("last_seen", "side and unit")
-READ_ALOUD = Section[Announcement]("read_aloud", "side and unit", one_turn=True)
-NEW_SIGHTING = Section[NewSighting]("new_sighting", "side and unit", one_turn=True)
-ALIAS = Section[Alias]("alias", "side and unit")
-WITHDRAWN = Section[Withdrawal]("withdrawn", "name")
+SPOTTED = StateSection[list[str]]("spotted", "side")
+SPOTTED_LAST_TURN = StateSection[list[str]]("spotted_before", "side")
+LAST_SEEN = StateSection[StoredMarker]("last_seen", "side and unit")
+READ_ALOUD = StateSection[Announcement]("read_aloud", "side and unit", one_turn=True)
+NEW_SIGHTING = StateSection[NewSighting]("new_sighting", "side and unit", one_turn=True)
+ALIAS = StateSection[Alias]("alias", "side and unit")
+WITHDRAWN = StateSection[Withdrawal]("withdrawn", "name")
 
-READY = Section[Clock]("ready", "side", one_turn=True)
+READY = StateSection[Clock]("ready", "side", one_turn=True)
 """The phase that each side last said it had finished."""
 
 # The rule systems' own.
-MEMORY = Section[RuleMemory]("memory", "name")
+MEMORY = StateSection[RuleMemory]("memory", "name")
 
-SECTIONS: tuple[Section[Any], ...] = tuple(
-    declared for declared in list(globals().values()) if isinstance(declared, Section)
+SECTIONS: tuple[StateSection[Any], ...] = tuple(
+    declared for declared in list(globals().values()) if isinstance(declared, StateSection)
 )

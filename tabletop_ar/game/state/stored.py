@@ -4,7 +4,14 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from tabletop_ar.game.state.sections import TERRAIN, UNIT, Section, StoredPlace, StoredTemplate, TurnStart
+from tabletop_ar.game.state.sections import (
+    TERRAIN,
+    UNIT,
+    StateSection,
+    StoredPlace,
+    StoredTemplate,
+    TurnStart,
+)
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.markings import Template
@@ -19,7 +26,7 @@ _PLACE_FIELDS = {"pose", "state", "error", "stale"}
 _ADAPTERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in (Scenario, Unit, Terrain)}
 
 
-def section_of(piece: Piece) -> Section[dict[str, Any]]:
+def section_of(piece: Piece) -> StateSection[dict[str, Any]]:
     return TERRAIN if isinstance(piece, Terrain) else UNIT
 
 

@@ -109,5 +109,5 @@ def _change_since(earlier: VerdictTable, system: BaseSystem, now: Situation) -> 
 
 
 def _same_ground(old: Terrain, new: Terrain) -> bool:
-    """A hand over a wood's tag changes no verdict."""
+    """Whether terrain is unchanged but for being seen or not, as when a hand covers a wood's tag."""
     return old is new or replace(old, state=new.state, stale=new.stale) == new

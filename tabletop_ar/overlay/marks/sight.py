@@ -15,7 +15,7 @@ from tabletop_ar.overlay.marks.group_lines import Bundle, bundle_badges, bundles
 from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.units import HALO
 from tabletop_ar.overlay.palette import faded
-from tabletop_ar.overlay.tape_words import shot_words
+from tabletop_ar.overlay.tape_words import strike_words
 from tabletop_ar.overlay.unit_card import cover_each_way, modifiers_each_way, range_words
 from tabletop_ar.table.pose import Floats
 
@@ -196,7 +196,7 @@ def _words(context: MarkContext, link: Link) -> str:
         words += filter(
             None, (cover_each_way(context.view, sighting), modifiers_each_way(context.view, sighting))
         )
-    if link.chosen and not link.bundle and (shot := shot_words(context.view, sighting)):
+    if link.chosen and not link.bundle and (shot := strike_words(context.view, sighting)):
         words.append(shot)
     if link.chosen and not sighting.spotted:
         words.append("blocked" if sighting.cover == "blocked" else "no")

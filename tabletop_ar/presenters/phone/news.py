@@ -46,5 +46,5 @@ def news_items(log: Sequence[str]) -> list[NewsItem]:
 
 
 def _is_routine(text: str) -> bool:
-    """Judged by the words alone, since an entry's kind could tell of a secret."""
+    """Whether a line is routine, judged by its words alone, since an entry's kind could tell of a secret."""
     return all(_ROUTINE.search(sentence) for sentence in re.split(r"(?<!\d)\. ", text.removesuffix(".")))

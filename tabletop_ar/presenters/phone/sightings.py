@@ -57,7 +57,7 @@ def _pair_line(view: View, seen: Sighting, pair: tuple[str, str] | None, name: s
         view.rules.base.verb if seen.spotted else "blocked" if seen.cover == "blocked" else "no",
         unit_card.range_words(view, seen),
         unit_card.shot_words(view, seen),
-        tape_words.shot_words(view, seen),
+        tape_words.strike_words(view, seen),
         "close call" * seen.close_call,
         "overruled" * seen.overruled,
     )
@@ -75,7 +75,7 @@ def _ends(seen: Sighting) -> tuple[str, str]:
 
 
 def _joined(*words: str) -> str:
-    """No length is parted from its unit at the end of a line."""
+    """Join words so that no length is parted from its unit at the end of a line."""
     return " · ".join(
         word.replace(" ", "\u00a0") if word[0].isdigit() and word.count(" ") == 1 else word
         for word in words

@@ -1,4 +1,4 @@
-"""The options and actions of aerial reconnaissance."""
+"""The options, sides' scenario keys and actions of aerial reconnaissance, declared as data."""
 
 from tabletop_ar.rules.contract import ASK_FIRST, Action
 from tabletop_ar.rules.fields import Field, Words

@@ -10,7 +10,7 @@ from tabletop_ar.rules.tables.keys.reader import FileReader
 from tabletop_ar.rules.tables.keys.values import text_of
 from tabletop_ar.rules.tables.orders.command import CommandRadii
 from tabletop_ar.rules.tables.orders.direction import OneDirection
-from tabletop_ar.rules.tables.orders.movement import Movement
+from tabletop_ar.rules.tables.orders.movement import MovingStatus
 from tabletop_ar.rules.tables.orders.observe_normally import ObserveNormally
 from tabletop_ar.rules.tables.orders.orders import Orders
 from tabletop_ar.rules.tables.orders.reserve import Reserve
@@ -37,7 +37,7 @@ PARTS: tuple[type[Part], ...] = (
     SpottingTables,
     Arcs,
     Rulings,
-    Movement,
+    MovingStatus,
     Fire,
     Search,
     Targeting,

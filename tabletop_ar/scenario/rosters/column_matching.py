@@ -1,4 +1,4 @@
-"""Match each column of a roster to the key that it gives."""
+"""Work out what each column of a roster means, and in what unit its lengths are."""
 
 import re
 from collections.abc import Iterator, Sequence

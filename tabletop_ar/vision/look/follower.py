@@ -27,7 +27,7 @@ _ONE_HANDFUL_SECONDS = 1.0
 
 
 @dataclass(frozen=True, eq=False)
-class _Rest:
+class _StillFrame:
     """A frame of the table at rest, with what was known at the time. Its pixels may never be decoded."""
 
     picture: Picture
@@ -51,7 +51,7 @@ class LookFollower:
         self._tags_read = 0
         self._watcher: RestWatcher | None = None
         self._memory: TableMemory | None = None
-        self._skipped: _Rest | None = None
+        self._skipped: _StillFrame | None = None
         """The last rest, if it has not been taken in."""
         self._tags: Mapping[str, Observation] = {}
         """The tags that were read at the last rest."""
@@ -125,7 +125,7 @@ class LookFollower:
     def _judge(
         self, request: LookRequest, picture: Picture, registration: Registration, watcher: RestWatcher
     ) -> None:
-        rest = _Rest(picture, request.frame.time, registration, watcher.moving, self._read(request))
+        rest = _StillFrame(picture, request.frame.time, registration, watcher.moving, self._read(request))
         if not self._needs_looking(rest, watcher):
             if watcher.still or self._skipped is None:
                 self._skipped = rest
@@ -151,7 +151,7 @@ class LookFollower:
                 )
         return tags
 
-    def _needs_looking(self, rest: _Rest, watcher: RestWatcher) -> bool:
+    def _needs_looking(self, rest: _StillFrame, watcher: RestWatcher) -> bool:
         if self._placed or self._tags.keys() - rest.tags.keys():
             return True
         for key, model in self._models.items():
@@ -175,7 +175,7 @@ class LookFollower:
             model.missed = out_of_view and now - lifted.get(key, -math.inf) < _HANDING_OVER_SECONDS
             model.overtaken = not model.follows and lifted.get(key, -math.inf) < latest - _ONE_HANDFUL_SECONDS
 
-    def _take_in(self, rest: _Rest, layout: Layout) -> None:
+    def _take_in(self, rest: _StillFrame, layout: Layout) -> None:
         told = {}
         for key, model in self._models.items():
             seen = rest.tags.get(key)
@@ -198,7 +198,7 @@ class LookFollower:
         self._memory = TableMemory(rest.picture, rest.registration, layout, self._models, standing | told)
 
     def _take_places(self, request: LookRequest) -> None:
-        """Takes the referee's word for where a model stands, or another camera's if this is at a loss."""
+        """Takes a model's place from the referee, or from another camera if this one has lost it."""
         assert self._memory
         places = {key: pose for key, pose in self._placed.items() if key in self._models}
         for key, model in self._models.items():
@@ -216,7 +216,7 @@ class LookFollower:
             {self._models[key]: pose for key, pose in places.items() if not self._models[key].tagged}
         )
 
-    def _beliefs(self, camera: str, rest: _Rest) -> dict[str, Observation]:
+    def _beliefs(self, camera: str, rest: _StillFrame) -> dict[str, Observation]:
         """An observation of each model that is seen or likely; the same one while nothing changes."""
         beliefs = {}
         for key, model in self._models.items():

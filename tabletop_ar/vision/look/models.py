@@ -7,8 +7,8 @@ from typing import NamedTuple
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
 from tabletop_ar.vision.look.imaging.boxes import Patch
-from tabletop_ar.vision.look.imaging.colours import Tally
-from tabletop_ar.vision.look.imaging.silhouette import Shape, Silhouette
+from tabletop_ar.vision.look.imaging.colours import ColourHistogram
+from tabletop_ar.vision.look.imaging.silhouette import ModelShape, Silhouette
 from tabletop_ar.vision.look.portrait import Portrait
 
 # With less than this share of it showing, a model could be taken away unnoticed.
@@ -20,11 +20,11 @@ class Kind(NamedTuple):
 
     side: str
     type: str
-    shape: Shape
+    shape: ModelShape
 
     @classmethod
     def of(cls, unit: Unit) -> "Kind":
-        return cls(unit.side, unit.type, Shape.of(unit))
+        return cls(unit.side, unit.type, ModelShape.of(unit))
 
 
 @dataclass(eq=False)
@@ -81,7 +81,7 @@ class Model:
     """The share of its silhouette that can be told from the ground."""
     screened: bool = False
     """Terrain may stand in front of it."""
-    colours: Tally | None = None
+    colours: ColourHistogram | None = None
     portrait: Portrait | None = None
 
     @classmethod
@@ -89,7 +89,7 @@ class Model:
         return cls(unit.id, Kind.of(unit), squad_of(unit), unit.follow)
 
     @property
-    def shape(self) -> Shape:
+    def shape(self) -> ModelShape:
         return self.kind.shape
 
     @property
@@ -124,5 +124,5 @@ class Model:
 
 
 def squad_of(unit: Unit) -> object:
-    """A tagged model is nobody's double, and nor is one that the enemy must not learn of."""
+    """A key shared by models that may be swapped unnoticed. A tagged or hidden unit has one of its own."""
     return (unit.id,) if unit.mount or unit.hidden else unit.detachment

@@ -9,7 +9,7 @@ import numpy as np
 from tabletop_ar.table.pose import Floats, Pose, turn_between
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.look.imaging.boxes import Box, Patch
-from tabletop_ar.vision.look.imaging.silhouette import Shape
+from tabletop_ar.vision.look.imaging.silhouette import ModelShape
 from tabletop_ar.vision.look.imaging.viewpoint import Viewpoint
 
 # Colours further apart than this are simply different.
@@ -28,13 +28,13 @@ _MATCHES, _STANDS_OUT, _QUITE_DIFFERENT = 0.42, 1.55, 40.0
 class Portrait:
     """The pixels that surely showed a model where it last stood."""
 
-    shape: Shape
+    shape: ModelShape
     pose: Pose
     pixels: Floats
     colours: Floats
 
     @classmethod
-    def of(cls, picture: Pixels, mask: Patch, shape: Shape, pose: Pose) -> "Portrait | None":
+    def of(cls, picture: Pixels, mask: Patch, shape: ModelShape, pose: Pose) -> "Portrait | None":
         """None if too little of the model shows."""
         rows, columns = np.nonzero(cv2.erode(mask.values, np.ones((2, 2), np.uint8)) > 0.7)
         if len(rows) < 25:
@@ -47,7 +47,7 @@ class Portrait:
 
     def unlikeness(self, picture: Pixels, view: Viewpoint, pose: Pose) -> float:
         """From 0 to 1: how badly the model would match a picture at about this pose."""
-        before, after = (self._skeleton(view, each) for each in (self.pose, pose))
+        before, after = (self._box_corners(view, each) for each in (self.pose, pose))
         mapping = np.linalg.lstsq(np.column_stack([before, np.ones(len(before))]), after)[0]
         reach = math.ceil(0.15 * view.base_pixels)
         shifts = np.mgrid[Box(0, 0, 1, 1).grown(reach).within()].reshape(2, -1, 1)
@@ -76,7 +76,7 @@ class Portrait:
             return best % 360, 1.5 * _TURN_STEP
         return nearest, math.inf
 
-    def _skeleton(self, view: Viewpoint, pose: Pose) -> Floats:
+    def _box_corners(self, view: Viewpoint, pose: Pose) -> Floats:
         """The pixels of four points round the base and four round the top."""
         foot, axes = view.frame(pose, self.shape.elevation)
         width, height = self.shape.width, self.shape.height
@@ -85,5 +85,5 @@ class Portrait:
         return view.pixels(np.array(points) @ axes + foot)
 
     def _lean(self, view: Viewpoint, pose: Pose) -> float:
-        base, top = np.split(self._skeleton(view, pose), 2)
+        base, top = np.split(self._box_corners(view, pose), 2)
         return float(np.linalg.norm((top - base).mean(axis=0)) / max(np.ptp(base, axis=0).max(), 1.0))

@@ -8,9 +8,9 @@ import numpy as np
 from tabletop_ar.table.pose import Pose
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.look.imaging.boxes import Box, Map, Patch
-from tabletop_ar.vision.look.imaging.colours import Palette, Sample, Tally
+from tabletop_ar.vision.look.imaging.colours import ColourDensity, ColourHistogram, Sample
 from tabletop_ar.vision.look.imaging.difference import Noise
-from tabletop_ar.vision.look.imaging.silhouette import FLANK, FRINGE, OPACITY, ZONES, Shape
+from tabletop_ar.vision.look.imaging.silhouette import FLANK, FRINGE, OPACITY, ZONES, ModelShape
 from tabletop_ar.vision.look.imaging.viewpoint import Viewpoint
 from tabletop_ar.vision.look.models import Kind, Model
 from tabletop_ar.vision.look.portrait import Portrait
@@ -28,7 +28,10 @@ _LEARNING_ROUNDS = 3
 
 
 class Reference:
-    """Its picture is in the working pixels of `view`, and keeps the light that it was first taken in."""
+    """The picture that later ones are compared with, and the models that stand in it.
+
+    Its picture is in the working pixels of `view`, and keeps the light that it was first taken in.
+    """
 
     def __init__(
         self, view: Viewpoint, picture: Pixels, models: Mapping[str, Model], standing: Mapping[Model, Pose]
@@ -36,10 +39,10 @@ class Reference:
         self.view, self.picture, self.models = view, picture.copy(), models
         self.handful = max(model.lifted_in for model in models.values()) + 1
         """The number of the latest handful of models to be lifted."""
-        self._colours: dict[Kind, Tally] = {}
+        self._colours: dict[Kind, ColourHistogram] = {}
         self._likenesses: dict[Kind, list[float]] = {}
         self._told_apart: set[Kind] = set()
-        self._palettes: dict[Kind, Palette] = {}
+        self._palettes: dict[Kind, ColourDensity] = {}
         for model in models.values():
             model.colours = model.portrait = None
             self.lift(model)
@@ -51,14 +54,14 @@ class Reference:
         step = max(round(np.sqrt(picture.size / 3 / 20_000)), 1)
         sparse = np.s_[::step, ::step]
         weights = (self._known & view.on_table)[sparse].astype(np.float32)
-        self._all_ground = Tally.of(Sample.of(picture, view.box)[sparse], weights)
+        self._all_ground = ColourHistogram.of(Sample.of(picture, view.box)[sparse], weights)
         self.introduce(self.standing)
 
     @property
     def standing(self) -> list[Model]:
         return [model for model in self.models.values() if model.silhouette]
 
-    def stand(self, model: Model, pose: Pose, shape: Shape | None = None) -> None:
+    def stand(self, model: Model, pose: Pose, shape: ModelShape | None = None) -> None:
         """Puts a model at a pose, perhaps as a shape that fits better. Its mask is rough until studied."""
         model.silhouette = self.view.silhouette(shape or model.shape, pose)
         box = model.silhouette.box.overlap(self.view.box)
@@ -68,24 +71,24 @@ class Reference:
         model.silhouette = model.mask = model.telling = None
         model.covered = False
 
-    def palette(self, kind: Kind) -> Palette:
+    def palette(self, kind: Kind) -> ColourDensity:
         if kind not in self._palettes:
-            self._palettes[kind] = Palette(self._colours.get(kind))
+            self._palettes[kind] = ColourDensity(self._colours.get(kind))
         return self._palettes[kind]
 
-    def palette_for(self, kind: Kind, models: Iterable[Model]) -> Palette:
+    def palette_for(self, kind: Kind, models: Iterable[Model]) -> ColourDensity:
         """A kind's colours, leaning to those of these very models."""
         own = [model.colours for model in models if model.kind == kind and model.colours]
         if not own or kind not in self._colours:
             return self.palette(kind)
         together = sum(own[1:], own[0])
-        return Palette(together + self._colours[kind].at_most(max(2 * together.total, 300)))
+        return ColourDensity(together + self._colours[kind].at_most(max(2 * together.total, 300)))
 
     def knows(self, kind: Kind) -> bool:
         """Whether enough of this kind has been seen to tell its colours."""
         return kind in self._colours and self._colours[kind].total > 0.1 * self.view.base_pixels**2
 
-    def remember(self, kind: Kind, colours: Tally, likeness: float | None = None) -> None:
+    def remember(self, kind: Kind, colours: ColourHistogram, likeness: float | None = None) -> None:
         """Adds a sighting to a kind's colours, with how like them it looked if it was seen to arrive."""
         if likeness is not None and self.knows(kind):
             self._likenesses[kind] = [*self._likenesses.get(kind, ())[-_SIGHTINGS:], likeness]
@@ -100,16 +103,16 @@ class Reference:
         seen = self._likenesses.get(kind) or [each for kind in self._likenesses.values() for each in kind]
         return float(np.median(seen)) if seen else _USUAL_LIKENESS
 
-    def ground_palette(self, box: Box) -> Palette:
+    def ground_palette(self, box: Box) -> ColourDensity:
         """The colours of the ground: half those in and round a box, and half those of the whole table."""
         box = box.grown(self.view.base_pixels / 4).overlap(self.view.box)
         step = max(round(np.sqrt(np.prod(box.shape) / 1500)), 1)
         sparse = np.s_[::step, ::step]
         known = self._known[box.within()][sparse].astype(np.float32)
-        near = Tally.of(Sample.of(self._ground, box)[sparse], known)
-        return Palette(near + self._all_ground.at_most(max(near.total, 100) / 2))
+        near = ColourHistogram.of(Sample.of(self._ground, box)[sparse], known)
+        return ColourDensity(near + self._all_ground.at_most(max(near.total, 100) / 2))
 
-    def bare_density(self, sample: Sample, box: Box, ground: Palette, noise: Noise) -> Map:
+    def bare_density(self, sample: Sample, box: Box, ground: ColourDensity, noise: Noise) -> Map:
         """The density of each pixel if it shows the ground there."""
         general = ground.density(sample)
         same = noise.sameness(sample, Sample.of(self._ground, box))
@@ -140,7 +143,7 @@ class Reference:
             assert model.silhouette and model.mask
             self._known[model.mask.box.within()] &= model.silhouette.zones.over(model.mask.box) < FRINGE
 
-    def _learn(self, models: Sequence[Model], before: Mapping[Kind, Tally]) -> None:
+    def _learn(self, models: Sequence[Model], before: Mapping[Kind, ColourHistogram]) -> None:
         """Works out which pixels are the models' and what colours they have, each from the other in turn."""
         grounds = {m: self._ground_density(m) for m in models if m.mask and not m.mask.box.empty}
         for rounds_left in reversed(range(_LEARNING_ROUNDS)):
@@ -157,13 +160,13 @@ class Reference:
                 if own := own + ([before[kind]] if kind in before else []):
                     self.remember(kind, sum(own[1:], own[0]))
         for model in grounds:
-            self._portray(model)
+            self._make_portrait(model)
 
     def study(self, model: Model) -> None:
         """Works out afresh which pixels are a model's, after the picture has changed round it."""
         if model.mask and not model.mask.box.empty:
             self._study(model, *self._ground_density(model))
-            self._portray(model)
+            self._make_portrait(model)
 
     def _centre(self, model: Model) -> bool:
         """Moves a model that was placed by eye to where it fits the picture plainly better, if anywhere."""
@@ -225,9 +228,9 @@ class Reference:
         model.showing = float(outline[(mask > 0.5) & (paint > odds * ground)].sum() / model.silhouette.area)
         if model.showing > _PLAIN:
             self._told_apart.add(model.kind)
-        model.colours = Tally.of(sample, mask**2, zones)
+        model.colours = ColourHistogram.of(sample, mask**2, zones)
 
-    def _portray(self, model: Model) -> None:
+    def _make_portrait(self, model: Model) -> None:
         assert model.mask and model.silhouette
         model.portrait = Portrait.of(self.picture, model.mask, model.shape, model.silhouette.pose)
 

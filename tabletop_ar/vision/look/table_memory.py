@@ -12,13 +12,13 @@ from tabletop_ar.vision.frames import Picture, Pixels
 from tabletop_ar.vision.look.imaging.boxes import Box, Patch
 from tabletop_ar.vision.look.imaging.difference import Difference, Noise
 from tabletop_ar.vision.look.imaging.silhouette import FRINGE
-from tabletop_ar.vision.look.imaging.steadying import Shading, Steadier, exposed_as
+from tabletop_ar.vision.look.imaging.steadying import LightingChange, Steadier, exposed_as
 from tabletop_ar.vision.look.imaging.viewpoint import Viewpoint
 from tabletop_ar.vision.look.models import Model
-from tabletop_ar.vision.look.moves.candidates import Candidates
+from tabletop_ar.vision.look.moves.candidates import MoveCandidates
 from tabletop_ar.vision.look.moves.evidence import Arrival
 from tabletop_ar.vision.look.moves.fitting import collide
-from tabletop_ar.vision.look.moves.outcomes import Outcome, outcomes_of
+from tabletop_ar.vision.look.moves.outcomes import ModelOutcome, outcomes_of
 from tabletop_ar.vision.look.reference import Reference
 from tabletop_ar.vision.registration.model import Registration
 
@@ -79,7 +79,7 @@ class TableMemory:
         terrain: Sequence[Terrain],
         moving: Flags,
         told: Mapping[Model, Pose],
-    ) -> list[Outcome]:
+    ) -> list[ModelOutcome]:
         """Takes in a later picture. `moving` marks cells of its thumbnail; `told` has moved tags' poses."""
         view, reference = self.view, self.reference
         if tuple(terrain) != view.terrain:
@@ -87,7 +87,7 @@ class TableMemory:
         framed = self._steadier.steadied(picture, registration)
         self._worn_out = self._steadier.remeasured
         new, brighter = exposed_as(framed, reference.picture)
-        shading = Shading(new, reference.picture, view.base_pixels)
+        shading = LightingChange(new, reference.picture, view.base_pixels)
         new = shading.undone(new)
         noise = Noise.between(new, reference.picture, view.on_table)
         difference = Difference(new, reference.picture, noise, view.base_pixels)
@@ -102,8 +102,8 @@ class TableMemory:
         busy = np.count_nonzero(covered & view.on_table) > _BUSY * np.count_nonzero(view.on_table)
         self._busy_since = min(self._busy_since, now) if busy else math.inf
         spots = difference.spots(view.on_table & (1 - covered))
-        spots += self._glimpses(difference, spots)
-        outcomes = outcomes_of(Candidates(reference, new, noise, covered, spots, told))
+        spots += self._spots_of_screened_models(difference, spots)
+        outcomes = outcomes_of(MoveCandidates(reference, new, noise, covered, spots, told))
         if busy and now - self._busy_since < _ARM_SECONDS:
             self._settle_plain_moves(new, covered, outcomes, told)
         elif spots or told:
@@ -139,7 +139,7 @@ class TableMemory:
             self._allow_for_click(model)
 
     def _rule_out(self, model: Model) -> None:
-        """A model whose place is sure is nobody's rival."""
+        """Removes a model whose place is sure from the others' lists of who they might be."""
         for other in self.reference.models.values():
             other.rivals.discard(model.id)
 
@@ -152,7 +152,7 @@ class TableMemory:
         fit = (0.14 if model.showing > _PLAINLY_SHOWING else 0.2) * model.shape.width
         model.error = off + self.view.error(model.shape, model.pose, fit)
 
-    def _glimpses(self, difference: Difference, spots: Sequence[Box]) -> list[Box]:
+    def _spots_of_screened_models(self, difference: Difference, spots: Sequence[Box]) -> list[Box]:
         """Spots for the models of which so little shows that their going would make none."""
         boxes = []
         for model in self.reference.standing if spots else ():
@@ -173,7 +173,7 @@ class TableMemory:
         return moving | arms if now - self._arms_since < _ARM_SECONDS else moving
 
     def _settle_plain_moves(
-        self, new: Pixels, covered: Pixels, outcomes: Sequence[Outcome], told: Mapping[Model, Pose]
+        self, new: Pixels, covered: Pixels, outcomes: Sequence[ModelOutcome], told: Mapping[Model, Pose]
     ) -> None:
         """With an arm over the table, takes in only what is sure. The rest waits for it to go."""
         plain = [outcome for outcome in outcomes if outcome.arrival and outcome.sure and outcome.seen_to_go]
@@ -202,7 +202,7 @@ class TableMemory:
         self,
         new: Pixels,
         where: Pixels,
-        outcomes: Sequence[Outcome],
+        outcomes: Sequence[ModelOutcome],
         told: Mapping[Model, Pose],
         spots: Sequence[Box],
     ) -> None:
@@ -231,7 +231,7 @@ class TableMemory:
         for model, showed in in_doubt.items():
             model.doubted |= model.hidden or model.showing < _STILL_SHOWING * showed
 
-    def _apply(self, outcome: Outcome, new: Pixels, others: Sequence[Arrival]) -> None:
+    def _apply(self, outcome: ModelOutcome, new: Pixels, others: Sequence[Arrival]) -> None:
         model, arrival = outcome.model, outcome.arrival
         on_table = arrival is not None and self.view.holds(arrival.silhouette.pose.at)
         model.likely = None
@@ -247,7 +247,7 @@ class TableMemory:
             self.reference.lift(model)
             model.lifted_in, model.ousted = self.reference.handful, taken or arrival is not None
 
-    def _arrive(self, outcome: Outcome, arrival: Arrival, new: Pixels) -> None:
+    def _arrive(self, outcome: ModelOutcome, arrival: Arrival, new: Pixels) -> None:
         model, fitted = outcome.model, arrival.silhouette.pose
         heading, turn_error = fitted.heading, _TAB_DEGREES
         if not outcome.shows_tab:

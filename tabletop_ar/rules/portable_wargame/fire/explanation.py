@@ -6,7 +6,7 @@ from tabletop_ar.rules.outcomes import Explanation, Source, Step
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.rules.portable_wargame.battle import Battle
 from tabletop_ar.rules.portable_wargame.declarations import ARTILLERY
-from tabletop_ar.rules.portable_wargame.fire.shots import Shot
+from tabletop_ar.rules.portable_wargame.fire.shots import ShotFacts
 from tabletop_ar.table.grid import Square
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Point
@@ -15,7 +15,7 @@ _MOST_NAMED = 4
 """Obstacles named in a sentence; more would not be read."""
 
 
-def explain(battle: Battle, facts: Shot, firer: Unit, target: Unit) -> Explanation:
+def explain(battle: Battle, facts: ShotFacts, firer: Unit, target: Unit) -> Explanation:
     """Why a unit may or may not fire at a target, step by step."""
     here, there = battle.square(firer), battle.square(target)
     reach = counted(battle.weapon_range(firer), "square")
@@ -38,7 +38,7 @@ def explain(battle: Battle, facts: Shot, firer: Unit, target: Unit) -> Explanati
     return Explanation(tuple(steps), _cut(battle, facts, here, there))
 
 
-def objections(battle: Battle, facts: Shot, firer: Unit, target: Unit) -> list[Step]:
+def objections(battle: Battle, facts: ShotFacts, firer: Unit, target: Unit) -> list[Step]:
     """Every reason why the shot cannot be taken."""
     inside, into = (battle.field.filling(battle.square(unit)) for unit in (firer, target))
     reasons: list[tuple[bool, Source, str]] = [
@@ -51,7 +51,7 @@ def objections(battle: Battle, facts: Shot, firer: Unit, target: Unit) -> list[S
     return [Step(source, text) for holds, source, text in reasons if holds]
 
 
-def manner(facts: Shot, firer: Unit) -> str:
+def manner(facts: ShotFacts, firer: Unit) -> str:
     """How an allowed shot is taken."""
     if facts.indirect:
         return "indirect fire"
@@ -60,7 +60,7 @@ def manner(facts: Shot, firer: Unit) -> str:
     return "target in cover" if facts.partly_hidden or facts.in_cover else "target in the open"
 
 
-def _permission(battle: Battle, facts: Shot, firer: Unit, target: Unit) -> list[Step]:
+def _permission(battle: Battle, facts: ShotFacts, firer: Unit, target: Unit) -> list[Step]:
     steps = []
     if facts.wholly_hidden:
         steps.append(Step("house", "Artillery, mortars and infantry guns may fire at what they cannot see."))
@@ -69,7 +69,7 @@ def _permission(battle: Battle, facts: Shot, firer: Unit, target: Unit) -> list[
     return [*steps, Step("rule", f"{firer.name} may fire at {target.name}: {manner(facts, firer)}.")]
 
 
-def _sight(battle: Battle, facts: Shot, here: Square, there: Square) -> Step:
+def _sight(battle: Battle, facts: ShotFacts, here: Square, there: Square) -> Step:
     if not facts.partly_hidden:
         return Step("house", f"From the centre of {here.name}, the whole of {there.name} can be seen.")
     blocking = sorted(facts.obstacles, key=here.steps_to)
@@ -85,7 +85,7 @@ def _sight(battle: Battle, facts: Shot, here: Square, there: Square) -> Step:
     return Step("house", f"From the centre of {here.name}, {extent} of {there.name} is hidden by {listed}.")
 
 
-def _cut(battle: Battle, facts: Shot, here: Square, there: Square) -> Point | None:
+def _cut(battle: Battle, facts: ShotFacts, here: Square, there: Square) -> Point | None:
     """Where the line between the two centres first meets an obstacle."""
     if not facts.wholly_hidden:
         return None

@@ -16,8 +16,8 @@ from tabletop_ar.table.pose import Flags, Floats, Indices
 
 
 @dataclass(frozen=True)
-class Shot:
-    """One pair of `Shots`, for putting into words."""
+class ShotFacts:
+    """One pair of `FireFacts`, for putting into words."""
 
     obstacles: list[Square]
     squares: int
@@ -34,7 +34,7 @@ class Shot:
 
 
 @dataclass(frozen=True)
-class Shots:
+class FireFacts:
     """The facts that decide fire, an element for each pair."""
 
     squares: Indices
@@ -58,11 +58,11 @@ class Shots:
     def allowed(self) -> Flags:
         return ~(self.too_far | self.unseen | self.closed | self.too_deep | self.wading)
 
-    def each(self) -> list[Shot]:
+    def each(self) -> list[ShotFacts]:
         found = list(map(Square, self.obstacles.column.tolist(), self.obstacles.row.tolist()))
         bounds = np.searchsorted(self.obstacles.pair, np.arange(len(self.squares) + 1)).tolist()
-        columns = (getattr(self, field.name).tolist() for field in fields(Shot)[1:])
-        return list(map(Shot, (found[start:end] for start, end in itertools.pairwise(bounds)), *columns))
+        columns = (getattr(self, field.name).tolist() for field in fields(ShotFacts)[1:])
+        return list(map(ShotFacts, (found[start:end] for start, end in itertools.pairwise(bounds)), *columns))
 
 
 def shots(
@@ -71,7 +71,7 @@ def shots(
     firers: Indices,
     targets: Indices,
     places: tuple[Indices, Indices] | None = None,
-) -> Shots:
+) -> FireFacts:
     """The facts that decide fire for many pairs. `places` tries them in other squares than their own."""
     field, options = battle.field, battle.options
     if places is None:
@@ -96,7 +96,7 @@ def shots(
     high_angle = np.array([unit.type in HIGH_ANGLE for unit in units], bool)[firers]
     artillery = np.array([unit.type == ARTILLERY for unit in units], bool)[firers]
     reach = np.array([battle.weapon_range(unit) for unit in units], np.intp)[firers]
-    return Shots(
+    return FireFacts(
         squares=steps,
         obstacles=obstacles,
         partly_hidden=partly,
@@ -114,7 +114,7 @@ def shots(
     )
 
 
-def shot(battle: Battle, firer: Unit, target: Unit) -> Shot:
+def shot(battle: Battle, firer: Unit, target: Unit) -> ShotFacts:
     return shots(battle, (firer, target), np.array([0]), np.array([1])).each()[0]
 
 
@@ -132,7 +132,7 @@ def verdicts(battle: Battle, firers: Indices, targets: Indices, inches: Floats) 
     )
 
 
-def _close_calls(battle: Battle, firers: Indices, targets: Indices, facts: Shots) -> Flags:
+def _close_calls(battle: Battle, firers: Indices, targets: Indices, facts: FireFacts) -> Flags:
     """Where a unit is on a line, judge its pairs again from every square that it could be in."""
     units = battle.situation.board.standing
     possible = [_possible_squares(battle, unit) for unit in units]

@@ -15,7 +15,7 @@ def is_tally(system: str, key: str) -> bool:
 
 @dataclass(frozen=True)
 class Tally:
-    """One thing that is counted. A side knows its own units' counts alone."""
+    """A count, for each unit, of one thing done this turn. A side knows its own units' counts alone."""
 
     system: str
     what: str

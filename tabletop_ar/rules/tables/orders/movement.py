@@ -18,7 +18,7 @@ _DISTANCE = length_key("distance", "A unit further than this from where it began
 
 
 @dataclass(frozen=True)
-class Movement(Part):
+class MovingStatus(Part):
     """Sets the moving status once a unit has moved, and clears it if it is put back."""
 
     status: str

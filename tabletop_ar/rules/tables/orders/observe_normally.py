@@ -15,7 +15,7 @@ from tabletop_ar.rules.wording import listed
 
 @dataclass(frozen=True)
 class ObserveNormally(Part):
-    """It has no section of its own, and comes with any of those orders."""
+    """The Observe normally action. It has no section of its own, and comes with any of those orders."""
 
     orders: tuple[str, ...]
 

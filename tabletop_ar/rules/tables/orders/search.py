@@ -15,7 +15,7 @@ from tabletop_ar.rules.outcomes import Notice, Outcome, Step, refusal
 from tabletop_ar.rules.tables.keys.reader import FileReader, flag_key, length_key
 from tabletop_ar.rules.tables.keys.values import text_of
 from tabletop_ar.rules.tables.orders import watching
-from tabletop_ar.rules.tables.orders.movement import Movement
+from tabletop_ar.rules.tables.orders.movement import MovingStatus
 from tabletop_ar.rules.tables.orders.reserve import Reserve
 from tabletop_ar.rules.tables.part import is_own, own_units
 from tabletop_ar.rules.tables.sight.arcs import ArcTest
@@ -121,7 +121,7 @@ class Search(watching.WatchOrder):
 
     def is_moving(self, unit: Unit) -> bool:
         """Whether a unit is moving, where only a stationary one may search."""
-        moving = {part.status for part in (self.game.part(Movement), self.game.part(Reserve)) if part}
+        moving = {part.status for part in (self.game.part(MovingStatus), self.game.part(Reserve)) if part}
         return self.game.options["search_stationary_only"] and not moving.isdisjoint(unit.status)
 
     def corridor(self, pose: Pose, at: Point) -> Unit:

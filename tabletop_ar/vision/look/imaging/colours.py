@@ -63,14 +63,14 @@ class Sample:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class ColourHistogram:
     """How much of each colour and roughness has been seen, in each zone of a model or on the ground."""
 
     colours: Map
     roughness: Map
 
     @classmethod
-    def of(cls, sample: Sample, weights: Map, zones: Pixels | None = None) -> "Tally":
+    def of(cls, sample: Sample, weights: Map, zones: Pixels | None = None) -> "ColourHistogram":
         used = weights > 0.02
         count, weights = 1 if zones is None else ZONES, weights[used]
         zone = np.zeros(len(weights), np.intp) if zones is None else zones[used].astype(np.intp)
@@ -84,20 +84,20 @@ class Tally:
     def total(self) -> float:
         return float(self.roughness.sum())
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(self.colours + other.colours, self.roughness + other.roughness)
+    def __add__(self, other: "ColourHistogram") -> "ColourHistogram":
+        return ColourHistogram(self.colours + other.colours, self.roughness + other.roughness)
 
-    def scaled(self, by: float) -> "Tally":
-        return Tally(self.colours * np.float32(by), self.roughness * np.float32(by))
+    def scaled(self, by: float) -> "ColourHistogram":
+        return ColourHistogram(self.colours * np.float32(by), self.roughness * np.float32(by))
 
-    def at_most(self, total: float) -> "Tally":
+    def at_most(self, total: float) -> "ColourHistogram":
         return self.scaled(total / self.total) if self.total > total else self
 
 
-class Palette:
+class ColourDensity:
     """The density of each colour in each zone."""
 
-    def __init__(self, tally: Tally | None = None, unknown: float = 0.02) -> None:
+    def __init__(self, tally: ColourHistogram | None = None, unknown: float = 0.02) -> None:
         """With no tally, any colour is as likely as another. `unknown` is the share of colours never seen."""
         if tally is None or tally.total < 1:
             self._colours: Map = np.broadcast_to(ANY_COLOUR, (ZONES, _CELLS))
@@ -117,7 +117,7 @@ def contrast_of(pixels: Pixels) -> Pixels:
     return cast(Pixels, cv2.morphologyEx(cv2.extractChannel(pixels, 0), cv2.MORPH_GRADIENT, _NEIGHBOURS))
 
 
-def _shares(counts: Map, tally: Tally) -> Map:
+def _shares(counts: Map, tally: ColourHistogram) -> Map:
     """Each zone borrows from the whole model, the more so the less of it has been seen."""
     seen = tally.roughness.sum(axis=1, keepdims=True)
     borrowed = 0.15 * seen + 8

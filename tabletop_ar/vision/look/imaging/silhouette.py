@@ -36,7 +36,7 @@ _FINE_BITS = 4
 
 
 @dataclass(frozen=True)
-class Shape:
+class ModelShape:
     """What the scenario says of a model's size."""
 
     base: Base
@@ -46,7 +46,7 @@ class Shape:
     elevation: float | None = None
 
     @classmethod
-    def of(cls, unit: Unit) -> "Shape":
+    def of(cls, unit: Unit) -> "ModelShape":
         mount = unit.mount
         beside = mount and float(np.hypot(*mount.offset)) > min(unit.base.width, unit.base.depth) / 2
         tab = (mount.size * _TAB_SPAN, mount.offset) if mount and beside else None
@@ -81,7 +81,7 @@ class Shape:
 class Silhouette:
     """A shape at a pose, as one camera sees it."""
 
-    shape: Shape
+    shape: ModelShape
     pose: Pose
     zones: Patch
     foot: Floats

@@ -28,7 +28,7 @@ def halved(picture: Pixels) -> Pixels:
 
 
 class Steadier:
-    """Frames each later picture as the first was framed, however the camera has crept or been knocked."""
+    """Aligns each later picture with the first, however the camera has crept or been knocked."""
 
     def __init__(self, view: Viewpoint, picture: Picture) -> None:
         self._view, self._registration, self._placing = view, view.registration, view.placing
@@ -143,7 +143,7 @@ def _quantiles(levels: np.ndarray) -> Floats:
     return np.asarray(np.interp(_QUANTILES * counts.sum(), np.r_[0, np.cumsum(counts)], np.arange(257) - 0.5))
 
 
-class Shading:
+class LightingChange:
     """The broad shadows and pools of light by which a picture differs from the reference."""
 
     def __init__(self, picture: Pixels, reference: Pixels, base_pixels: float) -> None:

@@ -14,7 +14,7 @@ from tabletop_ar.table.pose import Floats, Point, Pose
 from tabletop_ar.vision.frames import Picture, Pixels
 from tabletop_ar.vision.locate import radius_95
 from tabletop_ar.vision.look.imaging.boxes import Box, Map
-from tabletop_ar.vision.look.imaging.silhouette import OPACITY, Shape, Silhouette, paint_zones
+from tabletop_ar.vision.look.imaging.silhouette import OPACITY, ModelShape, Silhouette, paint_zones
 from tabletop_ar.vision.registration.model import Registration
 
 # Enough to place a base to a twentieth of its width. More only costs time.
@@ -29,14 +29,18 @@ _OVERHANG = {"woods": 1.0}
 _MISSHAPEN, _MISMEASURED = 0.05, 0.1
 _RAY_STEPS = 5
 
-_solids = lru_cache(maxsize=64)(Shape.solids)
+_solids = lru_cache(maxsize=64)(ModelShape.solids)
 
 
 class Viewpoint:
     """Goes between the table and the working picture, whose pixels stay put even if the camera creeps."""
 
     def __init__(
-        self, registration: Registration, table: Point, terrain: Sequence[Terrain], shapes: Sequence[Shape]
+        self,
+        registration: Registration,
+        table: Point,
+        terrain: Sequence[Terrain],
+        shapes: Sequence[ModelShape],
     ) -> None:
         self.registration, self.table = registration, table
         self.narrowest = float(np.percentile([shape.width for shape in shapes], 25))
@@ -114,7 +118,7 @@ class Viewpoint:
         axes = np.array([[y, -x, gradient @ (y, -x)], [x, y, gradient @ (x, y)], [*-gradient, 1.0]])
         return np.array([*pose.at, height]), axes / np.linalg.norm(axes, axis=1, keepdims=True)
 
-    def silhouette(self, shape: Shape, pose: Pose) -> Silhouette:
+    def silhouette(self, shape: ModelShape, pose: Pose) -> Silhouette:
         foot, axes = self.frame(pose, shape.elevation)
         solids = _solids(shape)
         pixels = self.pixels(np.vstack([np.zeros(3), *(corners for _, corners in solids)]) @ axes + foot)
@@ -133,7 +137,7 @@ class Viewpoint:
         camera = self.registration.position
         return math.dist(pose.at, camera[:2]) / max(float(camera[2]), 1.0)
 
-    def error(self, shape: Shape, pose: Pose, fit: float) -> float:
+    def error(self, shape: ModelShape, pose: Pose, fit: float) -> float:
         """The radius that holds a model's true place, given that within which its silhouette fits."""
         foot = self.frame(pose, shape.elevation)[0]
         registered = float(radius_95(self.registration.spread(foot[None]))[0])

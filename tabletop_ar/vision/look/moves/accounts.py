@@ -1,4 +1,4 @@
-"""Choosing the best account of which model went where, and finding how far behind its rivals are."""
+"""Search for the best accounts of a change: each is one assignment of models to the places they went."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ _ACCOUNTS_KEPT = 300
 
 
 @dataclass(frozen=True)
-class Choice:
+class ModelChoice:
     """One thing that a model may have done."""
 
     event: int | None
@@ -21,7 +21,7 @@ class Choice:
 
 
 def best_accounts(
-    choices: Sequence[Sequence[Choice]], alone: Floats, together: Floats
+    choices: Sequence[Sequence[ModelChoice]], alone: Floats, together: Floats
 ) -> tuple[Indices, Floats]:
     """The best ways for each model to make one choice: a row of the choices' numbers, and its score.
 

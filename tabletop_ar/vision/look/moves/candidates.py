@@ -8,7 +8,7 @@ import numpy as np
 from tabletop_ar.table.pose import Floats, Pose
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.look.imaging.boxes import Box, merged
-from tabletop_ar.vision.look.imaging.colours import Palette
+from tabletop_ar.vision.look.imaging.colours import ColourDensity
 from tabletop_ar.vision.look.imaging.difference import Noise
 from tabletop_ar.vision.look.models import Kind, Model
 from tabletop_ar.vision.look.moves.evidence import Arrival, Departure, Event, Evidence
@@ -32,8 +32,8 @@ _MOST_SPOTS = 60
 
 
 @dataclass(frozen=True, eq=False)
-class Suspect:
-    """A departure, with the stretch of picture that it lies in."""
+class PossibleDeparture:
+    """A model that may have left its place, with the evidence and its score. Called a suspect for short."""
 
     evidence: Evidence
     departure: Departure
@@ -41,8 +41,8 @@ class Suspect:
 
 
 @dataclass(frozen=True, eq=False)
-class Site:
-    """An arrival, with the stretch of picture that it lies in."""
+class PossibleArrival:
+    """A place where a model may have arrived, with the evidence and its score. Called a site for short."""
 
     evidence: Evidence
     arrival: Arrival
@@ -56,8 +56,8 @@ class Site:
         return self.arrival.silhouette.pose
 
 
-class Candidates:
-    """All that may have happened between the reference and a new picture."""
+class MoveCandidates:
+    """Every departure and arrival that may have happened between the reference and a new picture."""
 
     def __init__(
         self,
@@ -71,10 +71,10 @@ class Candidates:
         """`spots` are where the picture has changed; `told` has the new poses of models whose tags moved."""
         self.reference, self.picture = reference, picture
         self._spots, self._told, self._handful = spots[:_MOST_SPOTS], told, reference.handful
-        self._palettes: dict[Kind, Palette] = {}
+        self._palettes: dict[Kind, ColourDensity] = {}
         self._relit = False
-        self.suspects: dict[Model, Suspect] = {}
-        self.sites: list[Site] = []
+        self.suspects: dict[Model, PossibleDeparture] = {}
+        self.sites: list[PossibleArrival] = []
         self.movers: list[Model] = []
         """The suspects, then the models that could turn up without being seen to leave anywhere."""
         free = [m for m in reference.models.values() if not (m.tagged or m.covered) and (m.pose or m.awaited)]
@@ -132,7 +132,7 @@ class Candidates:
         boxes += [box for box in standing if any(box.meets(spot) for spot in self._spots)]
         return merged(box.overlap(view.box) for box in boxes)
 
-    def _palette(self, kind: Kind) -> Palette:
+    def _palette(self, kind: Kind) -> ColourDensity:
         return self._palettes.get(kind) or self.reference.palette(kind)
 
     def _evidence(self, box: Box, noise: Noise, covered: Pixels) -> Evidence:
@@ -155,7 +155,9 @@ class Candidates:
                     # What little shows of a half-hidden model must speak for the whole.
                     area = max(float(departure.mask.values.sum()), 0.2 * model.silhouette.area)
                     if (score := evidence.score([departure], departure.box) / area) > _STAYED:
-                        found[Suspect(evidence, departure, score)] = evidence.persistence(departure.mask)
+                        found[PossibleDeparture(evidence, departure, score)] = evidence.persistence(
+                            departure.mask
+                        )
         relit = sum(persistence > _RELIT_PERSISTENCE for persistence in found.values()) >= _RELIT_MODELS
         self._relit = relit
         for suspect, persistence in found.items():
@@ -184,7 +186,7 @@ class Candidates:
             if self._relit:
                 doubt += _PERSISTING * max(evidence.persistence(arrival.opacity) - _RELIT_PERSISTENCE, 0)
             if gain - doubt > _LEAST_GAIN and likeness > _UNLIKE:
-                self.sites.append(Site(evidence, arrival, gain - doubt, doubt))
+                self.sites.append(PossibleArrival(evidence, arrival, gain - doubt, doubt))
 
 
 def _collide(arrival: Arrival, other: Event) -> bool:

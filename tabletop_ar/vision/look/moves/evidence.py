@@ -15,7 +15,7 @@ import numpy as np
 
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.look.imaging.boxes import Box, Map, Patch
-from tabletop_ar.vision.look.imaging.colours import Palette, Sample, Tally
+from tabletop_ar.vision.look.imaging.colours import ColourDensity, ColourHistogram, Sample
 from tabletop_ar.vision.look.imaging.difference import Noise
 from tabletop_ar.vision.look.imaging.silhouette import BASE, CHEST, LEGS, OPACITY, RIM, TAB, ZONES, Silhouette
 from tabletop_ar.vision.look.models import Kind, Model
@@ -25,7 +25,7 @@ from tabletop_ar.vision.look.reference import Reference
 _CLUTTER, _CLUTTER_LEFT = 0.04, 0.15
 # No one pixel counts for more than this, either way.
 _AGAINST, _FOR = -2.5, 5.0
-_ANYTHING = Palette()
+_ANYTHING = ColourDensity()
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,7 @@ class Evidence:
         reference: Reference,
         noise: Noise,
         covered: Pixels,
-        palette_of: Callable[[Kind], Palette],
+        palette_of: Callable[[Kind], ColourDensity],
     ) -> None:
         self.box, self.view, self.palette_of = box, reference.view, palette_of
         self.standing = [model for model in reference.standing if model.mask and model.mask.box.meets(box)]
@@ -152,12 +152,12 @@ class Evidence:
         part = box.within(self.box)
         return cast(Map, self._unknown[part] / (self._unknown[part] + 3 * self._same[part]))
 
-    def colours(self, arrival: Arrival, others: Sequence[Event]) -> Tally:
+    def colours(self, arrival: Arrival, others: Sequence[Event]) -> ColourHistogram:
         """The colours of those pixels that show a model which has arrived."""
         paint = arrival.opacity.values * arrival.paint.values
         rest = self._after(others, arrival.box) * (1 - 0.8 * arrival.opacity.values)
         zones = arrival.silhouette.zones.over(arrival.box)
-        return Tally.of(self.new[arrival.box.within(self.box)], paint / (paint + rest), zones)
+        return ColourHistogram.of(self.new[arrival.box.within(self.box)], paint / (paint + rest), zones)
 
     def likeness(self, arrival: Arrival) -> float:
         """How much more the changed pixels of an arrival look like its model than like anything else."""

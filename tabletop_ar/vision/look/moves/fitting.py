@@ -12,7 +12,7 @@ import numpy as np
 from tabletop_ar.table.pieces import Base
 from tabletop_ar.table.pose import Floats, Pose
 from tabletop_ar.vision.look.imaging.boxes import Box, Map, Patch
-from tabletop_ar.vision.look.imaging.silhouette import Shape, Silhouette
+from tabletop_ar.vision.look.imaging.silhouette import ModelShape, Silhouette
 from tabletop_ar.vision.look.models import Kind
 from tabletop_ar.vision.look.moves.evidence import Arrival, Departure, Evidence
 
@@ -40,7 +40,7 @@ class Fitter:
         evidence: Evidence,
         kind: Kind,
         departures: Sequence[Departure],
-        fixed: Sequence[tuple[Shape, Pose]],
+        fixed: Sequence[tuple[ModelShape, Pose]],
     ) -> None:
         """`fixed` are the bases that it cannot overlap."""
         taken = np.zeros(evidence.box.shape, np.uint8)
@@ -82,7 +82,7 @@ class Fitter:
             fits = [(*self._near(view.silhouette(shape, each), reach), each) for each in turned]
             scores, feet, pose = max(fits, key=lambda fit: float(fit[0].max()))
             pose = Pose(*view.place(feet.reshape(-1, 2)[scores.argmax()], shape.elevation), pose.heading)
-        shape, pose = self._stature(shape, pose)
+        shape, pose = self._best_height(shape, pose)
         scores, feet = self._near(view.silhouette(shape, pose), 2.4 * reach)
         close = np.hypot(*(feet - feet[len(feet) // 2, feet.shape[1] // 2]).transpose(2, 0, 1)) <= reach
         peak = float(scores[close].max())
@@ -95,13 +95,13 @@ class Fitter:
         error = math.dist(at, view.place(furthest, shape.elevation))
         return view.silhouette(shape, Pose(*at, pose.heading)), error
 
-    def _stature(self, shape: Shape, pose: Pose) -> tuple[Shape, Pose]:
+    def _best_height(self, shape: ModelShape, pose: Pose) -> tuple[ModelShape, Pose]:
         """The height that fits best, and the place with it. From the side, a wrong one misplaces a base."""
         view = self._view
         if shape.height * view.lean(pose) < _LEANING * shape.width:
             return shape, pose
 
-        def fit(steps: int) -> tuple[float, Shape, Floats]:
+        def fit(steps: int) -> tuple[float, ModelShape, Floats]:
             taller = replace(shape, height=shape.height * _HEIGHT_STEP**steps)
             silhouette = view.silhouette(taller, pose)
             scores, feet = self._near(silhouette, 0.45 * view.base_pixels)
@@ -177,6 +177,6 @@ class Fitter:
         return cast(Map, silhouette.slid_over(self._gains, shifts) - np.float32(9) * self._taken.over(feet))
 
 
-def collide(shape: Shape, pose: Pose, other_shape: Shape, other: Pose) -> bool:
+def collide(shape: ModelShape, pose: Pose, other_shape: ModelShape, other: Pose) -> bool:
     """Whether two bases would overlap by more than the error of a place."""
     return math.dist(pose.at, other.at) < _NEAREST * (shape.width + other_shape.width)

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tabletop_ar.table.pose import Pose
-from tabletop_ar.vision.look.imaging.colours import Tally
+from tabletop_ar.vision.look.imaging.colours import ColourHistogram
 from tabletop_ar.vision.look.models import Model
-from tabletop_ar.vision.look.moves.accounts import Choice, best_accounts
-from tabletop_ar.vision.look.moves.candidates import Candidates, Site
+from tabletop_ar.vision.look.moves.accounts import ModelChoice, best_accounts
+from tabletop_ar.vision.look.moves.candidates import MoveCandidates, PossibleArrival
 from tabletop_ar.vision.look.moves.evidence import Arrival, Event
 from tabletop_ar.vision.look.moves.fitting import collide
 
@@ -43,7 +43,7 @@ Account = dict[Model, int]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ModelOutcome:
     """What became of a model that may not have stayed as it was."""
 
     model: Model
@@ -55,7 +55,7 @@ class Outcome:
     """Other models that may be the one that arrived."""
     seen_to_go: bool = True
     """False if it was hidden, or has been off the table since before the last handful."""
-    colours: Tally | None = None
+    colours: ColourHistogram | None = None
     likeness: float = 0.0
     shows_tab: bool = False
 
@@ -64,7 +64,7 @@ class Outcome:
         return self.plain and not self.rivals
 
 
-def outcomes_of(found: Candidates) -> list[Outcome]:
+def outcomes_of(found: MoveCandidates) -> list[ModelOutcome]:
     """An outcome for each model that has moved or gone, or may have."""
     if not (found.sites or found.suspects):
         return []
@@ -76,15 +76,15 @@ def outcomes_of(found: Candidates) -> list[Outcome]:
         if fate >= 0:
             outcomes.append(_arrived(found, model, best, close, events))
         elif fate == _GONE:
-            outcomes.append(Outcome(model, left=True))
+            outcomes.append(ModelOutcome(model, left=True))
         elif model.silhouette and not all(
             _is_at(found, model, each, model.silhouette.pose) for each in close
         ):
-            outcomes.append(Outcome(model, left=False, plain=False))
+            outcomes.append(ModelOutcome(model, left=False, plain=False))
     return outcomes
 
 
-def _close_accounts(found: Candidates) -> list[Account]:
+def _close_accounts(found: MoveCandidates) -> list[Account]:
     """The best account, then those within the margin of it."""
     choices = [_choices(found, model) for model in found.movers]
     made, scores = best_accounts([list(each.values()) for each in choices], *found.scores())
@@ -95,12 +95,15 @@ def _close_accounts(found: Candidates) -> list[Account]:
     ]
 
 
-def _choices(found: Candidates, model: Model) -> dict[int, Choice]:
+def _choices(found: MoveCandidates, model: Model) -> dict[int, ModelChoice]:
     """Each fate that a model may have met, with the event that stands for it and what it costs."""
-    choices = {_AS_IT_WAS: Choice(None, 0.0)}
+    choices = {_AS_IT_WAS: ModelChoice(None, 0.0)}
     if model in found.suspects:
         vanishing, cost = (_LEAVING, _ESCAPING) if _is_taken(found, model) else (_VANISHING, _LEAVING)
-        choices = {_AS_IT_WAS: Choice(found.movers.index(model), 0.0), _GONE: Choice(None, -vanishing)}
+        choices = {
+            _AS_IT_WAS: ModelChoice(found.movers.index(model), 0.0),
+            _GONE: ModelChoice(None, -vanishing),
+        }
     elif model.silhouette and not model.missed:
         cost = _FROM_HIDING + _UNTOUCHED * (not model.touched)
     else:
@@ -122,21 +125,21 @@ def _choices(found: Candidates, model: Model) -> dict[int, Choice]:
             total = min(total, _LEAVING)
         elif any(_is_home(friend, site.pose) for friend in friends):
             total += _TAKING_A_FRIENDS_PLACE
-        choices[number] = Choice(len(found.suspects) + number, -total)
+        choices[number] = ModelChoice(len(found.suspects) + number, -total)
     return choices
 
 
-def _is_taken(found: Candidates, model: Model) -> bool:
+def _is_taken(found: MoveCandidates, model: Model) -> bool:
     """Whether an enemy seems to stand in a model's place, so that it is more likely lost than moved."""
     enemies = (site for site in found.sites if site.arrival.kind.side != model.kind.side)
     return any(site.gain > _PLAIN_GAIN and _is_overlapping(model, site) for site in enemies)
 
 
-def _is_overlapping(model: Model, site: Site) -> bool:
+def _is_overlapping(model: Model, site: PossibleArrival) -> bool:
     return model.pose is not None and collide(model.shape, model.pose, site.arrival.kind.shape, site.pose)
 
 
-def _mismatches(found: Candidates, model: Model, sites: Sequence[Site]) -> list[float]:
+def _mismatches(found: MoveCandidates, model: Model, sites: Sequence[PossibleArrival]) -> list[float]:
     """What each site costs a model for matching its portrait worse than the best does."""
     portrait = model.portrait
     others = (other for other in found.movers if found.seen_to_go(other) and not other.is_like(model))
@@ -152,8 +155,8 @@ def _mismatches(found: Candidates, model: Model, sites: Sequence[Site]) -> list[
 
 
 def _arrived(
-    found: Candidates, model: Model, best: Account, close: Sequence[Account], events: Sequence[Event]
-) -> Outcome:
+    found: MoveCandidates, model: Model, best: Account, close: Sequence[Account], events: Sequence[Event]
+) -> ModelOutcome:
     site = found.sites[best[model]]
     evidence, arrival = site.evidence, site.arrival
     plain, rivals = True, set()
@@ -165,14 +168,14 @@ def _arrived(
     likeness = evidence.likeness(arrival)
     plain = (
         plain
-        and not _is_makeshift(found, model, best)
+        and not _is_doubtful_match(found, model, best)
         and _is_convincing(found, model, site)
         and evidence.crowding(arrival, events) < _CROWDED
     )
     colours = evidence.colours(arrival, [event for event in events if event is not arrival])
     faint = model in found.suspects and found.suspects[model].score < _VANISHING
     seen_to_go = found.seen_to_go(model) and model.pose is not None and (plain or not faint)
-    return Outcome(
+    return ModelOutcome(
         model,
         True,
         arrival,
@@ -185,7 +188,7 @@ def _arrived(
     )
 
 
-def _is_convincing(found: Candidates, model: Model, site: Site) -> bool:
+def _is_convincing(found: MoveCandidates, model: Model, site: PossibleArrival) -> bool:
     """Whether an arrival is like the model, and no die or card. The less expected, the more like."""
     reference, likeness = found.reference, site.evidence.likeness(site.arrival)
     middle, rim = site.evidence.filled(site.arrival)
@@ -203,7 +206,7 @@ def _is_convincing(found: Candidates, model: Model, site: Site) -> bool:
     return likeness >= _LIKE and site.evidence.strangeness(site.arrival) < _STRANGE
 
 
-def _is_makeshift(found: Candidates, model: Model, best: Account) -> bool:
+def _is_doubtful_match(found: MoveCandidates, model: Model, best: Account) -> bool:
     """Whether a model's site may be only the best of a bad lot, or the leftovers of another's arrival."""
     site = found.sites[best[model]]
     chosen = [found.sites[fate] for fate in best.values() if fate >= 0]
@@ -222,14 +225,14 @@ def _is_makeshift(found: Candidates, model: Model, best: Account) -> bool:
     return not plainly_left and bool(shared > 0.25 * (opacity.values**2).sum())
 
 
-def _may_swap(found: Candidates, one: Model, other: Model, best: Account, account: Account) -> bool:
+def _may_swap(found: MoveCandidates, one: Model, other: Model, best: Account, account: Account) -> bool:
     """Whether two models are doubles that were moved together, so that it is no matter which is which."""
     both_placed = min(each[model] for each in (best, account) for model in (one, other)) >= 0
     in_one_hand = found.seen_to_go(one) and found.seen_to_go(other)
     return one.is_like(other) and (both_placed or in_one_hand)
 
 
-def _is_at(found: Candidates, model: Model, account: Account, pose: Pose) -> bool:
+def _is_at(found: MoveCandidates, model: Model, account: Account, pose: Pose) -> bool:
     if (fate := account[model]) >= 0:
         return math.dist(found.sites[fate].pose.at, pose.at) < _SAME_PLACE * model.shape.width
     return fate == _AS_IT_WAS and model.silhouette is not None and _is_home(model, pose)

@@ -25,7 +25,7 @@ class _DeadEnd:
 
 
 class DeadEnds:
-    """One camera's dead ends. Set `now` before each search."""
+    """The places at which one camera looked for a tag in vain. Set `now` before each search."""
 
     def __init__(self) -> None:
         self.now = 0.0

@@ -33,7 +33,7 @@ _POOR_FIT = 0.25
 
 @dataclass(frozen=True)
 class Guesses:
-    """Each array has an entry for each guess."""
+    """Rough guesses at a tag's id and how it lies. Each array has an entry for each guess."""
 
     tags: Indices
     lies: Floats

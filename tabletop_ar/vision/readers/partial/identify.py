@@ -11,7 +11,7 @@ from tabletop_ar.table.layout import FAMILY_SIZES, Family
 from tabletop_ar.table.pose import Floats, Indices
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.readers.partial.guesses import REACH, Guesses, challengers, guess
-from tabletop_ar.vision.readers.partial.rivals import Verdicts, weigh
+from tabletop_ar.vision.readers.partial.rivals import WeighedFits, weigh
 from tabletop_ar.vision.readers.partial.robust_fit import SHAPE, PartialFits, fit_partly_covered
 from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid, grid_for
 from tabletop_ar.vision.readers.small.light import (
@@ -104,7 +104,7 @@ def _blurred_enough(light: LinearLight, warps: Floats) -> LinearLight:
 
 def _examine(
     grid: SampleGrid, light: LinearLight, warps: Floats, wanted: Indices, priors: Floats
-) -> Verdicts | None:
+) -> WeighedFits | None:
     fits = _fit_guesses(
         grid, light, warps, {i: guess(grid, light, w, wanted, priors) for i, w in enumerate(warps)}
     )
@@ -136,7 +136,7 @@ def _fit_guesses(
     return fits[kept] if (kept := fits.score > _WORTH_RIVALS).any() else None
 
 
-def _readings(grid: SampleGrid, verdicts: Verdicts, seed_warps: Floats) -> Iterator[PartialReading]:
+def _readings(grid: SampleGrid, verdicts: WeighedFits, seed_warps: Floats) -> Iterator[PartialReading]:
     fits, size = verdicts.fits, SIZE_IN_CELLS[grid.family]
     warps = seed_warps[fits.seeds] @ fits.lies
     # A corner is half a side from the centre each way, and so moves that much with a turn or a stretch.

@@ -93,7 +93,7 @@ class PartialTagReader:
                 yield from readings
 
     def _note_dead_ends(self, grey: Grey, warps: Floats, size: float, readings: list[PartialReading]) -> None:
-        """A near miss is no dead end: other frames, or a piece being lifted, may yet settle it."""
+        """Remember where no tag was found, except near misses, which a later frame may yet settle."""
         near_misses = [each.sighting for each in readings if min(each.lead, each.presence) > 0]
         for seed, cell in zip(centres_of(warps), cell_pixels(warps), strict=True):
             if self._dead_ends and all(math.dist(seed, each.centre) > each.side for each in near_misses):
@@ -150,6 +150,6 @@ def _paper_near(grey: Grey, pixel: Floats, known: Sequence[TagSighting]) -> floa
 
 
 def _doubted_if_dim(reading: PartialReading, paper: float) -> PartialReading:
-    """A dark model can have the pattern of part of a tag, but not the brightness of paper."""
+    """Doubt a reading that is too dim for paper: a dark model can have the pattern of part of a tag."""
     dimness = math.log(max(_DIM * (paper / 255) ** GAMMA / reading.white, 1))
     return replace(reading, presence=reading.presence - _DIM_COSTS * dimness)

@@ -22,7 +22,9 @@ _RIVALS = 3
 
 
 @dataclass(frozen=True)
-class Verdicts:
+class WeighedFits:
+    """The likeliest tag at each seed, and the odds that it is right."""
+
     fits: PartialFits
     """The best at each seed."""
     lead: Floats
@@ -33,7 +35,7 @@ class Verdicts:
 
 def weigh(
     grid: SampleGrid, light: LinearLight, seed_warps: Floats, fits: PartialFits, priors: Floats
-) -> Verdicts:
+) -> WeighedFits:
     """Choose the likeliest tag at each seed that has a fit. `priors` are log odds, by id."""
     fits = fits.joined(_fit_rivals(grid, light, seed_warps, fits[_best_at_each_seed(fits, priors)], priors))
     best = fits[_best_at_each_seed(fits, priors)]
@@ -46,7 +48,7 @@ def weigh(
     fitted = np.where((fits.seeds == best.seeds[:, None]) & ~same, fits.score + priors[fits.tags], -np.inf)
     patterns = [_score_any_pattern(grid, light, seed_warps, best, model) for model in (as_covered, uncovered)]
     rival = np.max([np.logaddexp.reduce(others, axis=1), fitted.max(axis=1), *patterns], axis=0)
-    return Verdicts(best, own - rival, own - CLUTTER_SCORE)
+    return WeighedFits(best, own - rival, own - CLUTTER_SCORE)
 
 
 def _best_at_each_seed(fits: PartialFits, priors: Floats) -> Indices:

@@ -51,7 +51,7 @@ _TAILS = 4.0
 
 @dataclass(frozen=True)
 class PartialFits:
-    """Each array has an entry for each tag tried."""
+    """Tags fitted to the picture, with what covers each. Each array has an entry for each tag tried."""
 
     seeds: Indices
     tags: Indices
@@ -107,7 +107,11 @@ def fit_partly_covered(
         seen /= gain[:, None]
         weights = (trust / (per_error * misfit[:, None] ** 2)).astype(np.float32)
         usual = np.zeros((len(tags), len(_PRIORS)))
-        usual[:, 3:_MOVING], usual[:, _GAIN], usual[:, _GREY] = -_oddities(lies, softness), 1, _USUAL_GREY
+        usual[:, 3:_MOVING], usual[:, _GAIN], usual[:, _GREY] = (
+            -_shape_errors(lies, softness),
+            1,
+            _USUAL_GREY,
+        )
         weighted = terms * weights[:, None]
         normal = weighted @ terms.transpose(0, 2, 1) + np.diag(_PRIORS**-2)
         solution = np.linalg.solve(normal, weighted @ seen[..., None] + (usual / _PRIORS**2)[..., None])[
@@ -198,7 +202,7 @@ def _affine(step: Floats) -> Floats:
     return change
 
 
-def _oddities(lies: Floats, softness: Floats) -> Floats:
+def _shape_errors(lies: Floats, softness: Floats) -> Floats:
     """How far each tag is from the size, shape and blur expected, in the units of the fit's steps."""
     metric = lies[:, :2, :2].transpose(0, 2, 1) @ lies[:, :2, :2]
     wide, slant, tall = metric[:, 0, 0], metric[:, 0, 1], metric[:, 1, 1]
