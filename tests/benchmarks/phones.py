@@ -1,0 +1,86 @@
+"""The delay until a move is on 12 phones, with 200 units. Run: python -m tests.benchmarks.phones [loose]
+
+Each phone is a thread that asks as the page does, with its own size and zoom, and half of them have a
+company selected. With "loose", no unit is in a detachment, so every one has its own label.
+"""
+
+import json
+import statistics
+import sys
+import tempfile
+import time
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+from tabletop_ar.game.record.actor import REFEREE
+from tabletop_ar.live.host.requests import Command
+from tests.web.crowded import crowded
+from tests.web.phones import seated, served
+
+PHONES, MOVES = 12, 15
+
+
+class Watcher:
+    def __init__(self, server, number, units):
+        side = ("German", "Soviet")[number % 2]
+        own, place = [unit.id for unit in units if unit.side == side], number // 2
+        viewport = {
+            "width": 360 + 6 * number,
+            "height": 340 + 4 * number,
+            "centre": [36, 24],
+            "scale": (5.2, 5.2, 5.2, 8, 12, 20)[place],
+            "turns": 2 * (number % 2),
+        }
+        selected = own[10 * place : 10 * place + 10] if place % 2 else []
+        self.phone, self.have = seated(server, side), {}
+        self.asked = {"viewport": viewport, "attention": {"selected": selected}, "wait": True}
+
+    def next_map(self):
+        """When it came, its bytes, and this thread's own processor time."""
+        began, parts = time.thread_time(), {}
+        while "map" not in parts:
+            asked = self.asked | {"have": self.have}
+            body = self.phone.ask("/api/watch", asked, **{"Accept-Encoding": "deflate"}).body
+            arrived, parts = (
+                time.perf_counter(),
+                json.loads(body if body[:1] == b"{" else zlib.decompress(body)),
+            )
+            self.have |= {name: digest for name, (digest, _) in parts.items()}
+        return arrived, len(body), time.thread_time() - began
+
+
+def main(loose):
+    game = crowded(10)
+    if loose:
+        game = replace(game, units=tuple(replace(unit, detachment="") for unit in game.units))
+    delays, costs, sizes, recorded = [], [], [], []
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        served(game, Path(folder) / "game") as (host, server),
+        ThreadPoolExecutor(PHONES) as pool,
+    ):
+        watchers = [Watcher(server, number, game.units) for number in range(PHONES)]
+        list(pool.map(Watcher.next_map, watchers))
+        for unit in game.units[:MOVES]:
+            waiting = [pool.submit(watcher.next_map) for watcher in watchers]
+            time.sleep(0.3)
+            began, used = time.perf_counter(), time.process_time()
+            host.submit(
+                REFEREE, Command("move", {"unit": unit.id, "to": (unit.pose.x, unit.pose.y + 4)})
+            ).result()
+            recorded.append(time.perf_counter() - began)
+            arrivals, lengths, phones_own = zip(*(each.result() for each in waiting), strict=True)
+            costs.append(time.process_time() - used - sum(phones_own))
+            delays.append(max(arrivals) - began)
+            sizes += lengths
+    for name, seconds in (("Recorded", recorded), ("On the last phone", delays), ("Processor time", costs)):
+        print(
+            f"{name}: median {statistics.median(seconds) * 1000:.0f} ms, worst {max(seconds) * 1000:.0f} ms"
+        )
+    print(f"{len(game.units)} units; an update is at most {max(sizes) / 1000:.0f} kB")
+
+
+if __name__ == "__main__":
+    main("loose" in sys.argv)
