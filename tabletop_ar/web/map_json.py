@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tabletop_ar.overlay.marks.model import Colour, Mark
+from tabletop_ar.overlay.marks.model import Colour, Label, Mark, Symbol
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.render.drawing import draw
 from tabletop_ar.overlay.render.fonts import text_width
@@ -21,6 +21,10 @@ STEPS_A_PIXEL = 4
 """Points are sent as whole numbers of these steps, each as its difference from the one before."""
 _FINEST_PIXELS = 2.0
 _FEWEST_POINTS = 12
+_SPARE_FOR_PANNING = 0.25
+"""Of the screen, on each side."""
+_ROOM_FOR_A_LABEL = (64, 40)
+_LESSER_PRIORITY = 60
 _QUARTER_TURN = np.array([[0, 1], [-1, 0]])
 
 _text_width = lru_cache(maxsize=8192)(text_width)
@@ -49,6 +53,7 @@ def projection_for(viewport: Viewport, table: Point, camera: Registration | None
 
 def map_json(marks: Sequence[Mark], projection: Projection, viewport: Viewport) -> dict[str, Any]:
     """Paths as [style, points in each ring…], with all of their points in one list, and then texts."""
+    marks = _worth_drawing(marks, projection, viewport)
     ink = draw(marks, projection, (viewport.width, viewport.height), _text_width, viewport.ink)
     styles: dict[tuple[Any, ...], int] = {}
     paths: list[list[int]] = []
@@ -69,6 +74,26 @@ def map_json(marks: Sequence[Mark], projection: Projection, viewport: Viewport) 
         "points": np.diff(steps, axis=0, prepend=0).ravel().tolist(),
         "texts": [_text_json(each) for each in ink if isinstance(each, Text)],
     }
+
+
+def _worth_drawing(marks: Sequence[Mark], projection: Projection, viewport: Viewport) -> list[Mark]:
+    """The marks, less symbols far off the screen and all but one of each crowd of lesser labels."""
+    placed = [mark for mark in marks if isinstance(mark, Label | Symbol)]
+    pixels = projection.screen_from_table(np.reshape([mark.at for mark in placed], (-1, 3)))
+    size = np.array([viewport.width, viewport.height])
+    far_off = (np.abs(pixels - size / 2) > size * (0.5 + _SPARE_FOR_PANNING)).any(axis=1).tolist()
+    cells = (pixels // np.multiply(_ROOM_FOR_A_LABEL, viewport.ink)).tolist()
+    unwanted: set[int] = set()
+    best: dict[tuple[float, ...], Label] = {}
+    for mark, is_far, cell in zip(placed, far_off, map(tuple, cells), strict=True):
+        if isinstance(mark, Symbol):
+            unwanted.update([id(mark)] * is_far)
+        elif mark.priority < _LESSER_PRIORITY and mark.clearance is not None and not mark.needed:
+            rival = best.setdefault(cell, mark)
+            if rival is not mark:
+                best[cell], loser = (mark, rival) if mark.priority > rival.priority else (rival, mark)
+                unwanted.add(id(loser))
+    return [mark for mark in marks if id(mark) not in unwanted]
 
 
 def _thinned(ring: Floats, closed: bool) -> Floats:

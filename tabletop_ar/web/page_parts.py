@@ -154,23 +154,23 @@ def _map(
     zoom = 2 ** (round(_STEPS_A_DOUBLING * math.log2(viewport.scale / viewport.ink)) / _STEPS_A_DOUBLING)
     marks, to_tap = cache.kept(
         ("marks", attention, viewport.turns, palette, zoom),
-        lambda: _marks(scene, _to_put_down(cache.update), palette, zoom),
+        lambda: _marks(cache, scene, palette, zoom),
     )
     return map_json(marks, projection_for(viewport, scene.view.board.size, camera), viewport) | to_tap
 
 
 def _marks(
-    scene: PlayerScene, to_put_down: list[Unit], palette: Palette, zoom: float
+    cache: UpdateCache, scene: PlayerScene, palette: Palette, zoom: float
 ) -> tuple[list[Mark], dict[str, Any]]:
     """The map's marks; each unit's id, place and radius; and the detachments that are tapped as a whole."""
-    context = MarkContext(scene.shown, palette)
+    context = cache.kept((scene.shown, palette), lambda: MarkContext(scene.shown, palette))
     targets = [
         [key, *(round(length, 2) for length in (*context.places[key][:2], corner_radius(unit)))]
         for key, unit in context.units.items()
     ]
     groups = [each.ids for each in drawn_formations(context, Focus(pixels_per_inch=zoom)) if each.closed]
-    placing = placement_marks(context, to_put_down) if scene.shown is scene.view else []
-    return [*scene.marks(palette, zoom), *placing], {"targets": targets, "groups": groups}
+    placing = placement_marks(context, _to_put_down(cache.update)) if scene.shown is scene.view else []
+    return [*scene.marks(context, zoom), *placing], {"targets": targets, "groups": groups}
 
 
 def _to_put_down(update: Update) -> list[Unit]:

@@ -7,7 +7,7 @@ from tabletop_ar.game.actions.groups import formation_poses
 from tabletop_ar.game.views.view import View
 from tabletop_ar.live.host.permissions import may_be_dragged
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.overlay.marks.compose import marks_for
+from tabletop_ar.overlay.marks.compose import marks_in
 from tabletop_ar.overlay.marks.context import MarkContext, at_height
 from tabletop_ar.overlay.marks.guides import last_seen_marks
 from tabletop_ar.overlay.marks.model import DASHED, Mark, Shape, Symbol
@@ -94,9 +94,9 @@ class PlayerScene:
             notice.text for notice in self.shown.notices if notice.warning and notice.text not in standing
         ]
 
-    def marks(self, palette: Palette, pixels_per_inch: float) -> list[Mark]:
-        """Everything on this player's map."""
-        context = MarkContext(self.view, palette)
+    def marks(self, context: MarkContext, pixels_per_inch: float) -> list[Mark]:
+        """Everything on this player's map. `context` is that of the view `shown`."""
+        palette = context.palette
         selected = tuple(unit.id for unit in self.units)
         focus = Focus(
             selected=selected,
@@ -109,7 +109,8 @@ class PlayerScene:
         if self.shown is not self.view:
             (first, *others) = self.units
             ghost = (first.id, first.pose) if first.pose and not others else None
-            focus = replace(focus, ghost=ghost, under=tuple(last_seen_marks(context, focus)))
+            markers = last_seen_marks(MarkContext(self.view, palette), focus)
+            focus = replace(focus, ghost=ghost, under=tuple(markers))
         else:
             for unit in (replace(unit, pose=self.trial[unit.id]) for unit in self.units if self.trial):
                 more += _outline(unit, palette)
@@ -118,7 +119,7 @@ class PlayerScene:
         elif self.ruler:
             at = measure(self.shown, self.ruler[0], self.ruler[0]).start
             more.append(Symbol(at, "dot", palette.tone("range"), 5, palette.ink))
-        return [*marks_for(self.shown, focus, palette), *more]
+        return [*marks_in(context, focus), *more]
 
 
 def _outline(unit: Unit, palette: Palette) -> list[Mark]:

@@ -21,7 +21,7 @@ from tabletop_ar.game.views.shots import shot_steps
 from tabletop_ar.game.views.sightings import Sighting, Sightings
 from tabletop_ar.game.wording.news import grouped_news
 from tabletop_ar.game.wording.notices import merged_notices
-from tabletop_ar.rules.contract import Situation
+from tabletop_ar.rules.contract import Rules, Situation
 from tabletop_ar.rules.outcomes import Explanation, Notice, Step
 from tabletop_ar.table.figures import Figure
 from tabletop_ar.table.fixes import FoundBy
@@ -82,7 +82,9 @@ class View:
         unknown = (
             {unit.id for unit in self.board.standing if unit.id not in self.spotted} if secretive else ()
         )
-        return Sightings(position.judge(self.situation), position.calls, self.estimate, unknown)
+        guessing = any(type(rules).estimate is not Rules.estimate for rules in self.rules.systems)
+        estimate = self.estimate if guessing else None
+        return Sightings(position.judge(self.situation), position.calls, estimate, unknown)
 
     @cached_property
     def formation_sightings(self) -> list[GroupSighting]:

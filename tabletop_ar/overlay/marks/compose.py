@@ -15,7 +15,11 @@ from tabletop_ar.overlay.palette import PHOTO, Palette
 
 def marks_for(view: View, focus: Focus | None = None, palette: Palette = PHOTO) -> list[Mark]:
     """Every mark for a view, from the ground up."""
-    focus, context = focus or Focus(), MarkContext(view, palette)
+    return marks_in(MarkContext(view, palette), focus or Focus())
+
+
+def marks_in(context: MarkContext, focus: Focus) -> list[Mark]:
+    """The same from a context, which drawings of one view can share to save work."""
     links = links_for(context, focus)
     involved = frozenset(key for link in links if link.sighting.spotted or link.chosen for key in link.ends)
     return [
@@ -29,7 +33,7 @@ def marks_for(view: View, focus: Focus | None = None, palette: Palette = PHOTO) 
         *guides.trail_marks(context, focus),
         *guides.last_seen_marks(context, focus),
         *casualty_marks(context),
-        *shot_marks(context, recent_shots(view) if focus.trails else ()),
+        *shot_marks(context, recent_shots(context.view) if focus.trails else ()),
         *halo_marks(context, focus),
         *sight_marks(context, focus, links),
         *unit_marks(context, focus, involved if focus.attended or focus.pair else frozenset()),

@@ -1,7 +1,9 @@
 """What every part of the overlay needs to know: the view, its look, and where each unit is drawn."""
 
 import math
+from collections.abc import Callable, Hashable
 from dataclasses import replace
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +15,8 @@ from tabletop_ar.table.ground import ground_of, surface_of
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Floats, Point
 
+Result = TypeVar("Result")
+
 _CIRCLE_SIDES = 40
 _LARGEST_SINGLE_BASE = 1.75
 
@@ -22,6 +26,8 @@ class MarkContext:
 
     def __init__(self, view: View, palette: Palette) -> None:
         self.view, self.palette, self.board = view, palette, view.board
+        self._friends = None if view.side is None else view.board.friends(view.side)
+        self._made: dict[Hashable, object] = {}
         self.ground = ground_of(view.board.terrain)
         self.surface = surface_of(view.board.terrain)
         self.colours = {side.name: side_colour(view.board, side.name) for side in view.board.sides}
@@ -37,6 +43,12 @@ class MarkContext:
                 self.units.values(), centres.tolist(), heights.tolist(), strict=True
             )
         }
+
+    def once(self, make: Callable[..., Result], unit: Unit, *more: Hashable) -> Result:
+        """`make(self, unit, *more)`, worked out once for all the drawings that share this context."""
+        if (key := (make, unit.id, unit.state, *more)) not in self._made:
+            self._made[key] = make(self, unit, *more)
+        return cast(Result, self._made[key])
 
     def on_ground(self, points: ArrayLike) -> Floats:
         """Points with the height of the hill under each."""
@@ -56,7 +68,7 @@ class MarkContext:
         return as_place(self.on_ground(point)[0])
 
     def is_enemy(self, unit: Unit) -> bool:
-        return self.view.side is not None and self.board.enemies(self.view.side, unit.side)
+        return self._friends is not None and unit.side not in self._friends
 
     def length(self, inches: float) -> str:
         return self.view.situation.length(inches)

@@ -98,7 +98,12 @@ def outline_points(context: MarkContext, drawn: DrawnFormation) -> Floats:
 
 def _spacing(units: Sequence[Unit]) -> float:
     """The usual distance from a model's centre to its nearest neighbour's."""
-    apart = _distances([unit.pose.at for unit in units if unit.pose])
+    return _median_gap(tuple(unit.pose.at for unit in units if unit.pose))
+
+
+@lru_cache(maxsize=256)
+def _median_gap(centres: tuple[Point, ...]) -> float:
+    apart = _distances(centres)
     np.fill_diagonal(apart, np.inf)
     return float(np.median(apart.min(axis=1)))
 

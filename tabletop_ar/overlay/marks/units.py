@@ -45,6 +45,8 @@ _MOST_IN_FULL = 4
 _SHORT_DASHES = (4.0, 3.0)
 # With more units than this, whole names no longer all fit on a laptop's screen.
 _CROWD = 40
+_LEAST_SCALE_FOR_FRONTS = 8.0
+"""Pixels to an inch. Below this, as on a phone, the mark on its front would hide a small base."""
 _LOOK_RING = 0.78
 
 
@@ -91,7 +93,8 @@ def unit_marks(context: MarkContext, focus: Focus, involved: frozenset[str]) -> 
     for key, unit in context.units.items():
         if focus.as_recorded and unit.state == "held":
             unit = replace(unit, state="seen", stale=False)
-        yield from _base(context, unit, scale)
+        yield context.once(_base, unit)
+        yield from _on_base(context, unit, scale)
         if not focus.as_recorded and context.view.found_by(unit) == "look":
             yield _look_ring(context, unit)
         within, place = closed.get(key), context.places[key]
@@ -112,7 +115,7 @@ def unit_marks(context: MarkContext, focus: Focus, involved: frozenset[str]) -> 
             yield Label(
                 place,
                 numbers[key],
-                _symbol_colour(context, unit),
+                context.once(_symbol_colour, unit),
                 None,
                 150,
                 size=size,
@@ -120,13 +123,15 @@ def unit_marks(context: MarkContext, focus: Focus, involved: frozenset[str]) -> 
                 pinned=True,
             )
         elif not unit.is_blind:
-            symbols.append((unit, _symbol_colour(context, unit)))
+            symbols.append((unit, context.once(_symbol_colour, unit)))
         if key in outlined and not attended:
             continue  # its outline names it
         if within and not (attended or unit.stale or (within.pointed_at and key not in numbers)):
             yield from _pip(context, unit, within)
         elif focus.names or notes[key] or attended or key in involved:
-            yield _name(context, unit, notes[key], attended, key in involved, bool(involved), key in spotted)
+            yield context.once(
+                _name, unit, tuple(notes[key]), attended, key in involved, bool(involved), key in spotted
+            )
         elif badges := badges_of(context, [unit], brief=True):
             yield Label(place, "", BLACK, clearance=label_clearance(unit) + 0.1, size=10.5, badges=badges)
     yield from type_marks(context, symbols, scale)
@@ -183,9 +188,8 @@ def _pip(context: MarkContext, unit: Unit, within: DrawnFormation) -> Iterator[M
         )
 
 
-def _base(context: MarkContext, unit: Unit, scale: float) -> Iterator[Mark]:
-    assert unit.pose is not None
-    palette, colour, centre = context.palette, context.colours[unit.side], context.places[unit.id]
+def _base(context: MarkContext, unit: Unit) -> Mark:
+    palette, colour = context.palette, context.colours[unit.side]
     hollow = _is_hollow(context, unit)
     dashes = DOTTED if unit.hidden else _SHORT_DASHES if unit.state == "held" else SOLID
     # Over a picture the model must show through, unless there is none.
@@ -193,20 +197,32 @@ def _base(context: MarkContext, unit: Unit, scale: float) -> Iterator[Mark]:
     flat = palette.ground and not hollow
     edge = mixed(colour, palette.ink, 0.45) if flat else palette.bright(colour)
     pen = palette.pen(ORANGE if unit.stale else edge, 1.0 if flat else 1.8, dashes)
-    yield Shape(context.on_base(unit, unit.footprint), pen, faded(colour, strength), solid=True)
+    return Shape(context.on_base(unit, unit.footprint), pen, faded(colour, strength), solid=True)
+
+
+def _on_base(context: MarkContext, unit: Unit, scale: float) -> Iterator[Mark]:
+    """A Blind's question mark, or the mark on a unit's front and its turret."""
+    assert unit.pose is not None
+    palette, centre = context.palette, context.places[unit.id]
     if unit.is_blind:
         yield Label(centre, "?", WHITE, priority=200, size=12, bold=True, needed=True, pinned=True)
         return
     front = (unit.base.width if unit.base.round else unit.base.depth) / 2
-    nose = as_place(context.on_base(unit, unit.pose.table_from_local((0, front))))
     rim = palette.casing or palette.ground or BLACK
-    size = min(max(0.36 * front * scale, 2.0), 3.0)
-    yield Symbol(nose, context.glyphs[unit.side], WHITE, size, mixed(colour, BLACK, 0.35), unit.pose.heading)
+    if scale >= _LEAST_SCALE_FOR_FRONTS or front * scale >= _LEAST_SCALE_FOR_FRONTS / 2:
+        yield context.once(_front, unit, front, min(max(0.36 * front * scale, 2.0), 3.0))
     if unit.turret:
         turn, length = math.radians(unit.pose.heading + unit.turret), corner_radius(unit) + HALO
         muzzle = (centre[0] + length * math.cos(turn), centre[1] + length * math.sin(turn))
         yield Shape(at_height([centre[:2], muzzle], centre[2]), Pen(palette.ink, 2, casing=rim), closed=False)
         yield Symbol(centre, "dot", palette.ink, 2.5)
+
+
+def _front(context: MarkContext, unit: Unit, ahead: float, size: float) -> Mark:
+    assert unit.pose is not None
+    at = as_place(context.on_base(unit, unit.pose.table_from_local((0, ahead))))
+    edge = mixed(context.colours[unit.side], BLACK, 0.35)
+    return Symbol(at, context.glyphs[unit.side], WHITE, size, edge, unit.pose.heading)
 
 
 def _look_ring(context: MarkContext, unit: Unit) -> Mark:
@@ -235,7 +251,7 @@ def _notes(context: MarkContext, focus: Focus, unit: Unit, doubtful: bool) -> li
 def _name(
     context: MarkContext,
     unit: Unit,
-    notes: list[str],
+    notes: tuple[str, ...],
     attended: bool,
     involved: bool,
     busy: bool,

@@ -134,7 +134,9 @@ class LabelPlacer:
         return (max(min(left, right - width), 0), max(min(top, bottom - height), 0), width, height)
 
     def _is_free(self, box: Box) -> bool:
-        return box == self._on_screen(box) and not _cells(self._taken, box).any()
+        (left, top, width, height), (right, bottom) = box, self._screen
+        inside = 0 <= left <= max(right - width, 0) and 0 <= top <= max(bottom - height, 0)
+        return inside and not np.count_nonzero(_cells(self._taken, box))
 
     def _is_unlettered(self, box: Box) -> bool:
         # Numbers on neighbouring bases are closer together than the cells can tell.
@@ -163,11 +165,12 @@ def _places_beside(
 ) -> Iterator[tuple[list[float], Point]]:
     """Places outside an outline, each with the point of the outline that it stands by."""
     points, (width, height) = np.array(outline), extent
+    reach = np.array(_DIRECTIONS) @ points.T
+    at_edge = (reach > reach.max(axis=1, keepdims=True) - _FLAT)[..., None]
+    ends = np.where(at_edge, points, np.inf).min(axis=1) + np.where(at_edge, points, -np.inf).max(axis=1)
+    middles = (ends / 2).tolist()
     for gap in gaps:
-        for across, down in _DIRECTIONS:
-            reach = points @ (across, down)
-            edge = points[reach > reach.max() - _FLAT]
-            x, y = ((edge.min(axis=0) + edge.max(axis=0)) / 2).tolist()
+        for (across, down), (x, y) in zip(_DIRECTIONS, middles, strict=True):
             out = _FLAT + gap * line
             yield [x, y], (x + across * (out + width / 2), y + down * (out + height / 2))
 
