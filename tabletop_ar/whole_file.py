@@ -4,8 +4,10 @@ import contextlib
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from tabletop_ar.problems import Problem
 
@@ -25,7 +27,7 @@ def whole_file(path: Path) -> Iterator[Path]:
         draft.touch()
         yield draft
         with draft.open("rb+") as file:
-            os.fsync(file.fileno())
+            flush_to_disk(file)
         if target.exists():
             with contextlib.suppress(PermissionError):  # a memory stick may keep no modes
                 shutil.copymode(target, draft)
@@ -38,3 +40,28 @@ def whole_file(path: Path) -> Iterator[Path]:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink(missing_ok=True)
+
+
+def flush_to_disk(file: BinaryIO) -> None:
+    """Return only once what was written would outlive a power cut."""
+    file.flush()
+    _flush(file.fileno())
+
+
+def flush_folder(folder: Path) -> None:
+    """A new file outlives a power cut only once its folder is flushed. Windows cannot open a folder."""
+    with contextlib.suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            _flush(handle)
+        finally:
+            os.close(handle)
+
+
+def _flush(handle: int) -> None:
+    os.fsync(handle)
+    if sys.platform == "darwin":  # where fsync stops at the drive's cache
+        import fcntl
+
+        with contextlib.suppress(OSError):  # a network drive may not offer it
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)

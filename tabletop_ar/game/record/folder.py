@@ -13,6 +13,7 @@ from typing import BinaryIO
 
 from tabletop_ar.folders import data_folder
 from tabletop_ar.problems import Problem
+from tabletop_ar.whole_file import flush_folder, flush_to_disk
 
 LOG = "game.jsonl"
 SPARE_OPENING = "opening.jsonl"
@@ -91,7 +92,7 @@ def replace_file(path: Path, content: bytes) -> None:
     finally:
         with contextlib.suppress(OSError):
             partial.unlink(missing_ok=True)
-    _flush_folder(path.parent)
+    flush_folder(path.parent)
 
 
 def share_attachments(source: Path, target: Path) -> None:
@@ -104,29 +105,8 @@ def share_attachments(source: Path, target: Path) -> None:
             shutil.copytree(source / name, target / name, symlinks=True, copy_function=_link_or_copy)
 
 
-def flush_to_disk(file: BinaryIO) -> None:
-    """Return only once what was written would outlive a power cut."""
-    file.flush()
-    os.fsync(file.fileno())
-    if sys.platform == "darwin":  # where fsync stops at the drive's cache
-        import fcntl
-
-        with contextlib.suppress(OSError):
-            fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
-
-
 def _link_or_copy(source: str, target: str) -> None:
     try:
         os.link(source, target)
     except OSError:
         shutil.copy2(source, target)
-
-
-def _flush_folder(folder: Path) -> None:
-    """A new file outlives a power cut only once its folder is flushed. Windows cannot open a folder."""
-    with contextlib.suppress(OSError):
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

@@ -15,6 +15,7 @@ from tabletop_ar.game.record.entries import Entry
 from tabletop_ar.game.record.folder import LOG, PROGRESS, SET_ASIDE, SPARE_OPENING
 from tabletop_ar.game.record.log_format import Log, line_of, progress_of, read_log
 from tabletop_ar.problems import Problem
+from tabletop_ar.whole_file import flush_to_disk
 
 _LOCK = ".lock"
 # Some drives keep a file's time only to two seconds, so the log's end is compared at every entry too.
@@ -127,7 +128,7 @@ class Recorder:
             with open(log, "ab", opener=_open_existing) as file:
                 self._unconfirmed = line
                 file.write(line)
-                files.flush_to_disk(file)
+                flush_to_disk(file)
                 status = os.fstat(file.fileno())
         except OSError as error:
             with contextlib.suppress(OSError, RecordChanged):

@@ -1,22 +1,19 @@
 """The official picture of every tag, taken from the library that detects them."""
 
 import ctypes
-import importlib.util
-import sys
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tabletop_ar.table.layout import Family
+from tabletop_ar.vision.readers.apriltag_library import c_library
 
 Cells = NDArray[np.bool_]
 
 SIZE_IN_CELLS: dict[Family, int] = {"tag36h11": 8, "tagStandard41h12": 5}
 """How many cells a tag's stated size spans. The whole picture is wider: 10 cells and 9."""
 
-_LIBRARY_NAMES = {"darwin": "libapriltag*.dylib", "win32": "*apriltag*.dll"}
 
 
 class _Family(ctypes.Structure):
@@ -43,7 +40,7 @@ def tag_cells(family: Family, tag: int) -> Cells:
 @cache
 def family_cells(family: Family) -> Cells:
     """Every tag of a family, indexed by id, row and column."""
-    create = getattr(_library(), f"{family}_create")
+    create = getattr(c_library(), f"{family}_create")
     create.restype = ctypes.POINTER(_Family)
     source = create().contents
     margin = (source.width - source.size_in_cells) // 2
@@ -55,11 +52,3 @@ def family_cells(family: Family) -> Cells:
         cells[:, source.rows[bit] + margin, source.columns[bit] + margin] = white
     cells.flags.writeable = False
     return cells
-
-
-def _library() -> ctypes.CDLL:
-    # A Detector would also give the library, but builds a look-up table of up to 170 MB first.
-    spec = importlib.util.find_spec("pupil_apriltags")
-    assert spec and spec.origin
-    name = _LIBRARY_NAMES.get(sys.platform, "libapriltag*.so*")
-    return ctypes.CDLL(str(next(Path(spec.origin).parent.glob(f"lib*/{name}"))))

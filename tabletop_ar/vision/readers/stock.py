@@ -1,15 +1,15 @@
-"""The stock AprilTag detector. Nothing else touches pupil-apriltags, which is easy to crash."""
+"""The stock AprilTag detector. Nothing else runs it, since it is easy to crash."""
 
 import threading
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
-import pupil_apriltags
 
 from tabletop_ar.table.layout import Family
 from tabletop_ar.table.pose import Floats
 from tabletop_ar.vision.frames import Pixels
+from tabletop_ar.vision.readers.apriltag_library import Detector
 
 SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 """A tag of side 1 as [right, forward], in the order of `TagSighting.corners`."""
@@ -51,11 +51,11 @@ class TagSighting:
         return float(np.linalg.norm(self.corners - self.corners[[1, 2, 3, 0]], axis=1).mean())
 
 
-class _Detector(pupil_apriltags.Detector):  # type: ignore[misc]
+class _Detector(Detector):  # type: ignore[misc]
     """The library's detector, with a destructor that does not crash."""
 
     def __del__(self) -> None:
-        """The original frees the family first, and the detector then reads it."""
+        """pupil-apriltags' own frees the family first, and the detector then reads it."""
         if getattr(self, "tag_detector_ptr", None) is None:
             return
         self.libc.apriltag_detector_destroy.restype = None

@@ -13,6 +13,7 @@ from tabletop_ar.vision.frames import Frame, Picture
 from tabletop_ar.vision.lens.model import Size
 from tabletop_ar.vision.sources.freezing import FreezeDetector
 from tabletop_ar.vision.sources.source import Source
+from tabletop_ar.vision.sources.webcam.source import WebcamSource
 
 # The referee is to know within 2 s; this leaves time to draw it.
 STALL_SECONDS = 1.5
@@ -103,6 +104,8 @@ class Feed:
         # A connection that is made again at once is not worth an alarm.
         if problem and silent:
             return health("lost", f"{problem} Trying again…" if self.source.live else str(problem))
+        if isinstance(self.source, WebcamSource) and self.source.adjusting:
+            return health("connecting", f"{name}: setting its focus and exposure…")
         if size is None:
             return health("connecting", f"Opening {name}…")
         shape = f"{name}: {size[0]} × {size[1]}"

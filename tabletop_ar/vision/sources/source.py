@@ -1,6 +1,7 @@
 """What every source of frames offers, and which one the user's words mean."""
 
 import itertools
+import os
 import re
 from collections.abc import Generator, Iterable
 from pathlib import Path
@@ -9,10 +10,10 @@ from typing import Protocol
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import Frame
 from tabletop_ar.vision.pictures import PICTURE_SUFFIXES
+from tabletop_ar.vision.sources.addresses import stream_address, unquoted
+from tabletop_ar.vision.sources.addresses import without_password as without_password
 
 VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm", ".mjpeg", ".mjpg", ".mts")
-# Cameras take a password before an @, or as a parameter such as `pwd=`.
-_PASSWORD = re.compile(r"(?<=://)[^?]*@|(?:pass\w*|pwd?|pas|token|key|secret|auth\w*)=[^&]*&?", re.IGNORECASE)
 
 
 class Source(Protocol):
@@ -29,11 +30,6 @@ class Source(Protocol):
         ...
 
 
-def without_password(source: str) -> str:
-    """A stream's address with any password taken out. Other sources are returned as they are."""
-    return _PASSWORD.sub("", source).rstrip("?&") if "://" in source else source
-
-
 def phone_number(source: str) -> int:
     """Which phone the words mean, counted from 1; 0 if they mean none."""
     phone = re.fullmatch(r"phone(?:[ -]?([1-9]))?", source.strip(), re.IGNORECASE)
@@ -47,19 +43,23 @@ def free_phone(sources: Iterable[str]) -> str:
     return "phone" if number == 1 else f"phone{number}"
 
 
-def find_source(words: str | Path) -> Source:
-    """The source meant by a stream's address, a path, or a webcam's name or index. It is not opened."""
-    text = str(words).strip()
+def find_source(words: str | Path, preview: bool = False) -> Source:
+    """The source meant by a stream's address, a path, or a webcam's name or index. It is not opened.
+
+    For a `preview`, a webcam's focus and exposure are left alone.
+    """
+    text = unquoted(str(words))
     if not text:
         raise Problem("No source was given. Name a camera, a stream's address, a video or a photo.")
     if phone := phone_number(text):
         from tabletop_ar.vision.sources.phone.phones import PHONES
 
         return PHONES.source(phone)
-    if re.match(r"[A-Za-z][A-Za-z0-9+]+://", text):
+    # Not Path.is_file, which raises for an address too long to be a file's name.
+    if (address := stream_address(text)) and not os.path.isfile(text):  # noqa: PTH113
         from tabletop_ar.vision.sources.video import Stream
 
-        return Stream(text)
+        return Stream(address)
     path = Path(text).expanduser()
     if path.is_char_device() and (number := re.search(r"\d+$", path.resolve().name)):
         text = number.group()
@@ -70,6 +70,6 @@ def find_source(words: str | Path) -> Source:
         return PhotoSource(path) if path.suffix.lower() in PICTURE_SUFFIXES else VideoFile(path)
     elif path.suffix.lower() in PICTURE_SUFFIXES + VIDEO_SUFFIXES:
         raise Problem(f"{path}: there is no such file. Check its name and folder.")
-    from tabletop_ar.vision.sources.webcam import WebcamSource
+    from tabletop_ar.vision.sources.webcam.source import WebcamSource
 
-    return WebcamSource(text)
+    return WebcamSource(text, preview)

@@ -1,5 +1,7 @@
 """Video files and network streams, both read by FFmpeg."""
 
+import contextlib
+import sys
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
@@ -13,7 +15,7 @@ from av.video.reformatter import VideoReformatter
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import DamagedFrame, Frame, JpegPicture, Picture, Pixels, VideoPicture
-from tabletop_ar.vision.sources.source import without_password
+from tabletop_ar.vision.sources.addresses import addresses_to_try, is_private, without_password
 
 # Seconds to open a stream, then to wait for each frame. Left to itself FFmpeg waits for half a minute.
 STREAM_TIMEOUTS = (5.0, 3.0)
@@ -76,16 +78,40 @@ class Stream:
     def frames(self) -> Generator[Frame, None, None]:
         start = time.monotonic()
         try:
-            with av.open(self.address, options=_STREAM_OPTIONS, timeout=STREAM_TIMEOUTS) as container:
+            with self._open() as container:
                 for index, (_, picture) in enumerate(_pictures(container, self.name)):
                     if picture:
                         yield Frame(index, time.monotonic() - start, picture)
         except (av.FFmpegError, OSError) as error:
-            cause = "no answer" if isinstance(error, av.ExitError) else error.strerror
-            raise Problem(
-                f"{self.name}: no picture ({cause}). Check that the camera is on and on this network, "
-                "and that this is the address of its video, not of its web page."
-            ) from error
+            raise self._problem(error) from error
+
+    def _open(self) -> InputContainer:
+        options = _STREAM_OPTIONS | ({"tls_verify": "0"} if is_private(self.address) else {})
+        *earlier, last = addresses_to_try(self.address)
+        for address in earlier:
+            # These mean that something answered, but not with video.
+            with contextlib.suppress(av.InvalidDataError, av.EOFError, av.HTTPError):
+                container = av.open(address, "r", options=options, timeout=STREAM_TIMEOUTS)
+                if container.streams.video:
+                    return container
+                container.close()
+        return av.open(last, "r", options=options, timeout=STREAM_TIMEOUTS)
+
+    def _problem(self, error: av.FFmpegError | OSError) -> Problem:
+        if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):
+            example = self.name.replace("://", "://NAME:PASSWORD@", 1)
+            return Problem(f"{self.name}: needs the right name and password. Give them as {example}")
+        cause = "no answer" if isinstance(error, av.ExitError) else error.strerror
+        text = (
+            f"{self.name}: no picture ({cause}). Check that the camera is on and on this network, "
+            "and that this is the address of its video, not of its web page."
+        )
+        if sys.platform == "darwin":
+            text += (
+                " In System Settings > Privacy & Security > Local Network, "
+                "allow this program, or the terminal that started it."
+            )
+        return Problem(text)
 
 
 def upright(frame: av.VideoFrame, converter: VideoReformatter) -> Pixels:

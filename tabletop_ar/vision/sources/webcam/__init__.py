@@ -1,0 +1,1 @@
+"""Webcams: opening one, choosing its mode, and locking its focus and exposure."""
