@@ -5,6 +5,7 @@ with StreamServer(picture) as camera:
     camera.show(another_picture)
 """
 
+import base64
 import contextlib
 import itertools
 import threading
@@ -23,8 +24,9 @@ def jpeg(picture):
 class StreamServer:
     """Pictures are arrays or JPEG bytes. Each frame differs from the last, as a real sensor's do."""
 
-    def __init__(self, picture, rate=15):
-        self.rate = rate
+    def __init__(self, picture, rate=15, path="/video", login="", tls=None):
+        """Other paths give a web page, as a phone's app does. `login` is "name:password"."""
+        self.rate, self.path, self.login, self._tls = rate, path, login, tls
         self.port = 0
         self.connections = 0
         self._server = None
@@ -66,6 +68,8 @@ class StreamServer:
         if self._server is None:
             self._server = ThreadingHTTPServer(("127.0.0.1", self.port), _Handler)
             self._server.camera = self
+            if self._tls:
+                self._server.socket = self._tls.wrap_socket(self._server.socket, server_side=True)
             self.port = self._server.server_port
             threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
@@ -84,6 +88,13 @@ class _Handler(BaseHTTPRequestHandler):
         camera = self.server.camera
         camera.connections += 1
         with contextlib.suppress(OSError):
+            wanted = "Basic " + base64.b64encode(camera.login.encode()).decode()
+            if camera.login and self.headers["Authorization"] != wanted:
+                self._send_page(401)
+                return
+            if self.path.partition("?")[0] != camera.path:
+                self._send_page(200)
+                return
             self.send_response(200)
             self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
             self.end_headers()
@@ -94,6 +105,15 @@ class _Handler(BaseHTTPRequestHandler):
                     self.wfile.write(head + frame + b"\r\n")
                 due = max(due + 1 / camera.rate, time.monotonic())
                 time.sleep(max(due - time.monotonic(), 0))
+
+    def _send_page(self, status):
+        page = b"<!DOCTYPE html><html><body>Camera</body></html>"
+        self.send_response(status)
+        self.send_header("WWW-Authenticate", 'Basic realm="Camera"')
+        self.send_header("Content-Type", "text/html")
+        self.send_header("Content-Length", str(len(page)))
+        self.end_headers()
+        self.wfile.write(page)
 
     def log_message(self, *_):
         pass

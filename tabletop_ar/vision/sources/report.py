@@ -40,7 +40,7 @@ class CameraSample:
     frames: tuple[bytes, ...]
 
 
-def sample_camera(feed: Feed, warnings: Sequence[str] = ()) -> CameraSample:
+def sample_camera(feed: Feed) -> CameraSample:
     """Watch a running feed for a few frames. Its source appears only by name, which holds no password."""
     frames: list[bytes] = []
     frame: Frame | None = None
@@ -51,7 +51,7 @@ def sample_camera(feed: Feed, warnings: Sequence[str] = ()) -> CameraSample:
         f"{source.name} ({type(source).__name__}): {health.condition}",
         health.text,
         *(list(source.log) if isinstance(source, WebcamSource) else ()),
-        *dict.fromkeys((*health.warnings, *warnings)),
+        *health.warnings,
     )
     return CameraSample(lines, tuple(filter(None, frames)))
 

@@ -90,7 +90,7 @@ class Stream:
         *earlier, last = addresses_to_try(self.address)
         for address in earlier:
             # These mean that something answered, but not with video.
-            with contextlib.suppress(av.InvalidDataError, av.EOFError, av.HTTPError):
+            with contextlib.suppress(av.InvalidDataError, EOFError, av.HTTPClientError, av.HTTPError):
                 container = av.open(address, "r", options=options, timeout=STREAM_TIMEOUTS)
                 if container.streams.video:
                     return container

@@ -61,7 +61,8 @@ def lock_controls(capture: Capture, note: Callable[[str], None]) -> list[str]:
             outcome = "refused"
         elif harm := quality_after(capture.pictures_for(TAKES_EFFECT_SECONDS)).spoilt_since(before):
             capture.unlock(control)
-            quality_after(capture.pictures_for(_RECOVERY_SECONDS))
+            for _ in capture.pictures_for(_RECOVERY_SECONDS):
+                pass
             outcome = f"undone, as the picture became {harm}"
         else:
             outcome = "kept"

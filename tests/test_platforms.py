@@ -1,0 +1,59 @@
+"""What differs on Windows and macOS, against stand-ins for their system calls."""
+
+import contextlib
+import ctypes
+import os
+import sys
+import threading
+from types import SimpleNamespace
+
+import pytest
+import wakepy
+
+from tabletop_ar.live.awake import StayAwake
+from tabletop_ar.vision.readers import apriltag_library
+from tabletop_ar.whole_file import flush_folder, whole_file
+from tests.vision.tracking.rig import wait_for
+
+
+def test_on_a_mac_files_and_folders_are_flushed_past_the_drives_cache(monkeypatch, tmp_path):
+    calls = []
+    fcntl = SimpleNamespace(F_FULLFSYNC=51, fcntl=lambda handle, command: calls.append(command))
+    monkeypatch.setitem(sys.modules, "fcntl", fcntl)
+    monkeypatch.setattr(sys, "platform", "darwin")
+    with whole_file(tmp_path / "game.toml") as draft:
+        draft.write_text("name = 'Game'")
+    assert calls == [51]
+    flush_folder(tmp_path)
+    assert calls == [51] * (1 if os.name == "nt" else 2)  # Windows cannot open a folder
+
+
+def test_on_windows_the_tag_librarys_threads_are_loaded_before_it(monkeypatch, tmp_path):
+    (tmp_path / "lib").mkdir()
+    (library := tmp_path / "lib" / "apriltag.dll").touch()
+    threads, loaded = tmp_path / "pthreadVC2.dll", []
+    monkeypatch.setitem(sys.modules, "pupil_apriltags", SimpleNamespace(__file__=tmp_path / "__init__.py"))
+    monkeypatch.setitem(sys.modules, "pupil_pthreads_win", SimpleNamespace(dll_path=threads))
+    monkeypatch.setattr(apriltag_library, "PACKAGE", "pupil_apriltags")
+    monkeypatch.setattr(ctypes, "CDLL", loaded.append)
+    monkeypatch.setattr(sys, "platform", "win32")
+    apriltag_library.c_library.__wrapped__()
+    assert loaded == [str(threads.resolve()), str(library)]
+
+
+@pytest.mark.parametrize(("screen", "mode"), [(True, "presenting"), (False, "running")])
+def test_the_computer_is_kept_awake_until_the_game_is_closed(monkeypatch, screen, mode):
+    threads = []
+
+    @contextlib.contextmanager
+    def hold(on_fail):
+        threads.append(threading.get_ident())
+        yield
+        threads.append(threading.get_ident())
+
+    monkeypatch.setattr(wakepy.keep, mode, hold)
+    with StayAwake(screen):
+        wait_for(lambda: threads)
+        assert len(threads) == 1
+    wait_for(lambda: len(threads) == 2)
+    assert threads[0] == threads[1]
