@@ -14,7 +14,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SUPPORTED = ("3.13", "3.12", "3.11")
+SUPPORTED = ("3.14", "3.13", "3.12", "3.11")
 CHECKOUT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = CHECKOUT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -45,8 +45,8 @@ def _supported_python() -> list[str]:
             ):
                 return command
     sys.exit(
-        f"tabletop-ar needs Python 3.11, 3.12 or 3.13, and this is {_VERSION}. "
-        "Install Python 3.13 from python.org, beside this one, and run the same command again."
+        f"tabletop-ar needs Python 3.11 to 3.14, and this is {_VERSION}. "
+        "Install Python 3.14 from python.org, beside this one, and run the same command again."
     )
 
 

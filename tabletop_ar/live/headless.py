@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
+from tabletop_ar.live.awake import StayAwake
 from tabletop_ar.live.frame_processor import FrameProcessor
 from tabletop_ar.problems import NotYet, Problem
 from tabletop_ar.table.fixes import Fix
@@ -146,7 +147,7 @@ def _newest(cameras: Sequence[HeadlessCamera], warn: Warn) -> Generator[_Moment,
     feeds = {camera: Feed(camera.source, on_frame=arrived.set) for camera in cameras}
     taken: dict[HeadlessCamera, Frame] = {}
     failing = dict.fromkeys(cameras, False)
-    with contextlib.ExitStack() as stack:
+    with StayAwake(screen=False), contextlib.ExitStack() as stack:
         for feed in feeds.values():
             feed.start()
             stack.callback(feed.close)

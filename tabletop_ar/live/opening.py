@@ -18,9 +18,10 @@ from tabletop_ar.scenario.files.reading import ScenarioFile, read_scenario, read
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.vision.lens.files import read_lens
 from tabletop_ar.vision.lens.model import Lens
+from tabletop_ar.vision.sources.addresses import unquoted
 from tabletop_ar.vision.sources.cameras import find_camera
 from tabletop_ar.vision.sources.source import find_source, phone_number, without_password
-from tabletop_ar.vision.sources.webcam import WebcamSource
+from tabletop_ar.vision.sources.webcam.source import WebcamSource
 
 DEMO = "demo"
 
@@ -88,7 +89,7 @@ def check_game(
         raise Problem(f"{len(more_sources) + 1} cameras were given. Use {MOST_IN_USE} at most.")
     for words in filter(None, (source, *more_sources)):
         if isinstance(find_source(words), WebcamSource):
-            find_camera(words)
+            find_camera(unquoted(words))
     return files
 
 

@@ -4,6 +4,7 @@
 
 SCENE is a folder with scenario.toml and perhaps lens.yml. If it has truth.json, and the clip has a .json
 beside it that lists its moves, the answers are checked too. With no arguments, the demo's video is used.
+A Motion-JPEG clip is also tracked with every frame decoded in full colour first, as macOS delivers a webcam.
 """
 
 import argparse
@@ -15,10 +16,12 @@ import time
 from pathlib import Path
 
 import cv2
+import numpy as np
 import psutil
 
 from tabletop_ar.live.demo import SAMPLES
 from tabletop_ar.scenario.files.reading import read_scenario
+from tabletop_ar.vision.frames import DecodedPicture, JpegPicture
 from tabletop_ar.vision.readers.stock import TagDetector
 
 # Whole-frame searches take the same time on every frame, so only one in so many is searched.
@@ -79,6 +82,24 @@ def whole_frames(kind, clip):
     print(json.dumps([*costs, first]))
 
 
+def track_decoded(arguments):
+    """Runs in a process of its own: `track`, but given pixels in place of each JPEG."""
+    from tabletop_ar.cli.main import main as command
+    from tabletop_ar.vision.sources import video
+
+    video.JpegPicture = lambda data: DecodedPicture(
+        cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
+    )
+    sys.argv[1:] = ["track", *arguments]
+    command()
+
+
+def is_motion_jpeg(clip):
+    from tabletop_ar.vision.sources.video import VideoFile
+
+    return isinstance(next(VideoFile(clip).frames()).picture, JpegPicture)
+
+
 def check(lines, truth, script):
     reports = [(line["frame"], unit) for line in lines[:-1] for unit in line["units"]]
     homes = {unit["name"]: (unit["x"], unit["y"]) for unit in truth["units"]}
@@ -110,6 +131,13 @@ def main(scene, clip):
     frames, units = lines[-1]["frames"], {u.mount.tag for u in read_scenario(scenario).units if u.mount}
     found = {unit["id"] for line in lines[:-1] for unit in line["units"]}
     rows = [("track, start-up included", 1000 * wall / frames, 1000 * busy / frames, memory, len(found))]
+    if is_motion_jpeg(clip):
+        decoded = [sys.executable, "-m", __spec__.name, "--track-decoded", scenario, clip, *options]
+        output, wall, busy, memory = measured(decoded)
+        found = {unit["id"] for line in output.splitlines()[:-1] for unit in json.loads(line)["units"]}
+        rows.append(
+            ("track, every frame decoded", 1000 * wall / frames, 1000 * busy / frames, memory, len(found))
+        )
     for kind, title in (("pupil", "pupil-apriltags"), ("aruco", "OpenCV ArUco")):
         output, *_, memory = measured([sys.executable, "-m", __spec__.name, "--whole-frames", kind, clip])
         clock, processor, ids = json.loads(output)
@@ -129,6 +157,8 @@ def main(scene, clip):
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--whole-frames"]:
         whole_frames(*sys.argv[2:])
+    elif sys.argv[1:2] == ["--track-decoded"]:
+        track_decoded(sys.argv[2:])
     else:
         parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
         parser.add_argument("scene", type=Path, nargs="?")

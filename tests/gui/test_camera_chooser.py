@@ -1,3 +1,5 @@
+import time
+
 import cv2
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ from PyQt6.QtCore import Qt
 from tabletop_ar.gui.setup import camera_chooser
 from tabletop_ar.gui.setup.camera_chooser import CameraChooser
 from tabletop_ar.vision.sources.cameras import Webcam
+from tests.vision.sources.c920 import C920, NAME
 from tests.vision.stream_server import StreamServer
 
 PATIENCE = 30_000
@@ -61,3 +64,17 @@ def test_the_same_address_can_be_tried_again(qtbot, chooser, tmp_path):
     qtbot.keyClick(chooser.address, Qt.Key.Key_Return)
     assert "there is no such file" not in chooser.notes.text()
     qtbot.waitUntil(lambda: not chooser.preview.pixmap().isNull(), timeout=PATIENCE)
+
+
+def test_another_size_can_be_chosen_and_the_camera_is_never_open_twice(qtbot, monkeypatch):
+    camera = C920(monkeypatch)
+    monkeypatch.setattr(camera, "wait", lambda seconds, wait=camera.wait: (wait(seconds), time.sleep(0.002)))
+    qtbot.addWidget(chooser := CameraChooser())
+    chooser.show()
+    qtbot.waitUntil(lambda: "1920 × 1080" in chooser.status.text(), timeout=PATIENCE)
+    qtbot.keyClicks(chooser.sizes, "12")
+    qtbot.waitUntil(lambda: "1280 × 720" in chooser.status.text(), timeout=PATIENCE)
+    assert (chooser.source, chooser.cameras.selectedItems()[0].text()) == (f"{NAME} @1280x720", NAME)
+    chooser.reject()
+    qtbot.waitUntil(lambda: camera.users == 0, timeout=PATIENCE)
+    assert camera.most_users == 1

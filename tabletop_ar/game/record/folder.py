@@ -5,11 +5,9 @@ import os
 import re
 import secrets
 import shutil
-import sys
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO
 
 from tabletop_ar.folders import data_folder
 from tabletop_ar.problems import Problem

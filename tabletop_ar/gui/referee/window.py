@@ -31,6 +31,8 @@ from tabletop_ar.gui.referee.panels.status_line import StatusLine
 from tabletop_ar.gui.referee.panels.unit_bar import UnitBar
 from tabletop_ar.gui.referee.scene import Scene
 from tabletop_ar.gui.referee.workspace import Workspace
+from tabletop_ar.gui.setup.camera_report import save_camera_report
+from tabletop_ar.live.awake import StayAwake
 from tabletop_ar.live.opening import Opening
 from tabletop_ar.overlay.picking import formation_at, unit_at
 from tabletop_ar.presenters import alerts
@@ -83,6 +85,7 @@ class RefereeWindow(QMainWindow):
         self.workspace.set_building(bare or (opening.resumed and client.position.being_built))
         self._refresh()
         canvas.setFocus()
+        self._awake = StayAwake(screen=True)
         client.host.cameras.resuming = opening.resumed
         if opening.demo:
             client.await_cameras(client.host.cameras.play_demo())
@@ -121,6 +124,7 @@ class RefereeWindow(QMainWindow):
         self.remember_layout()
         for companion in (*self.context.companions, *self.findChildren(QDialog)):
             companion.close()
+        self._awake.close()
         self.client.close()
         self.sides_menu.players.stop()
 
@@ -133,7 +137,11 @@ class RefereeWindow(QMainWindow):
         self.score_menu = ScoreMenu(context)
         self.view_menus = ViewMenus(context, self.aids, self.switch_full_screen)
         self.sides_menu, self.camera_menu = SidesMenu(context), CameraMenu(context)
-        self.commands.add(self.commands.menu("&Help"), "Keys and signs", lambda: show_key_sheet(self), "F1")
+        help_menu, cameras = self.commands.menu("&Help"), self.client.host.cameras
+        self.commands.add(help_menu, "Keys and signs", lambda: show_key_sheet(self), "F1")
+        self.commands.add(
+            help_menu, "Save a camera report…", lambda: save_camera_report(self, cameras.runners.values())
+        )
 
     def _connect(self) -> None:
         client = self.client

@@ -2,11 +2,13 @@
 
 import contextlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtGui import QImage, QPixmap
 from PyQt6.QtWidgets import (
+    QComboBox,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
@@ -25,15 +27,18 @@ from tabletop_ar.gui.setup.phone_dialog import connect_phone
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import DamagedFrame, Frame
 from tabletop_ar.vision.pictures import PICTURE_SUFFIXES
-from tabletop_ar.vision.sources.cameras import NO_CAMERAS, Webcam, list_cameras
+from tabletop_ar.vision.sources.addresses import stream_address, unquoted
+from tabletop_ar.vision.sources.cameras import NO_CAMERAS, USUAL_SIZES, Webcam, WebcamChoice, list_cameras
 from tabletop_ar.vision.sources.feed import Feed
 from tabletop_ar.vision.sources.source import VIDEO_SUFFIXES, find_source, free_phone, phone_number
 from tabletop_ar.vision.sources.trial import advice
+from tabletop_ar.vision.sources.webcam.source import WebcamSource
 
 _PREVIEW = (560, 315)
 _PREVIEW_MS = 100
 # A camera plugged in meanwhile appears by itself.
 _LIST_MS = 2000
+_SIZES = (None, *USUAL_SIZES)
 
 
 def choose_camera(parent: QWidget | None, current: str = "", in_use: Sequence[str] = ()) -> str | None:
@@ -49,11 +54,15 @@ class CameraChooser(QDialog):
 
     def __init__(self, parent: QWidget | None = None, current: str = "", in_use: Sequence[str] = ()) -> None:
         super().__init__(parent)
-        self._in_use = in_use
+        self._in_use = [WebcamChoice.parse(each).name for each in in_use]
         self.setWindowTitle("Choose a camera")
         self.cameras = QListWidget()
         self.address = QLineEdit(current)
-        self.address.setPlaceholderText("http://192.168.1.20:8080/video")
+        self.address.setPlaceholderText("192.168.1.20:8080")
+        self.sizes = QComboBox()
+        self.sizes.addItem("The largest size that is fast")
+        for width, height in USUAL_SIZES:
+            self.sizes.addItem(f"{width} × {height}")
         self.preview = plain_label("", "muted")
         self.preview.setFixedSize(*_PREVIEW)
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -68,6 +77,7 @@ class CameraChooser(QDialog):
         self._shown: Frame | None = None
         self._decoding, self._listing = LatestJobRunner(self), LatestJobRunner(self)
         self.cameras.itemSelectionChanged.connect(self._pick_selected)
+        self.sizes.activated.connect(self._pick_size)
         self.address.textChanged.connect(self._enable)
         self._timers = [QTimer(self), QTimer(self)]
         for timer, interval, job in zip(
@@ -81,7 +91,12 @@ class CameraChooser(QDialog):
 
     @property
     def source(self) -> str:
-        return self.address.text().strip()
+        typed = unquoted(self.address.text())
+        return stream_address(typed) or typed
+
+    @property
+    def _choice(self) -> WebcamChoice:
+        return WebcamChoice.parse(self.source)
 
     def accept(self) -> None:
         # An address that was typed is tried first, and taken at the second press.
@@ -114,8 +129,10 @@ class CameraChooser(QDialog):
         choices = QVBoxLayout()
         choices.addWidget(plain_label("Webcams", "heading"))
         choices.addWidget(self.cameras)
+        choices.addWidget(self.sizes)
         choices.addWidget(plain_label("Or a stream's address", "heading"))
         choices.addWidget(self.address)
+        choices.addWidget(plain_label("With a password: name:password@address", "muted"))
         row = QHBoxLayout()
         row.addWidget(self.phone_button)
         row.addWidget(browse)
@@ -143,8 +160,8 @@ class CameraChooser(QDialog):
         if names != listed and self._timers[0].isActive():
             self.cameras.clear()
             self.cameras.addItems(names)
-            if self.source in names or (names and not self.source):
-                self.cameras.setCurrentRow(names.index(self.source) if self.source else 0)
+            if self._choice.name in names or (names and not self.source):
+                self.cameras.setCurrentRow(names.index(self._choice.name) if self.source else 0)
 
     def _browse(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in (*VIDEO_SUFFIXES, *PICTURE_SUFFIXES))
@@ -159,7 +176,10 @@ class CameraChooser(QDialog):
 
     def _pick_selected(self) -> None:
         for item in self.cameras.selectedItems():
-            self._pick(item.text())
+            self._pick(self.source if item.text() == self._choice.name else item.text())
+
+    def _pick_size(self, row: int) -> None:
+        self._pick(str(replace(self._choice, size=_SIZES[row])))
 
     def _pick(self, source: str) -> None:
         self.address.setText(source)
@@ -169,6 +189,7 @@ class CameraChooser(QDialog):
         self._use.setEnabled(bool(self.source))
         tried = self.source == self._tried
         self._use.setText("Try it" if not tried else "Use this" if self._feed else "Try again")
+        self.sizes.setEnabled(tried and bool(self._feed and isinstance(self._feed.source, WebcamSource)))
         self.retry.setVisible(tried and bool(self._feed and self._feed.health.failing))
 
     def _retry(self) -> None:
@@ -180,17 +201,18 @@ class CameraChooser(QDialog):
             return
         self._release()
         self._tried = self.source
-        if not self.cameras.findItems(self.source, Qt.MatchFlag.MatchExactly):
+        self.sizes.setCurrentIndex(_SIZES.index(self._choice.size) if self._choice.size in _SIZES else -1)
+        if not self.cameras.findItems(self._choice.name, Qt.MatchFlag.MatchExactly):
             self.cameras.clearSelection()
         for label in (self.preview, self.status, self.notes):
             label.clear()
         try:
             if any(
-                self.source == each or 0 < phone_number(each) == phone_number(self.source)
+                self._choice.name == each or 0 < phone_number(each) == phone_number(self.source)
                 for each in self._in_use
             ):
                 raise Problem("That is one of this game's cameras already. Choose another.")
-            self._feed = Feed(find_source(self.source))
+            self._feed = Feed(find_source(self.source, preview=True))
         except Problem as problem:
             self.notes.setText(str(problem))
         else:
@@ -198,7 +220,7 @@ class CameraChooser(QDialog):
         self._enable()
 
     def _release(self) -> None:
-        """Without waiting: whoever opens the camera next keeps trying until it is free."""
+        """Without waiting: whoever opens the camera next waits until it is free."""
         if self._feed:
             self._feed.close(0)
         self._feed = self._shown = None

@@ -16,7 +16,9 @@ def save_camera_report(parent: QWidget, runners: Iterable[CameraRunner]) -> None
     """Ask where to save a report on the game's cameras, and write it. Tracking goes on meanwhile."""
     folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     suggested = str(Path(folder, "Camera report.zip"))
-    if not (chosen := QFileDialog.getSaveFileName(parent, "Save a camera report", suggested, "Zip (*.zip)")[0]):
+    if not (
+        chosen := QFileDialog.getSaveFileName(parent, "Save a camera report", suggested, "Zip (*.zip)")[0]
+    ):
         return
     path, cameras = Path(chosen if chosen.lower().endswith(".zip") else f"{chosen}.zip"), list(runners)
 

@@ -10,6 +10,8 @@ from tabletop_ar.problems import Problem
 from tabletop_ar.vision.lens.calibration import Calibration
 from tabletop_ar.vision.lens.files import read_lens, write_lens
 from tabletop_ar.vision.lens.model import Lens, Size
+from tabletop_ar.vision.sources.addresses import stream_address
+from tabletop_ar.vision.sources.cameras import WebcamChoice
 
 
 def remember_lens(camera: str, calibration: Calibration) -> Path:
@@ -55,7 +57,7 @@ def _paths(camera: str) -> list[Path]:
 
 
 def _path(camera: str, size: str) -> Path:
-    name = camera.strip().casefold()
+    name = (stream_address(camera) or WebcamChoice.parse(camera).name).casefold()
     # A stream's address may hold a password, so it does not go in the file's name.
     readable = "stream" if "://" in name else re.sub(r"[^a-z0-9]+", "-", name).strip("-")[:40]
     return data_folder("lenses") / f"{readable}-{hashlib.sha256(name.encode()).hexdigest()[:8]}-{size}.yml"

@@ -15,7 +15,6 @@ SIZE_IN_CELLS: dict[Family, int] = {"tag36h11": 8, "tagStandard41h12": 5}
 """How many cells a tag's stated size spans. The whole picture is wider: 10 cells and 9."""
 
 
-
 class _Family(ctypes.Structure):
     """The leading fields of the library's `apriltag_family_t`."""
 

@@ -47,9 +47,7 @@ def advice(health: Health) -> list[str]:
     if 0 < health.rate < _SLOW_RATE:
         lines.append("That is slow. More light, or a USB socket of its own, usually raises the rate.")
     if health.size and max(health.size) < _FEW_PIXELS:
-        lines.append(
-            "That is few pixels for a whole table. Choose a larger size, if the camera has one."
-        )
+        lines.append("That is few pixels for a whole table. Choose a larger size, if the camera has one.")
     return lines
 
 

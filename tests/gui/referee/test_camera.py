@@ -1,8 +1,10 @@
 """The window on a small table, streamed from 127.0.0.1."""
 
+import zipfile
 from dataclasses import replace
 
 import pytest
+from PyQt6.QtWidgets import QFileDialog
 
 from tabletop_ar.live.opening import open_game, open_new_game
 from tabletop_ar.scenario.model import Camera, Scenario
@@ -92,3 +94,15 @@ def test_a_streams_password_is_not_remembered(user, camera):
     user.client.use_camera(camera.address.replace("://", "://referee:secret@") + "?size=full")
     user.until(lambda: user.start_window.settings.camera.endswith("?size=full"))
     assert user.start_window.settings.camera == f"{camera.address}?size=full"
+
+
+def test_a_camera_report_has_frames_and_no_password(user, camera, monkeypatch, tmp_path):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "report"), ""))
+    user.client.use_camera(camera.address.replace("http://", "referee:hunter2@") + "?pwd=hunter2")
+    user.until(lambda: (runner := user.client.runner) and "hunter2" in runner.source and runner.feed.newest)
+    user.from_menu("Help", "Save a camera report")
+    user.until((tmp_path / "report.zip").exists)
+    with zipfile.ZipFile(tmp_path / "report.zip") as report:
+        assert f"{camera.address} (Stream)" in report.read("report.txt").decode()
+        assert report.read("camera-1-frame-1.jpg").startswith(b"\xff\xd8")
+    assert b"hunter2" not in (tmp_path / "report.zip").read_bytes()

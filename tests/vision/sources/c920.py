@@ -153,7 +153,9 @@ class _FFmpeg:
     def __init__(self, camera, name, options):
         self.camera, self.flags = camera, 0
         self.size = tuple(map(int, options["video_size"].split("x")))
-        fitting = [f for f, sizes in camera.modes.items() if sizes.get(self.size, 0) >= int(options["framerate"])]
+        fitting = [
+            f for f, sizes in camera.modes.items() if sizes.get(self.size, 0) >= int(options["framerate"])
+        ]
         if camera.users or camera.without_ffmpeg or name != f"video={NAME}" or not fitting:
             raise av.error.FFmpegError(errno.EIO, "I/O error")
         self.format, camera.device_number = fitting[0], options["video_device_number"]

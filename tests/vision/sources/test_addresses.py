@@ -53,12 +53,16 @@ def test_a_wrong_password_says_how_to_give_one():
 @pytest.mark.parametrize("path", ["/video", "/"])
 def test_the_video_is_found_from_the_address_of_the_apps_page(path):
     with StreamServer(PICTURE, path=path) as camera:
-        assert first_level(f"127.0.0.1:{camera.port}") == first_level(f"http://127.0.0.1:{camera.port}/") == 10
+        assert (
+            first_level(f"127.0.0.1:{camera.port}") == first_level(f"http://127.0.0.1:{camera.port}/") == 10
+        )
 
 
 def test_a_self_signed_certificate_is_accepted_on_a_private_address_only(monkeypatch):
     opened = av.open  # from av 19 it verifies unless told not to
-    monkeypatch.setattr(av, "open", lambda *a, options, **k: opened(*a, options={"tls_verify": "1"} | options, **k))
+    monkeypatch.setattr(
+        av, "open", lambda *a, options, **k: opened(*a, options={"tls_verify": "1"} | options, **k)
+    )
     with StreamServer(PICTURE, tls=tls_context(["127.0.0.1"])) as camera:
         assert first_level(f"https://127.0.0.1:{camera.port}") == 10
         monkeypatch.setattr("tabletop_ar.vision.sources.video.is_private", lambda address: False)

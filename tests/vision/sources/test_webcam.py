@@ -113,7 +113,8 @@ def test_the_user_may_choose_another_size_and_do_without_raw_jpeg(camera):
 
 
 @pytest.mark.parametrize(
-    ("setting", "value", "word"), [(EXPOSURE, -3, "exposure"), (EXPOSURE, -6, "exposure"), (FOCUS, 30, "focus")]
+    ("setting", "value", "word"),
+    [(EXPOSURE, -3, "exposure"), (EXPOSURE, -6, "exposure"), (FOCUS, 30, "focus")],
 )
 def test_a_lock_that_spoils_the_picture_is_undone_and_never_seen(camera, setting, value, word):
     camera.right[setting] = value

@@ -24,7 +24,8 @@ class Mode:
     rate: float
 
     def __str__(self) -> str:
-        return f"{self.size[0]} × {self.size[1]} {self.format or 'in an unknown format'}, {self.rate:.0f} a second"
+        width, height = self.size
+        return f"{width} × {height} {self.format or 'in an unknown format'}, {self.rate:.0f} a second"
 
 
 def try_size(capture: Capture, size: Size, note: Callable[[str], None]) -> Mode:
