@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Generator
+from typing import cast
 
 import av
 from av.container import Flags, InputContainer
@@ -26,7 +27,7 @@ def jpeg_pictures(camera: Webcam, size: Size) -> Generator[JpegPicture, None, No
             if container.streams.video[0].codec_context.name != "mjpeg":
                 raise NoPicture(camera.name)
             # A blocking read from DirectShow ignores timeouts, and would never return from a stall.
-            container.flags |= Flags.non_block.value
+            container.flags |= cast(int, Flags.non_block.value)
             last = time.monotonic()
             while time.monotonic() - last < SILENT_SECONDS:
                 with contextlib.suppress(BlockingIOError, DamagedFrame):
