@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import shapely
 
 from tabletop_ar.overlay.marks.model import Colour, Label
 from tabletop_ar.overlay.projection import Box
@@ -41,8 +42,17 @@ class LabelPlacer:
     def add(self, label: Label, anchors: Floats, clearance: float) -> None:
         """Add a label, with its anchors and clearance in pixels. It is dropped if all are off screen."""
         width, height = self._screen
+        if label.beside is not None and label.needed:
+            self._keep_out_of(anchors)
         if shown := [[x, y] for x, y in anchors.tolist() if 0 <= x <= width and 0 <= y <= height]:
             self._labels.append((label, shown, clearance))
+
+    def _keep_out_of(self, outline: Floats) -> None:
+        """Keep labels from within an outline, where they would seem to name it."""
+        (left, top), (right, bottom) = np.maximum(outline.min(axis=0), 0), outline.max(axis=0)
+        cells = _cells(self._taken, (left, top, right - left, bottom - top))
+        rows, columns = np.indices(cells.shape) * _CELL
+        cells |= shapely.contains_xy(shapely.Polygon(outline), columns + left, rows + top)
 
     def placed(self) -> list[Ink]:
         """The texts of the labels that found room, and their leader lines."""
