@@ -67,6 +67,17 @@ def test_pieces_placed_by_hand_need_no_picture(scenario):
     assert "Reserve" in answer["warnings"][0]
 
 
+@pytest.mark.parametrize(("flags", "seen_at_once"), [((), True), (("--ambushes-wait",), False)])
+def test_an_ambush_in_sight_at_the_start_can_wait_for_observation(scenario, tmp_path, flags, seen_at_once):
+    scenario.write_text(SCENARIO.replace("[60, 40]", "[10, 14]"))
+    game = tmp_path / "game"
+    assert run("new", scenario, game, *flags).status == 0
+    assert ("Ambusher" in run("replay", game, "--side", "Red", "--json").out) == seen_at_once
+    for _ in range(3):
+        run("act", game, "next-phase")
+    assert "Ambusher" in run("replay", game, "--side", "Red", "--json").out
+
+
 def test_the_table_keeps_names_as_text_and_can_use_centimetres(scenario):
     out = run("analyse", scenario, "--cm").out
     assert "[bold]Tank" in out
