@@ -1,3 +1,5 @@
+"""The `analyse` command: print one position and its rulings, from a scenario and any photos."""
+
 import contextlib
 import math
 import sys

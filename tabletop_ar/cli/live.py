@@ -1,3 +1,5 @@
+"""The `live` command: open the referee's window."""
+
 from pathlib import Path
 from typing import Annotated
 

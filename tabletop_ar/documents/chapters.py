@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from tabletop_ar.documents.timeline import Timeline
 from tabletop_ar.game.record.entries import News
 from tabletop_ar.game.record.history import Moment
-from tabletop_ar.game.views.fire import Shot
+from tabletop_ar.game.views.fire import KnownShot
 from tabletop_ar.game.views.score import Award, Score
 from tabletop_ar.game.views.view import View
 from tabletop_ar.table.lengths import LengthUnit
@@ -42,7 +42,7 @@ class Chapter:
     moments: list[Moment]
     unanswered: list[str]
     """Warnings for the referee, such as an illegal move, that nobody answered."""
-    shots: list[Shot]
+    shots: list[KnownShot]
     awards: list[Award]
 
 

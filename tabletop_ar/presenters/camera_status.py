@@ -8,7 +8,7 @@ from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.sources.feed import Health
 from tabletop_ar.vision.survey import UnknownTag
-from tabletop_ar.vision.tracking.reports import Observation
+from tabletop_ar.vision.tracking.reports import PieceObservation
 from tabletop_ar.vision.tracking.tracker import FROZEN
 
 _KEPT = "Pieces that only it could see stay where they were."
@@ -32,7 +32,7 @@ class CameraStatus:
     back_in_place: frozenset[str] = frozenset()
     """While resuming, the ids of the pieces that stand where the record left them."""
     video: bool = False
-    likely: tuple[Observation, ...] = ()
+    likely: tuple[PieceObservation, ...] = ()
     """Where pieces that no camera is sure of probably stand, for the referee to confirm."""
     number: int = 0
     """Its place among the scenario's cameras."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tabletop_ar.game.actions.fire import FIRE_RESULT
-from tabletop_ar.game.views.fire import Shot
+from tabletop_ar.game.views.fire import KnownShot
 from tabletop_ar.game.views.view import View
 from tabletop_ar.game.wording.fire import detachments_of, exchanges
 from tabletop_ar.presenters.alerts import PLACE_BY_CLICK, REPORT, Alert
@@ -45,7 +45,7 @@ def game_cards(view: View, rulings: Sequence[Alert] = ()) -> Iterator[Alert]:
         yield Alert(f"Reserves arrive: {names}. Put them on the table.", "good", (place,), dismissible=True)
 
 
-def latest_volley(view: View) -> list[Shot]:
+def latest_volley(view: View) -> list[KnownShot]:
     """The shots of this turn's last Fire."""
     return [shot for shot in view.shots if shot.turn == view.turn and shot.volley == view.shots[-1].volley]
 

@@ -7,7 +7,7 @@ import pytest
 
 from tabletop_ar.live.fusion.fusion import Fusion
 from tabletop_ar.table.pose import Pose
-from tabletop_ar.vision.tracking.reports import CameraReport, Observation
+from tabletop_ar.vision.tracking.reports import CameraReport, PieceObservation
 from tests.vision import scenes
 
 
@@ -20,7 +20,7 @@ class Game:
 
     def sees(self, camera, *places, error=0.05, heading=90, **keys):
         self.sights[camera] = tuple(
-            Observation(camera, "u100", Pose(*at, heading), error, self.time, **keys) for at in places
+            PieceObservation(camera, "u100", Pose(*at, heading), error, self.time, **keys) for at in places
         )
         return self
 
@@ -148,8 +148,8 @@ def test_a_move_seen_by_look_is_taken_back_when_another_unit_is_found_on_that_sp
         reports = [CameraReport(c, time, tuple(each for each in seen if each.camera == c)) for c in "AB"]
         return [fix for fix in fusion.update(reports, layout) if fix.piece == "u100"]
 
-    fix_after(0, Observation("A", "u100", Pose(5, 5, 0), 0.1, 0))
-    by_look = Observation("A", "u100", Pose(20, 10, 0), 0.2, 1, "look")
+    fix_after(0, PieceObservation("A", "u100", Pose(5, 5, 0), 0.1, 0))
+    by_look = PieceObservation("A", "u100", Pose(20, 10, 0), 0.2, 1, "look")
     assert places(fix_after(1, by_look)) == [("seen", 20, 10)]
-    other = Observation(piece="u101", pose=Pose(20.1, 10, 0), error=0.1, time=2, **rival)
+    other = PieceObservation(piece="u101", pose=Pose(20.1, 10, 0), error=0.1, time=2, **rival)
     assert places(fix_after(2, by_look, other)) == [("held", 5, 5)]

@@ -20,8 +20,8 @@ class Combatant:
 
 
 @dataclass(frozen=True)
-class Shot:
-    """One model's fire at another."""
+class KnownShot:
+    """One model's fire at another, as far as a viewer knows of it."""
 
     volley: int
     """Shared by the shots of one Fire action. It counts only those that this viewer knows of."""
@@ -46,7 +46,7 @@ class Shot:
         }
 
 
-def shots_known_to(position: Position, side: str | None) -> tuple[Shot, ...]:
+def shots_known_to(position: Position, side: str | None) -> tuple[KnownShot, ...]:
     """The game's shots at targets that a side knew of, or with None all of them, the earliest first."""
 
     def known(end: sections.ShotEnd) -> Combatant | None:
@@ -60,11 +60,11 @@ def shots_known_to(position: Position, side: str | None) -> tuple[Shot, ...]:
         fallen = position.get(sections.CASUALTY, end["unit"])
         return fallen is not None and fallen.get("shot") == key
 
-    shots: list[Shot] = []
+    shots: list[KnownShot] = []
     volleys: dict[int, int] = {}
     for key, stored in sorted(position.section(sections.SHOT).items(), key=lambda item: item[1]["volley"]):
         if target := known(stored["target"]):
-            shot = Shot(
+            shot = KnownShot(
                 volleys.setdefault(stored["volley"], len(volleys)),
                 stored["turn"],
                 stored["phase"],
@@ -92,5 +92,5 @@ def where_they_fell(position: Position, casualties: tuple[Unit, ...]) -> tuple[U
     return tuple(fallen)
 
 
-def _same_fire(one: Shot, other: Shot) -> bool:
+def _same_fire(one: KnownShot, other: KnownShot) -> bool:
     return (one.volley, one.firer, one.target) == (other.volley, other.firer, other.target)

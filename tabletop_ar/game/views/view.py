@@ -12,7 +12,7 @@ from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.facts import pair_from, pair_key
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.viewer import Viewer, Who
-from tabletop_ar.game.views.fire import Shot, shots_known_to, where_they_fell
+from tabletop_ar.game.views.fire import KnownShot, shots_known_to, where_they_fell
 from tabletop_ar.game.views.formation_sightings import GroupSighting, Party, between
 from tabletop_ar.game.views.movement import Movement, move_notices, movements, zone_notices
 from tabletop_ar.game.views.notices import awaiting_models, referees_notices
@@ -153,7 +153,7 @@ class View:
         )
 
     @cached_property
-    def shots(self) -> tuple[Shot, ...]:
+    def shots(self) -> tuple[KnownShot, ...]:
         """All the fire that this viewer knows of, since the game began."""
         return shots_known_to(self._position, self.side)
 

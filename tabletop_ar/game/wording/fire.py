@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from tabletop_ar.game.views.fire import Combatant, Shot
+from tabletop_ar.game.views.fire import Combatant, KnownShot
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.rules.wording import listed
 from tabletop_ar.table.pieces import Unit
@@ -45,7 +45,7 @@ def detachments_of(units: Iterable[Unit]) -> dict[str, str]:
     return {unit.id: unit.detachment for unit in units if unit.detachment}
 
 
-def exchanges(shots: Iterable[Shot], detachments: Mapping[str, str]) -> list[Exchange]:
+def exchanges(shots: Iterable[KnownShot], detachments: Mapping[str, str]) -> list[Exchange]:
     """Gather shots by who fired at whom, in the order of their first.
 
     A detachment is named where several of its models fired or were fired at together.

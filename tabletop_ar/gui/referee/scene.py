@@ -20,7 +20,7 @@ from tabletop_ar.overlay.marks.visibility import seen_from
 from tabletop_ar.overlay.palette import BLACK, WHITE, faded
 from tabletop_ar.presenters.alerts import likely_places
 from tabletop_ar.table.pose import Pose
-from tabletop_ar.vision.tracking.reports import Observation
+from tabletop_ar.vision.tracking.reports import PieceObservation
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Scene(QObject):
         self._shading: tuple[Mark, ...] = ()
         self._selection = client.selection
         self._from_camera: tuple[frozenset[str] | None, tuple[Mark, ...]] = (None, ())
-        self._likely: tuple[Observation, ...] = ()
+        self._likely: tuple[PieceObservation, ...] = ()
         self._jobs = LatestJobRunner(self)
         client.changed.connect(self._recompute)
         client.focused.connect(self._refocus)

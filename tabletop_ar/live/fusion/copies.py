@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from tabletop_ar.table.board import is_off_table
 from tabletop_ar.table.pose import Point
-from tabletop_ar.vision.tracking.reports import CameraReport, LastPlace, Observation
+from tabletop_ar.vision.tracking.reports import CameraReport, LastPlace, PieceObservation
 
 SAME_COPY = 1.0
 """Readings of one tag within this many inches are of one copy of it."""
@@ -26,12 +26,12 @@ class CopyChooser:
 
     def choose(
         self,
-        seen: Sequence[Observation],
+        seen: Sequence[PieceObservation],
         place: Point | None,
         table: Point,
         reports: Mapping[str, CameraReport],
         left_alone: float,
-    ) -> list[Observation]:
+    ) -> list[PieceObservation]:
         """The readings of the piece's own tag, at most one from each camera; none if that is not in sight.
 
         `place` is where it was last measured; `left_alone`, the seconds since it or a hand was seen there.
@@ -57,17 +57,20 @@ class CopyChooser:
         return own
 
     def _was_carried_off(
-        self, seen: Sequence[Observation], last_places: Collection[LastPlace | None], table: Point
+        self, seen: Sequence[PieceObservation], last_places: Collection[LastPlace | None], table: Point
     ) -> bool:
         """Whether a copy beside the table can be the piece: it was seen to go, and no spare has moved."""
         lifted = "covered" not in last_places and ("bare" in last_places or "uncovered" in last_places)
         return lifted and all(near(seen, spare) for spare in self._spares if is_off_table(table, spare))
 
-    def _is_spare(self, seen: Observation) -> bool:
+    def _is_spare(self, seen: PieceObservation) -> bool:
         return any(math.dist(seen.pose.at, spare) <= SAME_COPY for spare in self._spares)
 
     def _note_spares(
-        self, seen: Sequence[Observation], own: Sequence[Observation], reports: Mapping[str, CameraReport]
+        self,
+        seen: Sequence[PieceObservation],
+        own: Sequence[PieceObservation],
+        reports: Mapping[str, CameraReport],
     ) -> None:
         cameras, now = {each.camera for each in own}, max(reports[each.camera].time for each in own)
         others = [each for each in seen if math.dist(each.pose.at, own[0].pose.at) > SAME_COPY]
@@ -80,9 +83,9 @@ class CopyChooser:
         }
 
 
-def near(seen: Sequence[Observation], place: Point) -> list[Observation]:
+def near(seen: Sequence[PieceObservation], place: Point) -> list[PieceObservation]:
     """Each camera's reading nearest to a place, if it is near enough to be of a tag that lies there."""
-    nearest: dict[str, Observation] = {}
+    nearest: dict[str, PieceObservation] = {}
     for each in sorted(seen, key=lambda each: math.dist(each.pose.at, place)):
         if math.dist(each.pose.at, place) <= SAME_COPY:
             nearest.setdefault(each.camera, each)

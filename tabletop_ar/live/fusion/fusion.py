@@ -14,7 +14,7 @@ from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pieces import Piece
 from tabletop_ar.table.pose import Point, turn_between
 from tabletop_ar.vision.locate import is_hill
-from tabletop_ar.vision.tracking.reports import CameraReport, Observation
+from tabletop_ar.vision.tracking.reports import CameraReport, PieceObservation
 from tabletop_ar.vision.wording import first_few
 
 BACK_INCHES, BACK_DEGREES = 0.25, 10.0
@@ -36,7 +36,7 @@ class Fusion:
         """While set, pieces are being put back and the game is told nothing. Any thread may clear it."""
         self.lifted: Mapping[str, float] = {}
         """The pieces that were seen and no longer are, and when each was last seen."""
-        self.likely: Mapping[str, Observation] = {}
+        self.likely: Mapping[str, PieceObservation] = {}
         """For a piece that no camera is sure of, the place to ask the referee about."""
         self.back_in_place: frozenset[str] = frozenset()
         """While resuming, the pieces that stand where the record left them."""
@@ -102,8 +102,8 @@ class Fusion:
         return track if track and track.tag == (piece.mount and piece.mount.tag) else Track(piece, self._now)
 
     def _own_readings(
-        self, track: Track, piece: Piece, seen: Sequence[Observation], table: Point
-    ) -> list[Observation]:
+        self, track: Track, piece: Piece, seen: Sequence[PieceObservation], table: Point
+    ) -> list[PieceObservation]:
         """The readings to believe: those of the piece's own tag, or else the sure ones by look."""
         place = track.place(piece)
         if tags := [each for each in seen if each.by == "tag" and each.sure]:
@@ -135,7 +135,7 @@ class Fusion:
         hands = (report.last_motion_near(track.fix.pose.at) for report in measuring)
         return self._now - max(track.last_seen, track.unwatched_at, *hands)
 
-    def _disagreeing(self, readings: Sequence[Observation]) -> list[tuple[str, ...]]:
+    def _disagreeing(self, readings: Sequence[PieceObservation]) -> list[tuple[str, ...]]:
         return [
             tuple(sorted(self.names.get(each.camera, each.camera) for each in (one, other)))
             for one, other in itertools.combinations(readings, 2)
@@ -200,7 +200,7 @@ def _is_news(track: Track, before: Fix | None, piece: Piece) -> bool:
     return undone or track.fix != before
 
 
-def disagree(one: Observation, other: Observation) -> bool:
+def disagree(one: PieceObservation, other: PieceObservation) -> bool:
     """Whether two readings of a piece are further apart than their errors allow."""
     return math.dist(one.pose.at, other.pose.at) > one.error + other.error + _DISAGREEMENT
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from tabletop_ar.table.pieces import Unit
-from tabletop_ar.vision.tracking.reports import Observation
+from tabletop_ar.vision.tracking.reports import PieceObservation
 
 # Models whose centres are closer than this share of the narrower base would be standing on each other.
 _SAME_SPOT = 0.5
 
 
-def mistaken_looks(observations: Iterable[Observation], units: Sequence[Unit]) -> set[Observation]:
+def mistaken_looks(observations: Iterable[PieceObservation], units: Sequence[Unit]) -> set[PieceObservation]:
     """Those on the spot of another unit's tag, or of a model that another camera takes for another unit."""
     widths = {unit.id: min(unit.base.width, unit.base.depth) for unit in units}
     sure = [each for each in observations if each.sure and each.piece in widths]

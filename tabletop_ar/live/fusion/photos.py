@@ -10,7 +10,7 @@ from tabletop_ar.live.fusion.track import weighted_pose
 from tabletop_ar.table.board import is_off_table
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.layout import Layout
-from tabletop_ar.vision.tracking.reports import Observation
+from tabletop_ar.vision.tracking.reports import PieceObservation
 
 
 def fuse_photos(found: Mapping[str, Sequence[Fix]], layout: Layout) -> tuple[list[Fix], list[str]]:
@@ -22,7 +22,7 @@ def fuse_photos(found: Mapping[str, Sequence[Fix]], layout: Layout) -> tuple[lis
     names = {piece.id: piece.name for piece in layout.tagged.values()}
     for camera, own in found.items():
         for fix in own:
-            readings[fix.piece].append((Observation(camera, fix.piece, fix.pose, fix.error, 0.0), fix))
+            readings[fix.piece].append((PieceObservation(camera, fix.piece, fix.pose, fix.error, 0.0), fix))
     for piece, every in readings.items():
         # One camera may see a spare copy of the tag beside the table.
         pairs = [pair for pair in every if not is_off_table(layout.size, pair[0].pose.at)] or every

@@ -8,7 +8,7 @@ from tabletop_ar.live.fusion.copies import CopyChooser
 from tabletop_ar.table.fixes import Fix, FoundBy
 from tabletop_ar.table.pieces import Piece
 from tabletop_ar.table.pose import Point, Pose, turn_between
-from tabletop_ar.vision.tracking.reports import Observation
+from tabletop_ar.vision.tracking.reports import PieceObservation
 
 MOVED_INCHES = 0.075
 """Half the nudge that must be noticed, and twice what two readings of a still tag differ by."""
@@ -48,7 +48,7 @@ class Track:
         self._moved_at, self._turn_error = -math.inf, 0.0
         self._before_look: Fix | None = None
         """Its fix before it last moved, if that move was seen by look alone."""
-        self._readings: Sequence[Observation] = ()
+        self._readings: Sequence[PieceObservation] = ()
         if piece.pose and (piece.state == "seen" or piece.state == "held"):
             self.fix = Fix(piece.id, piece.pose, piece.error, piece.state, piece.stale)
             self.measured = piece.pose
@@ -63,7 +63,7 @@ class Track:
         pose = self.measured or piece.pose
         return pose.at if pose else None
 
-    def see(self, readings: Sequence[Observation], piece: Piece, now: float) -> None:
+    def see(self, readings: Sequence[PieceObservation], piece: Piece, now: float) -> None:
         """Take the cameras' readings. The pose stays exactly as it was unless it moved or is better known."""
         unchanged = readings == self._readings and self.missed_since is None
         self._readings, self.last_seen, self.missed_since = readings, now, None
@@ -88,7 +88,7 @@ class Track:
             self._baselines.setdefault((each.camera, each.by), each.pose)
         self.ever_seen = True
 
-    def retract(self, mistaken: Collection[Observation]) -> None:
+    def retract(self, mistaken: Collection[PieceObservation]) -> None:
         """If it was moved on the strength of these readings by look, hold it where it was before."""
         if (
             (before := self._before_look)
@@ -116,7 +116,7 @@ class Track:
         self.fix = replace(self.fix, pose=pose, correction=False)
         return self.fix
 
-    def _shows_a_move(self, reading: Observation) -> bool:
+    def _shows_a_move(self, reading: PieceObservation) -> bool:
         if self.fix is None or self.measured is None:
             return True
         inches, degrees = MOVED_INCHES, max(TURNED_DEGREES, reading.turn_error)
@@ -130,7 +130,7 @@ class Track:
         turn = abs(turn_between(before.heading, reading.pose.heading))
         return math.dist(before.at, reading.pose.at) > inches or turn > degrees
 
-    def _is_better_known(self, reading: Observation) -> bool:
+    def _is_better_known(self, reading: PieceObservation) -> bool:
         """Whether a source new to this place is so much surer that its reading should replace ours."""
         assert self.fix
         if not self._baselines or (reading.camera, reading.by) in self._baselines:
@@ -138,7 +138,7 @@ class Track:
         first_tag = reading.by == "tag" and all(by == "look" for _, by in self._baselines)
         return first_tag or reading.error * _ERROR_CHANGE < self.fix.error
 
-    def _place(self, readings: Sequence[Observation], piece: Piece, correction: bool) -> None:
+    def _place(self, readings: Sequence[PieceObservation], piece: Piece, correction: bool) -> None:
         best = min(readings, key=lambda each: each.error)
         before = self.measured or piece.pose or best.pose
         self.measured = weighted_pose(readings, before.heading)
@@ -147,7 +147,7 @@ class Track:
         self.fix = Fix(piece.id, self.measured, best.error, found_by=best.by, correction=correction)
 
 
-def weighted_pose(readings: Sequence[Observation], heading: float) -> Pose:
+def weighted_pose(readings: Sequence[PieceObservation], heading: float) -> Pose:
     """The mean of the readings, each weighed by the inverse square of its error.
 
     The heading is that of the reading surest of it, or the one given if none has any.

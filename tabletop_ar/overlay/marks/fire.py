@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from tabletop_ar.game.views.fire import Combatant, Shot
+from tabletop_ar.game.views.fire import Combatant, KnownShot
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height, circle, corner_radius
 from tabletop_ar.overlay.marks.model import DOTTED, Label, Mark, Pen, Shape, Symbol
@@ -19,13 +19,13 @@ _CLEAR_OF_BASE, _CLEAR_OF_DETACHMENT = 0.8, 1.4
 _LONG_DASHES = (11.0, 4.0)
 
 
-def recent_shots(view: View) -> list[Shot]:
+def recent_shots(view: View) -> list[KnownShot]:
     """This turn's shots. If turns are not kept, those of the latest Fire."""
     shots = [shot for shot in view.shots if shot.turn == view.turn]
     return [shot for shot in shots if view.keeping_turns or shot.volley == shots[-1].volley]
 
 
-def shot_marks(context: MarkContext, shots: Iterable[Shot]) -> Iterator[Mark]:
+def shot_marks(context: MarkContext, shots: Iterable[KnownShot]) -> Iterator[Mark]:
     """One arrow for each volley, or a ring where the viewer did not see who fired."""
     for _, grouped in groupby(shots, lambda shot: shot.volley):
         volley = list(grouped)
@@ -70,7 +70,7 @@ def _middle(units: Iterable[Combatant]) -> Point | None:
     )
 
 
-def _result_words(volley: list[Shot]) -> str:
+def _result_words(volley: list[KnownShot]) -> str:
     hits, destroyed = volley[0].hits, sum(len(shot.destroyed) for shot in volley)
     words = [] if hits is None else [counted(hits, "hit") if hits else "miss"]
     return ", ".join(words + [f"{destroyed} destroyed"] * bool(destroyed))

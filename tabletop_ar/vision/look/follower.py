@@ -14,7 +14,7 @@ from tabletop_ar.vision.look.models import Kind, Model, squad_of
 from tabletop_ar.vision.look.rests import FirstPicture, RestWatcher
 from tabletop_ar.vision.look.table_memory import TableMemory
 from tabletop_ar.vision.registration.model import Registration
-from tabletop_ar.vision.tracking.reports import Observation
+from tabletop_ar.vision.tracking.reports import PieceObservation
 from tabletop_ar.vision.tracking.stages import LookRequest
 
 # A model that something has moved over for this many seconds is not reported until it has been seen again.
@@ -34,7 +34,7 @@ class _StillFrame:
     time: float
     registration: Registration
     moving: Flags
-    tags: Mapping[str, Observation]
+    tags: Mapping[str, PieceObservation]
 
 
 class LookFollower:
@@ -53,15 +53,15 @@ class LookFollower:
         self._memory: TableMemory | None = None
         self._skipped: _StillFrame | None = None
         """The last rest, if it has not been taken in."""
-        self._tags: Mapping[str, Observation] = {}
+        self._tags: Mapping[str, PieceObservation] = {}
         """The tags that were read at the last rest."""
         self._placed: dict[str, Pose | None] = {}
         """Where the referee has put units since the last rest."""
-        self._observations: dict[str, Observation] = {}
+        self._observations: dict[str, PieceObservation] = {}
         self._pixels = np.empty((0, 2))
         """Where each of the observations is in the whole picture."""
 
-    def step(self, request: LookRequest) -> Sequence[Observation]:
+    def step(self, request: LookRequest) -> Sequence[PieceObservation]:
         layout, registration, now = request.layout, request.registration, request.frame.time
         if not (self._layout and layout.units is self._layout.units and _roll(layout) == _roll(self._layout)):
             self._take_units(layout)
@@ -140,9 +140,9 @@ class LookFollower:
         watcher.mark_judged(rest.time)
         self._report(self._beliefs(request.camera, rest), registration)
 
-    def _read(self, request: LookRequest) -> dict[str, Observation]:
+    def _read(self, request: LookRequest) -> dict[str, PieceObservation]:
         """The units' tags that are read; of two copies, the one nearer to where the game has the unit."""
-        tags: dict[str, Observation] = {}
+        tags: dict[str, PieceObservation] = {}
         for seen in request.by_tag:
             if unit := self._units.get(seen.piece):
                 both = (seen, tags.get(unit.id, seen))
@@ -216,7 +216,7 @@ class LookFollower:
             {self._models[key]: pose for key, pose in places.items() if not self._models[key].tagged}
         )
 
-    def _beliefs(self, camera: str, rest: _StillFrame) -> dict[str, Observation]:
+    def _beliefs(self, camera: str, rest: _StillFrame) -> dict[str, PieceObservation]:
         """An observation of each model that is seen or likely; the same one while nothing changes."""
         beliefs = {}
         for key, model in self._models.items():
@@ -224,11 +224,11 @@ class LookFollower:
                 pose, error, sure = belief
                 old = self._observations.get(key)
                 same = old and (old.pose, old.error, old.sure) == belief
-                fresh = Observation(camera, key, pose, error, rest.time, "look", sure, model.turn_error)
+                fresh = PieceObservation(camera, key, pose, error, rest.time, "look", sure, model.turn_error)
                 beliefs[key] = old if old and same else fresh
         return beliefs
 
-    def _report(self, observations: dict[str, Observation], registration: Registration | None) -> None:
+    def _report(self, observations: dict[str, PieceObservation], registration: Registration | None) -> None:
         self._observations = observations
         places = np.array([each.pose.at for each in observations.values()]).reshape(-1, 2)
         self._pixels = registration.image_from_table(places) if registration else places

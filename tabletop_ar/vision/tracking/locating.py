@@ -15,7 +15,7 @@ from tabletop_ar.vision.locate import is_hill, locate, moved_terrain
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.changes import ChangeDetector, around
 from tabletop_ar.vision.tracking.known_tags import KnownTag, KnownTags
-from tabletop_ar.vision.tracking.reports import LastPlace, Observation
+from tabletop_ar.vision.tracking.reports import LastPlace, PieceObservation
 
 # A heading is no surer than the turn that takes the tag's corner this many pixels round.
 _TURN_PIXELS = 0.7
@@ -29,7 +29,7 @@ _COVERED_SHARE = 0.5
 
 @dataclass
 class _Located:
-    observation: Observation
+    observation: PieceObservation
     thumbnail: Pixels
     """The picture when the tag last lay there with nothing moving near it."""
     has_copy: bool = False
@@ -40,7 +40,7 @@ class PieceLocator:
     """Measures each tag once, and again only if the registration, the hills or its mounting change."""
 
     def __init__(self, camera: str) -> None:
-        self.observations: tuple[Observation, ...] = ()
+        self.observations: tuple[PieceObservation, ...] = ()
         self.last_places: dict[str, LastPlace] = {}
         self._camera = camera
         self._located: dict[KnownTag, _Located] = {}
@@ -87,10 +87,10 @@ class PieceLocator:
 
     def _observe(
         self, known: KnownTag, piece: Piece, camera: Registration, terrain: tuple[Terrain, ...], now: float
-    ) -> Observation:
+    ) -> PieceObservation:
         fix = locate(known.sighting, piece, camera, terrain)
         turn_error = math.degrees(_TURN_PIXELS * math.sqrt(2) / known.side)
-        return Observation(self._camera, piece.id, fix.pose, fix.error, now, turn_error=turn_error)
+        return PieceObservation(self._camera, piece.id, fix.pose, fix.error, now, turn_error=turn_error)
 
     def _judge_last_places(self, picture: Picture, layout: Layout, registration: Registration) -> None:
         for seen in self.observations:
@@ -118,7 +118,7 @@ def _mounts(layout: Layout) -> object:
     return hills, [(piece.id, piece.mount, piece.elevation) for piece in layout.tagged.values()]
 
 
-def _with_hills_moved(layout: Layout, hills: tuple[Observation, ...]) -> tuple[Terrain, ...]:
+def _with_hills_moved(layout: Layout, hills: tuple[PieceObservation, ...]) -> tuple[Terrain, ...]:
     """The terrain, with each hill where its tag is seen, unless that could be a spare copy."""
     on_table = [each for each in hills if not is_off_table(layout.size, each.pose.at, each.error)]
     copies = Counter(each.piece for each in on_table)

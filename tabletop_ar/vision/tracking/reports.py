@@ -33,7 +33,7 @@ class Targets:
 
 
 @dataclass(frozen=True)
-class Observation:
+class PieceObservation:
     """A piece, as one camera sees it at rest. It is repeated unchanged until the piece is measured again."""
 
     camera: str
@@ -57,7 +57,7 @@ class CameraReport:
 
     camera: str
     time: float
-    observations: tuple[Observation, ...] = ()
+    observations: tuple[PieceObservation, ...] = ()
     """A tag that is in the picture twice gives two."""
     last_places: Mapping[str, LastPlace] = field(default_factory=dict)
     """For each piece with one copy of its tag gone from the table and another in sight."""

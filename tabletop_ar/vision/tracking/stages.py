@@ -11,7 +11,7 @@ from tabletop_ar.vision.readers.small.light import Blur, Grey
 from tabletop_ar.vision.readers.stock import TagSighting
 from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.changes import Region
-from tabletop_ar.vision.tracking.reports import Observation
+from tabletop_ar.vision.tracking.reports import PieceObservation
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class ReadRequest:
     """The pieces' tags that are not among `found`."""
     lifted: Mapping[int, float]
     """Those of `wanted` whose pieces were in sight before, and when each was last seen."""
-    by_look: Mapping[int, Observation]
+    by_look: Mapping[int, PieceObservation]
     """Where the look stage puts the pieces of `wanted` tags, surely or not."""
 
 
@@ -55,7 +55,7 @@ class LookRequest:
     """For each cell of the picture's thumbnail, whether it and its surroundings are at rest."""
     changed: Sequence[Region]
     """Ground that has come to rest looking different, in this very frame."""
-    by_tag: Sequence[Observation]
+    by_tag: Sequence[PieceObservation]
     """The pieces whose tags this camera reads."""
     lifted: Mapping[str, float]
     """The ids of the pieces that no camera sees any more, and when each was last seen."""
@@ -64,6 +64,6 @@ class LookRequest:
 class LookStage(Protocol):
     """Follows pieces by their appearance."""
 
-    def step(self, request: LookRequest) -> Sequence[Observation]:
+    def step(self, request: LookRequest) -> Sequence[PieceObservation]:
         """Called with every frame. Returns every piece that it sees, or thinks likely, with `by="look"`."""
         ...

@@ -16,7 +16,7 @@ from tabletop_ar.vision.tracking.averaging import AVERAGED_BELOW, FrameAverager
 from tabletop_ar.vision.tracking.camera_pose.keeper import RegistrationKeeper
 from tabletop_ar.vision.tracking.changes import ChangeDetector, Region
 from tabletop_ar.vision.tracking.known_tags import KnownTag, KnownTags
-from tabletop_ar.vision.tracking.reports import Observation, Targets
+from tabletop_ar.vision.tracking.reports import PieceObservation, Targets
 from tabletop_ar.vision.tracking.stages import ReadRequest
 from tabletop_ar.vision.tracking.sweep import Sweep
 from tabletop_ar.vision.tracking.tag_readers import TagReaders
@@ -68,7 +68,7 @@ class TagSearch:
         now: float,
         departed: Sequence[KnownTag],
         targets: Targets,
-        by_look: Sequence[Observation],
+        by_look: Sequence[PieceObservation],
         knocked_at: float,
     ) -> list[Region]:
         """Search all that is due, and return the regions that had changed."""
@@ -91,7 +91,12 @@ class TagSearch:
         return changed
 
     def _read(
-        self, grey: Pixels, due: Flags, targets: Targets, by_look: Sequence[Observation], knocked_at: float
+        self,
+        grey: Pixels,
+        due: Flags,
+        targets: Targets,
+        by_look: Sequence[PieceObservation],
+        knocked_at: float,
     ) -> None:
         tags, changes, layout, before = self._tags, self._changes, targets.layout, self._keeper.registration
         astray = [a.size for a in layout.anchors if not any(known.in_place for known in tags.of(a.tag))]
@@ -159,7 +164,7 @@ class TagSearch:
         regions: Sequence[Region],
         targets: Targets,
         registration: Registration,
-        by_look: Sequence[Observation],
+        by_look: Sequence[PieceObservation],
     ) -> ReadRequest:
         found = [known.sighting for known in self._tags if known.in_place]
         in_sight = {each.tag for each in found}

@@ -19,7 +19,7 @@ from tabletop_ar.vision.tracking.changes import ChangeDetector, Region
 from tabletop_ar.vision.tracking.known_tags import KnownTags
 from tabletop_ar.vision.tracking.locating import PieceLocator
 from tabletop_ar.vision.tracking.picture_quality import PictureQuality
-from tabletop_ar.vision.tracking.reports import CameraReport, Observation, Targets
+from tabletop_ar.vision.tracking.reports import CameraReport, PieceObservation, Targets
 from tabletop_ar.vision.tracking.stages import LookRequest, LookStage
 from tabletop_ar.vision.tracking.tag_readers import TagReaders
 from tabletop_ar.vision.tracking.tag_search import TagSearch
@@ -57,7 +57,7 @@ class CameraTracker:
         self._camera, self._lens_for, self._new_readers, self._new_look = camera, lens_for, readers, look
         self._started_for: tuple[Size, Family, tuple[Point, ...]] | None = None
         self._knocks: KnockCorrector
-        self._by_look: tuple[Observation, ...] = ()
+        self._by_look: tuple[PieceObservation, ...] = ()
         self._mirrored, self._mirror_tried = False, -math.inf
 
     def step(self, frame: Frame, targets: Targets) -> CameraReport | None:
@@ -144,7 +144,7 @@ class CameraTracker:
 
     def _follow_by_look(
         self, frame: Frame, targets: Targets, changed: Sequence[Region]
-    ) -> tuple[Observation, ...]:
+    ) -> tuple[PieceObservation, ...]:
         if self._look is None:
             return ()
         calm, by_tag = self._changes.calm, self._locator.observations
