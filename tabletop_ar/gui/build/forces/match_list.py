@@ -65,7 +65,7 @@ class MatchList(QScrollArea):
         self._waiting: Sequence[MatchLine] | None = None
         self._next_batch = QTimer(self)
         self._next_batch.setSingleShot(True)
-        self._next_batch.timeout.connect(lambda: self._waiting and self.show_lines(self._waiting))
+        self._next_batch.timeout.connect(lambda: self.show_lines(self._waiting) if self._waiting else None)
         page = QWidget()
         self._grid = QGridLayout(page)
         self._grid.setContentsMargins(0, 0, 6, 0)
