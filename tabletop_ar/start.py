@@ -74,13 +74,20 @@ def _apt_get(*arguments: str) -> bool:
     return subprocess.call(command, stdout=sys.stderr) == 0
 
 
+def _made_by_another_python() -> bool:
+    """One version's environment cannot be brought up to date by another."""
+    settings = ENVIRONMENT / "pyvenv.cfg"
+    return settings.is_file() and f"= {_VERSION}.".encode() not in settings.read_bytes()
+
+
 def _install_project(testing: bool) -> None:
     wanted = hashlib.sha256((CHECKOUT / "pyproject.toml").read_bytes() + bytes(CHECKOUT)).hexdigest()
     stamps = [ENVIRONMENT / name for name in ("installed", "installed-for-tests")[: 1 + testing]]
     if PYTHON.exists() and all(stamp.is_file() and stamp.read_text() == wanted for stamp in stamps):
         return
     print(f"Installing into {ENVIRONMENT}. This takes a minute or two, once.", file=sys.stderr)
-    if subprocess.call([sys.executable, "-m", "venv", str(ENVIRONMENT)], stdout=sys.stderr):
+    afresh = ["--clear"] if _made_by_another_python() else []
+    if subprocess.call([sys.executable, "-m", "venv", *afresh, str(ENVIRONMENT)], stdout=sys.stderr):
         shutil.rmtree(ENVIRONMENT, ignore_errors=True)
         sys.exit(f"{ENVIRONMENT} could not be made. On Debian or Ubuntu: sudo apt-get install python3-venv")
     # Wheels only, so that an unsupported computer gets a sentence rather than a compiler's errors.

@@ -49,3 +49,14 @@ def test_every_computer_gets_exactly_one_tag_library(python, system, machine, pu
     offered = [Requirement(line) for line in project["project"]["dependencies"] if "apriltags" in line]
     chosen = [each.name for each in offered if each.marker.evaluate(computer)]
     assert chosen == ["pupil-apriltags" if pupil_has_wheels and python != "3.14" else "pyapriltags"]
+
+
+@pytest.mark.parametrize(("made_by", "cleared"), [("3.13.5", True), ("3.14.0", False)])
+def test_an_environment_of_another_python_is_made_afresh(monkeypatch, tmp_path, made_by, cleared):
+    (tmp_path / "pyvenv.cfg").write_text(f"home = /usr/bin\nversion = {made_by}\n")
+    commands = []
+    monkeypatch.setattr(start, "_VERSION", "3.14")
+    monkeypatch.setattr(start, "ENVIRONMENT", tmp_path)
+    monkeypatch.setattr("subprocess.call", lambda command, **_: commands.append(command))
+    start._install_project(testing=False)
+    assert ("--clear" in commands[0]) == cleared

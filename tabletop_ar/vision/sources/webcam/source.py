@@ -20,7 +20,8 @@ from tabletop_ar.vision.sources.webcam.raw_jpeg import jpeg_pictures
 
 # The camera finds its own focus and exposure for this long before they are locked.
 WARM_UP_SECONDS = 3.0
-_RAW_TRIAL_FRAMES = 20
+# Enough for an automatic exposure to settle again once FFmpeg has opened the camera.
+_RAW_TRIAL_FRAMES = 45
 _LOG_LINES = 60
 
 # Each mode tried restarts the camera, so what the chooser's preview learnt is kept for the game.
