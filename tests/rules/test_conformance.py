@@ -1,4 +1,4 @@
-"""What every rule system must do, checked on every system that is installed and on the example file."""
+"""What every rule system must do, checked on every system that is installed and on the example files."""
 
 import json
 import random
@@ -12,13 +12,17 @@ from hypothesis import strategies as st
 
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.views.view import View
+from tabletop_ar.rules.changed_units import ChangedUnits
 from tabletop_ar.rules.outcomes import BLOCKED, COVERS
 from tabletop_ar.rules.registry import catalogue, load_rules
 from tabletop_ar.scenario.files.reading import read_scenario
+from tabletop_ar.table.pose import Pose
 from tests.rules.skirmish import all_pairs, seeds, situation_of, transformed, whole_number_table
 
 SAMPLES = files("tabletop_ar") / "samples"
-NAMES = [listing.name for listing in catalogue()] + ["night-raid"]
+NAMES = [listing.name for listing in catalogue()] + sorted(
+    path.name.removesuffix(".toml") for path in (SAMPLES / "rules").iterdir()
+)
 SCENARIOS = {name: read_scenario(SAMPLES / f"{name}.toml") for name in NAMES}
 BOOKS = {name: load_rules(each.rules, {}, each.rules_text) for name, each in SCENARIOS.items()}
 SYSTEMS = {name: next(rules for rules in book.systems if rules.name == name) for name, book in BOOKS.items()}
@@ -38,6 +42,12 @@ def columns(verdicts):
     return {
         key.name: getattr(verdicts, key.name) for key in fields(verdicts) if key.name != "details"
     } | dict(verdicts.details)
+
+
+def taken_away(units, index):
+    """The change in which one unit goes far off."""
+    now = (*units[:index], replace(units[index], pose=Pose(900, 900)), *units[index + 1 :])
+    return ChangedUnits(units, now, np.arange(len(units)) == index)
 
 
 def assert_same(found, expected):
@@ -83,16 +93,21 @@ def test_it_answers_for_no_pairs(system):
 @every_base
 @settings(max_examples=8)
 @given(seeds)
-def test_a_verdict_rests_on_its_own_two_units(system, seed):
+def test_a_verdict_rests_only_on_the_units_that_are_said_to_affect_it(system, seed):
     situation = table(system, seed, 0.05)
     observers, targets = all_pairs(situation)
     together = columns(system.judge(situation, observers, targets))
     assert set(together["cover"].tolist()) <= set(range(len(COVERS)))
     assert (together["range"] >= 0).all()
+    units = situation.board.units
     for pair in random.Random(seed).sample(range(len(observers)), 5):
-        two = tuple(situation.board.units[end[pair]] for end in (observers, targets))
+        few = (units[observers[pair]], units[targets[pair]])
+        few += tuple(unit for unit in units if unit not in few)
+        for index in range(len(few) - 1, 1, -1):
+            if not system.pairs_affected(taken_away(few, index))[0, 1]:
+                few = few[:index] + few[index + 1 :]
         alone = system.judge(
-            replace(situation, board=replace(situation.board, units=two)), *np.array([[0], [1]])
+            replace(situation, board=replace(situation.board, units=few)), *np.array([[0], [1]])
         )
         assert_same(columns(alone), {key: values[pair : pair + 1] for key, values in together.items()})
 

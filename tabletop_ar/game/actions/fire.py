@@ -111,8 +111,11 @@ def latest_volley(position: Position, at: Iterable[Unit] | None = None) -> dict[
     return {key: shot for key, shot in shots.items() if shot["volley"] == last}
 
 
-def note_shot(draft: Draft, name: str, arguments: Arguments) -> None:
-    """Keep a shot, if the action that has just been accepted is any system's Fire."""
+def note_shot(draft: Draft, name: str, arguments: Arguments, hits: int | None = None) -> None:
+    """Keep a shot, if the action that has just been accepted is any system's Fire.
+
+    `hits` is given by rules that have rolled for them.
+    """
     firer, target, before = arguments.get("unit"), arguments.get("target"), draft.before
     if name == PLAIN_FIRE.name and isinstance(firer, Unit) and isinstance(target, Unit):
         shot = StoredShot(
@@ -125,6 +128,8 @@ def note_shot(draft: Draft, name: str, arguments: Arguments) -> None:
         )
         if "destroyed" in arguments:  # these rules take the result with the fire, and say when it counts
             shot["settled"] = True
+        if hits is not None:
+            shot["hits"], shot["settled"] = hits, True
         draft.set(sections.SHOT, f"{draft.number} {len(draft.changes.get(sections.SHOT, ()))}", shot)
 
 

@@ -135,7 +135,7 @@ def _draft_action(draft: Draft, request: ActionRequest, dice: Dice) -> Outcome:
         else:
             outcome = rules.act(draft.situation, action.name, values, dice)
         if outcome.accepted:
-            fire.note_shot(draft, action.name, values)
+            fire.note_shot(draft, action.name, values, outcome.details.get("hits"))
             draft.apply(outcome)
         return outcome
 

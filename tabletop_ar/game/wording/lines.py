@@ -131,6 +131,8 @@ def _merged(lines: list[LogLine], split: list[list[_Part]], formations: Formatio
                 # Only the first verb can be put in the plural, so a longer sentence stays singular.
                 rest = " ".join(part for part in split[0] if isinstance(part, str))
                 simple, whole = not re.search(r"\b(its?|and)\b|\. \w", rest), subject == formation.name
+                if re.search(r": \d+ hit", rest):  # each model's own, which must not read as the total
+                    simple = whole = False
                 plural = simple and (not whole or bool(re.search("[a-rt-z]s$", subject)))
                 words.append(subject if simple or whole else f"Each of {subject.replace(' of ', ' in ', 1)}")
     return LogLine.join(words)

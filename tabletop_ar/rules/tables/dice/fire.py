@@ -11,13 +11,14 @@ from tabletop_ar.rules.audience import knows
 from tabletop_ar.rules.contract import Action, Arguments, Situation
 from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.fields import Field, plain_word
-from tabletop_ar.rules.outcomes import Change, Outcome, Put, Step, refusal
+from tabletop_ar.rules.outcomes import Change, Choice, Notice, Outcome, Put, Step, refusal
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.rules.tables.dice.modifiers import Modifiers, checked_weapon_name
 from tabletop_ar.rules.tables.dice.shots import Shot, Shots, ShotTest, ToHit, band_in_doubt, weapons_fired_by
 from tabletop_ar.rules.tables.dice.tally import Tally
 from tabletop_ar.rules.tables.dice.target_number import read_throw
-from tabletop_ar.rules.tables.keys.counters import read_counter_changes, with_counters_added
+from tabletop_ar.rules.tables.keys.conditions import Condition
+from tabletop_ar.rules.tables.keys.counters import counter_steps, read_counter_changes, with_counters_added
 from tabletop_ar.rules.tables.keys.reader import FileReader, flag_key
 from tabletop_ar.rules.tables.orders.watching import UNIT, only_a_marker
 from tabletop_ar.rules.tables.part import Part, is_own, own_units
@@ -46,6 +47,8 @@ class Fire(Part):
     to_hit: ToHit | None
     each_hit: dict[str, int]
     """Added to the target's counters."""
+    casualty_if: Condition | None
+    """The referee is asked whether to remove a unit that fits."""
 
     @classmethod
     def read(cls, reader: FileReader) -> Self | None:
@@ -58,6 +61,7 @@ class Fire(Part):
             reader.status(section, required=not has_dice),
             _to_hit(reader, section) if has_dice else None,
             read_counter_changes(reader, section, "each_hit"),
+            reader.condition_in_play(section, "casualty_if"),
         )
 
     def actions(self) -> Iterator[Action]:
@@ -85,6 +89,13 @@ class Fire(Part):
 
     def on_phase(self, situation: Situation, dice: Dice) -> Outcome:
         return Outcome(changes=self._fired.cleared(situation))
+
+    def notices(self, situation: Situation) -> Iterator[Notice]:
+        own = own_units(situation) if self.casualty_if else []
+        for unit, traits in zip(own, self.game.traits(situation, own) if own else (), strict=True):
+            if self.casualty_if and self.casualty_if.fits(traits, unit.counters):
+                remove = Choice("Casualty", "casualty", {"unit": unit.id})
+                yield Notice(f"{unit.name} is out of the fight.", unit.id, (remove,))
 
     def remarks(self, situation: Situation, unit: Unit) -> Iterator[str]:
         if not self.status and is_own(situation, unit) and self._fired.count(situation, unit):
@@ -177,15 +188,16 @@ class Fire(Part):
             reach = f"the {only}" if only else "any weapon"
             return None, refusal(f"{target.name} is not within the range of {reach} of {unit.name}.")
         shown = length_against(situation, inches, *(band.limit for band in shot.weapon.bands))
+        text = f"{unit.name} at {target.name} {shot.words}."
+        if not shot.chance:
+            return None, refusal(f"{text} It cannot hit.", chance=shot.chance)
         steps = (
-            Step("measurement", f"The range is {shown}."),
-            *shot.steps,
+            Step("rule", text),
+            Step("measurement", f"The range is {shown}, for the {shot.weapon.name}."),
+            shot.steps[1],
             *band_in_doubt(observation, terms, 0, shot.weapon),
         )
         details = {"range": round(inches, 3), "weapon": shot.weapon.name, "to_hit": shot.needs}
-        if not shot.chance:
-            return None, refusal(f"{unit.name} cannot hit: its {steps[1].text}", chance=shot.chance)
-        text = f"{unit.name} at {target.name}: {steps[1].text}"
         return shot, Outcome(text, steps, chance=shot.chance_of_a_hit, details=details)
 
     def _rolled(
@@ -202,12 +214,7 @@ class Fire(Part):
             changes.append(Put(replace(unit, status=unit.status | {self.status})))
         if hits and self.each_hit:
             changes.append(Put(struck := with_counters_added(target, self.each_hit, hits)))
-            now = (
-                f"{name} {count}"
-                for name, count in struck.counters.items()
-                if count != target.counters.get(name)
-            )
-            result += "".join(f", {words}" for words in now)
+            steps += counter_steps(target, struck)
         text = f"{unit.name} fires at {target.name}: {result}."
         return replace(
             aim,

@@ -56,7 +56,8 @@ class Shot:
         odds = f"The chance of a hit is {chance_words(self.chance)}"
         if self.count > 1 and 0 < self.chance < 1:
             odds += f" for each of {self.count} shots, and {chance_words(self.chance_of_a_hit)} in all"
-        return Step("rule", f"{self.weapon.name} {self.words}."), Step("rule", f"{odds}.")
+        named = "A shot" if self.weapon is _ANY_WEAPON else f"A shot with the {self.weapon.name}"
+        return Step("rule", f"{named} {self.words}."), Step("rule", f"{odds}.")
 
 
 class Shots:

@@ -31,7 +31,7 @@ from tabletop_ar.rules.tables.sight.observation import (
 )
 from tabletop_ar.rules.wording import listed
 from tabletop_ar.table.figures import Figure, Ring
-from tabletop_ar.table.pieces import Unit
+from tabletop_ar.table.pieces import BLIND, Unit
 from tabletop_ar.table.pose import Flags
 from tabletop_ar.table.ranges import SLACK
 from tabletop_ar.table.weapons import Band, Weapon
@@ -283,8 +283,9 @@ class AttemptTest(SightTest):
                 yield Step("rule", f"{name} {why}, so it needs no roll.")
             return
         yield Step("rule", f"{name} is hidden, and is spotted only by a roll.")
-        board = self.situation.board
-        if pair.target.id in self._in_blinds or board.by_id.get(pair.target.id, pair.target).is_blind:
+        # An attempt on a Blind is made on its marker, whose type is not that of the unit judged here.
+        tested = (word for one in self._part.modifiers.each if one.target for word in one.target.words)
+        if pair.target.id in self._in_blinds or not {BLIND, *self.game.file.types}.isdisjoint(tested):
             return
         wanted = terms.noted["needs_roll"]
         attempts = terms.once("attempts", lambda: self._part.attempts_among(self.observation, terms, wanted))

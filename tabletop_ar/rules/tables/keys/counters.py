@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from tabletop_ar.problems import Problem, suggestion
+from tabletop_ar.rules.outcomes import Step
 from tabletop_ar.rules.profiles.values import LARGEST_COUNT, parse_counters, parse_text
 from tabletop_ar.rules.tables.keys.conditions import counter_called
 from tabletop_ar.rules.tables.keys.reader import FileReader
@@ -33,6 +34,14 @@ def with_counters_added(unit: Unit, changes: Mapping[str, int], times: int = 1) 
         former = counters.get(name, 0)
         counters[name] = min(max(former + change * times, min(former, 0)), LARGEST_COUNT)
     return replace(unit, counters=counters)
+
+
+def counter_steps(before: Unit, after: Unit) -> list[Step]:
+    """A step for each of a unit's counters that has changed."""
+    changed = (
+        (name, count) for name, count in after.counters.items() if before.counters.get(name, 0) != count
+    )
+    return [Step("rule", f"{after.name}: {name} {count}.") for name, count in changed]
 
 
 def _declared(reader: FileReader, written: str) -> str:

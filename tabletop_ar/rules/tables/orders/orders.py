@@ -11,7 +11,7 @@ from tabletop_ar.rules.dice import Dice
 from tabletop_ar.rules.fields import Field
 from tabletop_ar.rules.outcomes import Notice, Outcome, Put, Step, refusal
 from tabletop_ar.rules.tables.keys.conditions import Condition
-from tabletop_ar.rules.tables.keys.counters import read_counter_changes, with_counters_added
+from tabletop_ar.rules.tables.keys.counters import counter_steps, read_counter_changes, with_counters_added
 from tabletop_ar.rules.tables.keys.reader import LONGEST, FileReader
 from tabletop_ar.rules.tables.keys.values import flag_of, numbered, text_of
 from tabletop_ar.rules.tables.part import Part, own_units, starts_turn
@@ -104,10 +104,7 @@ class Orders(Part):
             steps.append(Step("rule", f"{unit.name} {may}."))
         if not order.may_fire:
             steps.append(Step("rule", f"{unit.name} may not fire."))
-        changed = (
-            (name, count) for name, count in ordered.counters.items() if unit.counters.get(name, 0) != count
-        )
-        steps += (Step("rule", f"{unit.name}: {name} {count}.") for name, count in changed)
+        steps += counter_steps(unit, ordered)
         return Outcome(text, tuple(steps), (Put(ordered),), told={unit.side: text})
 
     def lapse(self, situation: Situation, unit: Unit) -> Unit:
