@@ -7,10 +7,13 @@ import typer
 
 from tabletop_ar.problems import Problem
 
+_SAMPLES = Path(__file__).parents[1] / "samples"
+
 
 def command(
     system: Annotated[
-        str | None, typer.Argument(metavar="[SYSTEM]", help="A system's name, or a rules file to check.")
+        str | None,
+        typer.Argument(metavar="[SYSTEM]", help="A system, an example game, or a rules file to check."),
     ] = None,
     copy: Annotated[
         Path | None, typer.Option(metavar="FILE.toml", help="Save the system's tables, to change them.")
@@ -26,6 +29,8 @@ def command(
             print(f"{listing.name:28}{listing.title}{'' if listing.base else ' (add-on)'}")
         return
     name = system or DEFAULT_SYSTEM
+    if name in (examples := {path.stem: path for path in (_SAMPLES / "rules").glob("*.toml")}):
+        name = str(examples[name])
     found = find_system(name, read_text(Path(name)) if is_rules_file(name) else "")
     if copy is None:
         print("\n".join(describe(found())))

@@ -106,6 +106,7 @@ def needs_no_form(action: Action, values: Mapping[str, Any]) -> bool:
     left = [field for field in action.fields if field.name not in values]
     aimed = any(field.kind == "point" and field.name in values for field in action.fields)
     aimed |= action is PLAIN_FIRE  # its form, in the Play menu, is only for indirect fire
+    aimed |= action.name == FIRE and [field.name for field in left] == ["weapon"]  # the rules take the best
     aimed |= action.name == FIRE and isinstance(values.get(action.fields[0].name), tuple)
     return not any(field.required for field in left) if aimed else not left and not _has_choice(action)
 

@@ -49,6 +49,8 @@ class Status:
     """A letter that toggles it in the window."""
     secret: bool = False
     """An order rather than something to be seen: the enemy never learns it."""
+    has_action: bool = False
+    """An action gives it, so it needs no button of its own."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from shapely import Polygon
 
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.views.view import View
@@ -48,6 +49,14 @@ def taken_away(units, index):
     """The change in which one unit goes far off."""
     now = (*units[:index], replace(units[index], pose=Pose(900, 900)), *units[index + 1 :])
     return ChangedUnits(units, now, np.arange(len(units)) == index)
+
+
+def without_overlaps(situation):
+    kept = []
+    for unit in situation.board.units:
+        if not any(Polygon(unit.footprint).intersection(Polygon(u.footprint)).area > 1e-9 for u in kept):
+            kept.append(unit)
+    return replace(situation, board=replace(situation.board, units=tuple(kept)))
 
 
 def assert_same(found, expected):
@@ -144,6 +153,8 @@ def test_pieces_placed_exactly_make_no_close_calls(system, seed):
 )
 def test_moving_turning_or_mirroring_a_whole_table_changes_no_verdict(system, seed, degrees, shift, mirror):
     situation = table(system, seed, count=24)
+    if system.options.get("units_block"):  # of two models that run through each other, neither is in front
+        situation = without_overlaps(situation)
     moved = replace(situation, board=transformed(situation.board, degrees, shift, mirror))
     pairs = all_pairs(situation)
     assert_same(columns(system.judge(moved, *pairs)), columns(system.judge(situation, *pairs)))

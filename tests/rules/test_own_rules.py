@@ -184,4 +184,6 @@ def test_the_rules_command_copies_tables_and_checks_them(tmp_path):
     copy.write_text(edited(("[80, 35, 20]", "[80, 35]"), text=LightningWar.source_text), encoding="utf-8")
     assert 'row 5 "Vehicle, Stationary", ranges' in run("rules", copy).err
     assert "already there" in run("rules", "lightning-war", "--copy", copy).err
+    assert run("rules", "heads-down", "--copy", tmp_path / "ours.toml").status == 0
+    assert "hedge (like wall)" in run("rules", tmp_path / "ours.toml").out
     assert "not made of tables" in run("rules", "line-of-sight", "--copy", tmp_path / "other.toml").err

@@ -53,6 +53,7 @@ def selection_card(
     statuses = [
         StatusSwitch(status.name, status.help, all(status.name in unit.status for unit in units))
         for status in (view.rules.statuses if own else ())
+        if not status.has_action
     ]
     holder = view.board.formations.holding([unit.id for unit in units])
     larger = (each.ids for each in (holder.upwards() if holder else ()) if len(each.ids) > len(units))

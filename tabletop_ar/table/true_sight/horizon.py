@@ -200,7 +200,8 @@ class HorizonFinder:
         near, foot, top = self.silhouettes.gradients(
             looks.observer[look], unit, looks.along_x[look], looks.along_y[look]
         )
-        real = (near < looks.reach[look]) & (foot < looks.high[look])  # an aircraft overhead hides nothing
+        # One that only shares the target's place hides nothing, and nor does an aircraft overhead.
+        real = (near < looks.reach[look] - SKIN) & (foot < looks.high[look])
         found.raise_to(index[look[real]], top[real], near[real], unit[real] + len(self.stands.ground.layers))
 
     def _slopes_and_smoke(self, looks: Looks, index: Indices, found: Horizons) -> None:

@@ -8,6 +8,8 @@ from tabletop_ar.table.true_sight.directions import Screens
 
 _TINY = 1e-9
 _EITHER_WAY = np.array([[1.0], [-1.0]])
+_ON_RIM = 1 + 1e-9
+"""An eye exactly on a base's rim is over it, however the table is turned."""
 
 
 class Silhouettes:
@@ -33,10 +35,10 @@ class Silhouettes:
         squared = np.maximum(right * right + forward * forward, 1.0)
         aside = np.sqrt(squared - 1) * _EITHER_WAY
         across, along = (right - aside * forward) / squared, (forward + aside * right) / squared
-        over_base = squared <= 1
+        over_base = squared <= _ON_RIM
         if (square := self._square[units]).any():
             # From beside a face these are its two corners; from off a corner, the two next to it.
-            column, row = (np.sign(each) * (np.abs(each) > 1) for each in (right, forward))
+            column, row = (np.sign(each) * (np.abs(each) > _ON_RIM) for each in (right, forward))
             across = np.where(square, np.where(row == 0, column, -_EITHER_WAY * row), across)
             along = np.where(square, np.where(column == 0, row, _EITHER_WAY * column), along)
             over_base = np.where(square, (column == 0) & (row == 0), over_base)

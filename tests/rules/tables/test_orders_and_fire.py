@@ -176,12 +176,20 @@ def test_an_order_sets_the_move_until_the_turn_ends(move, inches):
     assert game.view().movements["A"].allowance == 6 and not game.units["A"].status
 
 
+def test_a_new_order_takes_the_place_of_the_old():
+    game = OwnGame(f'{HEAD}[[order]]\nname = "walk"\n[[order]]\nname = "run"', red(), blue(40))
+    game.act("order-walk", unit="A")
+    game.act("order-run", unit="A")
+    assert game.units["A"].status == {"run"}
+
+
 def test_an_order_may_be_limited_secret_bar_fire_and_change_counters():
     orders = '[[order]]\nname = "rally"\nwhen = "pins 1+"\nmay_fire = false\nsecret = true\n'
     orders += "counters = { pins = -3 }"
     game = OwnGame(fire(more=orders), red(counters={"pins": 2}), blue(20))
     assert "needs: pins 1+" in game.act("order-rally", unit="B").text
     assert game.act("order-rally", unit="A").accepted and game.units["A"].counters == {"pins": 0}
+    assert "already has" in game.act("order-rally", unit="A").text
     assert "cannot fire" in game.act("fire", unit="A", target="B").text
     assert "rally" not in game.known_to("Blue").casefold()
 

@@ -145,6 +145,12 @@ def test_a_misspelt_kind_is_answered_with_the_files_own():
         parse_scenario(text, SAMPLES / "heads-down.toml")
 
 
+def test_a_types_counters_join_those_that_every_unit_has():
+    rules = load_rules(["club.toml"], {}, HEAD + "counters = { luck = 2 }")
+    assert rules.defaults_for("chief").counters == {"pins": 0, "luck": 2}
+    assert rules.defaults_for("foot").counters == {"pins": 0}
+
+
 def test_a_unit_takes_what_it_does_not_give_from_its_type():
     rules, units = load_rules(PLATOON.rules, {}, PLATOON.rules_text), {u.name: u for u in PLATOON.units}
     assert (units["Able 1"].height, units["Able 1"].counters, units["Baker 2"].counters) == (

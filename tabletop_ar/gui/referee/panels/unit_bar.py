@@ -88,7 +88,7 @@ class UnitBar(QFrame):
         self._rules, self.chips = rules, {}
         clear_layout(self._chip_row)
         letters = status_keys(rules)
-        for status in rules.statuses:
+        for status in (each for each in rules.statuses if not each.has_action):
             words = status.name.replace("-", " ").capitalize()
             text = f"{words} ({letters[status.name][0]})" if status.name in letters else words
             chip = self.chips[status.name] = button(

@@ -76,7 +76,7 @@ class Fire(Part):
         weapons = (
             w for unit in own_units(situation) for w in self.game.system.weapons_of(unit, unit.weapons)
         )
-        return {"weapon": sorted({weapon.name for weapon in weapons})} if self.to_hit else {}
+        return {"weapon": ["", *sorted({weapon.name for weapon in weapons})]} if self.to_hit else {}
 
     def sight_test(self, observation: Observation) -> SightTest | None:
         return ShotTest(observation, self.to_hit) if self.to_hit else None
@@ -208,7 +208,9 @@ class Fire(Part):
         totals = throw.totals(faces)
         hits = sum(total >= shot.needs for total in totals)
         result = counted(hits, "hit") if hits else "no hit"
-        steps = [*aim.steps, Step("roll", f"{unit.name} rolls {', '.join(map(str, totals))}: {result}.")]
+        # The range and the chance have been shown already, and would make a squad's volley too long to read.
+        needs, _range, _chance, *doubts = aim.steps
+        steps = [needs, *doubts, Step("roll", f"{unit.name} rolls {', '.join(map(str, totals))}: {result}.")]
         changes: list[Change] = [self._fired.add(situation, unit)]
         if self.status:
             changes.append(Put(replace(unit, status=unit.status | {self.status})))

@@ -135,7 +135,7 @@ class SpottingAttempts(Part):
                 f"{unit.name} rolls once against every hidden enemy in its sight.", steps
             )
         found = (
-            Outcome(steps[0].text, steps, chance=attempts[0].chance)
+            Outcome(steps[0].text, steps[:1], chance=attempts[0].chance)
             if attempts
             else _out_of_sight(unit, target)
         )

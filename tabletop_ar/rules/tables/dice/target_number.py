@@ -54,9 +54,9 @@ def read_throw(reader: FileReader, section: Section, prefix: str, help: str) -> 
     if written := re.fullmatch(r"\s*(\d+)\s*\+\s*", str(section.values.get("needs"))):
         section.values["needs"] = written[1]
     reader.settings(section, prefix, (needs,))
+    least, most = (None, None) if "dice" in section.refused else (count, count * sides)
     always, never = (
-        value_of(section, Field(key, "integer", least=count, most=count * sides))
-        for key in ("always", "never")
+        value_of(section, Field(key, "integer", least=least, most=most)) for key in ("always", "never")
     )
     if always is not None and never is not None and never >= always:
         section.note("never", f"a total of {always} cannot both always and never succeed. Make this less.")

@@ -66,7 +66,7 @@ class Orders(Part):
         for section in sections:
             name = reader.new_word(section, "name", text_of(section, "name"), reader.words)
             help = text_of(section, "help", "") or "An order for this turn"
-            reader.statuses.append(Status(name, help, secret=flag_of(section, "secret")))
+            reader.statuses.append(Status(name, help, secret=flag_of(section, "secret"), has_action=True))
         orders = tuple(
             Order(
                 status.name,
@@ -89,9 +89,11 @@ class Orders(Part):
 
     def act(self, situation: Situation, action: str, arguments: Arguments, dice: Dice) -> Outcome:
         unit, order = arguments["unit"], next(order for order in self.orders if order.action == action)
-        if former := self.orders_of(unit):
-            has = f"{unit.name} already has the order {former[0].label} this turn."
-            return refusal(f"{has} To change it, undo it or clear that status.")
+        for former in self.orders_of(unit):
+            # An order that changed counters cannot simply be swapped, or it could be given again and again.
+            if former == order or former.counters:
+                return refusal(f"{unit.name} already has the order {former.label}. To change it, undo it.")
+            unit = replace(unit, status=unit.status - {former.name})
         if order.when and not order.when.fits(self.game.traits(situation, [unit])[0], unit.counters):
             return refusal(
                 f"{unit.name} cannot take the order {order.label}, which needs: {order.when.written}."
@@ -124,7 +126,7 @@ class Orders(Part):
             if len(orders := self.orders_of(unit)) > 1:
                 both = listed(order.label for order in orders)
                 yield Notice(
-                    f"{unit.name} has the orders {both}. Clear all but one of those statuses.", unit.id
+                    f"{unit.name} has the orders {both}. Clear all but one in the Units menu.", unit.id
                 )
 
 
