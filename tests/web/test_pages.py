@@ -123,13 +123,15 @@ def test_a_player_hears_what_the_referee_decided():
         blue.act("move", unit="Gun", to=[53, 14])
         assert parts(blue)["game"]["waiting"] == ["Move: Gun, to 53.0 × 14.0"]
         host.decide(host._waiting[0], approve=False).result()
+        blue.act("status", unit="Gun", status="foxholes", on=False)
         game = parts(blue)["game"]
-        assert (game["waiting"], [each["accepted"] for each in game["decided"]]) == ([], [False])
+        assert game["waiting"] == ["Gun: not foxholes"]
+        assert [each["accepted"] for each in game["decided"]] == [False]
 
 
 def test_a_turn_of_moves_does_not_bury_the_news():
     log = ["Turn 1: Observation. Red spots Foe.", "Turn 1: Fire.", "Turn 2: Movement."]
-    items = news_items([*log, *["1. Company moves 2.5 in. Tank turns 30°."] * 1000])
+    items = news_items([*log, *["3 of 1. Company move 2.5 in. Tank turns 30°."] * 1000])
     assert len(items) == MOST_ITEMS + 3
     assert [(item.kind, item.text) for item in items if item.kind != "routine"] == [
         ("heading", "Turn 2: Movement"),

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 
 from tabletop_ar.game.session import Session
 from tests.cli.running import run
@@ -26,6 +27,11 @@ def test_serve_gives_each_side_its_own_game_and_records_its_orders(tmp_path):
             assert (answer["accepted"], answer["turn"]) == (True, 1)
             assert (blue.units()["Gun"]["x"], blue.units()["Gun"]["y"]) == (52, 12)
             assert set(red.units()) == set(television.units()) == {"Tank", "Foe"}
+            assert red.act("ready").json["phase"] == "Orders" and blue.act("ready").json["accepted"]
+            deadline = time.monotonic() + 60
+            while red.ask("/api/view").json["phase"] != "Movement":  # with no referee, ready ends a phase
+                assert time.monotonic() < deadline
+                time.sleep(0.1)
             seen = red.ask("/api/view").json
         finally:
             serving.terminate()

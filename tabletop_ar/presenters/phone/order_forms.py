@@ -83,6 +83,9 @@ def order_in_words(view: View, actions: Sequence[Action], name: str, arguments: 
     """An order that has yet to be ruled on, as "Fire: Pak 40, target T-34 2"."""
     action = next((action for action in actions if action.name == name), Action(name, name))
     given = {plain_word(key): value for key, value in arguments.items() if value not in (None, "")}
+    if name == "status" and given.keys() == {"unit", "status", "on"}:
+        who, _, on = (_value_in_words(view, field, given[field.name]) for field in action.fields)
+        return f"{who}: {'not ' * (on == 'no')}{given['status']}"
     parts: list[str] = []
     for field in action.fields:
         if (key := plain_word(field.name)) in given and field.kind != "side":

@@ -11,6 +11,7 @@ from tabletop_ar.overlay.group_words import counts_words
 from tabletop_ar.table.pieces import Unit
 
 MOST_LINES = 60
+MOST_UNSEEN = 12
 MOST_PAIRS = 20
 
 
@@ -38,7 +39,8 @@ def seen_lines(view: View, units: Sequence[Unit], pair: tuple[str, str] | None) 
     parties = parties_of(board.formations, others)
     sums = between(view.sightings, parties, chosen) if is_enemy else between(view.sightings, chosen, parties)
     sums.sort(key=lambda each: (not each.observers, each.nearest.nearest_first))
-    return [_sum_line(view, each, pair, is_enemy) for each in sums[:MOST_LINES]]
+    most = min(sum(bool(each.observers) for each in sums) + MOST_UNSEEN, MOST_LINES)
+    return [_sum_line(view, each, pair, is_enemy) for each in sums[:most]]
 
 
 def _sum_line(view: View, seen: GroupSighting, pair: tuple[str, str] | None, is_enemy: bool) -> SeenLine:

@@ -14,7 +14,7 @@ import { renderUnit } from "./unit_pane.js";
 
 const PANES = ["unit", "forces", "news", "orders", "form"];
 const TOOLS_HEIGHT = 52;
-let placing = "";
+let placing = false;
 
 function received(names) {
   const { seat, game, map, selection } = page.parts;
@@ -54,8 +54,11 @@ function renderGame(game) {
 /** Where to put the model of an ambush that has been spotted: one at a time. */
 function renderPlacement([first, ...more]) {
   byId("placement").hidden = !first;
-  if (first && first.unit !== placing && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(200);
-  placing = first?.unit;
+  if (first && !placing) {
+    if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(200);
+    if (innerHeight > innerWidth && !page.form && !document.activeElement.form) page.open("map");
+  }
+  placing = Boolean(first);
   if (!first) return;
   const title = first.title + (more.length ? `, and ${more.length} more` : "");
   fill(
@@ -86,7 +89,8 @@ const problem = await useLink();
 page.render = render;
 page.map = new TableMap(byId("map"), () => page.watcher.refresh(), {
   footroom: TOOLS_HEIGHT,
-  ink: () => (Math.min(innerWidth, innerHeight) > 600 ? 1.2 : 1.05),
+  // The whole table on a phone needs small labels, or they would hide it.
+  ink: (scale) => (scale < 7 ? 0.85 : Math.min(innerWidth, innerHeight) > 600 ? 1.1 : 1),
 });
 page.watcher = new Watcher({
   question: () => ({ viewport: page.map.asked, attention: page.attention }),

@@ -46,6 +46,7 @@ export function renderTools() {
   const { game, selection } = parts;
   const trying = Boolean(attention.trial) || tool === "place";
   say(byId("hint"), form ? form.hint() : hint(selection, trying));
+  byId("hint").className = trying && attention.trial ? "warning" : "";
   const wanted = JSON.stringify([tool, trying, !attention.trial, selection.movable, game.mayMeasure, game.mayPlan]);
   if (wanted === barShown) return;
   barShown = wanted;
@@ -121,7 +122,7 @@ function tryAt(to, turnBy = 0) {
   const turn = ((page.attention.trial?.turn ?? 0) + turnBy) % 360;
   page.map.pins = [to];
   page.map.repaint();
-  page.attend({ trial: { to, turn } });
+  page.attend({ trial: { to, turn }, pair: null });
 }
 
 function endTrial() {

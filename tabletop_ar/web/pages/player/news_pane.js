@@ -23,7 +23,7 @@ export function renderNews() {
     !withContents.length && element("p.muted", {}, "Nothing has happened yet."),
     element("div.chips", {}, toggle("Show moves", showsMoves, switchMoves)),
     game.briefing.some(Boolean) && element("h3", {}, "Briefing"),
-    game.briefing.filter(Boolean).map((text) => element("p.news.briefing", {}, text)),
+    game.briefing.filter(Boolean).map((text) => element("p.news", {}, text)),
   );
 }
 

@@ -41,7 +41,7 @@ export function renderUnit() {
     element("ul.rows", {}, card.sightings.map((line) => sightingRow(line, card.why))),
   );
   pane.querySelectorAll(".scrolling").forEach((row, n) => (row.scrollLeft = scrolled[n] ?? 0));
-  if (shown !== String(units)) pane.scrollTop = 0;
+  if (shown !== String(units) || (!page.attention.pair && explained !== "null")) pane.scrollTop = 0;
   if (explained !== String(page.attention.pair)) pane.querySelector(".reasons")?.scrollIntoView({ block: "nearest" });
   [shown, explained] = [String(units), String(page.attention.pair)];
 }

@@ -52,7 +52,7 @@ if (location.hash) {
 
 const table = new TableMap(byId("map"), () => watcher.refresh(), {
   dark: () => true,
-  ink: () => Math.min(Math.max(byId("map").clientWidth / 950, 1), 4),
+  ink: () => Math.min(Math.max(byId("map").clientWidth / 950, 0.7), 4),
 });
 const watcher = new Watcher({
   question: () => ({ public: true, viewport: table.asked }),

@@ -79,7 +79,7 @@ export class TableMap {
   /** Have the server draw for the viewport as it now is. */
   settle() {
     if (!this.viewport) return;
-    this.asked = { ...this.viewport, ink: this.ink(), dark: this.dark() };
+    this.asked = { ...this.viewport, ink: this.ink(this.viewport.scale), dark: this.dark() };
     this.repaint();
     this.settled();
   }

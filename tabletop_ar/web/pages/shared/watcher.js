@@ -95,6 +95,7 @@ export class Watcher {
   showAge() {
     const age = Date.now() - this.heardAt;
     const words = age < 90000 ? `${Math.round(age / 1000)} s` : `${Math.round(age / 60000)} min`;
-    this.stale(this.failing || age > STALE_MS ? `Not live: this is ${words} old. Reconnecting…` : "");
+    if (age > STALE_MS) this.stale(`Not live: this is ${words} old. Reconnecting…`);
+    else this.stale(this.failing ? "Not live. Reconnecting…" : "");
   }
 }
