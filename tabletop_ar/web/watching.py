@@ -7,6 +7,7 @@ ever queued for a slow phone, and a change that alters no part of a side's page 
 import asyncio
 import contextlib
 import json
+import threading
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
@@ -43,7 +44,7 @@ class WatchRoutes:
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._edges: dict[tuple[str | None, int], int | None] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._changed = asyncio.Event()
+        self._changed, self._drawing = asyncio.Event(), threading.Lock()
 
     async def view(self, request: web.Request) -> web.Response:
         """GET /api/view: the JSON of `replay --side`, with the side's log."""
@@ -68,7 +69,7 @@ class WatchRoutes:
             changed = self._changed
             parts = {"seat": self._seat_part(seat)}
             if seat.admitted:
-                parts |= await self._work(seat, lambda cache: page_parts(cache, asked, self._sources(cache)))
+                parts |= await self._work(seat, partial(self._parts, asked))
             fresh = {name: part for name, part in parts.items() if asked.have.get(name) != part.digest}
             if fresh or not await _is_set_by(changed, deadline) or _has_hung_up(request):
                 break
@@ -124,6 +125,11 @@ class WatchRoutes:
             self._feeds[seat.side] = ViewerFeed(self._host, seat.viewer, self.wake)
         async with self._turns[seat.key_hash]:
             return await self._feeds[seat.side].work(job)
+
+    def _parts(self, asked: WatchMessage, cache: UpdateCache) -> dict[str, PagePart]:
+        """The sides take turns: Python would draw no faster on two threads, and the window would get less."""
+        with self._drawing:
+            return page_parts(cache, asked, self._sources(cache))
 
     def _seat_part(self, seat: Seat) -> PagePart:
         approval = self._host.needs_approval and seat.admitted and not seat.viewer.is_public

@@ -1,7 +1,7 @@
-"""The delay until a move is on 12 phones, with 200 units. Run: python -m tests.benchmarks.phones [loose]
+"""The delay until a move is on 12 phones, with 200 units. Run: python -m tests.benchmarks.phones [alike]
 
 Each phone is a thread that asks as the page does, with its own size and zoom, and half of them have a
-company selected. With "loose", no unit is in a detachment, so every one has its own label.
+company selected. With "alike", all show the whole table at their own sizes, with nothing selected.
 """
 
 import json
@@ -11,7 +11,6 @@ import tempfile
 import time
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 
 from tabletop_ar.game.record.actor import REFEREE
@@ -19,13 +18,13 @@ from tabletop_ar.live.host.requests import Command
 from tests.web.crowded import crowded
 from tests.web.phones import seated, served
 
-PHONES, MOVES = 12, 15
+PHONES, MOVES = 12, 11
 
 
 class Watcher:
-    def __init__(self, server, number, units):
+    def __init__(self, server, number, units, alike):
         side = ("German", "Soviet")[number % 2]
-        own, place = [unit.id for unit in units if unit.side == side], number // 2
+        own, place = [unit.id for unit in units if unit.side == side], 0 if alike else number // 2
         viewport = {
             "width": 360 + 6 * number,
             "height": 340 + 4 * number,
@@ -51,17 +50,15 @@ class Watcher:
         return arrived, len(body), time.thread_time() - began
 
 
-def main(loose):
+def main(alike):
     game = crowded(10)
-    if loose:
-        game = replace(game, units=tuple(replace(unit, detachment="") for unit in game.units))
     delays, costs, sizes, recorded = [], [], [], []
     with (
         tempfile.TemporaryDirectory() as folder,
         served(game, Path(folder) / "game") as (host, server),
         ThreadPoolExecutor(PHONES) as pool,
     ):
-        watchers = [Watcher(server, number, game.units) for number in range(PHONES)]
+        watchers = [Watcher(server, number, game.units, alike) for number in range(PHONES)]
         list(pool.map(Watcher.next_map, watchers))
         for unit in game.units[:MOVES]:
             waiting = [pool.submit(watcher.next_map) for watcher in watchers]
@@ -83,4 +80,4 @@ def main(loose):
 
 
 if __name__ == "__main__":
-    main("loose" in sys.argv)
+    main("alike" in sys.argv)

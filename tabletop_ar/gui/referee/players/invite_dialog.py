@@ -15,6 +15,7 @@ from tabletop_ar.network.addresses import NOBODY_CONNECTS
 from tabletop_ar.web.seats import Seat
 
 _HELP_AFTER_MS = 40_000
+_LEAST_HEIGHT = 520
 _NO_NETWORK = "Only this computer can open the link. Join a Wi-Fi network, stop serving, and invite again."
 _FOR_A_PLAYER = "Scan it on the same Wi-Fi; no app or internet is needed."
 _FOR_THE_PUBLIC = "It shows only what every side knows."
@@ -137,6 +138,8 @@ class InviteDialog(QDialog):
         grid = QGridLayout(self)
         grid.setContentsMargins(18, 16, 18, 16)
         grid.setHorizontalSpacing(24)
+        grid.setVerticalSpacing(8)
+        self.setMinimumHeight(_LEAST_HEIGHT)
         grid.addLayout(code, 0, 0)
         grid.addLayout(joined, 0, 1)
         stop = button("Stop serving", self._stop, tip="Phones lose the game until you invite again.")
