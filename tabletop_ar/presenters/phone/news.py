@@ -12,7 +12,8 @@ _HEADING = re.compile(r"(?:^|(?<=\. ))(Turn \d+(?:: [^.]+)?)\.(?: |$)")
 # Not after a digit, as in "1. Company".
 _SENTENCE_END = re.compile(r"(?<!\d)\. ")
 _ROUTINE = re.compile(
-    r"(?: moves?(?: [\d.]+ (?:in|cm))?| turns? \d+°| (?:is|are) (?:on the table|moved|placed by hand|(?:not )?ready)"
+    r"(?: moves?(?: [\d.]+ (?:in|cm))?| turns? \d+°"
+    r"| (?:is|are) (?:on the table|moved|placed by hand|(?:not )?ready)"
     r"|^The table has changed)$"
 )
 
