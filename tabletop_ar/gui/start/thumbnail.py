@@ -33,7 +33,7 @@ class Thumbnail(QWidget):
         super().__init__()
         self._scenario = scenario
         self._kinds = load_rules(scenario.rules, {}, scenario.rules_text).terrain_kinds
-        self.setMinimumSize(120, 84)
+        self.setMinimumSize(120, 52)
 
     def paintEvent(self, _event: QPaintEvent | None) -> None:
         scenario, frame = self._scenario, QPainterPath()

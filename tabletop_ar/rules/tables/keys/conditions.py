@@ -28,18 +28,25 @@ class Condition:
     written: str = field(default="", compare=False)
 
     def fits(self, traits: Traits, counters: Mapping[str, int] | None = None) -> bool:
-        if counters:
+        if counters and self._counts:
             traits = traits.union(
                 word for word, name, least in self._counts if count_of(counters, name) >= least
             )
-        return any(
-            all(any((word in traits) == wanted for word, wanted in clause) for clause in way)
-            for way in self.ways
-        )
+        if traits not in self._answers:
+            self._answers[traits] = any(
+                all(any((word in traits) == wanted for word, wanted in clause) for clause in way)
+                for way in self.ways
+            )
+        return self._answers[traits]
 
     @property
     def words(self) -> frozenset[str]:
         return frozenset(word for way in self.ways for clause in way for word, _ in clause)
+
+    @cached_property
+    def _answers(self) -> dict[Traits, bool]:
+        """Hundreds of units have only a few mixes of traits between them."""
+        return {}
 
     @cached_property
     def _counts(self) -> list[tuple[str, str, int]]:

@@ -1,10 +1,12 @@
 """`[[command]]`: leaders, and the radius within which their side's units are in command."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from propcache.api import cached_property
 
 from tabletop_ar.rules.changed_units import ChangedUnits
 from tabletop_ar.rules.contract import Situation
@@ -60,6 +62,18 @@ class CommandRadii(Part):
 
     def leaders(self, everyone: Sequence[Unit]) -> dict[str, Unit]:
         """For the id of each unit that is in command, a leader of its own side that reaches it."""
+        # Every unit's remarks ask this of the same board.
+        for units, known in tuple(self._recent):
+            if units is everyone:
+                return known
+        self._recent.append((everyone, found := self._find_leaders(everyone)))
+        return found
+
+    @cached_property
+    def _recent(self) -> deque[tuple[Sequence[Unit], dict[str, Unit]]]:
+        return deque(maxlen=6)
+
+    def _find_leaders(self, everyone: Sequence[Unit]) -> dict[str, Unit]:
         found: dict[str, Unit] = {}
         bases, sides = Bases(everyone), np.array([unit.side for unit in everyone], np.str_)
         for rule in self.radii:
