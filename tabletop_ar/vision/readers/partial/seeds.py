@@ -11,7 +11,7 @@ from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS, tag_cells
 from tabletop_ar.vision.readers.small.light import Box, Grey, shrink_for
 from tabletop_ar.vision.readers.stock import TagSighting
 
-LEAST_STRENGTH = 0.085
+LEAST_STRENGTH = 0.1
 """As a share of the brightest level nearby."""
 _THIN = 3.0
 """Cells. A wider mark is an edge of something else."""
