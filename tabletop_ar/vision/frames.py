@@ -2,6 +2,7 @@
 
 import io
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
@@ -20,6 +21,8 @@ THUMBNAIL_WIDTH = 320
 _FEW_BITS = 0.1
 # The mean step of a JPEG's brightness table at a quality of about 40.
 _COARSE_JPEG = 70
+
+_FULL_RANGE = np.rint((np.arange(256) - 16) * 255 / 219).clip(0, 255).astype(np.uint8)
 
 _GREY = {
     1: cv2.IMREAD_GRAYSCALE,
@@ -148,13 +151,28 @@ class DecodedPicture(Picture):
         return self.pixels
 
 
-class VideoPicture(DecodedPicture):
-    """A picture from a codec such as H.264, which sends most frames as changes to earlier ones."""
+class VideoPicture(Picture):
+    """A picture from a codec such as H.264, which sends most frames as changes to earlier ones.
 
-    def __init__(self, pixels: Pixels, bits: float, keyframe: bytes | None) -> None:
-        """`bits` is the mean size of recent frames; `keyframe` is this one's data, if it was sent whole."""
-        super().__init__(pixels)
+    Such codecs keep brightness apart from colour, so colour is worked out only when it is wanted.
+    """
+
+    def __init__(
+        self,
+        luma: Pixels,
+        full_range: bool,
+        colour: Callable[[], Pixels],
+        bits: float,
+        keyframe: bytes | None,
+    ) -> None:
+        """`luma` is its brightness, from 16 for black to 235 for white unless it is `full_range`.
+
+        `bits` is the mean size of recent frames; `keyframe` is this one's data, if it was sent whole.
+        """
+        self.luma, self.size = luma, (luma.shape[1], luma.shape[0])
+        self._full_range, self._make_colour = full_range, colour
         self._bits, self._keyframe = bits, keyframe
+        self._pixels: Pixels | None = None
 
     @property
     def heavily_compressed(self) -> bool:
@@ -162,6 +180,16 @@ class VideoPicture(DecodedPicture):
 
     def repeats(self, other: Picture) -> bool:
         return isinstance(other, VideoPicture) and bool(self._keyframe) and self._keyframe == other._keyframe
+
+    def _grey(self, reduction: int) -> Pixels:
+        width, height = (max(side // reduction, 1) for side in self.size)
+        luma = _shrink(self.luma, (width, height))
+        return np.ascontiguousarray(luma) if self._full_range else cast(Pixels, cv2.LUT(luma, _FULL_RANGE))
+
+    def _colour(self, reduction: int) -> Pixels:
+        if self._pixels is None:
+            self._pixels = self._make_colour()
+        return self._pixels
 
 
 class FlippedPicture(Picture):

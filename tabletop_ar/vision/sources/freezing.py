@@ -35,7 +35,7 @@ class FreezeDetector:
         if not (isinstance(picture, VideoPicture) and isinstance(last, VideoPicture)):
             return True
         same_size = picture.size == last.size
-        changed = np.mean(picture.pixels[::16, ::4] != last.pixels[::16, ::4]) if same_size else 1.0
+        changed = np.mean(picture.luma[::16, ::4] != last.luma[::16, ::4]) if same_size else 1.0
         if changed < _NOISY_SHARE:
             self._noisy_since = None
         elif self._noisy_since is None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
@@ -9,9 +10,10 @@ from pathlib import Path
 from typing import cast
 
 import av
+import cv2
 import numpy as np
 from av.container import InputContainer
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import ColorRange, VideoReformatter
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.frames import DamagedFrame, Frame, JpegPicture, Picture, Pixels, VideoPicture
@@ -24,6 +26,8 @@ STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
 # A camera is on the local network, so its picture has no business going through a proxy.
 _STREAM_OPTIONS = {"analyzeduration": "1", "fpsprobesize": "0", "rtsp_transport": "tcp", "http_proxy": ""}
 _USUAL_RATE = 30
+# In these, the first plane is 8-bit brightness.
+_LUMA_FIRST = ("yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p", "nv12")
 # The bit rate is averaged over this many frames, which takes in a keyframe or two.
 _RECENT_FRAMES = 120
 
@@ -120,6 +124,33 @@ def upright(frame: av.VideoFrame, converter: VideoReformatter) -> Pixels:
     return cast(Pixels, np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90))))
 
 
+class _SharedConverter:
+    """Turns one video's frames into colour pixels, for whichever thread asks."""
+
+    def __init__(self) -> None:
+        self._converter, self._turn = VideoReformatter(), threading.Lock()
+
+    def colour(self, frame: av.VideoFrame) -> Pixels:
+        with self._turn:
+            return upright(frame, self._converter)
+
+
+def _video_picture(
+    frame: av.VideoFrame, converter: _SharedConverter, bits: float, keyframe: bytes | None
+) -> VideoPicture:
+    if frame.format.name not in _LUMA_FIRST:
+        pixels = converter.colour(frame)
+        grey = cast(Pixels, cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY))
+        return VideoPicture(grey, True, lambda: pixels, bits, keyframe)
+    plane = frame.planes[0]
+    luma = np.frombuffer(cast(bytes, plane), np.uint8).reshape(-1, plane.line_size)[
+        : frame.height, : frame.width
+    ]
+    full_range = frame.color_range == ColorRange.JPEG or frame.format.name.startswith("yuvj")
+    luma = np.rot90(luma, round(frame.rotation / 90))
+    return VideoPicture(luma, full_range, lambda: converter.colour(frame), bits, keyframe)
+
+
 def _pictures(container: InputContainer, name: str) -> Iterator[tuple[float | None, Picture | None]]:
     """Each frame's time stamp, and its picture unless it is damaged."""
     if not container.streams.video:
@@ -136,13 +167,13 @@ def _pictures(container: InputContainer, name: str) -> Iterator[tuple[float | No
                     yield stamp, None
         return
     stream.codec_context.thread_type = "AUTO"
-    converter, sizes = VideoReformatter(), deque[int](maxlen=_RECENT_FRAMES)
+    converter, sizes = _SharedConverter(), deque[int](maxlen=_RECENT_FRAMES)
     for packet in container.demux(stream):
         sizes.append(packet.size)
         bits, keyframe = 8 * sum(sizes) / len(sizes), bytes(packet) if packet.is_keyframe else None
         try:
             for frame in packet.decode():
                 if isinstance(frame, av.VideoFrame):
-                    yield frame.time, VideoPicture(upright(frame, converter), bits, keyframe)
+                    yield frame.time, _video_picture(frame, converter, bits, keyframe)
         except av.InvalidDataError:
             yield None, None

@@ -105,3 +105,12 @@ def test_a_drivers_own_fault_is_reported_and_the_source_tried_again():
 def test_a_streams_password_is_never_shown():
     assert find_source("RTSP://me:secret@127.0.0.1/live?key=secret").name == "rtsp://127.0.0.1/live"
     assert find_source("rtsp://me:sec/ret@127.0.0.1/live").name == "rtsp://127.0.0.1/live"
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+def test_h264s_grey_is_its_colour_picture_in_grey(tmp_path, turn):
+    ramp = np.tile(np.linspace(0, 255, 100).astype(np.uint8)[None, :, None], (60, 1, 3))
+    picture = next(find_source(phone_video(tmp_path / "ramp.mp4", [ramp], [0], turn)).frames()).picture
+    expected = np.rot90(ramp[..., 0], turn // 90).astype(int)
+    assert np.abs(picture.grey() - expected).max() <= 3
+    assert np.abs(picture.colour()[..., 1] - expected).max() <= 4

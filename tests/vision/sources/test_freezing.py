@@ -23,7 +23,7 @@ def signs_of_life(frames):
 def test_a_noise_free_still_table_raises_no_alarm(tmp_path, monkeypatch):
     monkeypatch.setattr(feeds, "STALL_SECONDS", 0.1)
     frames = list(find_source(h264(tmp_path / "still.mp4", [TABLE] * 60)).frames())[20:]
-    assert np.array_equal(frames[0].picture.pixels, frames[-1].picture.pixels)
+    assert np.array_equal(frames[0].picture.colour(), frames[-1].picture.colour())
     conditions, finished = set(), threading.Event()
 
     class Camera:
@@ -52,5 +52,5 @@ def test_a_noisy_camera_that_freezes_behind_a_working_encoder_is_caught_until_it
 
 
 def test_the_same_keyframe_sent_again_is_caught():
-    first, second = (VideoPicture(TABLE, 1000, b"whole frame") for _ in range(2))
+    first, second = (VideoPicture(TABLE[..., 0], True, TABLE.copy, 1000, b"whole frame") for _ in range(2))
     assert not FreezeDetector().is_alive(second, first, 0)
