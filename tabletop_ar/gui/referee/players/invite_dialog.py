@@ -117,6 +117,8 @@ class InviteDialog(QDialog):
 
     def _lay_out(self) -> None:
         code, joined, holder, scroller = QVBoxLayout(), QVBoxLayout(), QWidget(), QScrollArea()
+        code.setSpacing(8)
+        joined.setSpacing(8)
         self.invited.setAccessibleName("Whom to invite")
         for widget in (self.invited, self.how):
             widget.setFixedWidth(self.card.width())
