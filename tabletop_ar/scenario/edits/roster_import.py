@@ -120,11 +120,11 @@ def _with_tags(
     tagged = []
     for unit, row in zip(units, listed, strict=True):
         mount = unit.mount
-        if mount is None and tagging != "none" and (bare or row.unit.mount):
+        if mount is None and tagging in ("behind", "centre") and not unit.follow and (bare or row.unit.mount):
             mount = replace(row.unit.mount or Mount(0, scenario.tag_size), tag=next(spare))
         if mount and tagging == "behind" and "tag_offset" not in row.entry.values:
             mount = replace(mount, offset=tags.offset_behind(unit.base, mount.size, scenario.family))
-        tagged.append(replace(unit, mount=mount))
+        tagged.append(replace(unit, mount=mount, follow=unit.follow or (tagging == "look" and not mount)))
     return tagged
 
 

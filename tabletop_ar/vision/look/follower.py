@@ -76,7 +76,8 @@ class LookFollower:
             self._report({}, registration)
             return ()
         watcher = self._watcher = self._watcher or RestWatcher(request.frame, registration, layout.size)
-        watcher.update(request.frame, request.calm)
+        # Tags are read only on calm ground, and have the first word.
+        watcher.update(request.frame, request.calm, hasty=not request.by_tag)
         untagged = any(model.follows for model in self._models.values())
         news = bool(self._placed) or len(request.by_tag) != self._tags_read
         if self._first:

@@ -60,13 +60,14 @@ class RestWatcher:
         self._judged_at = self._busy_since = self._all_calm_at = frame.time
         self._calm_at = np.full(shape, frame.time)
 
-    def update(self, frame: Frame, calm: Flags) -> None:
+    def update(self, frame: Frame, calm: Flags, hasty: bool) -> None:
+        """With `hasty`, a brief pause between busy hands counts as rest."""
         now, last, self._thumbnail = frame.time, self._thumbnail, frame.picture.thumbnail()
         if self.still and calm.all() and not self.moving.any():
             self._busy_since = self._all_calm_at = now
             return
         self.moving = cast(Flags, cv2.erode((~calm).view(np.uint8), _NARROWING).view(bool))
-        if now - self._busy_since >= _HASTY_SECONDS and self._is_paused(last):
+        if hasty and now - self._busy_since >= _HASTY_SECONDS and self._is_paused(last):
             self.moving = np.zeros_like(self.moving)
         over = self.moving & self._table
         self.still = not over.any()

@@ -117,26 +117,31 @@ class TableMemory:
         """Puts models where they are known to stand, or with None takes them off the table."""
         reference = self.reference
         for model, pose in poses.items():
-            former = model.silhouette and model.silhouette.pose
-            reference.lift(model)
-            model.pose = None
-            if pose is None:
-                continue
-            for other in reference.standing:
-                if other.pose and not other.sure and collide(model.shape, pose, other.shape, other.pose):
-                    # The two were mistaken for each other, so the other is where this one was thought to be.
-                    reference.lift(other)
-                    if former and model.id in other.rivals:
-                        other.pose = former
-                        reference.stand(other, former)
-                        reference.study(other)
-            reference.stand(model, pose)
-            model.know(pose, 0.0, 0.0)
-            self._rule_out(model)
+            if pose:
+                self._stand_surely(model, pose)
+                model.know(pose, 0.0, 0.0)
+            else:
+                reference.lift(model)
+                model.pose = None
         placed = [model for model, pose in poses.items() if pose]
         reference.introduce(placed)
         for model in placed:
             self._allow_for_click(model)
+
+    def _stand_surely(self, model: Model, pose: Pose) -> None:
+        """Stands a model where a tag or the referee says. One that was doubtfully put there must give way."""
+        reference, former = self.reference, model.silhouette and model.silhouette.pose
+        reference.lift(model)
+        for other in reference.standing:
+            if other.pose and not other.sure and collide(model.shape, pose, other.shape, other.pose):
+                reference.lift(other)
+                if former and model.id in other.rivals:
+                    # The two were mistaken for each other.
+                    other.pose = former
+                    reference.stand(other, former)
+                    reference.study(other)
+        reference.stand(model, pose)
+        self._rule_out(model)
 
     def _rule_out(self, model: Model) -> None:
         """Removes a model whose place is sure from the others' lists of who they might be."""
@@ -219,7 +224,10 @@ class TableMemory:
                 outcome, new, [each.arrival for each in outcomes if each.arrival and each is not outcome]
             )
         for model, pose in told.items():
-            reference.stand(model, pose)
+            self._stand_surely(model, pose)
+        for model in reference.models.values():
+            if model.tagged:
+                self._rule_out(model)
         reference.take(new, where)
         in_doubt = {each.model: each.model.showing for each in outcomes if not each.left}
         moved = {*told, *(outcome.model for outcome in outcomes)}

@@ -159,3 +159,20 @@ def test_a_resumed_game_ticks_off_each_model_as_it_is_put_back():
     game.models = {name: away[name] for name in ("Red 1", "Blue 2")}
     game.play()
     assert game.processor.snapshot().back_in_place == {"Red 1", "Blue 2"}
+
+
+def test_models_beside_the_table_or_out_of_the_picture_do_no_harm():
+    game = started([figure("Red 1", (3, 3)), figure("Red 2", (-15, 5)), figure("Blue 1", (0, 12))])
+    game.move("Red 1", 17.8, 0.3)
+    game.play()
+    assert game.is_followed("Red 1") and game["Red 2"].state == "placed"
+
+
+def test_with_the_lights_off_all_are_held_and_then_found_again():
+    game = started()
+    game.light = 0.03
+    assert not moved(game.play(2.0))
+    assert {game[name].state for name in PLACES} == {"held"}
+    game.light = 1.0
+    game.play(2.0)
+    assert all(map(game.is_followed, PLACES))

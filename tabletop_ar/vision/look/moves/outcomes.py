@@ -31,6 +31,8 @@ _LIKE, _CROWDED = 0.3, 0.45
 _FILLED, _STRIKINGLY_LIKE, _NEARLY = 0.7, 1.3, 0.5
 # Something that leaves more than this of the rim of the base unchanged is smaller than the model.
 _RIM = 0.5
+# How much less like its kind than usual an expected model may look: moved at once, or put down later.
+_LESS_AT_ONCE, _LESS_LATER = 2.1, 0.75
 _GLIMPSED, _PLAIN_GAIN = 0.3, 1.0
 # Something with more than this share of its colours strange to the model is another thing.
 _STRANGE = 0.25
@@ -74,7 +76,9 @@ def outcomes_of(found: MoveCandidates) -> list[ModelOutcome]:
     outcomes = []
     for model, fate in best.items():
         if fate >= 0:
-            outcomes.append(_arrived(found, model, best, close, events))
+            outcome = _arrived(found, model, best, close, events)
+            if outcome.plain or model in found.suspects or _is_worth_asking(found, model, found.sites[fate]):
+                outcomes.append(outcome)
         elif fate == _GONE:
             outcomes.append(ModelOutcome(model, left=True))
         elif model.silhouette and not all(
@@ -173,7 +177,7 @@ def _arrived(
         and evidence.crowding(arrival, events) < _CROWDED
     )
     colours = evidence.colours(arrival, [event for event in events if event is not arrival])
-    faint = model in found.suspects and found.suspects[model].score < _VANISHING
+    faint = model not in found.suspects or found.suspects[model].score < _VANISHING
     seen_to_go = found.seen_to_go(model) and model.pose is not None and (plain or not faint)
     return ModelOutcome(
         model,
@@ -203,7 +207,17 @@ def _is_convincing(found: MoveCandidates, model: Model, site: PossibleArrival) -
     smaller = middle > _FILLED and rim < _RIM
     if smaller and not (striking and model in found.suspects):
         return False
-    return likeness >= _LIKE and site.evidence.strangeness(site.arrival) < _STRANGE
+    # Dice may well be thrown while a model is off the table, but hardly in the moment that it is lifted.
+    at_once = model in found.suspects or _is_home(model, site.pose)
+    needed = max(_LIKE, reference.usual_likeness(model.kind) - (_LESS_AT_ONCE if at_once else _LESS_LATER))
+    return likeness >= needed and site.evidence.strangeness(site.arrival) < _STRANGE
+
+
+def _is_worth_asking(found: MoveCandidates, model: Model, site: PossibleArrival) -> bool:
+    """Whether a doubtful arrival is like enough to ask about. Dice must not bring questions."""
+    reference = found.reference
+    like = site.evidence.likeness(site.arrival) >= reference.usual_likeness(model.kind) - 2 * _NEARLY
+    return (like or not reference.knows(model.kind)) and site.evidence.filled(site.arrival)[1] >= _RIM
 
 
 def _is_doubtful_match(found: MoveCandidates, model: Model, best: Account) -> bool:
