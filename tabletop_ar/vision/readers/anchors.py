@@ -21,6 +21,8 @@ _PIXELS = (18.0, 15.0, 12.5, 10.5)
 _SCALES = (0.4, 1.3)
 """How large an anchor may look, against its size if the table just filled the picture."""
 _MOST_SEEDS = 48
+_WHOLE = 0.9
+"""The share that must be in view while its size is unknown. Part of a mirrored tag can pass for an anchor."""
 _NEAR_ITS_PLACE = 1.0
 """Inches round an anchor's place that are searched, since the camera's pose may rest on few others."""
 
@@ -51,7 +53,8 @@ def read_enough_anchors(
             warps = moves(seeds[:_MOST_SEEDS, 0], seeds[:_MOST_SEEDS, 1], grow=np.log(cell))
             priors = prior_odds(layout.family, missing, ())
             readings = identify(grey, warps, layout.family, Blur(), np.array(sorted(missing)), priors)
-            seen += [each.sighting for each in one_place_each(readings) if each.sighting.tag in missing]
+            whole = (each.sighting for each in one_place_each(readings) if each.in_view >= _WHOLE)
+            seen += [each for each in whole if each.tag in missing]
     return seen[len(known) :]
 
 
