@@ -139,7 +139,8 @@ def _likely_levels(
     hills = [hill for hill in terrain if hill.kind == "hill" and hill.pose and not is_walkable_slope(hill)]
     follows_ground = piece.elevation is None and not is_hill(piece)
     slopes = Slopes(terrain if follows_ground else (), registration, sighting.centre)
-    levels = [_level(sighting, piece, registration, ground, slopes) for ground in _grounds(piece, hills)]
+    rays = registration.lens.camera_from_image(sighting.corners) @ registration.rotation
+    levels = [_level(sighting, rays, piece, registration, each, slopes) for each in _grounds(piece, hills)]
     if len(levels) == 1:
         return levels
     misfits = np.array([_misfit(level, sighting, piece, hills) for level in levels])
@@ -154,27 +155,39 @@ def _breadth(corners: Floats, registration: Registration) -> float:
 
 
 def _level(
-    sighting: TagSighting, piece: Piece, registration: Registration, ground: float, slopes: Slopes
+    sighting: TagSighting,
+    rays: Floats,
+    piece: Piece,
+    registration: Registration,
+    ground: float,
+    slopes: Slopes,
 ) -> _Level:
     mount = _mount(piece)
     stance = slopes.first_met(ground, mount.height) if slopes else Stance.level(ground)
-    level = _lying_in(stance, sighting, mount, registration, ground)
+    level = _lying_in(stance, sighting, rays, mount, registration, ground)
     for _ in range(_SLOPE_ROUNDS if slopes else 0):
-        level = _lying_in(slopes.stance(piece, level.pose, ground), sighting, mount, registration, ground)
+        level = _lying_in(
+            slopes.stance(piece, level.pose, ground), sighting, rays, mount, registration, ground
+        )
     return level
 
 
 def _lying_in(
-    stance: Stance, sighting: TagSighting, mount: Mount, registration: Registration, ground: float
+    stance: Stance,
+    sighting: TagSighting,
+    rays: Floats,
+    mount: Mount,
+    registration: Registration,
+    ground: float,
 ) -> _Level:
-    """Locate a piece whose base lies in a given plane."""
-    corners, up = stance.meet(registration, sighting.corners, mount.height), stance.up
-    middle, (right, forward) = corners.mean(axis=0), SQUARE.T @ corners
+    """Locate a piece whose base lies in a given plane, from the rays through its tag's corners."""
+    corners, up = stance.meet(registration.position, rays, mount.height), stance.up
+    middle, (right, forward) = corners.sum(axis=0) / 4, SQUARE.T @ corners
     # Each of the tag's two axes tells the way that it faces.
-    ahead = (np.cross(up, right) + forward) / 2
-    side = float(np.linalg.norm(ahead))
+    ahead = (_cross(up, right) + forward) / 2
+    side = math.hypot(*ahead)
     ahead /= side
-    axes = np.array([np.cross(ahead, up), ahead])
+    axes = np.array([_cross(ahead, up), ahead])
     x, y, _ = middle - mount.offset @ axes - mount.height * up
     pose = Pose(float(x), float(y), math.degrees(math.atan2(ahead[1], ahead[0])) % 360)
     askew = float(np.linalg.norm(corners - middle - SQUARE * side @ axes))
@@ -182,6 +195,12 @@ def _lying_in(
     size = _breadth(corners[:, :2], registration) if not stance.gradient.any() else side
     growth = math.log(size / mount.size / registration.print_scale)
     return _Level(ground, stance, middle[:2], float(middle[2]), pose, side, growth, noise)
+
+
+def _cross(one: Floats, other: Floats) -> Floats:
+    """The cross product, many times quicker for a single pair than NumPy's."""
+    (a, b, c), (x, y, z) = one.tolist(), other.tolist()
+    return np.array([b * z - c * y, c * x - a * z, a * y - b * x])
 
 
 def _misfit(level: _Level, sighting: TagSighting, piece: Piece, hills: Sequence[Terrain]) -> float:

@@ -1,5 +1,6 @@
 """How a base rests on sloping ground: the plane that it lies in."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -37,14 +38,13 @@ class Stance:
 
     @property
     def up(self) -> Floats:
-        upward = np.append(-self.gradient, 1)
-        return np.asarray(upward / np.linalg.norm(upward))
+        x, y = self.gradient.tolist()
+        return np.array([-x, -y, 1]) / math.hypot(x, y, 1)
 
-    def meet(self, registration: Registration, pixels: Floats, above: float) -> Floats:
-        """Find where the rays through pixels (N, 2) come within `above` of the plane, as points (N, 3)."""
-        camera, up = registration.position, self.up
-        rays = registration.lens.camera_from_image(pixels) @ registration.rotation
-        drop = (camera - np.append(self.at, self.height)) @ up - above
+    def meet(self, camera: Floats, rays: Floats, above: float) -> Floats:
+        """Find where rays (N, 3) from the camera come within `above` of the plane, as points (N, 3)."""
+        up = self.up
+        drop = (camera - (*self.at, self.height)) @ up - above
         return np.asarray(camera + rays * (drop / np.maximum(-rays @ up, 1e-3))[:, None])
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from propcache.api import cached_property
 
 from tabletop_ar.table.layout import Family
 from tabletop_ar.table.pose import Floats
@@ -37,7 +38,7 @@ class TagSighting:
     noise: float = 0.15
     """The standard error of a corner along each axis, in pixels."""
 
-    @property
+    @cached_property
     def centre(self) -> Floats:
         """Where the diagonals cross, which unlike the corners' mean is true in perspective."""
         a, b, c, d = self.corners
@@ -45,7 +46,7 @@ class TagSighting:
         share = (gap[0] * other[1] - gap[1] * other[0]) / (one[0] * other[1] - one[1] * other[0])
         return np.asarray(a + share * one)
 
-    @property
+    @cached_property
     def side(self) -> float:
         """The mean side, in pixels."""
         return float(np.linalg.norm(self.corners - self.corners[[1, 2, 3, 0]], axis=1).mean())
