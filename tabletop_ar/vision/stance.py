@@ -39,7 +39,7 @@ class Stance:
     @property
     def up(self) -> Floats:
         x, y = self.gradient.tolist()
-        return np.array([-x, -y, 1]) / math.hypot(x, y, 1)
+        return np.asarray(np.array([-x, -y, 1]) / math.hypot(x, y, 1))
 
     def meet(self, camera: Floats, rays: Floats, above: float) -> Floats:
         """Find where rays (N, 3) from the camera come within `above` of the plane, as points (N, 3)."""
