@@ -69,9 +69,12 @@ class CameraTracker:
             self._start(frame, layout)
 
         # 1. Find what is moving, on a thumbnail. For tags, most frames end here.
+        was_calm = self._changes.calm.all()
         self._changes.update(frame.picture, now)
         self._search.note(frame)
-        if checking := self._check_is_due(now):
+        if checking := self._check_is_due(
+            now, last_to_settle=bool(self._changes.calm.all() and not was_calm)
+        ):
             self._checked, grey = now, self._search.decode_newest()
             # 2. Check that each known tag is still in its place.
             departed = self._tags.check_places(grey, now)
@@ -127,10 +130,11 @@ class CameraTracker:
         self._by_look = ()
         self._checked, self._started_for = frame.time, (size, layout.family, layout.corners)
 
-    def _check_is_due(self, now: float) -> bool:
+    def _check_is_due(self, now: float, last_to_settle: bool) -> bool:
+        """Ground that is the last to settle does not wait, or its pieces would first be sought by look."""
         if now // CHECK_SECONDS != self._checked // CHECK_SECONDS:
             return True
-        waiting = self._knocks.frozen(now) or now - self._checked < _BETWEEN_CHECKS
+        waiting = self._knocks.frozen(now) or (now - self._checked < _BETWEEN_CHECKS and not last_to_settle)
         return not waiting and self._search.has_ground_to_search()
 
     def _reads_in_a_mirror(self, grey: Pixels, now: float) -> bool:
