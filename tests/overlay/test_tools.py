@@ -72,8 +72,8 @@ def test_without_pre_measuring_a_list_is_not_in_order_of_range():
     assert [line.pair[1] for line in sighting_lines(view, tank)] == ["B", "A"]
     view = View(Session.start(game).position, Viewer("Red", may_measure=False))
     assert [line.text for line in sighting_lines(view, tank)] == [
-        "Tank spots A",
-        "Tank spots B",
+        "Tank spots A · side",
+        "Tank spots B · side",
     ]
 
 

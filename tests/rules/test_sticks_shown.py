@@ -36,18 +36,18 @@ def labels(view):
 )
 def test_sticks_and_the_modifier_each_way(x, sticks):
     view = facing(x)
-    assert listed(view, "Hale") == [("Hale", "↔", "Dunn (−1)", sticks)]
-    assert listed(view, "Dunn") == [("Dunn (−1)", "↔", "Hale", sticks)]
-    assert labels(view) == [f"{sticks} · −1 at Dunn, 0 at Hale"]
+    assert listed(view, "Hale") == [("Hale", "↔", "Dunn (cover, −1)", sticks)]
+    assert listed(view, "Dunn") == [("Dunn (cover, −1)", "↔", "Hale", sticks)]
+    assert labels(view) == [f"{sticks} · Dunn in cover · −1 at Dunn, 0 at Hale"]
 
 
 def test_two_in_cover_have_it_both_ways():
-    assert labels(facing(17.5, area("woods", 10, 0, 18, 20))) == ["1 Short · −1 both ways"]
+    assert labels(facing(17.5, area("woods", 10, 0, 18, 20))) == ["1 Short · both in cover · −1 both ways"]
 
 
 def test_a_sides_card_gives_the_modifier_even_with_no_ranges():
     view = facing(17, viewer=Viewer("Red", may_measure=False))
     lines = sighting_lines(view, view.board.by_id["Hale"])
-    assert [line.text for line in lines] == ["Hale may shoot Dunn · −1"]
+    assert [line.text for line in lines] == ["Hale may shoot Dunn · cover, −1"]
     view = facing(17, viewer=Viewer("Blue", may_measure=False))
     assert [line.text for line in sighting_lines(view, view.board.by_id["Hale"])] == ["Dunn may shoot Hale"]
