@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Pose
-from tabletop_ar.vision.look.imaging.boxes import Patch
+from tabletop_ar.vision.look.imaging.boxes import Box, Patch
 from tabletop_ar.vision.look.imaging.colours import ColourHistogram
 from tabletop_ar.vision.look.imaging.silhouette import ModelShape, Silhouette
 from tabletop_ar.vision.look.portrait import Portrait
@@ -60,6 +60,10 @@ class Model:
     """A hand has been over it while it was hidden."""
     lifted_in: int = 0
     """The number of the handful in which it was last taken off the table."""
+    traces: tuple[Box, ...] = ()
+    """Small changes under cover that came as it vanished: a glimpse of it, perhaps, or its shadow."""
+    retraced: bool = False
+    """One of its traces has just changed again, so it has probably been picked up."""
     ousted: bool = False
     """Another model took its place, or it was put beside the table, so it is probably a casualty."""
     missed: bool = False

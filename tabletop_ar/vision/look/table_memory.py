@@ -36,6 +36,7 @@ _UPHEAVAL = 0.45
 _STILL_SHOWING = 0.6
 _PLAINLY_SHOWING = 0.7
 _TAB_DEGREES = 25.0
+_MOST_TRACES = 3
 
 
 class TableMemory:
@@ -103,6 +104,11 @@ class TableMemory:
         self._busy_since = min(self._busy_since, now) if busy else math.inf
         spots = difference.spots(view.on_table & (1 - covered))
         spots += self._spots_of_screened_models(difference, spots)
+        for model in reference.models.values():
+            model.traces = () if model.silhouette else model.traces
+            model.retraced = any(
+                difference.stirs(Patch(box, np.ones(box.shape, bool))) for box in model.traces
+            )
         outcomes = outcomes_of(MoveCandidates(reference, new, noise, covered, spots, told))
         if busy and now - self._busy_since < _ARM_SECONDS:
             self._settle_plain_moves(new, covered, outcomes, told)
@@ -219,10 +225,17 @@ class TableMemory:
             box = model.likely and self.view.silhouette(model.shape, model.likely).box
             if box and any(box.meets(spot) for spot in spots):
                 model.likely = None  # whatever was taken for it has gone
+        traces = self._traces(outcomes, told, spots)
         for outcome in outcomes:
             self._apply(
                 outcome, new, [each.arrival for each in outcomes if each.arrival and each is not outcome]
             )
+            model = outcome.model
+            if outcome.left and not (outcome.arrival or model.ousted) and model.pose:
+                model.traces = traces
+                if len(traces) == 1:
+                    middle = np.reshape(traces[0], (2, 2)).mean(axis=0)
+                    model.likely = Pose(*self.view.place(middle), model.pose.heading)
         for model, pose in told.items():
             self._stand_surely(model, pose)
         for model in reference.models.values():
@@ -238,6 +251,24 @@ class TableMemory:
                 reference.study(model)
         for model, showed in in_doubt.items():
             model.doubted |= model.hidden or model.showing < _STILL_SHOWING * showed
+
+    def _traces(
+        self, outcomes: Sequence[ModelOutcome], told: Mapping[Model, Pose], spots: Sequence[Box]
+    ) -> tuple[Box, ...]:
+        """The few small spots under cover that no model's going or coming accounts for."""
+        view = self.view
+        known = [model.silhouette for model in (*told, *(outcome.model for outcome in outcomes))]
+        known += [outcome.arrival.silhouette for outcome in outcomes if outcome.arrival]
+        known += [view.silhouette(model.shape, pose) for model, pose in told.items()]
+        near = [each.box.grown(view.base_pixels / 2) for each in known if each]
+        traces = tuple(
+            spot
+            for spot in spots
+            if max(spot.shape) < 1.5 * view.base_pixels
+            and view.openness[spot.grown(view.base_pixels / 2).overlap(view.box).within()].min() < 1
+            and not any(spot.meets(box) for box in near)
+        )
+        return traces if len(traces) <= _MOST_TRACES else ()
 
     def _apply(self, outcome: ModelOutcome, new: Pixels, others: Sequence[Arrival]) -> None:
         model, arrival = outcome.model, outcome.arrival

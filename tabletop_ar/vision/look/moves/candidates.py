@@ -27,6 +27,8 @@ _FAINT = 0.55
 _UNLIKE, _WELL_LIKE = -0.6, 1.2
 # With this share of what has changed in colours that are strange to it, a model may have been replaced.
 _OTHER_COLOURS = 0.5
+# Of two kinds at one place, the less like pays this for each unit of likeness beyond a small difference.
+_PER_LIKENESS, _AS_LIKE = 2.5, 0.25
 _LEAST_GAIN = 0.12
 _MOST_SPOTS = 60
 
@@ -90,6 +92,7 @@ class MoveCandidates:
             self._palettes[kind] = reference.palette_for(kind, expected)
             for evidence in stretches:
                 self._find_sites(evidence, kind, len(expected) + 2)
+        self._favour_best_likeness()
 
     def seen_to_go(self, model: Model) -> bool:
         """Whether it has only just been lifted, or is awaited, so that it should turn up somewhere."""
@@ -97,7 +100,7 @@ class MoveCandidates:
             assert model.silhouette and model.telling
             return suspect.score > 0 or model.telling.values.sum() < _FAINT * model.silhouette.area
         lifted = model.lifted_in >= self._handful and not (model.ousted or model.overtaken)
-        return model.missed or (model.silhouette is None and (model.awaited or lifted))
+        return model.missed or model.retraced or (model.silhouette is None and (model.awaited or lifted))
 
     def scores(self) -> tuple[Floats, Floats]:
         """What each event scores alone and with each other: first each suspect's staying, then each site."""
@@ -170,6 +173,14 @@ class MoveCandidates:
             score = suspect.score - _PERSISTING * excess - _RELIT * relit
             if score > _STAYED:
                 self.suspects[model] = replace(suspect, score=score)
+
+    def _favour_best_likeness(self) -> None:
+        """Where several kinds fit one place, doubts those that are plainly less like it than another."""
+        likeness = {site: site.evidence.likeness(site.arrival) for site in self.sites}
+        for number, site in enumerate(self.sites):
+            best = max(likeness[other] for other in likeness if _collide(site.arrival, other.arrival))
+            doubt = _PER_LIKENESS * max(best - likeness[site] - _AS_LIKE, 0)
+            self.sites[number] = replace(site, gain=site.gain - doubt, doubt=site.doubt + doubt)
 
     def _find_sites(self, evidence: Evidence, kind: Kind, most: int) -> None:
         here = [suspect for suspect in self.suspects.values() if suspect.evidence is evidence]

@@ -114,6 +114,7 @@ def _choices(found: MoveCandidates, model: Model) -> dict[int, ModelChoice]:
         cost = (
             _FROM_THE_HAND if found.seen_to_go(model) else _FROM_THE_DEAD if model.ousted else _FROM_LONG_AGO
         )
+        cost += _UNTOUCHED * bool(model.traces and not model.retraced)
     sites = {number: site for number, site in enumerate(found.sites) if site.arrival.kind == model.kind}
     friends = [other for other in found.suspects if other.kind.side == model.kind.side and other is not model]
     for (number, site), mismatch in zip(
@@ -241,7 +242,7 @@ def _is_doubtful_match(found: MoveCandidates, model: Model, best: Account) -> bo
 
 def _may_swap(found: MoveCandidates, one: Model, other: Model, best: Account, account: Account) -> bool:
     """Whether two models are doubles that were moved together, so that it is no matter which is which."""
-    both_placed = min(each[model] for each in (best, account) for model in (one, other)) >= 0
+    both_placed = min(best[one], account[one], account[other]) >= 0
     in_one_hand = found.seen_to_go(one) and found.seen_to_go(other)
     return one.is_like(other) and (both_placed or in_one_hand)
 
