@@ -36,8 +36,8 @@ def command(
 ) -> None:
     """Follow the pieces with no window, printing each as it settles. Ctrl+C stops a camera."""
     from tabletop_ar.cli.phones import invite_phones
-    from tabletop_ar.live.frame_processor import FrameProcessor
-    from tabletop_ar.live.headless import HeadlessCamera, follow
+    from tabletop_ar.live.cameras.frame_processor import FrameProcessor
+    from tabletop_ar.live.cameras.headless import HeadlessCamera, follow
     from tabletop_ar.live.host.host import Host
     from tabletop_ar.scenario.cameras import one_for_each_camera
     from tabletop_ar.vision.lens.files import read_lens

@@ -7,8 +7,8 @@ from tabletop_ar.game.record.entries import Entry
 from tabletop_ar.game.record.history import History
 from tabletop_ar.overlay.render.straightening import Pixels
 from tabletop_ar.problems import Problem
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.pictures import read_picture
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.registration.stored import registration_from
 
 

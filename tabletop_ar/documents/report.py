@@ -17,11 +17,11 @@ from tabletop_ar.documents.report_maps import ReportMap, chapter_map
 from tabletop_ar.documents.story import story_of
 from tabletop_ar.documents.timeline import Timeline
 from tabletop_ar.documents.web_pages import render_page
+from tabletop_ar.game.record.grouped_news import grouped_news
 from tabletop_ar.game.record.history import History
-from tabletop_ar.game.wording.fire import detachments_of, exchanges
+from tabletop_ar.game.record.moments import in_runs, run_text
+from tabletop_ar.game.views.fire_words import detachments_of, exchanges
 from tabletop_ar.game.wording.models import counted_kinds, kind_of
-from tabletop_ar.game.wording.moments import in_runs, run_text
-from tabletop_ar.game.wording.news import grouped_news
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Unit

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from tabletop_ar.documents.chapters import Chapter
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import Mark
 from tabletop_ar.overlay.marks.compose import marks_for
 from tabletop_ar.overlay.marks.context import MarkContext
 from tabletop_ar.overlay.marks.fire import casualty_marks, shot_marks
 from tabletop_ar.overlay.marks.guides import SHORTEST_MOVE, last_seen_marks, move_marks
 from tabletop_ar.overlay.marks.markings import objective_marks
-from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.marks.terrain import grid_marks, table_marks, terrain_marks
 from tabletop_ar.overlay.marks.units import halo_marks, unit_marks
 from tabletop_ar.overlay.palette import LIGHT

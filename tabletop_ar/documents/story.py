@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from tabletop_ar.documents.chapters import Chapter
-from tabletop_ar.game.wording.fire import exchanges
-from tabletop_ar.game.wording.news import grouped_news
+from tabletop_ar.game.record.grouped_news import grouped_news
+from tabletop_ar.game.views.fire_words import exchanges
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.rules.wording import listed
 

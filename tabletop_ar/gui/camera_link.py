@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
-from tabletop_ar.live.camera_runner import CameraRunner
+from tabletop_ar.live.cameras.camera_runner import CameraRunner
+from tabletop_ar.live.cameras.screen_feed import ScreenRequest
 from tabletop_ar.live.host.hosted_cameras import HostedCameras
-from tabletop_ar.live.screen_feed import ScreenRequest
 from tabletop_ar.presenters.camera_status import CameraStatus, ScreenPicture
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.registration import Registration
 
 # Twenty pictures a second look live, and leave the processor to tracking.
 _POLL_MS = 50

@@ -13,7 +13,7 @@ from tabletop_ar.game.viewer import Viewer
 from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.camera_link import CameraLink
 from tabletop_ar.gui.common.jobs import OnProblem, Result, attempt, post
-from tabletop_ar.live.camera_runner import CameraRunner
+from tabletop_ar.live.cameras.camera_runner import CameraRunner
 from tabletop_ar.live.host.host import Host
 from tabletop_ar.live.host.requests import Command, Edit
 from tabletop_ar.live.host.subscriptions import Update
@@ -22,7 +22,7 @@ from tabletop_ar.rules.outcomes import Outcome
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pieces import Unit
-from tabletop_ar.vision.lens.model import Lens
+from tabletop_ar.vision.camera.lens import Lens
 
 
 class GameClient(QObject):

@@ -7,13 +7,13 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
-from tabletop_ar.live.frame_processor import FrameProcessor
-from tabletop_ar.live.headless import HeadlessCamera, follow
-from tabletop_ar.live.host.camera_session import CameraSession
-from tabletop_ar.live.shared_table import SharedTable
+from tabletop_ar.live.cameras.camera_session import CameraSession
+from tabletop_ar.live.cameras.frame_processor import FrameProcessor
+from tabletop_ar.live.cameras.headless import HeadlessCamera, follow
+from tabletop_ar.live.cameras.shared_table import SharedTable
 from tabletop_ar.problems import Problem
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Frame, Pixels
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.sources.source import find_source
 
 SAMPLES = Path(__file__).parents[1] / "samples"

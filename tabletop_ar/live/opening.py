@@ -16,8 +16,8 @@ from tabletop_ar.scenario.cameras import MOST_IN_USE
 from tabletop_ar.scenario.edits.camera import with_sources
 from tabletop_ar.scenario.files.reading import ScenarioFile, read_scenario, read_scenario_file
 from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.vision.camera.lens import Lens
 from tabletop_ar.vision.lens.files import read_lens
-from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.sources.addresses import unquoted
 from tabletop_ar.vision.sources.cameras import find_camera
 from tabletop_ar.vision.sources.source import find_source, phone_number, without_password

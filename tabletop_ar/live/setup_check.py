@@ -10,11 +10,11 @@ from tabletop_ar.overlay.render.stitching import RegisteredPicture, stitch
 from tabletop_ar.scenario.cameras import camera_name
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit
+from tabletop_ar.vision.camera.lens import Lens
 from tabletop_ar.vision.check.coverage import unseen_ground
 from tabletop_ar.vision.check.findings import Finding, from_message
 from tabletop_ar.vision.check.report import SetupCheck, check_setup, pieces_found
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.lens.model import Lens
 
 _MAP_WIDTH = 1920
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from tabletop_ar.overlay.render.stitching import RegisteredPicture, detailed_width, stitch
 from tabletop_ar.table.layout import Layout
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Picture
-from tabletop_ar.vision.registration.model import Registration
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tabletop_ar.overlay.marks.model import Mark
+from tabletop_ar.overlay.mark_types import Mark
 from tabletop_ar.table.pose import Pose
 
 

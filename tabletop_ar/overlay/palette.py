@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tabletop_ar.overlay.marks.model import SOLID, Colour, Glyph, Pen
+from tabletop_ar.overlay.mark_types import SOLID, Colour, Glyph, Pen
 from tabletop_ar.table.board import Board
 from tabletop_ar.table.figures import Tone
 from tabletop_ar.table.pieces import TERRAIN_KINDS, TerrainKind

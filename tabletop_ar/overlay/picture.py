@@ -6,8 +6,8 @@ import numpy as np
 
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import Mark
 from tabletop_ar.overlay.marks.compose import marks_for
-from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.palette import LIGHT, PHOTO, Palette
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.render.drawing import draw
@@ -15,7 +15,7 @@ from tabletop_ar.overlay.render.fonts import text_width
 from tabletop_ar.overlay.render.painter import paint
 from tabletop_ar.overlay.render.straightening import Pixels
 from tabletop_ar.table.pose import Point
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.registration import Registration
 
 _MAP_SIZE = 1800
 # The size of window for which lines and letters were chosen.

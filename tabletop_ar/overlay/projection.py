@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from tabletop_ar.table.pose import Floats, Point
 
 if TYPE_CHECKING:
-    from tabletop_ar.vision.registration.model import Registration
+    from tabletop_ar.vision.camera.registration import Registration
 
 Box = tuple[float, float, float, float]
 """Left, top, width and height."""

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from tabletop_ar.scenario.cameras import camera_name
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.sources.feed import Health
 from tabletop_ar.vision.survey import UnknownTag
 from tabletop_ar.vision.tracking.reports import PieceObservation

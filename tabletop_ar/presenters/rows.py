@@ -10,7 +10,7 @@ from tabletop_ar.game.views.sightings import Sighting
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay import tape_words
 from tabletop_ar.overlay.group_words import group_sentence
-from tabletop_ar.overlay.marks.model import Colour
+from tabletop_ar.overlay.mark_types import Colour
 from tabletop_ar.overlay.palette import side_colour
 from tabletop_ar.overlay.unit_card import modifiers_each_way, range_words, short_name, shot_words
 from tabletop_ar.presenters.group_rows import GroupKey, GroupRow, group_rows, split_into_parties

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from tabletop_ar.game.actions.fire import FIRE_RESULT
 from tabletop_ar.game.views.fire import KnownShot
+from tabletop_ar.game.views.fire_words import detachments_of, exchanges
 from tabletop_ar.game.views.view import View
-from tabletop_ar.game.wording.fire import detachments_of, exchanges
 from tabletop_ar.presenters.alerts import PLACE_BY_CLICK, REPORT, Alert
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.rules.outcomes import Choice

@@ -9,6 +9,8 @@ from tabletop_ar.table.pose import Point
 Family = Literal["tag36h11", "tagStandard41h12"]
 FAMILIES: tuple[Family, ...] = get_args(Family)
 FAMILY_SIZES: dict[Family, int] = {"tag36h11": 587, "tagStandard41h12": 2115}
+FEWEST_ANCHORS = 4
+"""That a camera must see to find the table."""
 
 
 @dataclass(frozen=True)

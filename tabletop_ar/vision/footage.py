@@ -8,8 +8,8 @@ import av
 import cv2
 from av.video.reformatter import VideoReformatter
 
+from tabletop_ar.vision.camera.lens import Size
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.lens.model import Size
 from tabletop_ar.vision.sources.video import upright
 
 RATE = 8

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from tabletop_ar.vision.lens.model import Size
+from tabletop_ar.vision.camera.lens import Size
 
 Pixels = NDArray[np.uint8]
 

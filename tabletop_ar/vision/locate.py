@@ -11,8 +11,8 @@ from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pieces import Mount, Piece, Terrain, Unit
 from tabletop_ar.table.pose import Floats, Pose
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.stance import Slopes, Stance, is_walkable_slope
 
 # Standard deviations in inches: a tag glued by hand, its height by ruler, and a hill's.

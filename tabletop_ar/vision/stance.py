@@ -10,8 +10,8 @@ import shapely
 from tabletop_ar.table.ground import surface_of
 from tabletop_ar.table.pieces import Piece, Terrain, Unit
 from tabletop_ar.table.pose import Floats, Pose
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.readers.stock import SQUARE
-from tabletop_ar.vision.registration.model import Registration
 
 _STEEPEST = 1.0
 """Inches up for each inch in. No model stands on a steeper side, which is as good as sheer."""

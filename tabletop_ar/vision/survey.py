@@ -9,11 +9,12 @@ import cv2
 import numpy as np
 
 from tabletop_ar.table.fixes import Fix
-from tabletop_ar.table.layout import Layout
+from tabletop_ar.table.layout import FEWEST_ANCHORS, Layout
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Point
+from tabletop_ar.vision.camera.lens import Lens
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.locate import (
     WRONG_SIZE,
     apparent_size,
@@ -29,8 +30,6 @@ from tabletop_ar.vision.readers.small.blur import measure_blur
 from tabletop_ar.vision.readers.small.reader import SmallTagReader
 from tabletop_ar.vision.readers.stock import STOCK_PIXELS, WIDEST_SEARCH, TagDetector, TagSighting
 from tabletop_ar.vision.registration.anchoring import register
-from tabletop_ar.vision.registration.misplaced_anchors import FEWEST_ANCHORS
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.wording import first_few, show_place
 
 MIRRORED = "The picture is mirrored, and was turned back. Switch mirroring off in the camera's own settings."

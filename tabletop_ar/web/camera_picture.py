@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from tabletop_ar.overlay.projection import BORDER
 from tabletop_ar.table.pose import Point
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.registration.model import Registration
 
 PictureSource = Callable[[], tuple[Pixels, Registration] | None]
 """Gives the newest picture with its registration, if there is one. It is called on any thread."""

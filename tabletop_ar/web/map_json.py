@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tabletop_ar.overlay.marks.model import Colour, Label, Mark, Symbol
+from tabletop_ar.overlay.mark_types import Colour, Label, Mark, Symbol
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.render.drawing import draw
 from tabletop_ar.overlay.render.fonts import text_width
 from tabletop_ar.overlay.render.ink import Path, Text
 from tabletop_ar.table.pose import Floats, Point
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.web.messages import Viewport
 
 STEPS_A_PIXEL = 4

@@ -11,9 +11,9 @@ from tabletop_ar.live.host.permissions import may_be_dragged
 from tabletop_ar.live.host.requests import WaitingOrder
 from tabletop_ar.live.host.subscriptions import Update
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import Mark
 from tabletop_ar.overlay.marks.context import MarkContext, corner_radius
 from tabletop_ar.overlay.marks.formations import drawn_formations
-from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.palette import DARK, LIGHT, PHOTO, Palette, hex_colour, side_colour
 from tabletop_ar.presenters.forms import forecast
 from tabletop_ar.presenters.phone.edges import placement, placement_marks
@@ -24,7 +24,7 @@ from tabletop_ar.presenters.phone.selection import OWN_CONTROLS, selection_card
 from tabletop_ar.presenters.phone.standing import standing_lines
 from tabletop_ar.rules.contract import Action
 from tabletop_ar.table.pieces import Unit
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.web.map_json import map_json, projection_for
 from tabletop_ar.web.messages import Attention, Viewport, WatchMessage
 from tabletop_ar.web.player_scene import PlayerScene, WhatIf, may_plan

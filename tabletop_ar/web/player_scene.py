@@ -7,12 +7,12 @@ from tabletop_ar.game.actions.groups import formation_poses
 from tabletop_ar.game.views.view import View
 from tabletop_ar.live.host.permissions import may_be_dragged
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import DASHED, Mark, Shape, Symbol
 from tabletop_ar.overlay.marks.compose import marks_in
 from tabletop_ar.overlay.marks.context import MarkContext, at_height
 from tabletop_ar.overlay.marks.guides import last_seen_marks
-from tabletop_ar.overlay.marks.model import DASHED, Mark, Shape, Symbol
+from tabletop_ar.overlay.marks.ruler import Measurement, measure, ranges_are_estimated, ruler_marks
 from tabletop_ar.overlay.palette import ORANGE, Palette, faded
-from tabletop_ar.overlay.ruler import Measurement, measure, ranges_are_estimated, ruler_marks
 from tabletop_ar.presenters.forms import read_rings
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.pieces import Unit

@@ -26,10 +26,10 @@ import numpy as np
 import psutil
 
 from tabletop_ar.game.session import Session
-from tabletop_ar.live.camera_runner import RESTING_GAP_SECONDS
-from tabletop_ar.live.frame_processor import FrameProcessor
+from tabletop_ar.live.cameras.camera_runner import RESTING_GAP_SECONDS
+from tabletop_ar.live.cameras.frame_processor import FrameProcessor
+from tabletop_ar.live.cameras.shared_table import SharedTable
 from tabletop_ar.live.host.subscriptions import ready_view
-from tabletop_ar.live.shared_table import SharedTable
 from tabletop_ar.overlay.marks.compose import marks_for
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.scenario.files.reading import read_scenario

@@ -15,9 +15,9 @@ import numpy as np
 from tabletop_ar.table.layout import FAMILIES, FAMILY_SIZES
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS, family_cells, tag_cells
 from tabletop_ar.vision.readers.small.decoding.evidence import TO_NAME, examine
-from tabletop_ar.vision.readers.small.decoding.grid import grid_for
 from tabletop_ar.vision.readers.small.finding.search import search
 from tabletop_ar.vision.readers.small.light import Blur
+from tabletop_ar.vision.readers.small.sample_grid import grid_for
 from tabletop_ar.vision.readers.small.warps import centres_of, untransformed
 from tests.vision.readers.small import tables
 

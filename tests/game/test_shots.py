@@ -9,8 +9,8 @@ from tabletop_ar.game.viewer import Viewer
 from tabletop_ar.game.views.view import View
 from tabletop_ar.game.views.view_json import view_json
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import Label
 from tabletop_ar.overlay.marks.compose import marks_for
-from tabletop_ar.overlay.marks.model import Label
 from tabletop_ar.overlay.tape_words import strike_words
 from tabletop_ar.table.facings import facing_struck
 from tabletop_ar.table.pieces import Base

@@ -10,9 +10,9 @@ from tabletop_ar.game.record.actor import Actor
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.viewer import PUBLIC
+from tabletop_ar.game.views.fire_words import detachments_of, exchanges
 from tabletop_ar.game.views.view import View
 from tabletop_ar.game.views.view_json import last_position_json
-from tabletop_ar.game.wording.fire import detachments_of, exchanges
 from tabletop_ar.overlay.badges import counter_badges
 from tabletop_ar.presenters.alerts import alerts
 from tabletop_ar.problems import Problem

@@ -8,11 +8,11 @@ import pytest
 
 from tabletop_ar.game.record.actor import REFEREE
 from tabletop_ar.game.session import Session
-from tabletop_ar.live.camera_runner import CameraRunner
+from tabletop_ar.live.cameras.camera_runner import CameraRunner
+from tabletop_ar.live.cameras.screen_feed import ScreenRequest
+from tabletop_ar.live.cameras.shared_table import SharedTable
 from tabletop_ar.live.host.host import Host
 from tabletop_ar.live.host.requests import Edit
-from tabletop_ar.live.screen_feed import ScreenRequest
-from tabletop_ar.live.shared_table import SharedTable
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.footage import picture_at
 from tabletop_ar.vision.tracking.tracker import CameraTracker
@@ -81,7 +81,7 @@ def test_an_unexpected_error_is_said_and_tracking_begins_again(photo, monkeypatc
         return step(*given)
 
     monkeypatch.setattr(CameraTracker, "step", faulty)
-    monkeypatch.setattr("tabletop_ar.live.camera_runner._FAULT_SECONDS", 0)
+    monkeypatch.setattr("tabletop_ar.live.cameras.camera_runner._FAULT_SECONDS", 0)
     runner = CameraRunner(SharedTable(session := Session.start(scenario(table()))), photo)
     runner.start()
     wait_for(lambda: stands_at(session, "u100", (8, 7)))

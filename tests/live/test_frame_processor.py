@@ -7,8 +7,8 @@ import pytest
 
 from tabletop_ar.game.record.recorder import Recorder, WriteFailed
 from tabletop_ar.game.session import Session
-from tabletop_ar.live.frame_processor import FrameProcessor
-from tabletop_ar.live.shared_table import SharedTable
+from tabletop_ar.live.cameras.frame_processor import FrameProcessor
+from tabletop_ar.live.cameras.shared_table import SharedTable
 from tabletop_ar.scenario.model import Camera
 from tabletop_ar.vision.registration.stored import registration_from
 from tests.vision.tracking.rig import PLACES, Stage, knocked, scenario, table

@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 
 from tabletop_ar.game.session import Session
-from tabletop_ar.live.frame_processor import FrameProcessor
-from tabletop_ar.live.shared_table import SharedTable
+from tabletop_ar.live.cameras.frame_processor import FrameProcessor
+from tabletop_ar.live.cameras.shared_table import SharedTable
 from tabletop_ar.scenario.model import Camera
 from tests.vision import scenes
 from tests.vision.tracking.rig import PLACES, Stage, scenario, table

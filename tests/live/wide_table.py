@@ -6,7 +6,7 @@ import numpy as np
 
 from tabletop_ar.scenario.anchors import standard_anchors
 from tabletop_ar.scenario.model import Camera
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.registration import Registration
 from tests.vision import scenes
 from tests.vision.tracking.rig import scenario
 

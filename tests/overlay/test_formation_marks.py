@@ -10,8 +10,8 @@ import shapely
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import Label, Shape
 from tabletop_ar.overlay.marks.compose import marks_for
-from tabletop_ar.overlay.marks.model import Label, Shape
 from tabletop_ar.overlay.marks.type_symbols import symbols_for
 from tabletop_ar.overlay.palette import LIGHT
 from tabletop_ar.overlay.projection import Projection

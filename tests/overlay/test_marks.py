@@ -10,8 +10,8 @@ from tabletop_ar.game.actions.moves import suppose
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import DASHED, DOTTED, Label, Shape, Symbol
 from tabletop_ar.overlay.marks.compose import marks_for
-from tabletop_ar.overlay.marks.model import DASHED, DOTTED, Label, Shape, Symbol
 from tabletop_ar.overlay.palette import DARK, GREEN, LIGHT, PHOTO, side_colour, side_glyph
 from tabletop_ar.overlay.picture import overlay_picture
 from tabletop_ar.overlay.projection import Projection

@@ -3,8 +3,8 @@ import pytest
 
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.render.straightening import straighten
-from tabletop_ar.vision.lens.model import Lens
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.lens import Lens
+from tabletop_ar.vision.camera.registration import Registration
 
 TABLE = (72.0, 48.0)
 DOWN = np.diag([1.0, -1.0, -1.0])

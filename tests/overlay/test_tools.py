@@ -8,12 +8,12 @@ import pytest
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.viewer import Viewer
 from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay.mark_types import Shape
 from tabletop_ar.overlay.marks.compose import marks_for
-from tabletop_ar.overlay.marks.model import Shape
+from tabletop_ar.overlay.marks.ruler import measure
 from tabletop_ar.overlay.marks.visibility import seen_from
 from tabletop_ar.overlay.picking import ground_at, unit_at, units_in
 from tabletop_ar.overlay.projection import Projection
-from tabletop_ar.overlay.ruler import measure
 from tabletop_ar.overlay.unit_card import sighting_lines
 from tabletop_ar.table.pose import Pose
 from tests.game.games import ambush, scenario, see, unit

@@ -4,8 +4,8 @@ import pytest
 
 from tabletop_ar.game.viewer import Viewer
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import Label
 from tabletop_ar.overlay.marks.context import MarkContext
-from tabletop_ar.overlay.marks.model import Label
 from tabletop_ar.overlay.marks.sight import links_for, sight_marks
 from tabletop_ar.overlay.palette import LIGHT
 from tabletop_ar.overlay.unit_card import sighting_lines

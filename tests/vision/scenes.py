@@ -8,11 +8,11 @@ import numpy as np
 from tabletop_ar.table.layout import Anchor, Layout
 from tabletop_ar.table.pieces import Mount, Terrain, Unit
 from tabletop_ar.table.pose import TABLE_FRAME, Pose
+from tabletop_ar.vision.camera.lens import Lens
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.lens.boards import CHARUCO_SQUARE, charuco_cells
-from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS, tag_cells
 from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
-from tabletop_ar.vision.registration.model import Registration
 
 TABLE = (36.0, 24.0)
 GAMMA = 2.2

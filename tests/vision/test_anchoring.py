@@ -6,7 +6,7 @@ import pytest
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import Anchor
-from tabletop_ar.vision.lens.model import Lens
+from tabletop_ar.vision.camera.lens import Lens
 from tabletop_ar.vision.locate import locate_all
 from tabletop_ar.vision.registration.anchoring import register
 from tests.vision.scenes import anchors, camera, hill, layout, sight, unit, unseen

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tabletop_ar.problems import Problem
+from tabletop_ar.vision.camera.lens import Lens
 from tabletop_ar.vision.lens.files import read_lens, write_lens
-from tabletop_ar.vision.lens.model import Lens
 
 MATRIX = np.array([[800.0, 0, 650], [0, 802, 355], [0, 0, 1]])
 DISTORTION = np.array([-0.2, 0.05, 0.001, -0.002, 0.01])

@@ -7,13 +7,13 @@ from typing import Any, Self
 from tabletop_ar.game.log_line import LogLine
 from tabletop_ar.game.record.entries import Entry, News
 from tabletop_ar.game.record.folder import record_folder
+from tabletop_ar.game.record.grouped_news import grouped_news
 from tabletop_ar.game.record.log_format import Log, read_log
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.facts import Changes, Facts, changed, pair_key, values_before
 from tabletop_ar.game.state.position import Position, PositionCache
 from tabletop_ar.game.state.sections import StateSection, T
 from tabletop_ar.game.viewer import Viewer, Who
-from tabletop_ar.game.wording.news import grouped_news
 from tabletop_ar.problems import Problem
 
 # A seek applies at most this many entries, which takes about a millisecond.

@@ -8,6 +8,7 @@ from propcache.api import cached_property
 from tabletop_ar.game.knowledge.known import casualties_known_to, reserves_known_to, situation_known_to
 from tabletop_ar.game.knowledge.private_names import named_for
 from tabletop_ar.game.record.entries import News
+from tabletop_ar.game.record.grouped_news import grouped_news
 from tabletop_ar.game.state import sections
 from tabletop_ar.game.state.facts import pair_from, pair_key
 from tabletop_ar.game.state.position import Position
@@ -19,7 +20,6 @@ from tabletop_ar.game.views.notices import awaiting_models, referees_notices
 from tabletop_ar.game.views.score import Score
 from tabletop_ar.game.views.shots import shot_steps
 from tabletop_ar.game.views.sightings import Sighting, Sightings
-from tabletop_ar.game.wording.news import grouped_news
 from tabletop_ar.game.wording.notices import merged_notices
 from tabletop_ar.rules.contract import Rules, Situation
 from tabletop_ar.rules.outcomes import Explanation, Notice, Step

@@ -16,12 +16,12 @@ from tabletop_ar.gui.canvas.zoomable_canvas import ZoomableCanvas
 from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.overlay import palette
 from tabletop_ar.overlay.focus import Focus
-from tabletop_ar.overlay.marks.model import Mark
+from tabletop_ar.overlay.mark_types import Mark
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.render.ink import Text
 from tabletop_ar.overlay.render.straightening import Pixels
 from tabletop_ar.table.pose import Point
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.registration import Registration
 
 Mode = Literal["camera", "top-down", "map"]
 

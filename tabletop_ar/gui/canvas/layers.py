@@ -11,8 +11,8 @@ from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.canvas.painter import marks_image, picture_image
 from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import Mark
 from tabletop_ar.overlay.marks.compose import marks_for
-from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.palette import Palette
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.render.ink import Text

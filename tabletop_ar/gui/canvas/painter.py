@@ -8,7 +8,7 @@ import numpy as np
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
-from tabletop_ar.overlay.marks.model import Mark
+from tabletop_ar.overlay.mark_types import Mark
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.render.drawing import draw
 from tabletop_ar.overlay.render.ink import Path, Text

@@ -3,9 +3,9 @@
 from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
-from tabletop_ar.overlay.marks.model import Mark
+from tabletop_ar.overlay.mark_types import Mark
+from tabletop_ar.overlay.marks.ruler import End, Measurement, measure, ruler_marks
 from tabletop_ar.overlay.picking import ground_at, unit_at
-from tabletop_ar.overlay.ruler import End, Measurement, measure, ruler_marks
 
 
 class RulerTool(Tool):

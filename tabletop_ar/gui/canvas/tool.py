@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PyQt6.QtCore import QObject, Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent
 
-from tabletop_ar.overlay.marks.model import Mark
+from tabletop_ar.overlay.mark_types import Mark
 from tabletop_ar.table.pose import Point
 
 

@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QFrame, QHBoxLayout, QLayout, QPushButton, QSizePoli
 
 from tabletop_ar.gui.common.messages import plain_caption, plain_label, plain_tip
 from tabletop_ar.gui.common.theme import set_role
-from tabletop_ar.overlay.marks.model import Colour
+from tabletop_ar.overlay.mark_types import Colour
 
 DIALOG_WIDTH = 420
 # Room for a title bar and borders, whose size is not known until a window is shown.

@@ -14,8 +14,8 @@ from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.live.host.subscriptions import ready_view
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import Label, Mark
 from tabletop_ar.overlay.marks.likely import likely_marks
-from tabletop_ar.overlay.marks.model import Label, Mark
 from tabletop_ar.overlay.marks.visibility import seen_from
 from tabletop_ar.overlay.palette import BLACK, WHITE, faded
 from tabletop_ar.presenters.alerts import likely_places

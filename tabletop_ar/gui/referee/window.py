@@ -15,9 +15,9 @@ from tabletop_ar.gui.common.settings import Settings
 from tabletop_ar.gui.common.widgets import button, size_within_screen
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.action_prompter import ActionPrompter
+from tabletop_ar.gui.referee.commands import MenuCommands, WindowContext
 from tabletop_ar.gui.referee.dialogs.key_sheet import show_key_sheet
 from tabletop_ar.gui.referee.menus.camera_menu import CameraMenu
-from tabletop_ar.gui.referee.menus.commands import MenuCommands, WindowContext
 from tabletop_ar.gui.referee.menus.game_menu import GameMenu
 from tabletop_ar.gui.referee.menus.play_menus import PlayMenus
 from tabletop_ar.gui.referee.menus.score_menu import ScoreMenu

@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QFrame, QSplitter, QVBoxLayout, QWidget
 
 from tabletop_ar.gui.build.panel import BuildPanel
 from tabletop_ar.gui.common.widgets import button, row
-from tabletop_ar.gui.referee.menus.commands import WindowContext
+from tabletop_ar.gui.referee.commands import WindowContext
 
 _USUAL_WIDTHS = {"play": (380, 0.235), "build": (540, 0.33)}
 """Of the panel: in pixels, or as a share of a wide window."""

@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from tabletop_ar.gui.common.jobs import Progress, with_progress
 from tabletop_ar.gui.common.messages import message_box, opened
-from tabletop_ar.live.camera_runner import CameraRunner
+from tabletop_ar.live.cameras.camera_runner import CameraRunner
 from tabletop_ar.vision.sources.report import sample_camera, write_camera_report
 
 

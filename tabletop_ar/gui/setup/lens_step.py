@@ -13,11 +13,11 @@ from tabletop_ar.gui.setup.print_dialog import print_tags
 from tabletop_ar.gui.setup.step import AssistantStep, shares
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.edits.camera import set_camera
+from tabletop_ar.vision.camera.lens import Lens
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.lens.board_views import ENOUGH_VIEWS, FEWEST_VIEWS, BoardViews, Offer
 from tabletop_ar.vision.lens.boards import CalibrationBoard, parse_chessboard
 from tabletop_ar.vision.lens.calibration import Calibration, calibrate
-from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.lens.profiles import forget_lens, lens_for, remember_lens
 
 _OUR_BOARD = "Our ChArUco board"

@@ -22,9 +22,9 @@ from tabletop_ar.scenario.cameras import camera_at
 from tabletop_ar.scenario.model import Camera, Scenario
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Point
+from tabletop_ar.vision.camera.lens import Lens, Size
 from tabletop_ar.vision.check.findings import Level
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.lens.model import Lens, Size
 from tabletop_ar.vision.lens.profiles import lens_for
 
 Result = TypeVar("Result")

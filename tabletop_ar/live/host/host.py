@@ -6,16 +6,16 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from tabletop_ar.game.knowledge.what_if import supposed_by
+from tabletop_ar.game.actions.what_if import supposed_by
 from tabletop_ar.game.record.actor import Actor
 from tabletop_ar.game.record.history import History
 from tabletop_ar.game.session import Session
 from tabletop_ar.game.state.position import Position
 from tabletop_ar.game.viewer import Viewer
 from tabletop_ar.game.views.view import View
-from tabletop_ar.live.host.camera_session import QueuedSession
 from tabletop_ar.live.host.change_queue import ChangeQueue, fulfil
 from tabletop_ar.live.host.permissions import NotPermitted, as_order, player_actions
+from tabletop_ar.live.host.queued_session import QueuedSession
 from tabletop_ar.live.host.requests import Command, Edit, WaitingOrder
 from tabletop_ar.live.host.subscriptions import HostState, Subscription, Update, ViewerUpdates
 from tabletop_ar.problems import Problem

@@ -7,19 +7,19 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from tabletop_ar.game.record.history import History
-from tabletop_ar.live.camera_runner import CameraRunner
+from tabletop_ar.live.cameras.camera_runner import CameraRunner
+from tabletop_ar.live.cameras.camera_session import CameraSession
+from tabletop_ar.live.cameras.filming import Filming, picture_to_film
+from tabletop_ar.live.cameras.screen_feed import ScreenFeed
+from tabletop_ar.live.cameras.shared_table import SharedTable
 from tabletop_ar.live.demo import Script
-from tabletop_ar.live.filming import Filming, picture_to_film
 from tabletop_ar.live.host.camera_choice import CameraChoice
-from tabletop_ar.live.host.camera_session import CameraSession
 from tabletop_ar.live.host.change_queue import ChangeQueue
-from tabletop_ar.live.screen_feed import ScreenFeed
-from tabletop_ar.live.shared_table import SharedTable
 from tabletop_ar.presenters.camera_status import CameraStatus, status_of_all
 from tabletop_ar.problems import Problem
 from tabletop_ar.scenario.cameras import MOST_IN_USE, camera_name
+from tabletop_ar.vision.camera.lens import Lens
 from tabletop_ar.vision.frames import Frame
-from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.sources.feed import CLOSE_SECONDS
 from tabletop_ar.vision.sources.phone.phones import PHONES
 from tabletop_ar.vision.sources.source import phone_number

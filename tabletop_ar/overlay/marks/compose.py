@@ -2,11 +2,11 @@
 
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import Mark
 from tabletop_ar.overlay.marks import guides, markings
 from tabletop_ar.overlay.marks.context import MarkContext
 from tabletop_ar.overlay.marks.figures import figure_marks
 from tabletop_ar.overlay.marks.fire import casualty_marks, recent_shots, shot_marks
-from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.marks.sight import links_for, sight_marks
 from tabletop_ar.overlay.marks.terrain import grid_marks, table_marks, terrain_marks
 from tabletop_ar.overlay.marks.units import halo_marks, unit_marks

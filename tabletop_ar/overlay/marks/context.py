@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tabletop_ar.game.views.view import View
-from tabletop_ar.overlay.marks.model import Place
+from tabletop_ar.overlay.mark_types import Place
 from tabletop_ar.overlay.palette import Palette, side_colour, side_glyph
 from tabletop_ar.table.ground import ground_of, surface_of
 from tabletop_ar.table.pieces import Unit

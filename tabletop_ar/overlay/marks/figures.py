@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import DASHED, SOLID, Label, Mark, Pen, Shape
 from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height
-from tabletop_ar.overlay.marks.model import DASHED, SOLID, Label, Mark, Pen, Shape
 from tabletop_ar.overlay.marks.reach import joined, reach_rings
 from tabletop_ar.overlay.palette import faded
 from tabletop_ar.table.figures import Area, Caption, Figure, Line, Ring

@@ -8,8 +8,8 @@ import numpy as np
 
 from tabletop_ar.game.views.fire import Combatant, KnownShot
 from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay.mark_types import DOTTED, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height, circle, corner_radius
-from tabletop_ar.overlay.marks.model import DOTTED, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.palette import BLACK, WHITE, faded
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.table.pose import Point

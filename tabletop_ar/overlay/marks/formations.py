@@ -9,8 +9,8 @@ import shapely
 
 from tabletop_ar.game.wording.lines import FEWEST
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import DOTTED, Mark, Shape
 from tabletop_ar.overlay.marks.context import MarkContext, at_height, corner_radius, ring_round
-from tabletop_ar.overlay.marks.model import DOTTED, Mark, Shape
 from tabletop_ar.overlay.palette import ORANGE
 from tabletop_ar.table.detachments import Formation
 from tabletop_ar.table.pieces import Unit

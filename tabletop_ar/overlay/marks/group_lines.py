@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from tabletop_ar.game.views.formation_sightings import GroupSighting, Party, facing
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.group_words import counts_words
+from tabletop_ar.overlay.mark_types import Badge
 from tabletop_ar.overlay.marks.context import MarkContext
 from tabletop_ar.overlay.marks.formations import DrawnFormation
-from tabletop_ar.overlay.marks.model import Badge
 from tabletop_ar.overlay.palette import BLACK, WHITE, mixed
 
 

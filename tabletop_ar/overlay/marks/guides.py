@@ -10,9 +10,9 @@ import numpy as np
 from tabletop_ar.game.views.view import LastSeen
 from tabletop_ar.game.wording.lines import FEWEST
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import DASHED, DOTTED, SOLID, Colour, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height, circle, corner_radius
 from tabletop_ar.overlay.marks.formations import drawn_formations, outline_points
-from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Colour, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.terrain import drawn_height
 from tabletop_ar.overlay.palette import BLACK, GREEN, ORANGE, WHITE, faded
 from tabletop_ar.overlay.tape_words import distance_words

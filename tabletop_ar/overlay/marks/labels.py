@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from tabletop_ar.game.wording.models import split_number
 from tabletop_ar.overlay.badges import counted_words, counter_badges, status_badges
+from tabletop_ar.overlay.mark_types import Badge, Label
 from tabletop_ar.overlay.marks.context import MarkContext, as_place
 from tabletop_ar.overlay.marks.formations import DrawnFormation, outline_points
-from tabletop_ar.overlay.marks.model import Badge, Label
 from tabletop_ar.overlay.palette import BLACK, ORANGE, PURPLE, SKY, WHITE, mixed
 from tabletop_ar.table.pieces import Unit
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from tabletop_ar.overlay.mark_types import DASHED, DOTTED, Label, Mark, Pen, Shape
 from tabletop_ar.overlay.marks.context import at_height, corner_radius
-from tabletop_ar.overlay.marks.model import DASHED, DOTTED, Label, Mark, Pen, Shape
 from tabletop_ar.overlay.palette import BLACK, ORANGE, faded
 from tabletop_ar.table.board import Board
 from tabletop_ar.table.ground import ground_under

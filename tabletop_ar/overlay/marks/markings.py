@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tabletop_ar.overlay.mark_types import DASHED, SOLID, Label, Mark, Place, Shape, Symbol
 from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height, ring_round
-from tabletop_ar.overlay.marks.model import DASHED, SOLID, Label, Mark, Place, Shape, Symbol
 from tabletop_ar.overlay.palette import BLACK, ORANGE, Palette, faded
 from tabletop_ar.overlay.tape_words import objective_words
 from tabletop_ar.table.markings import Region, Template

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import shapely
 
 from tabletop_ar.game.views.view import View
-from tabletop_ar.overlay.ruler import ranges_are_estimated
+from tabletop_ar.overlay.marks.ruler import ranges_are_estimated
 from tabletop_ar.table.figures import Figure, Line, Ring
 from tabletop_ar.table.pieces import Unit
 

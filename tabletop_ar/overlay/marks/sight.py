@@ -9,10 +9,10 @@ import numpy as np
 
 from tabletop_ar.game.views.sightings import Sighting
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import DASHED, DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.context import MarkContext, as_place, ring_radius_towards
 from tabletop_ar.overlay.marks.formations import drawn_formations
 from tabletop_ar.overlay.marks.group_lines import Bundle, bundle_badges, bundles_for, grouped_ids
-from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.units import HALO
 from tabletop_ar.overlay.palette import faded
 from tabletop_ar.overlay.tape_words import strike_words

@@ -8,8 +8,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import DASHED, DOTTED, SOLID, Colour, Label, Mark, Pen, Shape
 from tabletop_ar.overlay.marks.context import UNIT_CIRCLE, MarkContext, as_place, at_height
-from tabletop_ar.overlay.marks.model import DASHED, DOTTED, SOLID, Colour, Label, Mark, Pen, Shape
 from tabletop_ar.overlay.palette import faded, mixed, rgba
 from tabletop_ar.table.bodies import follows_ground
 from tabletop_ar.table.grid import Grid, column_name

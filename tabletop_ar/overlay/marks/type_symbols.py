@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
+from tabletop_ar.overlay.mark_types import Colour, Mark, Pen, Shape
 from tabletop_ar.overlay.marks.context import MarkContext
-from tabletop_ar.overlay.marks.model import Colour, Mark, Pen, Shape
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Floats
 

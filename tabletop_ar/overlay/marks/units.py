@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tabletop_ar.overlay.focus import Focus
+from tabletop_ar.overlay.mark_types import DOTTED, SOLID, Colour, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.context import (
     MarkContext,
     as_place,
@@ -30,7 +31,6 @@ from tabletop_ar.overlay.marks.labels import (
     model_numbers,
     shortened,
 )
-from tabletop_ar.overlay.marks.model import DOTTED, SOLID, Colour, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.type_symbols import type_marks
 from tabletop_ar.overlay.palette import BLACK, ORANGE, WHITE, YELLOW, faded, mixed
 from tabletop_ar.overlay.unit_card import short_name

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from tabletop_ar.game.views.view import View
-from tabletop_ar.overlay.marks.model import Pen, Shading
+from tabletop_ar.overlay.mark_types import Pen, Shading
 from tabletop_ar.overlay.palette import ORANGE, YELLOW, faded
 from tabletop_ar.table.ground import surface_of
 from tabletop_ar.table.pieces import BLIND, Unit

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import shapely
 
+from tabletop_ar.overlay.mark_types import Glyph, Label, Mark, Pen, Shading, Shape, Symbol
 from tabletop_ar.overlay.marks.context import UNIT_CIRCLE
-from tabletop_ar.overlay.marks.model import Glyph, Label, Mark, Pen, Shading, Shape, Symbol
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.render.ink import Ink, Path, TextWidth
 from tabletop_ar.overlay.render.label_placement import LabelPlacer

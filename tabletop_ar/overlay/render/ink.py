@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tabletop_ar.overlay.marks.model import Colour
+from tabletop_ar.overlay.mark_types import Colour
 from tabletop_ar.overlay.projection import Box
 from tabletop_ar.table.pose import Floats
 

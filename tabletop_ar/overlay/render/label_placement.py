@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from tabletop_ar.overlay.marks.model import Colour, Label
+from tabletop_ar.overlay.mark_types import Colour, Label
 from tabletop_ar.overlay.projection import Box
 from tabletop_ar.overlay.render.ink import Ink, Path, Text, TextWidth
 from tabletop_ar.table.pose import Flags, Floats, Point

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from tabletop_ar.overlay.marks.model import Colour
+from tabletop_ar.overlay.mark_types import Colour
 from tabletop_ar.overlay.render.fonts import runs
 from tabletop_ar.overlay.render.ink import Ink, Path, Text
 from tabletop_ar.overlay.render.straightening import Pixels

@@ -13,8 +13,8 @@ from tabletop_ar.table.ground import surface_of
 from tabletop_ar.table.pieces import Terrain
 from tabletop_ar.table.pose import Floats, Point
 from tabletop_ar.table.surface import Surface
-from tabletop_ar.vision.lens.model import Lens
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.lens import Lens
+from tabletop_ar.vision.camera.registration import Registration
 
 # Inches. From so high, the top of a tall model leans by under a pixel.
 _FAR_ABOVE = 20_000.0

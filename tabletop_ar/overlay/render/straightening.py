@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tabletop_ar.overlay.projection import BORDER, Projection
 from tabletop_ar.table.pose import Floats, Point
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.registration import Registration
 
 Pixels = NDArray[np.uint8]
 

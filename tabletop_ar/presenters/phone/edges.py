@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay.mark_types import DASHED, Label, Mark, Shape
 from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height, circle, corner_radius
-from tabletop_ar.overlay.marks.model import DASHED, Label, Mark, Shape
 from tabletop_ar.overlay.palette import BLACK, ORANGE, faded
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Point

@@ -9,7 +9,7 @@ import numpy as np
 
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Point
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.wording import show_place
 
 _CELL_INCHES = 1.0

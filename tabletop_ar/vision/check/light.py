@@ -8,12 +8,12 @@ import numpy as np
 from tabletop_ar.table.layout import Family
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Floats
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.check.findings import Finding
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS, tag_cells
 from tabletop_ar.vision.readers.small.light import GAMMA, Blur, light_in
 from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.wording import show_place
 
 # Blur in pixels. Rendered webcams that read every tag measure 0.9 to 1.15, and a sharp phone photo 1.25.

@@ -10,13 +10,13 @@ import numpy as np
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit, show_length
 from tabletop_ar.table.pieces import Unit
+from tabletop_ar.vision.camera.lens import Lens
 from tabletop_ar.vision.check import light
 from tabletop_ar.vision.check.findings import Finding, from_message
 from tabletop_ar.vision.check.resolution import Resolution, table_in_view
 from tabletop_ar.vision.check.table_finder import find_table
 from tabletop_ar.vision.check.tape import Tape, compare
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.locate import radius_95
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.readers.small.blur import measure_blur

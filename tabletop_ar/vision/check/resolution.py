@@ -9,10 +9,10 @@ import numpy as np
 from tabletop_ar.table.layout import Family, Layout
 from tabletop_ar.table.lengths import MM, LengthUnit
 from tabletop_ar.table.pose import Floats
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.check.findings import Finding
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.readers.small.limits import MARGINAL_PIXELS, RELIABLE_PIXELS
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.wording import show_place
 
 _CELLS_ALONG = 12

@@ -8,12 +8,12 @@ from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import Anchor, Layout
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Floats, Point
+from tabletop_ar.vision.camera.lens import Lens
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.check.findings import Finding, from_message
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
 from tabletop_ar.vision.registration.anchoring import register
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.survey import sight_tags, with_all_anchors
 from tabletop_ar.vision.wording import first_few
 

@@ -1,1 +1,1 @@
-"""Lens profiles: the model, their files, and calibrating one from a printed board."""
+"""Lens profiles: their files, those that are remembered, and calibrating one from a printed board."""

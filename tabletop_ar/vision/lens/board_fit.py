@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 
 from tabletop_ar.table.pose import Floats, Indices
+from tabletop_ar.vision.camera.lens import Lens, Size
 from tabletop_ar.vision.lens.boards import BoardView
-from tabletop_ar.vision.lens.model import Lens, Size
 
 # The values that all views share. Each view's rotation and translation follow them.
 _FOCAL, _ASPECT, _CENTRE, _DISTORTION, _SHAPE = 0, 1, slice(2, 4), slice(4, 9), slice(9, 13)

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from tabletop_ar.table.pose import Flags, Floats
+from tabletop_ar.vision.camera.lens import Size
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.lens.boards import BoardView, CalibrationBoard
-from tabletop_ar.vision.lens.model import Size
 
 FEWEST_VIEWS = 3
 ENOUGH_VIEWS = 12

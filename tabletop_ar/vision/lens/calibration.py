@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabletop_ar.problems import Problem
+from tabletop_ar.vision.camera.lens import Lens, Size
 from tabletop_ar.vision.lens.board_fit import BoardFit, fit_board
 from tabletop_ar.vision.lens.board_views import FEWEST_VIEWS, BoardViews
 from tabletop_ar.vision.lens.boards import BoardView
-from tabletop_ar.vision.lens.model import Lens, Size
 
 # From the freest model to the plainest. A freer one must cut the misfit to `_WORTH_IT` of the next's.
 # Left free for no gain, k3 runs wild outside the part of the picture that the board covered.

@@ -10,7 +10,7 @@ import numpy as np
 
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.pose import Floats
-from tabletop_ar.vision.lens.model import Lens, Size
+from tabletop_ar.vision.camera.lens import Lens, Size
 from tabletop_ar.whole_file import whole_file
 
 FORMAT = 1

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from tabletop_ar.folders import data_folder
 from tabletop_ar.problems import Problem
+from tabletop_ar.vision.camera.lens import Lens, Size
 from tabletop_ar.vision.lens.calibration import Calibration
 from tabletop_ar.vision.lens.files import read_lens, write_lens
-from tabletop_ar.vision.lens.model import Lens, Size
 from tabletop_ar.vision.sources.addresses import stream_address
 from tabletop_ar.vision.sources.cameras import WebcamChoice
 

@@ -9,11 +9,11 @@ import numpy as np
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.table.pose import Flags, Pose
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Picture
 from tabletop_ar.vision.look.models import Kind, Model, squad_of
 from tabletop_ar.vision.look.rests import FirstPicture, RestWatcher
 from tabletop_ar.vision.look.table_memory import TableMemory
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.reports import PieceObservation
 from tabletop_ar.vision.tracking.stages import LookRequest
 

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from tabletop_ar.table.pose import Flags, Floats, Point
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Frame, Picture, Pixels
-from tabletop_ar.vision.registration.model import Registration
 
 # Ground counts as calm only four cells from any motion. Less will do here, since arms are traced anyway.
 _NARROWING = np.ones((5, 5), np.uint8)

@@ -8,6 +8,7 @@ import numpy as np
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pieces import Terrain
 from tabletop_ar.table.pose import Flags, Pose
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Picture, Pixels
 from tabletop_ar.vision.look.imaging.boxes import Box, Patch
 from tabletop_ar.vision.look.imaging.difference import Difference, Noise
@@ -20,7 +21,6 @@ from tabletop_ar.vision.look.moves.evidence import Arrival
 from tabletop_ar.vision.look.moves.fitting import collide
 from tabletop_ar.vision.look.moves.outcomes import ModelOutcome, outcomes_of
 from tabletop_ar.vision.look.reference import Reference
-from tabletop_ar.vision.registration.model import Registration
 
 # Something large that reaches in from outside and lies still for this many seconds is no arm.
 _ARM_SECONDS = 8.0

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from tabletop_ar.table.layout import FEWEST_ANCHORS
 from tabletop_ar.table.lengths import MM, LengthUnit, show_length
 from tabletop_ar.vision.planning.options import MountOption
 from tabletop_ar.vision.planning.plan import Plan
 from tabletop_ar.vision.planning.several import SeveralCameras
-from tabletop_ar.vision.registration.misplaced_anchors import FEWEST_ANCHORS
 from tabletop_ar.vision.wording import show_place
 
 # Tags have been read in rendered pictures up to this tilt; beyond it the figures are only geometry.

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 
 from tabletop_ar.problems import Problem, suggestion
-from tabletop_ar.vision.lens.model import Lens, Size
+from tabletop_ar.vision.camera.lens import Lens, Size
 
 HD, FULL_HD, QUAD_HD, ULTRA_HD = (1280, 720), (1920, 1080), (2560, 1440), (3840, 2160)
 NARROWEST, WIDEST = 20.0, 130.0

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from tabletop_ar.table.pose import Floats, Point
-from tabletop_ar.vision.lens.model import Lens
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.lens import Lens
+from tabletop_ar.vision.camera.registration import Registration
 
 # The picture must hold an inch beyond each edge, for aiming by eye, and a 2 in hill at the edge.
 _SPARE, _HILL = 1.0, 2.0

@@ -11,12 +11,12 @@ from tabletop_ar.table.layout import Anchor, Family, Layout
 from tabletop_ar.table.lengths import MM
 from tabletop_ar.table.pieces import Mount, Unit
 from tabletop_ar.table.pose import Point
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.locate import locate
 from tabletop_ar.vision.planning.mounts import Mounting
 from tabletop_ar.vision.readers.small.limits import RELIABLE_PIXELS
 from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
 from tabletop_ar.vision.registration.anchoring import register
-from tabletop_ar.vision.registration.model import Registration
 
 USUAL_CEILING, USUAL_TABLE_HEIGHT = 96.0, 30.0
 BRACKET = 3.0

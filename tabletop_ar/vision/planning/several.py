@@ -8,11 +8,11 @@ import numpy as np
 from tabletop_ar.table.camera_grid import camera_shares
 from tabletop_ar.table.layout import Anchor, Family
 from tabletop_ar.table.pose import Point
+from tabletop_ar.vision.camera.lens import Lens
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.check.coverage import UnseenGround, unseen_ground
-from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.planning.mounts import Mounting, overhead
 from tabletop_ar.vision.planning.options import MountOption, Room, mount_option
-from tabletop_ar.vision.registration.model import Registration
 
 _DOWN = np.diag([1.0, -1.0, -1.0])
 _DOWN_AND_TURNED = np.array([[0.0, 1, 0], [1, 0, 0], [0, 0, -1]])

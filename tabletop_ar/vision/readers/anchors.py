@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from tabletop_ar.table.layout import Layout
+from tabletop_ar.table.layout import FEWEST_ANCHORS, Layout
 from tabletop_ar.table.pose import Floats
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.readers.partial.identify import identify, one_place_each, prior_odds
 from tabletop_ar.vision.readers.partial.reader import PartialTagReader
@@ -13,8 +14,6 @@ from tabletop_ar.vision.readers.partial.seeds import find_seeds, paper_outlines
 from tabletop_ar.vision.readers.small.light import Blur, Box, Grey
 from tabletop_ar.vision.readers.small.warps import moves
 from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
-from tabletop_ar.vision.registration.misplaced_anchors import FEWEST_ANCHORS
-from tabletop_ar.vision.registration.model import Registration
 
 _PIXELS = (18.0, 15.0, 12.5, 10.5)
 """The sizes tried before the camera's pose is known. The stock detector reads anything larger."""

@@ -9,14 +9,14 @@ import cv2
 import numpy as np
 
 from tabletop_ar.problems import Problem
-from tabletop_ar.table.layout import Anchor, Layout
+from tabletop_ar.table.layout import FEWEST_ANCHORS, Anchor, Layout
 from tabletop_ar.table.lengths import MM, LengthUnit, show_length
 from tabletop_ar.table.pose import Floats
-from tabletop_ar.vision.lens.model import Lens, Size
+from tabletop_ar.vision.camera.lens import Lens, Size
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.readers.stock import TagSighting
 from tabletop_ar.vision.registration.camera_fit import OUTLIER_SCORE, PLACEMENT, CameraFit, Marks, fit_camera
-from tabletop_ar.vision.registration.misplaced_anchors import FEWEST_ANCHORS, SubsetFit, fit_without_misplaced
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.registration.misplaced_anchors import SubsetFit, fit_without_misplaced
 from tabletop_ar.vision.registration.size_references import print_scale, size_references_among
 from tabletop_ar.vision.wording import first_few, show_place
 

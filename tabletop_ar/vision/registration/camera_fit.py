@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 
 from tabletop_ar.table.pose import Floats
-from tabletop_ar.vision.lens.model import Lens, Size
+from tabletop_ar.vision.camera.lens import Lens, Size
+from tabletop_ar.vision.camera.registration import LENS, PARAMETERS, Registration
 from tabletop_ar.vision.readers.stock import SQUARE
-from tabletop_ar.vision.registration.model import LENS, PARAMETERS, Registration
 
 # Standard deviations. An anchor laid by hand is within 1/16 in, and a rough height within 3 in.
 PLACEMENT = 0.045

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from tabletop_ar.vision.lens.model import Lens, Size
+from tabletop_ar.table.layout import FEWEST_ANCHORS
+from tabletop_ar.vision.camera.lens import Lens, Size
 from tabletop_ar.vision.registration.camera_fit import ANYWHERE, OUTLIER_SCORE, CameraFit, Marks, fit_camera
 
-FEWEST_ANCHORS = 4
 # Among only four, one is blamed if that is 50 times likelier than blaming any other.
 _CLEARLY = 2 * math.log(50)
 # Any but a very wide lens bends an anchor less than this share of their span from a flat fit.

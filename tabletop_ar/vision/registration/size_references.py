@@ -8,10 +8,10 @@ import numpy as np
 
 from tabletop_ar.table.ground import surface_of
 from tabletop_ar.table.layout import Layout
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.locate import apparent_size, locate_hills, moved_terrain, tag_height
 from tabletop_ar.vision.readers.stock import TagSighting
 from tabletop_ar.vision.registration.camera_fit import ANYWHERE, Marks
-from tabletop_ar.vision.registration.model import Registration
 
 # More than this add time and little else.
 _MOST_REFERENCES = 20

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from tabletop_ar.table.pose import Point
-from tabletop_ar.vision.lens.model import Lens
-from tabletop_ar.vision.registration.model import PARAMETERS, Registration
+from tabletop_ar.vision.camera.lens import Lens
+from tabletop_ar.vision.camera.registration import PARAMETERS, Registration
 
 
 def registration_data(registration: Registration) -> dict[str, Any]:

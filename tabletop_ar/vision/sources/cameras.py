@@ -8,7 +8,7 @@ import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
 from tabletop_ar.problems import Problem, suggestion
-from tabletop_ar.vision.lens.model import Size
+from tabletop_ar.vision.camera.lens import Size
 
 # DirectShow opens in a second or two where Media Foundation is reported to take twelve.
 BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)

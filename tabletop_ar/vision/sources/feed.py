@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tabletop_ar.problems import NotYet, Problem
+from tabletop_ar.vision.camera.lens import Size
 from tabletop_ar.vision.frames import Frame, Picture
-from tabletop_ar.vision.lens.model import Size
 from tabletop_ar.vision.sources.freezing import FreezeDetector
 from tabletop_ar.vision.sources.source import Source
 from tabletop_ar.vision.sources.webcam.source import WebcamSource

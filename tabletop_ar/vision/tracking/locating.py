@@ -10,9 +10,9 @@ from tabletop_ar.table.board import is_off_table
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pieces import Piece, Terrain, Unit
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Frame, Picture, Pixels
 from tabletop_ar.vision.locate import is_hill, locate, moved_terrain
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.changes import ChangeDetector, around
 from tabletop_ar.vision.tracking.known_tags import KnownTag, KnownTags
 from tabletop_ar.vision.tracking.reports import LastPlace, PieceObservation

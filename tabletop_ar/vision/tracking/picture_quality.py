@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from tabletop_ar.table.layout import Layout
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Picture
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.readers.small.blur import measure_blur
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.known_tags import KnownTags
 
 SOFT_FOCUS = (

@@ -9,7 +9,7 @@ from tabletop_ar.table.fixes import FoundBy
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Point, Pose
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.survey import UnknownTag
 from tabletop_ar.vision.tracking.changes import MotionMap, around
 

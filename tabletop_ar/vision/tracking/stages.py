@@ -6,10 +6,10 @@ from typing import Protocol
 
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Flags
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Frame
 from tabletop_ar.vision.readers.small.light import Blur, Grey
 from tabletop_ar.vision.readers.stock import TagSighting
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.changes import Region
 from tabletop_ar.vision.tracking.reports import PieceObservation
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tabletop_ar.vision.lens.model import Size
+from tabletop_ar.vision.camera.lens import Size
 from tabletop_ar.vision.tracking.changes import Region
 from tabletop_ar.vision.tracking.known_tags import KnownTag
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tabletop_ar.table.layout import Family, Layout
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.readers.partial.dead_ends import DeadEnds
 from tabletop_ar.vision.readers.partial.reader import PartialTagReader
@@ -13,7 +14,6 @@ from tabletop_ar.vision.readers.small.blur import measure_blur
 from tabletop_ar.vision.readers.small.light import Blur, Grey
 from tabletop_ar.vision.readers.small.reader import SmallTagReader
 from tabletop_ar.vision.readers.stock import STOCK_PIXELS, WIDEST_SEARCH, TagDetector, TagSighting
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.changes import Region
 from tabletop_ar.vision.tracking.known_tags import KnownTags
 from tabletop_ar.vision.tracking.stages import ExtraReader, ReadRequest

@@ -7,11 +7,11 @@ import numpy as np
 
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Flags
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Frame, Pixels
 from tabletop_ar.vision.readers.anchors import read_anchors_in_place, read_enough_anchors
 from tabletop_ar.vision.readers.small.light import Grey
 from tabletop_ar.vision.readers.stock import STOCK_PIXELS, TagSighting
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.averaging import AVERAGED_BELOW, FrameAverager
 from tabletop_ar.vision.tracking.camera_pose.keeper import RegistrationKeeper
 from tabletop_ar.vision.tracking.changes import ChangeDetector, Region

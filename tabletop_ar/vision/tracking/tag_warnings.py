@@ -5,7 +5,7 @@ import numpy as np
 from tabletop_ar.table.board import is_off_table
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.survey import UnknownTag, one_of_each, unknown_tag, wrong_sizes
 from tabletop_ar.vision.tracking.known_tags import KnownTag, KnownTags
 

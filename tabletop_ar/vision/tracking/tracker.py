@@ -9,9 +9,9 @@ import numpy as np
 
 from tabletop_ar.table.layout import Family, Layout
 from tabletop_ar.table.pose import Point
+from tabletop_ar.vision.camera.lens import Lens, Size
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import FlippedPicture, Frame, Pixels
-from tabletop_ar.vision.lens.model import Lens, Size
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.survey import MIRRORED
 from tabletop_ar.vision.tracking.camera_pose.keeper import RegistrationKeeper
 from tabletop_ar.vision.tracking.camera_pose.knocks import KnockCorrector

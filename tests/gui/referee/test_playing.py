@@ -16,7 +16,7 @@ from tabletop_ar.gui.referee.dialogs.key_sheet import keys_by_menu
 from tabletop_ar.gui.replay.window import ReplayWindow
 from tabletop_ar.gui.side_window import SideWindow
 from tabletop_ar.live.opening import open_game, open_new_game
-from tabletop_ar.overlay.marks.model import Shading
+from tabletop_ar.overlay.mark_types import Shading
 from tests.game.games import scenario, see, unit
 from tests.gui.referee.user import RIGHT, SHIFT, words_in
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tabletop_ar.game.session import Session
-from tabletop_ar.live.frame_processor import FrameProcessor, SharedTable
+from tabletop_ar.live.cameras.frame_processor import FrameProcessor, SharedTable
 from tabletop_ar.scenario.model import Camera, Scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.pieces import Mount, Unit

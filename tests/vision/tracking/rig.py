@@ -10,8 +10,8 @@ from tabletop_ar.live.fusion.fusion import Fusion
 from tabletop_ar.scenario.model import Scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.pose import Pose
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import DecodedPicture, Frame
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.reports import Targets
 from tabletop_ar.vision.tracking.tracker import CameraTracker
 from tests.vision import scenes

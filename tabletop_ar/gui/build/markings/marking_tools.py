@@ -10,7 +10,7 @@ from PyQt6.QtGui import QKeyEvent
 from tabletop_ar.gui.build.tools import tool_marks
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
 from tabletop_ar.gui.game_client import GameClient
-from tabletop_ar.overlay.marks.model import Mark
+from tabletop_ar.overlay.mark_types import Mark
 from tabletop_ar.scenario.edits import markings
 from tabletop_ar.scenario.piece_checks import outline_fault
 from tabletop_ar.table.lengths import show_length

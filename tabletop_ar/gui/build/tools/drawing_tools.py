@@ -12,7 +12,7 @@ from PyQt6.QtGui import QKeyEvent
 from tabletop_ar.gui.build.tools import tool_marks
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
 from tabletop_ar.gui.game_client import GameClient
-from tabletop_ar.overlay.marks.model import Mark
+from tabletop_ar.overlay.mark_types import Mark
 from tabletop_ar.rules.plurals import counted
 from tabletop_ar.scenario.edits import terrain
 from tabletop_ar.scenario.model import Scenario

@@ -11,7 +11,7 @@ from tabletop_ar.gui.canvas.tool import Pointer, Tool
 from tabletop_ar.gui.canvas.zoomable_canvas import ZoomableCanvas
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.live.binding import bind_to_unknown_tag
-from tabletop_ar.overlay.marks.model import Mark
+from tabletop_ar.overlay.mark_types import Mark
 from tabletop_ar.overlay.picking import ground_at
 from tabletop_ar.scenario.edits import forces, tags
 from tabletop_ar.scenario.edits.pieces import change, piece_called

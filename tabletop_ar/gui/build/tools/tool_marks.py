@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tabletop_ar.overlay.marks.model import DASHED, SOLID, Colour, Glyph, Label, Mark, Pen, Shape, Symbol
+from tabletop_ar.overlay.mark_types import DASHED, SOLID, Colour, Glyph, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.table.pose import Point
 
 # White and amber in a dark casing show on any mat, and on both themes.

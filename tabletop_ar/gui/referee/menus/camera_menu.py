@@ -5,7 +5,7 @@ from functools import partial
 from PyQt6.QtWidgets import QMenu
 
 from tabletop_ar.gui.common.messages import plain_caption
-from tabletop_ar.gui.referee.menus.commands import WindowContext
+from tabletop_ar.gui.referee.commands import WindowContext
 from tabletop_ar.gui.setup.assistant import open_assistant
 from tabletop_ar.gui.setup.camera_changes import (
     add_camera,

@@ -13,7 +13,7 @@ from tabletop_ar.game.record.recent import remember
 from tabletop_ar.gui.build.saving import save_scenario_as
 from tabletop_ar.gui.build.setting.new_game import ask_new_game
 from tabletop_ar.gui.exports import ExportDialog
-from tabletop_ar.gui.referee.menus.commands import Condition, WindowContext
+from tabletop_ar.gui.referee.commands import Condition, WindowContext
 from tabletop_ar.gui.replay.window import ReplayWindow
 from tabletop_ar.gui.setup.print_dialog import print_tags
 

@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QMenu
 from tabletop_ar.game.record.actor import REFEREE
 from tabletop_ar.gui.build.forces.detachment_dialog import DetachmentDialog
 from tabletop_ar.gui.common.messages import plain_caption
-from tabletop_ar.gui.referee.menus.commands import WindowContext
+from tabletop_ar.gui.referee.commands import WindowContext
 from tabletop_ar.gui.referee.panels.side_panel import SidePanel
 from tabletop_ar.gui.referee.workspace import Workspace
 from tabletop_ar.gui.setup.print_dialog import print_tags

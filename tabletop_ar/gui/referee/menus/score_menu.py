@@ -5,7 +5,7 @@ from functools import partial
 from tabletop_ar.documents.exports import BRIEFING
 from tabletop_ar.gui.build.setting.briefings import BriefingsDialog
 from tabletop_ar.gui.exports import ExportDialog
-from tabletop_ar.gui.referee.menus.commands import WindowContext
+from tabletop_ar.gui.referee.commands import WindowContext
 
 
 class ScoreMenu:

@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QApplication, QMenu, QToolTip, QWidget
 
 from tabletop_ar.game.state.sections import PRE_MEASURING
 from tabletop_ar.gui.common.messages import plain_caption
-from tabletop_ar.gui.referee.menus.commands import WindowContext
+from tabletop_ar.gui.referee.commands import WindowContext
 from tabletop_ar.gui.referee.players.invite_dialog import InviteDialog
 from tabletop_ar.gui.referee.players.player_link import PlayerLink
 from tabletop_ar.gui.referee.privacy_screen import PrivacyScreen

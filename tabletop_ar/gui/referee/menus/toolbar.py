@@ -4,7 +4,7 @@ from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QFocusEvent, QResizeEvent
 from PyQt6.QtWidgets import QLineEdit, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from tabletop_ar.gui.referee.menus.commands import WindowContext
+from tabletop_ar.gui.referee.commands import WindowContext
 from tabletop_ar.presenters.units import find, pair_of
 
 _LEFT = (

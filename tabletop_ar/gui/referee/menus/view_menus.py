@@ -9,7 +9,7 @@ from tabletop_ar.gui.canvas.canvas import Mode
 from tabletop_ar.gui.canvas.ruler_tool import RulerTool
 from tabletop_ar.gui.canvas.tool import Tool
 from tabletop_ar.gui.common.theme import apply_theme, colours
-from tabletop_ar.gui.referee.menus.commands import WindowContext
+from tabletop_ar.gui.referee.commands import WindowContext
 from tabletop_ar.gui.referee.panels.aids_bar import AidsBar
 from tabletop_ar.gui.referee.panels.template_controls import TemplateControls
 from tabletop_ar.gui.referee.tools.select_tool import GhostTool, SelectTool

@@ -5,7 +5,7 @@ from PyQt6.QtGui import QColor, QFont
 from PyQt6.QtWidgets import QAbstractItemView, QListView, QListWidget, QListWidgetItem
 
 from tabletop_ar.game.record.history import Moment
-from tabletop_ar.game.wording.moments import in_runs, run_text
+from tabletop_ar.game.record.moments import in_runs, run_text
 from tabletop_ar.gui.common.messages import plain_tip
 from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.gui.game_client import GameClient

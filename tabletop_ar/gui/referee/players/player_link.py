@@ -13,7 +13,7 @@ from tabletop_ar.game.record.actor import Actor
 from tabletop_ar.game.viewer import Viewer
 from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.common.jobs import OnProblem, post
-from tabletop_ar.gui.referee.menus.commands import WindowContext
+from tabletop_ar.gui.referee.commands import WindowContext
 from tabletop_ar.live.host.requests import WaitingOrder
 from tabletop_ar.live.host.subscriptions import Subscription, Update
 from tabletop_ar.network.addresses import EVERY_NETWORK
@@ -25,8 +25,8 @@ from tabletop_ar.problems import Problem
 from tabletop_ar.rules.fields import Field, parse_point
 from tabletop_ar.rules.outcomes import Choice, Outcome
 from tabletop_ar.table.pieces import Unit
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.web.seats import Seat, SeatsFile
 
 if TYPE_CHECKING:

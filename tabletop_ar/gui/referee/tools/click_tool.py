@@ -6,8 +6,8 @@ from dataclasses import replace
 from tabletop_ar.game.actions.groups import formation_poses
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
+from tabletop_ar.overlay.mark_types import Mark, Shape
 from tabletop_ar.overlay.marks.context import at_height
-from tabletop_ar.overlay.marks.model import Mark, Shape
 from tabletop_ar.overlay.palette import faded
 from tabletop_ar.overlay.picking import formation_at, ground_at, unit_at
 from tabletop_ar.table.ground import ground_under

@@ -11,8 +11,8 @@ from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.referee.scene import Scene
+from tabletop_ar.overlay.mark_types import DASHED, Mark, Place, Shape, Symbol
 from tabletop_ar.overlay.marks.context import at_height
-from tabletop_ar.overlay.marks.model import DASHED, Mark, Place, Shape, Symbol
 from tabletop_ar.overlay.marks.units import HALO
 from tabletop_ar.overlay.palette import BLACK, faded
 from tabletop_ar.overlay.picking import formation_at, ground_at, unit_at, units_in

@@ -7,8 +7,8 @@ from typing import Any
 from tabletop_ar.gui.canvas.canvas import TableCanvas
 from tabletop_ar.gui.canvas.tool import Pointer, Tool
 from tabletop_ar.gui.game_client import GameClient
+from tabletop_ar.overlay.mark_types import Mark
 from tabletop_ar.overlay.marks.markings import template_marks
-from tabletop_ar.overlay.marks.model import Mark
 from tabletop_ar.overlay.picking import ground_at, unit_at
 from tabletop_ar.scenario.edits.pieces import next_name
 from tabletop_ar.table.markings import USUAL_TEMPLATE_NAME, Template

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from tabletop_ar.table.pose import Flags, Floats
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Picture, Pixels
 from tabletop_ar.vision.look.imaging.viewpoint import Viewpoint
-from tabletop_ar.vision.registration.model import Registration
 
 _CORNERS, _FEWEST_CORNERS = 160, 12
 # Under this many pixels a shift is not worth the blur of resampling.

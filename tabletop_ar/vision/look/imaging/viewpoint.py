@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike
 from tabletop_ar.table.ground import surface_of
 from tabletop_ar.table.pieces import Terrain
 from tabletop_ar.table.pose import Floats, Point, Pose
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Picture, Pixels
 from tabletop_ar.vision.locate import radius_95
 from tabletop_ar.vision.look.imaging.boxes import Box, Map
 from tabletop_ar.vision.look.imaging.silhouette import OPACITY, ModelShape, Silhouette, paint_zones
-from tabletop_ar.vision.registration.model import Registration
 
 # Enough to place a base to a twentieth of its width. More only costs time.
 _BASE_PIXELS = 20.0

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from tabletop_ar.table.pose import Floats, Indices
-from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid
 from tabletop_ar.vision.readers.small.light import Floats32
+from tabletop_ar.vision.readers.small.sample_grid import SampleGrid
 
 _SOFT_EDGE = 0.35
 """In cells."""

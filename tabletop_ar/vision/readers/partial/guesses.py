@@ -10,8 +10,8 @@ import numpy as np
 from tabletop_ar.table.pose import Floats, Indices
 from tabletop_ar.vision.readers.partial.covers import rough_covers, turned
 from tabletop_ar.vision.readers.partial.robust_fit import POINTS_PER_ERROR
-from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid
 from tabletop_ar.vision.readers.small.light import Floats32, LinearLight
+from tabletop_ar.vision.readers.small.sample_grid import SampleGrid
 from tabletop_ar.vision.readers.small.warps import cell_pixels, moves
 
 REACH = 3.7

@@ -13,7 +13,6 @@ from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.readers.partial.guesses import REACH, Guesses, challengers, guess
 from tabletop_ar.vision.readers.partial.rivals import WeighedFits, weigh
 from tabletop_ar.vision.readers.partial.robust_fit import SHAPE, PartialFits, fit_partly_covered
-from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid, grid_for
 from tabletop_ar.vision.readers.small.light import (
     Blur,
     Floats32,
@@ -23,6 +22,7 @@ from tabletop_ar.vision.readers.small.light import (
     light_around,
     shrink_for,
 )
+from tabletop_ar.vision.readers.small.sample_grid import SampleGrid, grid_for
 from tabletop_ar.vision.readers.small.warps import cell_pixels, corners_of, is_within, untransformed
 from tabletop_ar.vision.readers.stock import TagSighting
 

@@ -10,6 +10,7 @@ import numpy as np
 from tabletop_ar.table.ground import surface_of
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Floats
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.readers.partial.dead_ends import DeadEnds
 from tabletop_ar.vision.readers.partial.identify import PartialReading, identify, one_place_each, prior_odds
@@ -19,7 +20,6 @@ from tabletop_ar.vision.readers.small.finding.sizes import REACH, search_sizes
 from tabletop_ar.vision.readers.small.light import GAMMA, Blur, Box, Grey
 from tabletop_ar.vision.readers.small.warps import cell_pixels, centres_of, jacobians_of, warps_through
 from tabletop_ar.vision.readers.stock import SQUARE, TagSighting
-from tabletop_ar.vision.registration.model import Registration
 
 _LEAST_IN_VIEW = 0.4
 """Of a tag that was not just lifted. Less is too like a part of some other tag."""

@@ -9,9 +9,9 @@ import numpy as np
 from tabletop_ar.table.pose import Flags, Floats, Indices
 from tabletop_ar.vision.readers.partial.covers import best_cover
 from tabletop_ar.vision.readers.small.decoding.fitting import design_matrix
-from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid
 from tabletop_ar.vision.readers.small.decoding.shadows import shadow_edges
 from tabletop_ar.vision.readers.small.light import Floats32, LinearLight
+from tabletop_ar.vision.readers.small.sample_grid import SampleGrid
 from tabletop_ar.vision.readers.small.warps import cell_pixels, moves
 
 POINTS_PER_ERROR = 3.0

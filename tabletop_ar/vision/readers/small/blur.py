@@ -7,8 +7,8 @@ import numpy as np
 from tabletop_ar.table.layout import Family
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.readers.small.decoding.fitting import fit
-from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid
 from tabletop_ar.vision.readers.small.light import Blur, Grey, light_around
+from tabletop_ar.vision.readers.small.sample_grid import SampleGrid
 from tabletop_ar.vision.readers.small.warps import cell_pixels, warps_through
 from tabletop_ar.vision.readers.stock import TagSighting
 

@@ -7,12 +7,13 @@ from propcache.api import cached_property
 
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Flags, Floats
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.readers.small.decoding.evidence import TO_CONFIRM, TO_NAME, examine, judge
-from tabletop_ar.vision.readers.small.decoding.grid import grid_for
 from tabletop_ar.vision.readers.small.finding.search import CandidateWarps, search
 from tabletop_ar.vision.readers.small.finding.sizes import Span, apparent_sizes, search_sizes
 from tabletop_ar.vision.readers.small.light import Blur, Box, Grey, batches, light_around, shrink_for
+from tabletop_ar.vision.readers.small.sample_grid import grid_for
 from tabletop_ar.vision.readers.small.warps import (
     cell_pixels,
     centres_of,
@@ -22,7 +23,6 @@ from tabletop_ar.vision.readers.small.warps import (
     warps_through,
 )
 from tabletop_ar.vision.readers.stock import TagSighting
-from tabletop_ar.vision.registration.model import Registration
 
 WRONG_SIZE = 1.2
 """A tag this far from its piece's size is another copy. Printers that shrink to fit stay well within it."""

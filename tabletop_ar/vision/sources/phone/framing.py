@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tabletop_ar.table.layout import Layout
+from tabletop_ar.table.layout import FEWEST_ANCHORS, Layout
 from tabletop_ar.table.pose import Floats, Point
-from tabletop_ar.vision.lens.model import Size
-from tabletop_ar.vision.registration.misplaced_anchors import FEWEST_ANCHORS
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.lens import Size
+from tabletop_ar.vision.camera.registration import Registration
 
 _CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 

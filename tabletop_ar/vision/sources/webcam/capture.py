@@ -9,8 +9,8 @@ from typing import cast
 import cv2
 
 from tabletop_ar.problems import Problem
+from tabletop_ar.vision.camera.lens import Size
 from tabletop_ar.vision.frames import DamagedFrame, DecodedPicture, JpegPicture, Picture, Pixels
-from tabletop_ar.vision.lens.model import Size
 from tabletop_ar.vision.sources.cameras import Webcam
 
 WANTED_RATE = 30

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tabletop_ar.vision.lens.model import Size
+from tabletop_ar.vision.camera.lens import Size
 from tabletop_ar.vision.sources.cameras import USUAL_SIZES
 from tabletop_ar.vision.sources.webcam.capture import Capture, NoPicture
 

@@ -8,8 +8,8 @@ from typing import cast
 import av
 from av.container import Flags, InputContainer
 
+from tabletop_ar.vision.camera.lens import Size
 from tabletop_ar.vision.frames import DamagedFrame, JpegPicture
-from tabletop_ar.vision.lens.model import Size
 from tabletop_ar.vision.sources.cameras import Webcam
 from tabletop_ar.vision.sources.webcam.capture import SILENT_SECONDS, NoPicture
 

@@ -9,8 +9,8 @@ from collections.abc import Generator, Iterator
 import cv2
 
 from tabletop_ar.problems import Problem
+from tabletop_ar.vision.camera.lens import Size
 from tabletop_ar.vision.frames import Frame, JpegPicture, Picture
-from tabletop_ar.vision.lens.model import Size
 from tabletop_ar.vision.sources.cameras import BACKEND, Webcam, WebcamChoice, find_camera
 from tabletop_ar.vision.sources.webcam.capture import Capture, NoPicture
 from tabletop_ar.vision.sources.webcam.exclusive import exclusive_use

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from tabletop_ar.table.pose import Floats, Point
+from tabletop_ar.vision.camera.lens import Lens, Size
+from tabletop_ar.vision.camera.registration import PARAMETERS, Registration
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.lens.model import Lens, Size
-from tabletop_ar.vision.registration.model import PARAMETERS, Registration
 from tabletop_ar.vision.tracking.camera_pose.landmarks import fit_pose
 from tabletop_ar.vision.tracking.known_tags import peak_of
 

@@ -8,10 +8,10 @@ from tabletop_ar.table.board import is_off_table
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Point
-from tabletop_ar.vision.lens.model import Lens, Size
+from tabletop_ar.vision.camera.lens import Lens, Size
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.readers.stock import TagSighting
 from tabletop_ar.vision.registration.anchoring import register
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.known_tags import KnownTag, KnownTags
 from tabletop_ar.vision.wording import show_place
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Floats, Point
+from tabletop_ar.vision.camera.lens import Size
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Pixels
-from tabletop_ar.vision.lens.model import Size
 from tabletop_ar.vision.readers.anchors import read_enough_anchors
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.tracking.camera_pose import landmarks
 from tabletop_ar.vision.tracking.camera_pose.features import SceneFeatures, resized
 from tabletop_ar.vision.tracking.camera_pose.keeper import RegistrationKeeper

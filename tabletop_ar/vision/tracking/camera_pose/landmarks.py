@@ -9,10 +9,10 @@ import numpy as np
 
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Floats
+from tabletop_ar.vision.camera.registration import LENS, PARAMETERS, Registration
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.locate import tag_height
 from tabletop_ar.vision.readers.stock import TagSighting
-from tabletop_ar.vision.registration.model import LENS, PARAMETERS, Registration
 from tabletop_ar.vision.tracking.known_tags import KnownTag
 
 Match = tuple[KnownTag, Floats]

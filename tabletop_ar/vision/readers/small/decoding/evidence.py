@@ -11,11 +11,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from tabletop_ar.table.pose import Flags, Floats
 from tabletop_ar.vision.readers.small.decoding.fitting import Fits, fit
-from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid
 from tabletop_ar.vision.readers.small.decoding.matching import align_to_codes, best_codes
 from tabletop_ar.vision.readers.small.decoding.shadows import find_shadows, without_shadows
 from tabletop_ar.vision.readers.small.finding.search import CandidateWarps
 from tabletop_ar.vision.readers.small.light import LinearLight, batches
+from tabletop_ar.vision.readers.small.sample_grid import SampleGrid
 from tabletop_ar.vision.readers.small.warps import cell_pixels, untransformed
 
 TO_NAME = 0.33

@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from tabletop_ar.table.pose import Flags, Floats, Indices
-from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid, blur_in_cells
 from tabletop_ar.vision.readers.small.light import Floats32, LinearLight
+from tabletop_ar.vision.readers.small.sample_grid import SampleGrid, blur_in_cells
 from tabletop_ar.vision.readers.small.warps import moves
 
 SOFTNESS = (0.65, 1.7)

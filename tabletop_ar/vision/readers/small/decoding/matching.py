@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 
 from tabletop_ar.table.pose import Flags, Floats, Indices
-from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid
 from tabletop_ar.vision.readers.small.light import Floats32, LinearLight
+from tabletop_ar.vision.readers.small.sample_grid import SampleGrid
 from tabletop_ar.vision.readers.small.warps import cell_pixels, moves
 
 _BLURS = np.array([0.3, 0.42, 0.55, 0.68, 0.82, 1.0])

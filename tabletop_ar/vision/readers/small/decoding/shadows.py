@@ -6,8 +6,8 @@ import numpy as np
 
 from tabletop_ar.table.pose import Flags, Floats
 from tabletop_ar.vision.readers.small.decoding.fitting import Fits, design_matrix
-from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid
 from tabletop_ar.vision.readers.small.light import Floats32, LinearLight, squares_around
+from tabletop_ar.vision.readers.small.sample_grid import SampleGrid
 
 _LIFT = (0.15, 3.0)
 """How much more light there is outside a shadow. Anything darker is something lying on the tag."""

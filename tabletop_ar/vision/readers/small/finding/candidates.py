@@ -8,8 +8,8 @@ import numpy as np
 
 from tabletop_ar.table.layout import Family
 from tabletop_ar.table.pose import Flags, Floats
-from tabletop_ar.vision.readers.small.decoding.grid import SampleGrid
 from tabletop_ar.vision.readers.small.light import Floats32
+from tabletop_ar.vision.readers.small.sample_grid import SampleGrid
 
 PIXELS_PER_CELL = 1.25
 """Of the straightened picture."""

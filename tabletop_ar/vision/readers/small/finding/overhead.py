@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from tabletop_ar.table.pose import Floats, Point
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.readers.small.light import Box, Floats32, LinearLight
 from tabletop_ar.vision.readers.small.warps import CORNERS, moves, warps_through
-from tabletop_ar.vision.registration.model import Registration
 
 _NODE_SPACING = 16
 """Only every so many pixels are projected; a lens bends a line by far under a pixel between them."""

@@ -6,11 +6,11 @@ import numpy as np
 
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pose import Flags, Floats, Point
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS
 from tabletop_ar.vision.readers.small.finding.candidates import PIXELS_PER_CELL, find_candidates
 from tabletop_ar.vision.readers.small.finding.overhead import OverheadView
 from tabletop_ar.vision.readers.small.light import Blur, Box, Grey, LinearLight, light_in, shrink_for
-from tabletop_ar.vision.registration.model import Registration
 
 OVERHANG = 2.5
 """Inches searched past the table's edge, where a slanting view shows raised tags."""

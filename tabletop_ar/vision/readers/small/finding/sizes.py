@@ -6,7 +6,7 @@ import numpy as np
 
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pieces import Terrain
-from tabletop_ar.vision.registration.model import Registration
+from tabletop_ar.vision.camera.registration import Registration
 
 REACH = 1.06
 """One search finds tags this much larger or smaller than it looks for."""

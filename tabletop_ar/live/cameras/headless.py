@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from tabletop_ar.live.awake import StayAwake
-from tabletop_ar.live.frame_processor import FrameProcessor
+from tabletop_ar.live.cameras.frame_processor import FrameProcessor
 from tabletop_ar.problems import NotYet, Problem
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.vision.frames import DamagedFrame, Frame

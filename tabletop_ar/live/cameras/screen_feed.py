@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from tabletop_ar.live.camera_runner import CameraRunner
-from tabletop_ar.live.host.camera_session import CameraSession
+from tabletop_ar.live.cameras.camera_runner import CameraRunner
+from tabletop_ar.live.cameras.camera_session import CameraSession
 from tabletop_ar.live.table_picture import stitched_table
 from tabletop_ar.presenters.camera_status import ScreenPicture
 from tabletop_ar.vision.frames import DamagedFrame

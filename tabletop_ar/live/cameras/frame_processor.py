@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from tabletop_ar.live.shared_table import SharedTable
+from tabletop_ar.live.cameras.shared_table import SharedTable
 from tabletop_ar.presenters.camera_status import CameraStatus
 from tabletop_ar.scenario.cameras import camera_at, camera_name
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.layout import Layout
+from tabletop_ar.vision.camera.lens import Lens, Size
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import FlippedPicture, Frame, Picture
 from tabletop_ar.vision.lens.files import read_lens
-from tabletop_ar.vision.lens.model import Lens, Size
 from tabletop_ar.vision.lens.profiles import remembered_lens
 from tabletop_ar.vision.look.follower import LookFollower
-from tabletop_ar.vision.registration.model import Registration
 from tabletop_ar.vision.registration.stored import registration_data
 from tabletop_ar.vision.sources.phone.framing import framing_of
 from tabletop_ar.vision.sources.phone.source import PhoneSource

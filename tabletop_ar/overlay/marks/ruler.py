@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tabletop_ar.game.views.view import View
+from tabletop_ar.overlay.mark_types import Label, Mark, Place, Shape, Symbol
 from tabletop_ar.overlay.marks.context import MarkContext, as_place
-from tabletop_ar.overlay.marks.model import Label, Mark, Place, Shape, Symbol
 from tabletop_ar.overlay.palette import BLACK, LIGHT, PHOTO, SKY, Palette
 from tabletop_ar.table.lengths import show_length
 from tabletop_ar.table.pieces import Unit

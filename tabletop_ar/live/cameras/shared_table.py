@@ -6,9 +6,9 @@ import time
 from collections.abc import Iterable, Sequence
 
 from tabletop_ar.game.record.entries import Entry
+from tabletop_ar.live.cameras.camera_session import CameraSession
+from tabletop_ar.live.cameras.photos import Photographer
 from tabletop_ar.live.fusion.fusion import Fusion
-from tabletop_ar.live.host.camera_session import CameraSession
-from tabletop_ar.live.photos import Photographer
 from tabletop_ar.table.fixes import Fix
 from tabletop_ar.table.pose import Point
 from tabletop_ar.vision.frames import Picture

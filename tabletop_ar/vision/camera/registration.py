@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from propcache.api import cached_property
 
 from tabletop_ar.table.pose import Floats, Point
-from tabletop_ar.vision.lens.model import Lens, Size
+from tabletop_ar.vision.camera.lens import Lens, Size
 
 POSE, LENS = slice(0, 6), slice(6, 14)
 PARAMETERS = 14

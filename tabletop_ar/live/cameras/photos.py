@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import cv2
 
-from tabletop_ar.live.host.camera_session import CameraSession
+from tabletop_ar.live.cameras.camera_session import CameraSession
 from tabletop_ar.live.table_picture import CameraPicture, stitched_table
 from tabletop_ar.vision.frames import Picture
 from tabletop_ar.vision.registration.stored import registration_data

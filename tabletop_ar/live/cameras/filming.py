@@ -10,8 +10,8 @@ from pathlib import Path
 
 import av
 
-from tabletop_ar.live.camera_runner import CameraRunner
-from tabletop_ar.live.host.camera_session import CameraSession
+from tabletop_ar.live.cameras.camera_runner import CameraRunner
+from tabletop_ar.live.cameras.camera_session import CameraSession
 from tabletop_ar.live.table_picture import stitched_table
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import Layout

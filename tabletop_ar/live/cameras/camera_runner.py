@@ -9,12 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from tabletop_ar.game.record.recorder import WriteFailed
-from tabletop_ar.live.frame_processor import FrameProcessor
-from tabletop_ar.live.shared_table import SharedTable
+from tabletop_ar.live.cameras.frame_processor import FrameProcessor
+from tabletop_ar.live.cameras.shared_table import SharedTable
 from tabletop_ar.live.table_picture import CameraPicture
 from tabletop_ar.presenters.camera_status import CameraStatus
+from tabletop_ar.vision.camera.lens import Lens
 from tabletop_ar.vision.frames import DamagedFrame, Frame, Picture, Pixels
-from tabletop_ar.vision.lens.model import Lens
 from tabletop_ar.vision.sources.feed import CLOSE_SECONDS, Feed
 from tabletop_ar.vision.sources.source import find_source
 

@@ -1,0 +1,1 @@
+"""The geometry of one camera: its lens, and where it stands over the table."""
