@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tabletop_ar.overlay.mark_types import SOLID, Colour, Glyph, Pen
 from tabletop_ar.table.board import Board
@@ -26,6 +27,7 @@ def faded(colour: Colour, opacity: float) -> Colour:
     return (*colour[:3], round(colour[3] * opacity))
 
 
+@lru_cache(maxsize=1024)
 def mixed(colour: Colour, other: Colour, share: float) -> Colour:
     """The colour moved by a share towards another, keeping its opacity."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(colour[:3], other[:3], strict=True))

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from tabletop_ar.table.bodies import bodies_of
 from tabletop_ar.table.obstacles import SKIN, Body
 from tabletop_ar.table.pieces import Terrain, Unit
-from tabletop_ar.table.pose import Floats
+from tabletop_ar.table.pose import Floats, Point
 from tabletop_ar.table.sight_rulings import SightRulings, rulings_of
 from tabletop_ar.table.surface import Surface
 
@@ -37,6 +37,7 @@ class Ground:
         bounds = shapely.bounds(self.shapes).reshape(-1, 4)
         self.centres = (bounds[:, :2] + bounds[:, 2:]) / 2
         self.radii = shapely.hausdorff_distance(self.shapes, shapely.points(self.centres))
+        self._under_terrain: dict[Point | None, float] = {}  # every drawing asks again
 
     def inset(self, points: ArrayLike, reach: ArrayLike = 0.0) -> Floats:
         """How far each point (row) is inside each layer (column); negative outside.
@@ -72,8 +73,14 @@ class Ground:
             return 0.0
         if piece.elevation is not None:
             return piece.elevation
-        centre = piece.centre if isinstance(piece, Terrain) else piece.pose and piece.pose.at
-        return float(self.level(self.inset(centre))[0]) if centre else 0.0
+        if not isinstance(piece, Terrain):
+            return self._level_at(piece.pose and piece.pose.at)
+        if (centre := piece.centre) not in self._under_terrain:
+            self._under_terrain[centre] = self._level_at(centre)
+        return self._under_terrain[centre]
+
+    def _level_at(self, point: Point | None) -> float:
+        return float(self.level(self.inset(point))[0]) if point else 0.0
 
 
 # Terrain seldom changes between boards. A few are kept because each side may know a different table.

@@ -4,7 +4,7 @@ Each phone is a thread that asks as the page does, with its own size and zoom, a
 company selected. With "alike", all show the whole table at their own sizes, with nothing selected.
 """
 
-import json
+import re
 import statistics
 import sys
 import tempfile
@@ -19,6 +19,7 @@ from tests.web.crowded import crowded
 from tests.web.phones import seated, served
 
 PHONES, MOVES = 12, 11
+DIGESTS = re.compile(r'"(\w+)":\["([0-9a-f]{16})",')
 
 
 class Watcher:
@@ -37,16 +38,17 @@ class Watcher:
         self.asked = {"viewport": viewport, "attention": {"selected": selected}, "wait": True}
 
     def next_map(self):
-        """When it came, its bytes, and this thread's own processor time."""
+        """When it came, its bytes, and this thread's own processor time.
+
+        Only the digests are read: parsing the rest would hold up the server, which shares this process.
+        """
         began, parts = time.thread_time(), {}
         while "map" not in parts:
             asked = self.asked | {"have": self.have}
             body = self.phone.ask("/api/watch", asked, **{"Accept-Encoding": "deflate"}).body
-            arrived, parts = (
-                time.perf_counter(),
-                json.loads(body if body[:1] == b"{" else zlib.decompress(body)),
-            )
-            self.have |= {name: digest for name, (digest, _) in parts.items()}
+            arrived, text = time.perf_counter(), body if body[:1] == b"{" else zlib.decompress(body)
+            parts = dict(DIGESTS.findall(text.decode()))
+            self.have |= parts
         return arrived, len(body), time.thread_time() - began
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import median
 
 import numpy as np
 import shapely
@@ -93,7 +94,7 @@ def straggler_marks(context: MarkContext) -> Iterator[Mark]:
 
 def outline_points(context: MarkContext, drawn: DrawnFormation) -> Floats:
     """A formation's outline, at the height of its models."""
-    return at_height(drawn.outline, float(np.median([context.places[unit.id][2] for unit in drawn.body])))
+    return at_height(drawn.outline, median(context.places[unit.id][2] for unit in drawn.body))
 
 
 def _spacing(units: Sequence[Unit]) -> float:

@@ -36,8 +36,9 @@ class LabelPlacer:
 
     def keep_clear(self, points: Floats) -> None:
         """Keep labels off the box round these pixels."""
-        (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-        _cells(self._taken, (left, top, right - left, bottom - top))[:] = True
+        xs, ys = points.T.tolist()  # for so few points, lists are quicker than arrays
+        left, top = min(xs), min(ys)
+        _cells(self._taken, (left, top, max(xs) - left, max(ys) - top))[:] = True
 
     def add(self, label: Label, anchors: Floats, clearance: float) -> None:
         """Add a label, with its anchors and clearance in pixels. It is dropped if all are off screen."""
