@@ -240,6 +240,7 @@ TEXTS = {
     "brackets": BRACKETS,
     "forge": FORGE,
     "forge json": json.dumps(FORGE_JSON),
+    "json, numbers with points": json.dumps(json.loads(json.dumps(ROSTER), parse_int=float)),
 }
 
 

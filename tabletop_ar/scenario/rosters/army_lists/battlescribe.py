@@ -138,7 +138,8 @@ def _name(node: Node) -> str:
 
 
 def _number(node: Node) -> int:
-    return int(text) if re.fullmatch(r"\d{1,9}", text := str(node.get("number", 1))) else 1
+    found = re.fullmatch(r"(\d{1,9})(\.0*)?", str(node.get("number", 1)))
+    return int(found[1]) if found else 1
 
 
 def _children(node: Node, key: str) -> list[Node]:
