@@ -187,7 +187,12 @@ class TableMemory:
         self, new: Pixels, covered: Pixels, outcomes: Sequence[ModelOutcome], told: Mapping[Model, Pose]
     ) -> None:
         """With an arm over the table, takes in only what is sure. The rest waits for it to go."""
+        # One that was lifted earlier must not claim the arrival of another whose going the arm hides.
+        unjudged = {model.kind for model in self.reference.standing if model.covered}
         plain = [outcome for outcome in outcomes if outcome.arrival and outcome.sure and outcome.seen_to_go]
+        plain = [
+            outcome for outcome in plain if outcome.model.silhouette or outcome.model.kind not in unjudged
+        ]
         waiting = [outcome.model for outcome in outcomes if outcome not in plain and outcome.model.silhouette]
         places = [outcome.model.silhouette for outcome in plain]
         places += [outcome.arrival.silhouette for outcome in plain if outcome.arrival]

@@ -176,3 +176,15 @@ def test_with_the_lights_off_all_are_held_and_then_found_again():
     game.light = 1.0
     game.play(2.0)
     assert all(map(game.is_followed, PLACES))
+
+
+def test_a_casualty_does_not_take_the_place_of_a_double_whose_going_an_arm_hides():
+    game = started()
+    del game.models["Red 1"]
+    game.play()
+    game.arm = (6, 4.5)
+    game.move("Red 2", 14, 5)
+    game.play(1.0)
+    game.arm = None
+    game.play(1.0)
+    assert game.is_followed("Red 2") and game["Red 1"].state == "held"
