@@ -7,6 +7,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 # Each call from Qt into Python waits this long for a busy worker; Python's own 5 ms adds up to a stutter.
 _SWITCH_SECONDS = 0.0001
+_WORKER_NICENESS = 8
 _NO_SCREEN = (
     "There is no screen to open the window on. Run this on a desktop, or with `ssh -X`. "
     "Without a screen, `analyse`, `track`, `act` and `report` still work."
@@ -78,6 +80,22 @@ def keep_responsive() -> None:
     """Tune the interpreter so that worker threads do not stall the window. Call it once that is made."""
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()  # a full collection stops every thread, so spare it all that was imported
+    if sys.platform == "linux":  # Windows and macOS already favour a window's thread
+        for thread in threading.enumerate():
+            _lower_priority(thread)
+        threading.setprofile(_on_thread_start)
+
+
+def _on_thread_start(*_: object) -> None:
+    """Python has no hook for a new thread, so a profiler that removes itself stands in for one."""
+    sys.setprofile(None)
+    _lower_priority(threading.current_thread())
+
+
+def _lower_priority(thread: threading.Thread) -> None:
+    if sys.platform == "linux" and thread is not threading.main_thread() and thread.native_id:
+        with contextlib.suppress(OSError):  # it has just ended, or is lower already
+            os.setpriority(os.PRIO_PROCESS, thread.native_id, _WORKER_NICENESS)
 
 
 @functools.cache
