@@ -13,6 +13,7 @@ from propcache.api import cached_property
 from tabletop_ar.table.ground import Ground
 from tabletop_ar.table.obstacles import SKIN, Rise
 from tabletop_ar.table.pose import Flags, Floats, Indices
+from tabletop_ar.table.ranges import SLACK
 from tabletop_ar.table.sight_slopes import clear_of, surely_under
 from tabletop_ar.table.stretches import Stretches, order_by
 
@@ -113,11 +114,17 @@ class Cuts:
         return np.asarray(crossed[order_by(self.meeting[crossed], at[crossed])].reshape(-1, 2).T)
 
     def faces(self, edges: Indices) -> tuple[Floats, Floats, Floats, Floats]:
-        """Each edge's unit normal, x and y, and how far the edge, extended, is from each end of its line."""
+        """Each edge's unit normal, x and y, and how far the edge, extended, is from each end of its line.
+
+        A line through a corner belongs to neither of its edges, so that face is taken square to the line.
+        """
         rays, line = self._rays, self.line[self.meeting[edges]]
         left, start = self._from[0][edges], self._from[1][edges]
         ahead, aside = self._to[0][edges] - left, start - self._to[1][edges]
         ahead, aside = np.array([ahead, aside]) / np.maximum(np.hypot(ahead, aside), 1e-15)
+        at_first, at_last = np.abs(left) < SLACK, np.abs(self._to[0][edges]) < SLACK
+        start, corner = np.where(at_last, self._to[1][edges], start), at_first | at_last
+        ahead, aside = np.where(corner, 1.0, ahead), np.where(corner, 0.0, aside)
         along_x, along_y, offset = rays.along_x[line], rays.along_y[line], start * ahead + left * aside
         normal = ahead * along_x - aside * along_y, ahead * along_y + aside * along_x
         return *normal, np.abs(offset), np.abs(offset - rays.length[line] * ahead)
