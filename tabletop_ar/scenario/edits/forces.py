@@ -1,5 +1,6 @@
 """Adding units and arranging them."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any, Literal
@@ -188,6 +189,15 @@ def set_out(scenario: Scenario, ids: Collection[str], pose: Pose) -> Scenario:
 def point_out(scenario: Scenario, unit_id: str, pose: Pose) -> Scenario:
     """Say where a unit's model already stands, for the camera to follow it from there by its look."""
     return revise(scenario, [unit_id], lambda unit: placed_by_hand(replace(unit, follow=True), pose))
+
+
+def is_spot_taken(units: Sequence[Unit], pose: Pose) -> bool:
+    """Whether a place is in the middle of a model that the camera follows already."""
+    return any(
+        math.dist(unit.pose.at, pose.at) < min(unit.base.width, unit.base.depth) / 2
+        for unit in units
+        if unit.pose and unit.state == "seen"
+    )
 
 
 def _out_of_blinds(scenario: Scenario, ids: Collection[str], keeping: Collection[str] = ()) -> Scenario:

@@ -135,13 +135,16 @@ class TableMemory:
             self._allow_for_click(model)
 
     def _stand_surely(self, model: Model, pose: Pose) -> None:
-        """Stands a model where a tag or the referee says. One that was doubtfully put there must give way."""
+        """Stands a model where a tag or the referee says. One that was only guessed there must give way."""
         reference, former = self.reference, model.silhouette and model.silhouette.pose
         reference.lift(model)
         for other in reference.standing:
-            if other.pose and not other.sure and collide(model.shape, pose, other.shape, other.pose):
+            guessed = other.awaited or not other.sure
+            if other.pose and guessed and collide(model.shape, pose, other.shape, other.pose):
                 reference.lift(other)
-                if former and model.id in other.rivals:
+                if other.awaited:
+                    other.pose = None
+                elif former and model.id in other.rivals:
                     # The two were mistaken for each other.
                     other.pose = former
                     reference.stand(other, former)

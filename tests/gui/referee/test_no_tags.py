@@ -13,8 +13,9 @@ from tests.vision.stream_server import StreamServer
 
 
 @contextmanager
-def playing(user, units):
+def playing(user, units, **unlisted):
     table = Table(units)
+    table.models |= unlisted
     with StreamServer(table.picture()) as server:
         user.play(replace(open_new_game(table.scenario(units)), source=server.address))
         user.until(lambda: states(user) == {"seen"} and user.window.canvas.shows_picture)
@@ -48,9 +49,7 @@ def test_one_click_settles_a_doubt(user):
 
 
 def test_a_new_squad_is_clicked_where_it_stands_or_found_as_it_is_put_down(user, qtbot):
-    with playing(user, [figure("Blue 1", (4, 9))]) as (table, show):
-        table.models["there"] = figure("Red there", (8, 5))
-        show()
+    with playing(user, [figure("Blue 1", (4, 9))], there=figure("Red there", (8, 5))) as (table, show):
         user.press("Ctrl+B")
         card = user.window.workspace.build.forces.adding
         fill(qtbot, card.name, "Scout")
@@ -60,6 +59,9 @@ def test_a_new_squad_is_clicked_where_it_stands_or_found_as_it_is_put_down(user,
         user.until(lambda: "Put down Scout 1 (2 to go)" in words_in(user.window))
         user.click_table((8.1, 5))
         user.until(lambda: user.unit("Scout 1").state == "seen")
+        user.click_table((8.1, 5))
+        user.settle()
+        assert user.unit("Scout 2").pose is None
         table.models["later"] = figure("Red later", (12, 7))
         show()
         user.until(lambda: states(user) == {"seen"})

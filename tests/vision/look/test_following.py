@@ -150,6 +150,18 @@ def test_a_squad_is_found_as_it_is_put_down_and_dice_are_not():
     assert not game.session.position.awaited
 
 
+def test_a_model_that_is_clicked_as_it_is_put_down_is_not_also_taken_for_the_next():
+    squad = [figure(f"Red {number}", None) for number in (1, 2)]
+    game = started(squad)
+    game.session.act("put-down", {"unit": [unit.id for unit in squad]})
+    game.play(0.1)
+    game.models["Red 1"] = figure("Red 1", (6, 6))
+    game.play(0.1)
+    game.session.act("move", {"unit": "Red 1", "to": (6.1, 6)})
+    game.play()
+    assert game.is_followed("Red 1") and game["Red 2"].pose is None
+
+
 def test_a_resumed_game_ticks_off_each_model_as_it_is_put_back():
     game = started()
     away, game.models = game.models, {}

@@ -175,6 +175,8 @@ class PointOutTool(Tool):
     def release(self, pointer: Pointer) -> None:
         self.hover(pointer)
         if (waiting := self._waiting()) and (pose := self._pose()):
+            if forces.is_spot_taken(self._client.position.board.units, pose):
+                return  # the camera found that model first
             unit = waiting[0]
             self._ids.remove(unit.id)  # at once, so that a quick second click is for the next
             self._client.edit(
