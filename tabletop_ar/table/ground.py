@@ -74,7 +74,7 @@ class Ground:
         if piece.elevation is not None:
             return piece.elevation
         if not isinstance(piece, Terrain):
-            return self._level_at(piece.pose and piece.pose.at)
+            return self._level_at(piece.pose.at if piece.pose else None)
         if (centre := piece.centre) not in self._under_terrain:
             self._under_terrain[centre] = self._level_at(centre)
         return self._under_terrain[centre]
