@@ -220,10 +220,7 @@ def _on_base(context: MarkContext, unit: Unit, scale: float) -> Iterator[Mark]:
 
 def _front(context: MarkContext, unit: Unit, ahead: float, size: float) -> Mark:
     assert unit.pose is not None
-    turn = math.radians(unit.pose.heading)
-    at = as_place(
-        context.on_base(unit, (unit.pose.x + ahead * math.cos(turn), unit.pose.y + ahead * math.sin(turn)))
-    )
+    at = as_place(context.on_base(unit, unit.pose.table_from_local((0, ahead))))
     edge = mixed(context.colours[unit.side], BLACK, 0.35)
     return Symbol(at, context.glyphs[unit.side], WHITE, size, edge, unit.pose.heading)
 
