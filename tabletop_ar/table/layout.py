@@ -10,7 +10,7 @@ Family = Literal["tag36h11", "tagStandard41h12"]
 FAMILIES: tuple[Family, ...] = get_args(Family)
 FAMILY_SIZES: dict[Family, int] = {"tag36h11": 587, "tagStandard41h12": 2115}
 FEWEST_ANCHORS = 4
-"""That a camera must see to find the table."""
+"""How many anchors a camera must see to find the table."""
 
 
 @dataclass(frozen=True)
