@@ -6,7 +6,7 @@ import shapely
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.marks.context import MarkContext
-from tabletop_ar.overlay.marks.formations import DrawnFormation, drawn_formations, outline_points
+from tabletop_ar.overlay.marks.formations import DrawnFormation, drawn_formations
 from tabletop_ar.overlay.palette import LIGHT, PHOTO, Palette
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.table.ground import surface_of
@@ -52,7 +52,7 @@ def formation_at(
             if unit.id in drawn.ids:
                 return drawn
         elif drawn.closed:
-            outline = projection.screen_from_table(outline_points(context, drawn))
+            outline = projection.screen_from_table(drawn.group.outline)
             if shapely.contains_xy(shapely.Polygon(outline), *pixel):
                 return drawn
     return None

@@ -1,6 +1,5 @@
 """The order of battle during play: each side's detachments and models, with how they stand."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -48,12 +47,13 @@ def order_of_battle(view: View) -> list[ForceNode]:
 
 def state_words(view: View, units: Sequence[Unit]) -> str:
     """What there is to say of some units in play, in a few words."""
-    board, counts = view.board, Counter[str]()
-    for unit in units:
-        counts["hidden"] += unit.hidden
-        counts["spotted"] += unit.id in view.spotted
-        counts["off table"] += not board.on_table(unit) and not unit.hidden
-    lost = Counter(straggling=sum(unit.id in board.formations.stragglers for unit in units))
+    board = view.board
+    counts = {
+        "hidden": sum(unit.hidden for unit in units),
+        "spotted": sum(unit.id in view.spotted for unit in units),
+        "off table": sum(not board.on_table(unit) and not unit.hidden for unit in units),
+    }
+    lost = {"straggling": sum(unit.id in board.formations.stragglers for unit in units)}
     words = (
         *counted_words(lost, len(units)),
         *counter_badges(units),

@@ -1,6 +1,7 @@
 """Draw marks for one page's screen, as JSON that the page only has to paint."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -57,13 +58,12 @@ def map_json(marks: Sequence[Mark], projection: Projection, viewport: Viewport) 
     ink = draw(marks, projection, (viewport.width, viewport.height), _text_width, viewport.ink)
     styles: dict[tuple[Any, ...], int] = {}
     paths: list[list[int]] = []
-    rings: list[Floats] = [np.empty((0, 2))]
-    for path in (each for each in ink if isinstance(each, Path)):
-        thinned = [_thinned(ring, path.closed) for ring in path.rings]
+    drawn = [each for each in ink if isinstance(each, Path)]
+    points, counts = _thinned(drawn)
+    for path in drawn:
         style = styles.setdefault((path.closed, path.fill, path.stroke, path.width, path.dashes), len(styles))
-        paths.append([style, *map(len, thinned)])
-        rings += thinned
-    steps = np.rint(np.nan_to_num(np.concatenate(rings)) * STEPS_A_PIXEL).astype(np.int64)
+        paths.append([style, *itertools.islice(counts, len(path.rings))])
+    steps = np.rint(np.nan_to_num(points) * STEPS_A_PIXEL).astype(np.int64)
     return {
         "viewport": viewport.model_dump(),
         "styles": [
@@ -96,12 +96,19 @@ def _worth_drawing(marks: Sequence[Mark], projection: Projection, viewport: View
     return [mark for mark in marks if id(mark) not in unwanted]
 
 
-def _thinned(ring: Floats, closed: bool) -> Floats:
-    """A ring without the points that are too close together to be told apart."""
-    if not closed or len(ring) < 2 * _FEWEST_POINTS:
-        return ring
-    longest = max(float(np.abs(ring[1:] - ring[:-1]).max()), 1e-6)
-    return ring[:: max(min(int(_FINEST_PIXELS / longest), len(ring) // _FEWEST_POINTS), 1)]
+def _thinned(paths: Sequence[Path]) -> tuple[Floats, Iterator[int]]:
+    """All the rings' points, less those too close together to be told apart, and how many each ring keeps."""
+    rings = [ring for path in paths for ring in path.rings]
+    lengths = np.array([len(ring) for ring in rings], np.intp)
+    closed = np.array([path.closed for path in paths for _ in path.rings], bool)
+    points, owner = np.concatenate([np.empty((0, 2)), *rings]), np.repeat(np.arange(len(rings)), lengths)
+    within = np.arange(len(points)) - (np.cumsum(lengths) - lengths)[owner]
+    gaps = np.nan_to_num(np.abs(np.diff(points, axis=0, prepend=0)))
+    longest = np.full(len(rings), 1e-6)
+    np.maximum.at(longest, owner, np.maximum(gaps[:, 0], gaps[:, 1]) * (within > 0))
+    every = np.minimum(_FINEST_PIXELS / longest, lengths // _FEWEST_POINTS).astype(np.intp)
+    every = np.maximum(every * closed, 1)
+    return points[within % every[owner] == 0], iter((-(-lengths // every)).tolist())
 
 
 def _text_json(text: Text) -> list[object]:

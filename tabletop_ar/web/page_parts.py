@@ -164,13 +164,16 @@ def _marks(
 ) -> tuple[list[Mark], dict[str, Any]]:
     """The map's marks; each unit's id, place and radius; and the detachments that are tapped as a whole."""
     context = cache.kept((scene.shown, palette), lambda: MarkContext(scene.shown, palette))
-    targets = [
+    groups = [each.ids for each in drawn_formations(context, Focus(pixels_per_inch=zoom)) if each.closed]
+    placing = placement_marks(context, _to_put_down(cache.update)) if scene.shown is scene.view else []
+    return [*scene.marks(context, zoom), *placing], {"targets": context.once(_targets), "groups": groups}
+
+
+def _targets(context: MarkContext) -> list[list[object]]:
+    return [
         [key, *(round(length, 2) for length in (*context.places[key][:2], corner_radius(unit)))]
         for key, unit in context.units.items()
     ]
-    groups = [each.ids for each in drawn_formations(context, Focus(pixels_per_inch=zoom)) if each.closed]
-    placing = placement_marks(context, _to_put_down(cache.update)) if scene.shown is scene.view else []
-    return [*scene.marks(context, zoom), *placing], {"targets": targets, "groups": groups}
 
 
 def _to_put_down(update: Update) -> list[Unit]:

@@ -33,7 +33,7 @@ class GroupSighting:
     def __init__(self, sightings: Sightings, observer: Party, target: Party) -> None:
         self.observer, self.target, self._sightings = observer, target, sightings
         self._rows, self._columns = sightings.rows_of(observer.ids), sightings.rows_of(target.ids)
-        self._block = np.ix_(self._rows, self._columns)
+        self._block = (np.array(self._rows, np.intp)[:, None], np.array(self._columns, np.intp))
         self._ruled, self._seen = sightings.ruled[self._block], sightings.seen[self._block]
 
     @property
@@ -65,7 +65,7 @@ class GroupSighting:
         """The nearest pair that sees, or if none does the nearest of all. It needs `has_verdicts`."""
         ranges = self._sightings.known_ranges[self._block]
         best = np.where(self._seen if self.observers else self._ruled, ranges, np.inf).argmin()
-        row, column = np.unravel_index(best, ranges.shape)
+        row, column = divmod(int(best), ranges.shape[1])
         return self._sightings.at(self._rows[row], self._columns[column])
 
     @cached_property

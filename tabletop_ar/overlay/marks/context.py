@@ -36,7 +36,7 @@ class MarkContext:
         """Over a picture, where they stand; on a map, where the rules count them as standing."""
         centres = np.reshape([unit.pose.at for unit in self.units.values() if unit.pose], (-1, 2))
         heights, gradients = self.surface.height_and_gradient(centres)
-        self._gradients = dict(zip(self.units, gradients, strict=True))
+        self._gradients = dict(zip(self.units, gradients.tolist(), strict=True))
         self.places: dict[str, Place] = {
             unit.id: (x, y, level if unit.elevation is None else unit.elevation)
             for unit, (x, y), level in zip(
@@ -44,8 +44,14 @@ class MarkContext:
             )
         }
 
-    def once(self, make: Callable[..., Result], unit: Unit, *more: Hashable) -> Result:
-        """`make(self, unit, *more)`, worked out once for all the drawings that share this context."""
+    def once(self, make: Callable[..., Result], *arguments: Hashable) -> Result:
+        """`make(self, *arguments)`, worked out once for all the drawings that share this context."""
+        if (key := (make, *arguments)) not in self._made:
+            self._made[key] = make(self, *arguments)
+        return cast(Result, self._made[key])
+
+    def once_for(self, make: Callable[..., Result], unit: Unit, *more: Hashable) -> Result:
+        """`once` for a unit, which is told from others by its id and state."""
         if (key := (make, unit.id, unit.state, *more)) not in self._made:
             self._made[key] = make(self, unit, *more)
         return cast(Result, self._made[key])
@@ -62,6 +68,11 @@ class MarkContext:
         if unit.elevation is None and self.surface.sloped:
             raised[..., 2] += (raised[..., :2] - (x, y)) @ self._gradients[unit.id]
         return raised
+
+    def place_on_base(self, unit: Unit, across: float, up: float) -> Place:
+        """`on_base` for one point, given from the base's centre along the table's axes."""
+        (x, y, z), (rise_x, rise_y) = self.places[unit.id], self._gradients[unit.id]
+        return (x + across, y + up, z + across * rise_x + up * rise_y if unit.elevation is None else z)
 
     def place(self, point: Point) -> Place:
         """One point with the height of the ground under it."""
@@ -81,8 +92,8 @@ class MarkContext:
 def at_height(points: ArrayLike, z: float) -> Floats:
     """Points (..., 2) as points (..., 3) at one height."""
     flat = np.asarray(points, float)
-    raised = np.full((*flat.shape[:-1], 3), z, float)
-    raised[..., :2] = flat
+    raised = np.empty((*flat.shape[:-1], 3))
+    raised[..., :2], raised[..., 2] = flat, z
     return raised
 
 

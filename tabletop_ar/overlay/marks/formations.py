@@ -26,32 +26,51 @@ _SMOOTHING = 1.5
 _NECK = 0.2
 
 
+class ModelGroup:
+    """Two or more of a detachment's own models on the table, whatever the zoom and the selection."""
+
+    def __init__(self, context: MarkContext, formation: Formation, units: tuple[Unit, ...]) -> None:
+        """`units` includes the stragglers."""
+        self.formation, self.units, self.ids = formation, units, tuple(unit.id for unit in units)
+        stragglers = context.board.formations.stragglers
+        self.body = tuple(unit for unit in units if unit.id not in stragglers) or units
+        """The models within its outline."""
+        self.spacing = _median_gap(tuple(unit.pose.at for unit in units if unit.pose))
+        """The usual distance from a model's centre to its nearest neighbour's."""
+        self.shared_statuses = frozenset.intersection(*(unit.status for unit in units))
+        self.outline = outline_round(context, self.body)
+
+    @property
+    def shoulder_to_shoulder(self) -> bool:
+        """Whether rings of the usual size round its models would overlap."""
+        return self.spacing < 2 * (corner_radius(self.units[0]) + _MARGIN)
+
+
 @dataclass(frozen=True, eq=False)
 class DrawnFormation:
-    """Two or more models of a detachment, as they are drawn."""
+    """A detachment's models, as they are drawn at one zoom and with one selection."""
 
-    formation: Formation
-    units: tuple[Unit, ...]
-    """Its own models on the table, stragglers included."""
-    body: tuple[Unit, ...]
-    """Those within its outline."""
+    group: ModelGroup
     closed: bool
     """At this zoom, its one label stands for its models' names."""
     selected: bool
     pointed_at: bool
 
     @property
+    def formation(self) -> Formation:
+        return self.group.formation
+
+    @property
+    def units(self) -> tuple[Unit, ...]:
+        return self.group.units
+
+    @property
+    def body(self) -> tuple[Unit, ...]:
+        return self.group.body
+
+    @property
     def ids(self) -> tuple[str, ...]:
-        return tuple(unit.id for unit in self.units)
-
-    @property
-    def shoulder_to_shoulder(self) -> bool:
-        """Whether rings of the usual size round its models would overlap."""
-        return _spacing(self.units) < 2 * (corner_radius(self.units[0]) + _MARGIN)
-
-    @property
-    def outline(self) -> Floats:
-        return _outline(tuple((*unit.pose.at, corner_radius(unit)) for unit in self.body if unit.pose))
+        return self.group.ids
 
 
 def scale_of(context: MarkContext, focus: Focus) -> float:
@@ -61,21 +80,24 @@ def scale_of(context: MarkContext, focus: Focus) -> float:
 
 def drawn_formations(context: MarkContext, focus: Focus) -> list[DrawnFormation]:
     """Every detachment that has two or more of its own models on the table."""
-    formations, scale, selected, found = (
-        context.board.formations,
-        scale_of(context, focus),
-        {*focus.selected},
-        [],
-    )
+    scale, selected = scale_of(context, focus), {*focus.selected}
+    return [
+        DrawnFormation(
+            group,
+            len(group.units) >= FEWEST and group.spacing * scale < _ROOM_FOR_NAMES,
+            selected.issuperset(group.ids),
+            focus.hovered in group.ids,
+        )
+        for group in context.once(_model_groups)
+    ]
+
+
+def _model_groups(context: MarkContext) -> list[ModelGroup]:
+    formations, found = context.board.formations, []
     for formation in formations:
         units = tuple(context.units[u.id] for u in formation.placed if formations.of(u.id) is formation)
         if len(units) > 1:
-            body = tuple(unit for unit in units if unit.id not in formations.stragglers) or units
-            closed = len(units) >= FEWEST and _spacing(units) * scale < _ROOM_FOR_NAMES
-            ids = {unit.id for unit in units}
-            found.append(
-                DrawnFormation(formation, units, body, closed, ids <= selected, focus.hovered in ids)
-            )
+            found.append(ModelGroup(context, formation, units))
     return found
 
 
@@ -83,7 +105,8 @@ def straggler_marks(context: MarkContext) -> Iterator[Mark]:
     """A ring round each model that is out of coherency, and a line to the nearest that is not."""
     pen = context.palette.pen(ORANGE, 1.8)
     for formation in context.board.formations:
-        lost = {unit.id for unit in formation.stragglers}
+        if not (lost := {unit.id for unit in formation.stragglers}):
+            continue
         others = np.array([context.places[unit.id] for unit in formation.placed if unit.id not in lost])
         for key in sorted(lost):
             place = context.places[key]
@@ -92,14 +115,10 @@ def straggler_marks(context: MarkContext) -> Iterator[Mark]:
             yield Shape(ring_round(context.units[key], place, _MARGIN + 0.15), pen, solid=True)
 
 
-def outline_points(context: MarkContext, drawn: DrawnFormation) -> Floats:
-    """A formation's outline, at the height of its models."""
-    return at_height(drawn.outline, median(context.places[unit.id][2] for unit in drawn.body))
-
-
-def _spacing(units: Sequence[Unit]) -> float:
-    """The usual distance from a model's centre to its nearest neighbour's."""
-    return _median_gap(tuple(unit.pose.at for unit in units if unit.pose))
+def outline_round(context: MarkContext, units: Sequence[Unit]) -> Floats:
+    """One ring round some models, at their height."""
+    bases = tuple((*unit.pose.at, corner_radius(unit)) for unit in units if unit.pose)
+    return at_height(_outline(bases), median(context.places[unit.id][2] for unit in units))
 
 
 @lru_cache(maxsize=256)

@@ -12,7 +12,7 @@ from tabletop_ar.game.wording.lines import FEWEST
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.mark_types import DASHED, DOTTED, SOLID, Colour, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.context import MarkContext, as_place, at_height, circle, corner_radius
-from tabletop_ar.overlay.marks.formations import drawn_formations, outline_points
+from tabletop_ar.overlay.marks.formations import drawn_formations, outline_round
 from tabletop_ar.overlay.marks.terrain import drawn_height
 from tabletop_ar.overlay.palette import BLACK, GREEN, ORANGE, WHITE, faded
 from tabletop_ar.overlay.tape_words import distance_words
@@ -124,11 +124,8 @@ def outline_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
     awaited = {} if focus.as_recorded else {unit.id: unit for unit in context.view.awaiting_models}
     for drawn in drawn_formations(context, focus) if awaited else ():
         if len(together := [key for key in drawn.ids if key in awaited]) >= FEWEST:
-            part = replace(drawn, body=tuple(context.units[key] for key in together))
-            outline, text = (
-                outline_points(context, part),
-                f"Put {len(together)} of {drawn.formation.name} here",
-            )
+            outline = outline_round(context, [context.units[key] for key in together])
+            text = f"Put {len(together)} of {drawn.formation.name} here"
             yield Shape(outline, palette.pen(ORANGE, 3, DASHED), faded(ORANGE, 0.2))
             for key in together:
                 yield Shape(

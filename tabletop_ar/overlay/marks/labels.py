@@ -7,7 +7,7 @@ from tabletop_ar.game.wording.models import split_number
 from tabletop_ar.overlay.badges import counted_words, counter_badges, status_badges
 from tabletop_ar.overlay.mark_types import Badge, Label
 from tabletop_ar.overlay.marks.context import MarkContext, as_place
-from tabletop_ar.overlay.marks.formations import DrawnFormation, outline_points
+from tabletop_ar.overlay.marks.formations import DrawnFormation, ModelGroup
 from tabletop_ar.overlay.palette import BLACK, ORANGE, PURPLE, SKY, WHITE, mixed
 from tabletop_ar.table.pieces import Unit
 
@@ -35,21 +35,26 @@ def badges_of(
 
 def formation_label(context: MarkContext, drawn: DrawnFormation, notes: Counter[str]) -> Label:
     """A detachment's name and strength, beside its outline. While it is closed it has its models' badges."""
-    outline, colour = outline_points(context, drawn), context.colours[drawn.formation.side]
-    counted = counted_words(notes, len(drawn.units))
     attended = drawn.selected or drawn.pointed_at
+    counted = tuple(counted_words(notes, len(drawn.units)))
+    return context.once(_formation_label, drawn.group, drawn.closed, attended, counted)
+
+
+def _formation_label(
+    context: MarkContext, group: ModelGroup, closed: bool, attended: bool, notes: tuple[str, ...]
+) -> Label:
     return Label(
-        as_place(outline.mean(axis=0)),
-        f"{shortened(drawn.formation.name, 32)} · {len(drawn.units)}",
+        as_place(group.outline.mean(axis=0)),
+        f"{shortened(group.formation.name, 32)} · {len(group.units)}",
         WHITE,
-        mixed(colour, BLACK, 0.25 if attended else 0.4),
-        priority=98 if attended else 90 if drawn.closed else 88,
-        size=12 if drawn.closed else 10.5,
+        mixed(context.colours[group.formation.side], BLACK, 0.25 if attended else 0.4),
+        priority=98 if attended else 90 if closed else 88,
+        size=12 if closed else 10.5,
         bold=True,
-        needed=drawn.closed,
-        beside=outline,
-        badges=badges_of(context, drawn.units, notes=counted) if drawn.closed else (),
-        units=drawn.ids,
+        needed=closed,
+        beside=group.outline,
+        badges=badges_of(context, group.units, notes=notes) if closed else (),
+        units=group.ids,
     )
 
 

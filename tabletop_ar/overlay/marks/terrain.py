@@ -59,8 +59,17 @@ def grid_marks(context: MarkContext) -> Iterator[Mark]:
             yield Label((inset, (n + 0.5) * grid.side, 0), str(n + 1), colour, priority=-3, size=9)
 
 
-def terrain_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
+def terrain_marks(context: MarkContext, focus: Focus) -> list[Mark]:
     """Each terrain piece's outline, fill and name, lowest first."""
+    attended = frozenset(focus.attended).intersection(piece.id for piece in context.board.terrain)
+    return context.once(_all_terrain, attended, focus.names)
+
+
+def _all_terrain(context: MarkContext, attended: frozenset[str], names: bool) -> list[Mark]:
+    return list(_each_piece(context, attended, names))
+
+
+def _each_piece(context: MarkContext, in_focus: frozenset[str], names: bool) -> Iterator[Mark]:
     palette = context.palette
     placed = [piece for piece in context.board.terrain if len(piece.footprint)]
     for piece in sorted(placed, key=lambda piece: (_BOTTOM_FIRST.index(piece.kind), piece.height)):
@@ -70,7 +79,7 @@ def terrain_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
         if piece.kind == "smoke" and palette.ground is None:
             fill = (*fill[:3], 80)  # it may have no model
         outline = drawn_outline(context, piece)
-        attended = piece.id in focus.attended
+        attended = piece.id in in_focus
         dashes = DASHED if piece.state == "held" else _DASHES.get(piece.kind, SOLID)
         quiet = Pen(edge if palette.ground else faded(edge, 0.8), 1.2, dashes)
         yield Shape(
@@ -89,7 +98,7 @@ def terrain_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
         ):
             crowns = at_height(piece.pose.table_from_local(trees), 0)
             yield Shape(crowns, fill=mixed(fill, edge, 0.38))
-        if attended or (focus.names and piece.kind not in ("road", "wall")):
+        if attended or (names and piece.kind not in ("road", "wall")):
             yield _name(context, piece, outline, attended)
 
 

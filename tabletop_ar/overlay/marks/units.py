@@ -10,7 +10,6 @@ from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.mark_types import DOTTED, SOLID, Colour, Label, Mark, Pen, Shape, Symbol
 from tabletop_ar.overlay.marks.context import (
     MarkContext,
-    as_place,
     at_height,
     corner_radius,
     label_clearance,
@@ -19,7 +18,6 @@ from tabletop_ar.overlay.marks.context import (
 from tabletop_ar.overlay.marks.formations import (
     DrawnFormation,
     drawn_formations,
-    outline_points,
     scale_of,
     straggler_marks,
 )
@@ -55,7 +53,7 @@ def halo_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
     palette, spotted, doubtful = context.palette, _spotted(context, focus), _doubtful(context, focus)
     glow, gaps = faded(YELLOW, 0.16 if palette.dark else 0.5), dict.fromkeys(context.units, HALO)
     for drawn in drawn_formations(context, focus):
-        colour, outline = context.colours[drawn.formation.side], outline_points(context, drawn)
+        colour, outline = context.colours[drawn.formation.side], drawn.group.outline
         dashes = DOTTED if all(unit.hidden for unit in drawn.body) else SOLID
         pen, fill = (
             Pen(faded(palette.bright(colour), 0.8 if drawn.closed else 0.45), 1.2, dashes),
@@ -65,7 +63,7 @@ def halo_marks(context: MarkContext, focus: Focus) -> Iterator[Mark]:
         if drawn.closed and spotted.issuperset(body) and doubtful.isdisjoint(body):
             pen, fill = palette.pen(palette.spotted, 1.5, dashes), glow
             gaps = {key: gap for key, gap in gaps.items() if key not in body}
-        elif drawn.closed or drawn.shoulder_to_shoulder:
+        elif drawn.closed or drawn.group.shoulder_to_shoulder:
             gaps |= dict.fromkeys(body, _TIGHT_HALO)
         if drawn.selected and drawn.closed:
             pen = palette.pen(palette.ink, 2.5)
@@ -90,20 +88,18 @@ def unit_marks(context: MarkContext, focus: Focus, involved: frozenset[str]) -> 
     opened = (d for d in formations if d.closed and (d.pointed_at or any(key in outlined for key in d.ids)))
     numbers = {key: number for drawn in opened for key, number in model_numbers(drawn).items()}
     few, notes, symbols = len(focus.selected) <= _MOST_IN_FULL, dict[str, list[str]](), []
+    selected = frozenset(focus.selected)
+    pointed_at = frozenset(focus.attended) - selected | {focus.hovered}
     for key, unit in context.units.items():
         if focus.as_recorded and unit.state == "held":
             unit = replace(unit, state="seen", stale=False)
-        yield context.once(_base, unit)
+        yield context.once_for(_base, unit)
         yield from _on_base(context, unit, scale)
         if not focus.as_recorded and context.view.found_by(unit) == "look":
             yield _look_ring(context, unit)
         within, place = closed.get(key), context.places[key]
-        singled_out = key in focus.selected and not (within and within.selected)
-        attended = (
-            (singled_out and few)
-            or (key in focus.attended and key not in focus.selected)
-            or key == focus.hovered
-        )
+        singled_out = key in selected and not (within and within.selected)
+        attended = (singled_out and few) or key in pointed_at
         if singled_out or attended:
             ring = ring_round(unit, place, _TIGHT_HALO if within else HALO + 0.25)
             yield Shape(
@@ -115,7 +111,7 @@ def unit_marks(context: MarkContext, focus: Focus, involved: frozenset[str]) -> 
             yield Label(
                 place,
                 numbers[key],
-                context.once(_symbol_colour, unit),
+                context.once_for(_symbol_colour, unit),
                 None,
                 150,
                 size=size,
@@ -123,13 +119,13 @@ def unit_marks(context: MarkContext, focus: Focus, involved: frozenset[str]) -> 
                 pinned=True,
             )
         elif not unit.is_blind:
-            symbols.append((unit, context.once(_symbol_colour, unit)))
+            symbols.append((unit, context.once_for(_symbol_colour, unit)))
         if key in outlined and not attended:
             continue  # its outline names it
         if within and not (attended or unit.stale or (within.pointed_at and key not in numbers)):
             yield from _pip(context, unit, within)
         elif focus.names or notes[key] or attended or key in involved:
-            yield context.once(
+            yield context.once_for(
                 _name, unit, tuple(notes[key]), attended, key in involved, bool(involved), key in spotted
             )
         elif badges := badges_of(context, [unit], brief=True):
@@ -181,7 +177,7 @@ def _symbol_colour(context: MarkContext, unit: Unit) -> Colour:
 
 def _pip(context: MarkContext, unit: Unit, within: DrawnFormation) -> Iterator[Mark]:
     """A dot on a model that has a counter, or a status that the rest of its closed detachment lack."""
-    if any(unit.counters.values()) or any(unit.status - other.status for other in within.units):
+    if any(unit.counters.values()) or unit.status - within.group.shared_statuses:
         (x, y, z), out = context.places[unit.id], 0.62 * label_clearance(unit)
         yield Symbol(
             (x + out, y - out, z), "dot", COUNTER if any(unit.counters.values()) else STATUS, 3.0, BLACK
@@ -210,7 +206,7 @@ def _on_base(context: MarkContext, unit: Unit, scale: float) -> Iterator[Mark]:
     front = (unit.base.width if unit.base.round else unit.base.depth) / 2
     rim = palette.casing or palette.ground or BLACK
     if scale >= _LEAST_SCALE_FOR_FRONTS or front * scale >= _LEAST_SCALE_FOR_FRONTS / 2:
-        yield context.once(_front, unit, front, min(max(0.36 * front * scale, 2.0), 3.0))
+        yield context.once_for(_front, unit, front, min(max(0.36 * front * scale, 2.0), 3.0))
     if unit.turret:
         turn, length = math.radians(unit.pose.heading + unit.turret), corner_radius(unit) + HALO
         muzzle = (centre[0] + length * math.cos(turn), centre[1] + length * math.sin(turn))
@@ -220,7 +216,8 @@ def _on_base(context: MarkContext, unit: Unit, scale: float) -> Iterator[Mark]:
 
 def _front(context: MarkContext, unit: Unit, ahead: float, size: float) -> Mark:
     assert unit.pose is not None
-    at = as_place(context.on_base(unit, unit.pose.table_from_local((0, ahead))))
+    turn = math.radians(unit.pose.heading)
+    at = context.place_on_base(unit, ahead * math.cos(turn), ahead * math.sin(turn))
     edge = mixed(context.colours[unit.side], BLACK, 0.35)
     return Symbol(at, context.glyphs[unit.side], WHITE, size, edge, unit.pose.heading)
 

@@ -1,7 +1,8 @@
 """Project marks to the screen as paths and text, with their arrowheads, symbols and labels in place."""
 
+import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import shapely
@@ -20,7 +21,9 @@ _STEP_ON_HILLS = 1.0
 _CASING = 1.0
 _ARROWHEAD_ROOM = np.array([[-5, -5], [5, 5]])
 _SMOOTHING = 4
-# As [ahead, left]. The first four are filled; a cross and a tick are stroked.
+_STROKED = ("cross", "tick")
+"""These stay upright. The other glyphs are filled, and turn with their heading."""
+# As [ahead, left].
 _GLYPHS: dict[Glyph, Floats] = {
     "dot": UNIT_CIRCLE[::4][None] * 0.9,
     "pointer": np.array([[[1.5, 0], [-0.6, 1.15], [-0.6, -1.15]]]),
@@ -35,43 +38,70 @@ def draw(
     marks: Sequence[Mark], projection: Projection, screen: Point, text_width: TextWidth, scale: float = 1.0
 ) -> list[Ink]:
     """The paths and texts for these marks. `scale` enlarges lines, symbols and letters, but not the table."""
-    bent = projection.kind == "camera"
-    sources = [_points(mark, bent) for mark in marks]
-    flat = [points.reshape(-1, 3) for points in sources]
-    # One projection of every point is twenty times as quick as one for each mark.
-    pixels = projection.screen_from_table(np.concatenate([np.empty((0, 3)), *flat]))
-    lettering, start = LabelPlacer(screen, text_width, scale), 0
+    shapes = [mark for mark in marks if isinstance(mark, Shape)]
+    symbols = [mark for mark in marks if isinstance(mark, Symbol)]
+    labels = [mark for mark in marks if isinstance(mark, Label)]
+    lettering = LabelPlacer(screen, text_width, scale)
+    # Projecting all the marks of a kind together is twenty times as quick as one at a time.
+    outlines = _projected(projection, [_bendable(shape, projection) for shape in shapes])
+    lettering.keep_clear([rings for shape, rings in zip(shapes, outlines, strict=True) if shape.solid])
+    tips = (rings for shape, rings in zip(shapes, outlines, strict=True) if shape.arrows != "none")
+    lettering.keep_clear([rings.reshape(-1, 2)[-1] + _ARROWHEAD_ROOM * scale for rings in tips])
+    for label, points in zip(labels, _projected(projection, list(map(_anchors, labels))), strict=True):
+        lettering.add(label, points[2:], math.dist(points[0], points[1]))
+    next_outline, next_glyph = iter(outlines), iter(_glyphs(symbols, projection, scale))
     ink: list[Ink] = []
-    for mark, source, rows in zip(marks, sources, flat, strict=True):
-        points, start = pixels[start : start + len(rows)], start + len(rows)
-        match mark:
-            case Shape():
-                ink += _shape(mark, points.reshape(-1, source.shape[-2], 2), scale)
-                if mark.solid:
-                    lettering.keep_clear(points)
-                if mark.arrows != "none":
-                    lettering.keep_clear(points[-1] + _ARROWHEAD_ROOM * scale)
-            case Symbol():
-                ink += _symbol(mark, points, scale)
-            case Label():
-                lettering.add(mark, points[2:], math.dist(points[0], points[1]))
-            case Shading():
-                rings = tuple(projection.screen_from_table(ring) for ring in _contours(mark))
-                ink += _paths(rings, True, mark.pen, mark, scale) if rings else ()
+    for mark in marks:
+        if isinstance(mark, Shape):
+            ink += _shape(mark, next(next_outline), scale)
+        elif isinstance(mark, Symbol):
+            ink += _symbol(mark, next(next_glyph), scale)
+        elif isinstance(mark, Shading):
+            rings = tuple(projection.screen_from_table(ring) for ring in _contours(mark))
+            ink += _paths(rings, True, mark.pen, mark, scale) if rings else ()
     return ink + lettering.placed()
 
 
-def _points(mark: Mark, bent: bool) -> Floats:
-    if isinstance(mark, Shape):
-        return _subdivided(mark.points, mark.closed) if bent else mark.points
-    if isinstance(mark, Shading):
-        return np.empty((0, 3))
-    x, y, z = mark.at
-    if isinstance(mark, Label):
-        anchors = [mark.at, *mark.others] if mark.beside is None else mark.beside
-        return np.vstack([mark.at, (x + (mark.clearance or 0), y, z), anchors])
-    turn = math.radians(mark.heading)
-    return np.array([mark.at, (x + 0.1 * math.cos(turn), y + 0.1 * math.sin(turn), z)])
+def _projected(projection: Projection, sources: Sequence[Floats]) -> list[Floats]:
+    """The pixels of each array of points, which is rows of them or a stack of such."""
+    rows = [points if points.ndim == 2 else points.reshape(-1, 3) for points in sources]
+    pixels = projection.screen_from_table(np.concatenate([np.empty((0, 3)), *rows]))
+    edges = itertools.pairwise(itertools.accumulate(map(len, rows), initial=0))
+    return [
+        pixels[start:end] if points.ndim == 2 else pixels[start:end].reshape(-1, points.shape[-2], 2)
+        for points, (start, end) in zip(sources, edges, strict=True)
+    ]
+
+
+def _bendable(shape: Shape, projection: Projection) -> Floats:
+    return _subdivided(shape.points, shape.closed) if projection.kind == "camera" else shape.points
+
+
+def _anchors(label: Label) -> Floats:
+    """A label's place, a point at its clearance from there, and then the places that it may stand by."""
+    x, y, z = label.at
+    first = [label.at, (x + (label.clearance or 0), y, z)]
+    if label.beside is None:
+        return np.array([*first, label.at, *label.others])
+    return np.concatenate([first, label.beside])
+
+
+def _glyphs(symbols: Sequence[Symbol], projection: Projection, scale: float) -> list[Floats]:
+    """Each symbol's stack of outlines, in pixels."""
+    places = np.array([symbol.at for symbol in symbols]).reshape(-1, 3)
+    turns = np.radians([symbol.heading for symbol in symbols])
+    ahead = places + 0.1 * np.column_stack([np.cos(turns), np.sin(turns), np.zeros(len(turns))])
+    centres, along = projection.screen_from_table([places, ahead])
+    along -= centres
+    along[[symbol.glyph in _STROKED for symbol in symbols]] = (0, -1)
+    sizes = scale * np.array([symbol.size for symbol in symbols])
+    x, y = along.T * sizes / np.maximum(np.hypot(*along.T), 1e-9)
+    axes = np.array([[x, y], [y, -x]]).transpose(2, 0, 1)
+    drawn = {
+        glyph: _GLYPHS[glyph] @ axes[:, None] + centres[:, None, None]
+        for glyph in {symbol.glyph for symbol in symbols}
+    }
+    return [drawn[symbol.glyph][index] for index, symbol in enumerate(symbols)]
 
 
 def _subdivided(points: Floats, closed: bool) -> Floats:
@@ -85,11 +115,15 @@ def _subdivided(points: Floats, closed: bool) -> Floats:
     return np.concatenate([between.reshape(*points.shape[:-2], -1, 3), chain[..., -1:, :]], axis=-2)
 
 
-def _shape(shape: Shape, rings: Floats, scale: float) -> Iterator[Path]:
+def _shape(shape: Shape, points: Floats, scale: float) -> Iterable[Path]:
+    rings = (points,) if points.ndim == 2 else tuple(points)
     if shape.arrows == "none" or shape.pen is None:
-        yield from _paths(tuple(rings), shape.closed, shape.pen, shape, scale)
-        return
-    pen, line, heads = shape.pen, rings[0], []
+        return _paths(rings, shape.closed, shape.pen, shape, scale)
+    return _arrow(shape, shape.pen, rings[0], scale)
+
+
+def _arrow(shape: Shape, pen: Pen, line: Floats, scale: float) -> Iterator[Path]:
+    heads = []
     length = min((5 + 2.2 * pen.width) * scale, math.dist(line[0], line[-1]) / 1.5)
     for _ in range(2 if shape.arrows == "both" else 1):
         tip, behind = line[-1], line[np.linalg.norm(line - line[-1], axis=1) > length]
@@ -111,18 +145,15 @@ def _paths(
     if pen is None:
         yield Path(rings, closed, mark.fill)
         return
-    dashes = tuple(length * scale for length in pen.dashes)
+    dashes = pen.dashes and tuple(length * scale for length in pen.dashes)
     if pen.casing:
         yield Path(rings, closed, mark.fill, pen.casing, (pen.width + 2 * _CASING) * scale, dashes)
     yield Path(rings, closed, None if pen.casing else mark.fill, pen.colour, pen.width * scale, dashes)
 
 
-def _symbol(symbol: Symbol, points: Floats, scale: float) -> Iterator[Path]:
-    stroked = symbol.glyph in ("cross", "tick")
-    x, y = (0.0, -1.0) if stroked else (points[1] - points[0]).tolist()
-    size = symbol.size * scale / max(math.hypot(x, y), 1e-9)
-    rings = tuple(_GLYPHS[symbol.glyph] @ np.array([[x, y], [y, -x]]) * size + points[0])
-    if not stroked:
+def _symbol(symbol: Symbol, outlines: Floats, scale: float) -> Iterator[Path]:
+    rings = tuple(outlines)
+    if symbol.glyph not in _STROKED:
         yield Path(rings, True, symbol.colour, symbol.edge, 0.8 * scale)
         return
     if symbol.edge:

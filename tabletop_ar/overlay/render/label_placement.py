@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-import shapely
 
 from tabletop_ar.overlay.mark_types import Colour, Label
 from tabletop_ar.overlay.projection import Box
 from tabletop_ar.overlay.render.ink import Ink, Path, Text, TextWidth
-from tabletop_ar.table.pose import Flags, Floats, Point
+from tabletop_ar.overlay.render.screen_cells import ScreenCells
+from tabletop_ar.table.pose import Floats, Point
 
-_CELL = 2
 # Below first, then above, beside, and the corners.
 _DIRECTIONS = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
+_DIRECTION_ROWS = np.array(_DIRECTIONS, float)
 _CORNER = 0.62
 # In heights of the label.
 _NEAR_GAPS, _FAR_GAPS, _LAST_GAPS = (0.14, 0.5), (1.2, 2.4), (3.6, 5.0, 7.0, 10.0)
@@ -28,32 +28,22 @@ class LabelPlacer:
 
     def __init__(self, screen: Point, text_width: TextWidth, scale: float) -> None:
         self._screen, self._text_width, self._scale = screen, text_width, scale
-        self._taken = np.zeros((int(screen[1]) // _CELL + 1, int(screen[0]) // _CELL + 1), bool)
-        self._lettered = self._taken.copy()
+        self._taken, self._lettered = ScreenCells(screen), ScreenCells(screen)
         self._labels: list[tuple[Label, list[list[float]], float]] = []
         self._named = np.empty(0, complex)
         self._pinned: list[Box] = []
 
-    def keep_clear(self, points: Floats) -> None:
-        """Keep labels off the box round these pixels."""
-        xs, ys = points.T.tolist()  # for so few points, lists are quicker than arrays
-        left, top = min(xs), min(ys)
-        _cells(self._taken, (left, top, max(xs) - left, max(ys) - top))[:] = True
+    def keep_clear(self, things: Sequence[Floats]) -> None:
+        """Keep labels off the box round each of these arrays of pixels."""
+        self._taken.fill_boxes_round(things)
 
     def add(self, label: Label, anchors: Floats, clearance: float) -> None:
         """Add a label, with its anchors and clearance in pixels. It is dropped if all are off screen."""
         width, height = self._screen
         if label.beside is not None and label.needed:
-            self._keep_out_of(anchors)
+            self._taken.fill_outline(anchors)  # within it, another label would seem to name it
         if shown := [[x, y] for x, y in anchors.tolist() if 0 <= x <= width and 0 <= y <= height]:
             self._labels.append((label, shown, clearance))
-
-    def _keep_out_of(self, outline: Floats) -> None:
-        """Keep labels from within an outline, where they would seem to name it."""
-        (left, top), (right, bottom) = np.maximum(outline.min(axis=0), 0), outline.max(axis=0)
-        cells = _cells(self._taken, (left, top, right - left, bottom - top))
-        rows, columns = np.indices(cells.shape) * _CELL
-        cells |= shapely.contains_xy(shapely.Polygon(outline), columns + left, rows + top)
 
     def placed(self) -> list[Ink]:
         """The texts of the labels that found room, and their leader lines."""
@@ -67,14 +57,14 @@ class LabelPlacer:
             box, leader = self._choose(label, anchors, clearance, extent)
             if box is None:
                 continue
-            _cells(self._taken, box)[:] = True
+            self._taken.fill(box)
             if label.pinned:
                 self._pinned.append(box)
             else:
-                _cells(self._lettered, box)[:] = True
+                self._lettered.fill(box)
             texts += (replace(t, box=(t.box[0] + box[0], t.box[1] + box[1], *t.box[2:])) for t in parts[::-1])
             if leader is not None:
-                self.keep_clear(leader)
+                self.keep_clear([leader])
                 colour = label.background if label.beside is not None else label.colour
                 leaders.append(Path((leader,), False, None, colour, 1.2 * self._scale))
         return leaders + texts[::-1]
@@ -115,9 +105,11 @@ class LabelPlacer:
             box = _box((anchors[0][0], anchors[0][1]), extent)
             return (box if self._is_unlettered(box) else None), None
 
+        edges = [] if label.beside is None else _middles_of_edges(anchors)
+
         def places(gaps: Sequence[float]) -> Iterator[tuple[list[float], Point]]:
-            if label.beside is not None:
-                return _places_beside(anchors, extent, gaps, label.size * self._scale * _LINE)
+            if edges:
+                return _places_beside(edges, extent, gaps, label.size * self._scale * _LINE)
             return ((anchors[0], at) for at in _places_around(anchors[0], clearance, extent, gaps))
 
         on_a_line = label.clearance is None and label.beside is None
@@ -130,7 +122,7 @@ class LabelPlacer:
         for anchor, centre in places(_FAR_GAPS) if label.needed or not on_a_line else ():
             if self._is_free(box := _box(centre, extent)):
                 line = _leader_line(anchor, clearance, box)
-                x, y = line.mean(axis=0)
+                x, y = ((line[0] + line[1]) / 2).tolist()
                 if label.needed or self._is_free((x, y, 1, 1)):
                     return box, line
         if not label.needed:
@@ -147,12 +139,12 @@ class LabelPlacer:
     def _is_free(self, box: Box) -> bool:
         (left, top, width, height), (right, bottom) = box, self._screen
         inside = 0 <= left <= max(right - width, 0) and 0 <= top <= max(bottom - height, 0)
-        return inside and not np.count_nonzero(_cells(self._taken, box))
+        return inside and self._taken.is_clear(box)
 
     def _is_unlettered(self, box: Box) -> bool:
         # Numbers on neighbouring bases are closer together than the cells can tell.
         left, top, width, height = box
-        return not _cells(self._lettered, box).any() and not any(
+        return self._lettered.is_clear(box) and not any(
             left < x + w and x < left + width and top < y + h and y < top + height
             for x, y, w, h in self._pinned
         )
@@ -165,21 +157,20 @@ class LabelPlacer:
         return bool(nearest < math.dist(anchor, centre) - 1)
 
 
-def _cells(grid: Flags, box: Box) -> Flags:
-    left, top, width, height = box
-    rows = slice(max(int(top / _CELL), 0), max(int((top + height) / _CELL) + 1, 0))
-    return grid[rows, max(int(left / _CELL), 0) : max(int((left + width) / _CELL) + 1, 0)]
+def _middles_of_edges(outline: list[list[float]]) -> list[list[float]]:
+    """The middle of an outline's outermost part, in each of the directions."""
+    points = np.array(outline)
+    reach = _DIRECTION_ROWS @ points.T
+    at_edge = (reach > reach.max(axis=1, keepdims=True) - _FLAT)[:, None]
+    ends = np.where(at_edge, points.T, np.inf).min(axis=2) + np.where(at_edge, points.T, -np.inf).max(axis=2)
+    return list((ends / 2).tolist())
 
 
 def _places_beside(
-    outline: list[list[float]], extent: Point, gaps: Sequence[float], line: float
+    middles: list[list[float]], extent: Point, gaps: Sequence[float], line: float
 ) -> Iterator[tuple[list[float], Point]]:
-    """Places outside an outline, each with the point of the outline that it stands by."""
-    points, (width, height) = np.array(outline), extent
-    reach = np.array(_DIRECTIONS) @ points.T
-    at_edge = (reach > reach.max(axis=1, keepdims=True) - _FLAT)[..., None]
-    ends = np.where(at_edge, points, np.inf).min(axis=1) + np.where(at_edge, points, -np.inf).max(axis=1)
-    middles = (ends / 2).tolist()
+    """Places outside an outline, each with the middle of the edge that it stands by."""
+    width, height = extent
     for gap in gaps:
         for (across, down), (x, y) in zip(_DIRECTIONS, middles, strict=True):
             out = _FLAT + gap * line
@@ -188,10 +179,10 @@ def _places_beside(
 
 def _leader_line(anchor: list[float], clearance: float, box: Box) -> Floats:
     """The line from a thing's edge to its label."""
-    end = np.clip(anchor, box[:2], np.add(box[:2], box[2:]))
-    return np.array(
-        [anchor + (end - anchor) * min(0.8 * clearance / max(math.dist(end, anchor), 1e-9), 1), end]
-    )
+    (x, y), (left, top, width, height) = anchor, box
+    end = (min(max(x, left), left + width), min(max(y, top), top + height))
+    share = min(0.8 * clearance / max(math.dist(end, anchor), 1e-9), 1)
+    return np.array([(x + (end[0] - x) * share, y + (end[1] - y) * share), end])
 
 
 def _box(centre: Point, extent: Point) -> Box:

@@ -34,12 +34,13 @@ class ForceSection:
 
 def force_sections(view: View) -> list[ForceSection]:
     """The side's own units, each other side's, its reserves, and the enemies that have vanished."""
+    held = {key for unit in view.board.units for key in unit.holds}
     sections = [
         ForceSection(
             side.name,
             tally(view, side.name),
             hex_colour(side_colour(view.board, side.name)),
-            [_line(view, part) for part in side.parts],
+            [_line(view, part, held) for part in side.parts],
         )
         for side in sorted(order_of_battle(view), key=lambda side: side.name != view.side)
     ]
@@ -63,11 +64,11 @@ def force_sections(view: View) -> list[ForceSection]:
     return sections + [ForceSection(heading, "", "", lines) for heading, lines in more.items() if lines]
 
 
-def _line(view: View, node: ForceNode) -> ForceLine:
+def _line(view: View, node: ForceNode, held: set[str]) -> ForceLine:
+    """`held` has the ids of the units inside Blinds, which need no deploying."""
     units = [view.board.by_id[key] for key in node.ids]
     words = [node.strength if node.parts or not units else units[0].type.replace("-", " "), node.state]
-    held = {key for unit in view.board.units for key in unit.holds}
     if any(unit.pose is None and unit.id not in held and unit.side == view.side for unit in units):
         words.append("to deploy")
-    parts = tuple(_line(view, part) for part in node.parts)
+    parts = tuple(_line(view, part, held) for part in node.parts)
     return ForceLine(node.name, " · ".join(filter(None, words)), node.ids, parts)
