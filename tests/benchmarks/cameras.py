@@ -25,17 +25,9 @@ import cv2
 import numpy as np
 import psutil
 
-from tabletop_ar.game.session import Session
-from tabletop_ar.live.cameras.camera_runner import RESTING_GAP_SECONDS
-from tabletop_ar.live.cameras.frame_processor import FrameProcessor
-from tabletop_ar.live.cameras.shared_table import SharedTable
-from tabletop_ar.live.host.subscriptions import ready_view
-from tabletop_ar.overlay.marks.compose import marks_for
-from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.scenario.files.reading import read_scenario
 from tabletop_ar.scenario.model import Camera, Scenario
 from tabletop_ar.table.board import Side
-from tabletop_ar.vision.frames import Frame, JpegPicture
 from tests.vision import scenes
 
 RATE, NOISY_FRAMES, HAND_FRAMES = 30, 8, 24
@@ -196,36 +188,6 @@ def made_up(cameras):
     )
 
 
-def delays_by_processor_time(camera):
-    """The delays on a machine with nothing else to do: a clock that runs only while this thread works."""
-    from tabletop_ar.gui.canvas.painter import marks_image
-
-    session, (rests, moves) = Session.start(made_up([camera])), films(camera)
-    processor, clock, found = FrameProcessor(SharedTable(session)), 0.0, []
-    projection = Projection("camera", TABLE, camera).fitted((1000, 600))
-    frames = [rests[0][tick % NOISY_FRAMES] for tick in range(6 * RATE)]
-    for count in range(MOVES):
-        frames += moves[count % 2]
-        found.append([len(frames) / RATE, PLACES[1 - count % 2], math.inf])
-        frames += [rests[1 - count % 2][tick % NOISY_FRAMES] for tick in range(2 * RATE + count)]
-    while (index := int(clock * RATE + 1e-6)) < len(frames):
-        used = time.thread_time()
-        fixes = processor.step(Frame(index, index / RATE, JpegPicture(frames[index])))
-        gap = RESTING_GAP_SECONDS if processor.is_at_rest() else 0
-        tracked = time.thread_time() - used
-        if fixes:  # the window does this on other threads
-            marks_image(marks_for(ready_view(session.position, "in")), projection, (1000, 600), 1, 1)
-        for move, fix in itertools.product(found, fixes):
-            if (
-                move[0] <= clock < move[0] + 2
-                and fix.state == "seen"
-                and math.dist(fix.pose.at, move[1]) < 0.2
-            ):
-                move[2] = min(move[2], clock + time.thread_time() - used)
-        clock = max(clock + max(tracked, gap), (index + 1) / RATE)
-    return in_words([shown - left for left, _, shown in found])
-
-
 def in_words(delays):
     return (
         f"a move shows {statistics.median(delays):.2f} s after the hand leaves, {max(delays):.2f} s at worst"
@@ -243,10 +205,8 @@ def one_camera(name):
         f"{name}: {cores:.3f} cores at rest, {cores / decoding:.2f} of the {decoding:.3f} that decoding takes"
     )
     if name in SIZES:
-        print(f"{name}, by the clock: {evening.delays(pause=2.5)}")
+        print(f"{name}: {evening.delays(pause=2.5)}")
     evening.close()
-    if name in SIZES:
-        print(f"{name}, by processor time: {delays_by_processor_time(camera)}")
 
 
 def three_cameras():

@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tabletop_ar.game.record.actor import REFEREE
+from tabletop_ar.gui.app import keep_responsive
 from tabletop_ar.live.host.requests import Command
 from tests.web.crowded import crowded
 from tests.web.phones import seated, served
@@ -53,6 +54,7 @@ class Watcher:
 
 
 def main(alike):
+    keep_responsive()  # as in the window, where threads take shorter turns
     game = crowded(10)
     delays, costs, sizes, recorded = [], [], [], []
     with (

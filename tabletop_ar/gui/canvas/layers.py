@@ -8,7 +8,7 @@ from PyQt6.QtGui import QImage, QPainter
 from PyQt6.QtWidgets import QWidget
 
 from tabletop_ar.game.views.view import View
-from tabletop_ar.gui.canvas.painter import marks_image, picture_image
+from tabletop_ar.gui.canvas.painter import MarksPainter, picture_image
 from tabletop_ar.gui.common.jobs import LatestJobRunner
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.mark_types import Mark
@@ -91,7 +91,10 @@ class PictureLayer(_Layer):
 class MarksLayer(_Layer):
     """The overlay's marks, on a transparent image."""
 
-    _composed: tuple[OverlayInput, list[Mark]] | None = None
+    def __init__(self, canvas: QWidget) -> None:
+        super().__init__(canvas)
+        self._composed: tuple[OverlayInput, list[Mark]] | None = None
+        self._painter = MarksPainter()
 
     def draw(self, overlay_input: OverlayInput, projection: Projection, scale: float) -> None:
         size, density = (self._canvas.width(), self._canvas.height()), self._canvas.devicePixelRatioF()
@@ -100,7 +103,7 @@ class MarksLayer(_Layer):
             if self._composed is None or self._composed[0] is not overlay_input:
                 marks = marks_for(overlay_input.view, overlay_input.focus, overlay_input.palette)
                 self._composed = (overlay_input, [*marks, *overlay_input.over])
-            return marks_image(self._composed[1], projection, size, scale, density)
+            return self._painter.image(self._composed[1], projection, size, scale, density)
 
         self._draw(job, projection)
 

@@ -5,42 +5,73 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from PyQt6.QtCore import QPointF, QRectF, Qt
-from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PyQt6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPolygonF, QRegion
 
 from tabletop_ar.overlay.mark_types import Mark
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.render.drawing import draw
-from tabletop_ar.overlay.render.ink import Path, Text
+from tabletop_ar.overlay.render.ink import Ink, Path, Text
+from tabletop_ar.overlay.render.repainting import Drawing
 from tabletop_ar.overlay.render.straightening import Pixels
 from tabletop_ar.table.pose import Floats, Point
 
 
 def paint_marks(
     painter: QPainter, marks: Sequence[Mark], projection: Projection, size: Point, scale: float
-) -> list[Text]:
-    """Draw marks with a painter, onto a canvas of `size` pixels. Returns the texts, as they were placed."""
+) -> None:
+    """Draw marks with a painter, onto a canvas of `size` pixels."""
+    _paint(painter, draw(marks, projection, size, _text_width, scale))
+
+
+class MarksPainter:
+    """Draws marks on transparent images, painting only what differs from the last. For one thread."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Drawing, QImage] | None = None
+
+    def image(
+        self, marks: Sequence[Mark], projection: Projection, size: Point, scale: float, density: float
+    ) -> tuple[QImage, list[Text]]:
+        """A new image and its texts. `density` is the screen's dots for each of `size`'s pixels."""
+        drawing = Drawing(draw(marks, projection, size, _text_width, scale))
+        dots = QSize(*(max(round(length * density), 1) for length in size))
+        changes = None
+        if self._last and (self._last[1].size(), self._last[1].devicePixelRatio()) == (dots, density):
+            changes = drawing.changes_since(self._last[0])
+        if self._last and changes is not None:
+            image = _repainted(self._last[1], drawing, changes.clip(0, max(size) + 1))
+        else:
+            image = QImage(dots, QImage.Format.Format_ARGB32_Premultiplied)
+            image.setDevicePixelRatio(density)
+            image.fill(0)
+            with QPainter(image) as painter:
+                _paint(painter, drawing.ink)
+        self._last = (drawing, image)
+        return QImage(image), [item for item in drawing.ink if isinstance(item, Text)]
+
+
+def _repainted(last: QImage, drawing: Drawing, boxes: Floats) -> QImage:
+    """A copy of an image, with these boxes cleared and painted again."""
+    image, region = last.copy(), QRegion()
+    for left, top, right, bottom in boxes.astype(int).tolist():
+        region = region.united(QRect(left, top, right - left, bottom - top))
+    with QPainter(image) as painter:
+        painter.setClipRegion(region)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
+        painter.fillRect(region.boundingRect().adjusted(-1, -1, 1, 1), Qt.GlobalColor.black)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+        _paint(painter, drawing.within(boxes))
+    return image
+
+
+def _paint(painter: QPainter, ink: Sequence[Ink]) -> None:
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
-    ink = draw(marks, projection, size, _text_width, scale)
     for item in ink:
         if isinstance(item, Path):
             _paint_path(painter, item)
         else:
             _paint_text(painter, item)
-    return [item for item in ink if isinstance(item, Text)]
-
-
-def marks_image(
-    marks: Sequence[Mark], projection: Projection, size: Point, scale: float, density: float
-) -> tuple[QImage, list[Text]]:
-    """Draw marks on a transparent image. `density` is the screen's dots for each of `size`'s pixels."""
-    width, height = (max(round(length * density), 1) for length in size)
-    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(density)
-    image.fill(0)
-    with QPainter(image) as painter:
-        texts = paint_marks(painter, marks, projection, size, scale)
-    return image, texts
 
 
 def picture_image(pixels: Pixels, shown: Point | None = None) -> QImage:

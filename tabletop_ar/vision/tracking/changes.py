@@ -16,8 +16,9 @@ from tabletop_ar.vision.tracking.thumbnails import Levels, LocalContrast, Tolera
 Region = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
 
-# Six frames at the usual rate: longer than a hand's pause in mid-air, and too short to feel like lag.
-SETTLE_SECONDS = 0.2
+# Five frames at the usual rate, however they jitter: longer than a hand's pause in mid-air, and too short
+# to feel like lag.
+SETTLE_SECONDS = 0.15
 # Still ground is searched after this long even if it adjoins something that keeps moving.
 _PATIENCE_SECONDS = 1.0
 # A piece has not settled while anything moves within this many cells, about an inch and a half.
