@@ -2,11 +2,11 @@
 
 import importlib
 import io
-import os
 import sys
 
 import typer
 
+from tabletop_ar.library_threads import stop_spinning
 from tabletop_ar.problems import Problem
 
 COMMANDS = (
@@ -43,11 +43,7 @@ def start(context: typer.Context) -> None:
 
 def main() -> None:
     """Run the command line, turning bad input into a message and a non-zero status."""
-    # NumPy's own threads only spin on matrices as small as ours, and double the cost of tracking.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # OpenCV's threads are useful, but by default they too spin between tasks.
-    for waiter in ("MAIN", "WORKER"):
-        os.environ.setdefault(f"OPENCV_THREAD_POOL_ACTIVE_WAIT_{waiter}", "0")
+    stop_spinning()
     for stream in (sys.stdout, sys.stderr):
         # A console that cannot show a name or a sign must not end the command.
         if isinstance(stream, io.TextIOWrapper):

@@ -4,8 +4,6 @@ import json
 import sys
 from collections.abc import Iterable
 
-import segno
-
 from tabletop_ar.network.addresses import EVERY_NETWORK, NOBODY_CONNECTS
 from tabletop_ar.vision.sources.phone.phones import PHONES
 from tabletop_ar.vision.sources.phone.source import PhoneSource
@@ -20,6 +18,8 @@ def invite_phones(sources: Iterable[Source], host: str | None, as_json: bool) ->
         if as_json:
             print(json.dumps({"open": link}), flush=True)
             continue
+        import segno  # most runs have no phone
+
         segno.make_qr(link).terminal(sys.stderr, compact=True)
         print(f"{phone.name}: scan this, or open {link}", file=sys.stderr)
         print(f"Accept the browser's warning. If the page does not open: {NOBODY_CONNECTS}", file=sys.stderr)

@@ -19,8 +19,6 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
 import psutil
 from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QApplication

@@ -6,11 +6,8 @@ A timer is due every 2 ms. A stall is the time between two of its beats.
 Words choose the rows whose names hold them.
 """
 
-import os
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
 import itertools
+import os
 import random
 import sys
 import tempfile

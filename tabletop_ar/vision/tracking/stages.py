@@ -22,7 +22,7 @@ class ReadRequest:
     """The whole picture; within `regions`, an average of several frames if the tags are small."""
     time: float
     regions: Sequence[Region]
-    """Ground that has changed, and a different thirtieth of the picture each second."""
+    """Ground that has changed, and the sweep's next thirtieth of the picture."""
     layout: Layout
     registration: Registration
     blur: Blur

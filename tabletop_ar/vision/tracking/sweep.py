@@ -11,6 +11,8 @@ from tabletop_ar.vision.tracking.known_tags import KnownTag
 
 # One tile of so many across and down is searched each second: the whole picture in half a minute.
 _TILES = (6, 5)
+# While every piece is accounted for, only in one second of so many.
+_IDLE_SECONDS = 4
 # A piece is in someone's hand for about this long at most.
 _CARRY_SECONDS = 10.0
 
@@ -35,7 +37,7 @@ class Sweep:
         """Note ground that was just searched, where a piece might have been missed."""
         self._searched += regions
 
-    def next_regions(self, tags: Iterable[KnownTag], now: float) -> list[Region]:
+    def next_regions(self, tags: Iterable[KnownTag], now: float, all_found: bool) -> list[Region]:
         """The next tile to search; and while a piece is missing, its place and the ground lately searched."""
         away = (known for known in tags if known in self._departed and not known.in_place)
         self._departed = {
@@ -43,4 +45,4 @@ class Sweep:
         }
         searched, self._searched = self._searched, []
         again = [*searched, *(known.region for known in self._departed)] if self._departed else []
-        return [next(self._tiles), *again]
+        return again if all_found and int(now) % _IDLE_SECONDS else [next(self._tiles), *again]

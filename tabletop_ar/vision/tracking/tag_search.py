@@ -83,8 +83,11 @@ class TagSearch:
             changes.search_again(region)
         self._sweep.note_departures(departed, now)
         changed = changes.regions(changes.due(), 0)
-        for region in self._sweep.next_regions(self._tags, now) if new_second else ():
-            changes.search_again(region)
+        if new_second:
+            wanted = (*targets.layout.tagged, *(anchor.tag for anchor in targets.layout.anchors))
+            all_found = all(any(known.in_place for known in self._tags.of(tag)) for tag in wanted)
+            for region in self._sweep.next_regions(self._tags, now, all_found):
+                changes.search_again(region)
         self._sweep.note_search(changed)
         if (due := changes.due()).any():
             self._read(grey, due, targets, by_look, knocked_at)

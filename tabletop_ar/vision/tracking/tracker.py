@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
 from tabletop_ar.table.layout import Family, Layout
-from tabletop_ar.table.pose import Point
+from tabletop_ar.table.pose import Floats, Point
 from tabletop_ar.vision.camera.lens import Lens, Size
 from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import FlippedPicture, Frame, Pixels
@@ -107,7 +108,7 @@ class CameraTracker:
         motion, (width, height) = self._changes.motion(), self._started_for[0]
         if (registration := self._trusted) is None:
             return motion.latest_in((0, 0, width, height))
-        return motion.latest_within(np.multiply(registration.table_corners(table), (width, height)))
+        return motion.latest_within(_outline_of(table, registration))
 
     @property
     def _trusted(self) -> Registration | None:
@@ -184,3 +185,9 @@ class CameraTracker:
                 if known.present
             },
         )
+
+
+@lru_cache(maxsize=8)
+def _outline_of(table: Point, registration: Registration) -> Floats:
+    """A table's corners in the picture, which are wanted with every frame."""
+    return np.multiply(registration.table_corners(table), registration.size)

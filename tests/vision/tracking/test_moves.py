@@ -68,8 +68,8 @@ def test_noise_flicker_and_dimming_cause_no_report_and_no_wide_search(monkeypatc
 
     monkeypatch.setattr(TagReaders, "stock", counted)
     for rig.gain in (1, 0.8, 0.5, 1.05):
-        assert rig.play(0.7) == []
-    assert 0 < len(areas) <= 3 and max(areas) < 0.15
+        assert rig.play(1) == []
+    assert len(areas) == 1 and max(areas) < 0.15
 
 
 def test_a_trembling_mount_neither_hides_a_nudge_nor_moves_anybody():
