@@ -1,4 +1,4 @@
-"""Where the user's games, armies, lens profiles and settings are kept."""
+"""Where the user's games, armies, lens profiles and settings are kept, and the program's icon."""
 
 import os
 from pathlib import Path
@@ -6,6 +6,8 @@ from pathlib import Path
 import platformdirs
 
 from tabletop_ar.problems import Problem
+
+ICON = Path(__file__).with_name("icon.svg")
 
 
 def data_folder(*names: str) -> Path:

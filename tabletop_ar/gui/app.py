@@ -12,6 +12,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from tabletop_ar import system_libraries
+from tabletop_ar.folders import ICON
 from tabletop_ar.problems import Problem
 
 if TYPE_CHECKING:
@@ -51,18 +52,18 @@ def run(make_window: Callable[[], "QWidget"]) -> None:
     """Show a window until it is closed. A `Problem` in making it is left to the command line."""
     require_qt()
     from PyQt6.QtCore import QTimer, qInstallMessageHandler
+    from PyQt6.QtGui import QIcon
     from PyQt6.QtWidgets import QApplication
 
-    from tabletop_ar.gui.common.icons import icon
     from tabletop_ar.gui.common.settings import Settings
-    from tabletop_ar.gui.common.theme import LIGHT, apply_theme
+    from tabletop_ar.gui.common.theme import apply_theme
     from tabletop_ar.gui.crash import errors_reported
 
     qInstallMessageHandler(_while_starting)
     application = QApplication(["tabletop-ar"])
     qInstallMessageHandler(None)
     apply_theme(Settings().dark)
-    application.setWindowIcon(icon("sight", LIGHT.accent))
+    application.setWindowIcon(QIcon(str(ICON)))
     window = make_window()
     if not any(other.isVisible() for other in application.topLevelWidgets()):
         window.show()
@@ -115,6 +116,7 @@ def _while_starting(kind: object, _context: object, message: str | None) -> None
     from PyQt6.QtCore import QtMsgType
 
     if kind == QtMsgType.QtFatalMsg:
-        print(f"Qt could not use this screen. {_NO_SCREEN}", file=sys.stderr, flush=True)
+        reason = _NO_SCREEN if sys.platform == "linux" else message
+        print(f"Qt could not use this screen. {reason}", file=sys.stderr, flush=True)
         os._exit(1)  # on return Qt would abort
     print(message, file=sys.stderr)

@@ -11,6 +11,7 @@ from pathlib import Path
 from aiohttp import web
 from yarl import URL
 
+from tabletop_ar.folders import ICON
 from tabletop_ar.network.addresses import addresses_for
 from tabletop_ar.network.guards import SAFETY_HEADERS, guard
 from tabletop_ar.problems import Problem
@@ -85,15 +86,16 @@ class WebServer:
 def _page_routes(folder: Path) -> list[web.RouteDef]:
     """A route for each file of the pages, so that no request ever names a path on the disk."""
 
-    def route(path: Path) -> web.RouteDef:
-        body, name = path.read_bytes(), path.relative_to(folder).as_posix()
+    def route(path: Path, name: str) -> web.RouteDef:
+        body = path.read_bytes()
 
         async def send(_request: web.Request) -> web.Response:
             return web.Response(body=body, content_type=_PAGE_TYPES[path.suffix], charset="utf-8")
 
         return web.get("/" if name == "index.html" else f"/{name}", send)
 
-    return [route(path) for path in sorted(folder.rglob("*")) if path.suffix in _PAGE_TYPES]
+    pages = [path for path in sorted(folder.rglob("*")) if path.suffix in _PAGE_TYPES]
+    return [route(ICON, ICON.name), *(route(path, path.relative_to(folder).as_posix()) for path in pages)]
 
 
 async def _add_safety_headers(_request: web.Request, response: web.StreamResponse) -> None:
