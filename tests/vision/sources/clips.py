@@ -37,7 +37,7 @@ def h264(path, pictures, rate=30, quantiser=23):
     """As a phone or a network camera would send them: one whole frame, then changes."""
     with av.open(str(path), "w") as file:
         stream = file.add_stream("libx264", rate, {"tune": "zerolatency", "qp": str(quantiser), "g": "9999"})
-        stream.height, stream.width = pictures[0].shape[:2]
+        stream.codec_context.height, stream.codec_context.width = pictures[0].shape[:2]
         for picture in pictures:
             file.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="bgr24")))
         file.mux(stream.encode())
