@@ -18,6 +18,8 @@ SUPPORTED = ("3.14", "3.13", "3.12", "3.11")
 CHECKOUT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = CHECKOUT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# Words that run a maintainer's module in place of the program. Each names an extra in pyproject.toml.
+TASKS = {"test": "pytest", "windows-download": "windows_download"}
 _VERSION = "{}.{}".format(*sys.version_info)
 
 
@@ -27,11 +29,11 @@ def main(arguments: list[str]) -> int:
         return subprocess.call([*_supported_python(), "-m", "tabletop_ar.start", *arguments])
     if not (CHECKOUT / "pyproject.toml").is_file():
         sys.exit("This sets up a clone of the project. An installed copy needs none: run `tabletop-ar`.")
-    testing = arguments[:1] == ["test"]
-    _install_system_packages(testing)
-    _install_project(testing)
-    if testing:
-        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=CHECKOUT)
+    task = arguments[0] if arguments and arguments[0] in TASKS else ""
+    _install_system_packages(testing=task == "test")
+    _install_project(extra=task)
+    if task:
+        return subprocess.call([str(PYTHON), "-m", TASKS[task], *arguments[1:]], cwd=CHECKOUT)
     return subprocess.call([str(PYTHON), "-m", "tabletop_ar", *arguments])
 
 
@@ -80,9 +82,9 @@ def _made_by_another_python() -> bool:
     return settings.is_file() and f"= {_VERSION}.".encode() not in settings.read_bytes()
 
 
-def _install_project(testing: bool) -> None:
+def _install_project(extra: str) -> None:
     wanted = hashlib.sha256((CHECKOUT / "pyproject.toml").read_bytes() + bytes(CHECKOUT)).hexdigest()
-    stamps = [ENVIRONMENT / name for name in ("installed", "installed-for-tests")[: 1 + testing]]
+    stamps = [ENVIRONMENT / "installed"] + ([ENVIRONMENT / f"installed-for-{extra}"] if extra else [])
     if PYTHON.exists() and all(stamp.is_file() and stamp.read_text() == wanted for stamp in stamps):
         return
     print(f"Installing into {ENVIRONMENT}. This takes a minute or two, once.", file=sys.stderr)
@@ -92,11 +94,13 @@ def _install_project(testing: bool) -> None:
         sys.exit(f"{ENVIRONMENT} could not be made. On Debian or Ubuntu: sudo apt-get install python3-venv")
     # Wheels only, so that an unsupported computer gets a sentence rather than a compiler's errors.
     pip = [str(PYTHON), "-m", "pip", "install", "-q", "--disable-pip-version-check", "--only-binary=:all:"]
-    if subprocess.call([*pip, "-e", ".[test]" if testing else "."], cwd=CHECKOUT, stdout=sys.stderr):
+    if subprocess.call([*pip, "-e", f".[{extra}]" if extra else "."], cwd=CHECKOUT, stdout=sys.stderr):
         sys.exit(
             "The libraries could not be installed; the reason is above. Check the connection and try "
             "again. docs/install.md lists the computers that they are built for."
         )
+    # An editable install has no bytecode, and Python may be set never to write any. Failure only costs time.
+    subprocess.call([str(PYTHON), "-m", "compileall", "-qq", "tabletop_ar"], cwd=CHECKOUT)
     for stamp in stamps:
         stamp.write_text(wanted)
 

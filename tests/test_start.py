@@ -58,5 +58,5 @@ def test_an_environment_of_another_python_is_made_afresh(monkeypatch, tmp_path, 
     monkeypatch.setattr(start, "_VERSION", "3.14")
     monkeypatch.setattr(start, "ENVIRONMENT", tmp_path)
     monkeypatch.setattr("subprocess.call", lambda command, **_: commands.append(command))
-    start._install_project(testing=False)
+    start._install_project(extra="")
     assert ("--clear" in commands[0]) == cleared
