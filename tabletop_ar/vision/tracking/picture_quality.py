@@ -42,6 +42,11 @@ class PictureQuality:
         self.warnings: tuple[str, ...] = ()
         self._due = math.inf
 
+    def wait_for_hands(self, now: float) -> None:
+        """Put off a first warning, since tags that are covered or carried say nothing of the picture."""
+        if not self.warnings:
+            self._due = max(self._due, now + _FIRST_SECONDS)
+
     def update(
         self, picture: Picture, now: float, tags: KnownTags, layout: Layout, registration: Registration | None
     ) -> bool:
@@ -49,7 +54,8 @@ class PictureQuality:
         if registration is None:
             return False
         before = self.warnings
-        wanted = layout.tagged
+        away = layout.lost | {unit.id for unit in layout.units if unit.hidden}
+        wanted = {tag: piece for tag, piece in layout.tagged.items() if piece.id not in away}
         unread = [piece for tag, piece in wanted.items() if not any(known.present for known in tags.of(tag))]
         if len(unread) < max(_FEWEST_UNREAD, _UNREAD_SHARE * len(wanted)):
             self.warnings, self._due = (), math.inf

@@ -26,6 +26,8 @@ from tabletop_ar.vision.tracking.tag_readers import TagReaders
 from tabletop_ar.vision.tracking.tag_search import TagSearch
 from tabletop_ar.vision.tracking.tag_warnings import TagWarnings
 
+# With less of the picture than this at rest, someone is reaching over the table.
+_NO_HANDS = 0.99
 FROZEN = (
     "The camera or the table has moved, or the view is blocked or dark, so positions are frozen. Uncover "
     "four anchors, or put the camera back; with no anchors, click the table's corners again."
@@ -92,6 +94,8 @@ class CameraTracker:
             # 5. Turn the pieces' tags into places on the table, and find what to warn of.
             self._locator.update(self._tags, self._changes, frame, layout, self._trusted)
             self._warnings.update(self._tags, layout, self._trusted, targets.length_unit)
+            if self._changes.calm_share < _NO_HANDS:
+                self._quality.wait_for_hands(now)
             if self._quality.update(frame.picture, now, self._tags, layout, self._trusted):
                 # The readers measure the blur afresh when the anchors are read again.
                 self._tags.forget(anchor.tag for anchor in layout.anchors)

@@ -1,12 +1,14 @@
 """The warning that says why tags are being lost."""
 
 from dataclasses import replace
+from unittest import mock
 
 import cv2
 import pytest
 
-from tabletop_ar.vision.frames import Frame, JpegPicture
+from tabletop_ar.vision.frames import Frame, JpegPicture, Picture
 from tabletop_ar.vision.sources.source import find_source
+from tabletop_ar.vision.tracking.picture_quality import COMPRESSED
 from tabletop_ar.vision.tracking.reports import Targets
 from tests.vision import scenes
 from tests.vision.sources.clips import h264
@@ -51,3 +53,32 @@ def test_units_that_are_still_in_the_box_are_no_cause_for_a_warning(size, blur):
     rig.layout, sharp = replace(rig.layout, units=rig.layout.units + reserves), rig.pixels
     rig.pixels = lambda: cv2.GaussianBlur(sharp(), (0, 0), blur)
     assert len(rig.play(3, rate=2)) == 6 and rig.report.warnings == ()
+
+
+def coarse_warnings(rig, seconds):
+    """The warnings on a picture that is coarse enough to be blamed, but whose tags all read."""
+    with mock.patch.object(Picture, "heavily_compressed", True):
+        rig.play(seconds, rate=4)
+    return rig.report.warnings
+
+
+def test_casualties_and_hidden_units_are_not_expected_in_the_picture():
+    rig = Rig(table(SMALL))
+    away = scenes.unseen(scenes.layout([scenes.unit(200 + n, 0, 0, size=SMALL) for n in range(4)])).units
+    units = (*rig.layout.units, *away[:2], *(replace(unit, hidden=True) for unit in away[2:]))
+    rig.layout = replace(rig.layout, units=units, lost=frozenset(unit.id for unit in away[:2]))
+    assert coarse_warnings(rig, 3) == ()
+    rig.layout = replace(rig.layout, lost=frozenset())
+    assert coarse_warnings(rig, 3) == (COMPRESSED,)
+
+
+def test_models_in_a_moving_hand_are_no_cause_for_a_warning():
+    rig = Rig(table(SMALL))
+    rig.play(1)
+    for unit in rig.layout.units[:2]:
+        rig.lift(unit.id)
+    for step in range(12):
+        rig.cover((8 + 2 * step, 12), radius=3)
+        assert coarse_warnings(rig, 0.25) == ()
+    rig.cover()
+    assert coarse_warnings(rig, 3) == (COMPRESSED,)
