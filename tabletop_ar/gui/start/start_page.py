@@ -38,7 +38,7 @@ from tabletop_ar.table.lengths import LengthUnit
 
 _SAMPLES_IN_A_ROW = 4
 _PAGE_WIDTH = 980
-_TAGLINE = "A referee's assistant. A webcam reads the table, and you see who spots whom."
+_TAGLINE = "A referee's assistant. A phone or a webcam watches the table, and you see who spots whom."
 _NO_GAMES = "Every game is recorded as you play it. You will find it here, to resume or replay."
 
 

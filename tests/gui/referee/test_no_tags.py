@@ -4,8 +4,14 @@ import math
 from contextlib import contextmanager
 from dataclasses import replace
 
+from PyQt6.QtWidgets import QApplication
+
+from tabletop_ar.gui.build.forces.roster_preview import RosterPreview
 from tabletop_ar.gui.referee.panels.alert_cards import AlertCard
 from tabletop_ar.live.opening import open_new_game
+from tabletop_ar.scenario.edits.camera import use_corners
+from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.table.board import Side
 from tests.gui.build.bench import fill
 from tests.gui.referee.user import words_in
 from tests.vision.look.table import Table, figure
@@ -67,3 +73,30 @@ def test_a_new_squad_is_clicked_where_it_stands_or_found_as_it_is_put_down(user,
         user.until(lambda: states(user) == {"seen"})
         assert math.dist(user.unit("Scout 2").pose.at, (12, 7)) < 0.3
         assert "Put down" not in words_in(user.window)
+
+
+def test_a_roster_that_is_followed_by_look_is_asked_for_at_once(user, qtbot):
+    with playing(user, [figure("Blue 1", (4, 9))]) as (table, show):
+        user.press("Ctrl+B")
+        forces = user.window.workspace.build.forces
+        fill(qtbot, forces.adding.tagging, "Follow by look")
+        QApplication.clipboard().setText("Name\tSide\tHidden\nScout\tRed\t\nSniper\tRed\tx")
+        forces.armies.paste()
+        preview = user.dialog(RosterPreview)
+        user.until(lambda: not preview.busy)
+        user.click(preview.add)
+        user.until(lambda: "Put down Scout, or click" in words_in(user.window))
+        assert "With no tag or place yet: 1." in words_in(user.window)
+        table.models["later"] = figure("Red later", (12, 7))
+        show()
+        user.until(lambda: user.unit("Scout").state == "seen")
+        assert math.dist(user.unit("Scout").pose.at, (12, 7)) < 0.3 and user.unit("Sniper").pose is None
+
+
+def test_clicking_the_corners_of_a_game_with_nothing_printed_offers_following_by_look(user):
+    user.play(open_new_game(Scenario(rules=("line-of-sight",), sides=(Side("Red"), Side("Blue")))))
+    tagging = user.window.workspace.build.forces.adding.tagging
+    assert tagging.currentText() == "No tag"
+    corners = ((0.1, 0.9), (0.9, 0.9), (0.9, 0.1), (0.1, 0.1))
+    user.client.edit(lambda scenario: use_corners(scenario, corners, 0), "The corners were clicked.")
+    user.until(lambda: tagging.currentText() == "Follow by look")

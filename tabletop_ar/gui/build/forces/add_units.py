@@ -18,6 +18,15 @@ from tabletop_ar.table.pieces import Unit
 MOST_AT_ONCE = 99
 
 
+def _tagging_without_print(scenario: Scenario) -> str:
+    """The Tag box's choice for a game with nothing printed. Empty for any other game."""
+    if scenario.anchors or scenario.layout.tagged:
+        return ""
+    if any(camera.corners for camera in scenario.cameras):
+        return columns.BY_LOOK
+    return "" if scenario.cameras else "No tag"
+
+
 class AddUnitsCard(QFrame):
     """A form that adds a number of like units to a side."""
 
@@ -27,6 +36,7 @@ class AddUnitsCard(QFrame):
     def __init__(self, client: GameClient) -> None:
         super().__init__()
         self._client = client
+        self._usual_tagging = ""
         self.setProperty("role", "card")
         self.name = QLineEdit()
         self.name.setPlaceholderText("e.g. Panther")
@@ -57,9 +67,6 @@ class AddUnitsCard(QFrame):
                 self.setTabOrder(fields[index - 1][1], control)
         client.changed.connect(self._refresh_choices)
         self._refresh_choices()
-        scenario = client.position.scenario
-        if not scenario.anchors and not scenario.layout.tagged and not scenario.cameras:
-            self.tagging.setCurrentText("No tag")
 
     def chosen_tagging(self) -> forces.Tagging:
         """Where the Tag box says that new units' tags sit."""
@@ -78,6 +85,9 @@ class AddUnitsCard(QFrame):
         set_choices(self.type, columns.type_choices(scenario, rules))
         set_choices(self.base, columns.base_choices(self._client.length_unit))
         set_choices(self.detachment, sorted({"", *(unit.detachment for unit in scenario.units)}))
+        if (usual := _tagging_without_print(scenario)) and usual != self._usual_tagging:
+            self.tagging.setCurrentText(usual)
+        self._usual_tagging = usual
 
     def _add(self) -> None:
         client, count, tagging = self._client, self.count.value(), self.chosen_tagging()

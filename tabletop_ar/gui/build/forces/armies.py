@@ -50,6 +50,8 @@ class ArmiesMenu(QObject):
     """The Armies menu, and what each of its items does."""
 
     told = pyqtSignal(str)
+    awaited = pyqtSignal(list)
+    """The ids of new units that the camera is to follow by look, and whose models are to be put down."""
 
     def __init__(self, client: GameClient, panel: QWidget, card: AddUnitsCard) -> None:
         """The card's side and way of tagging stand in for a roster that gives none."""
@@ -132,6 +134,8 @@ class ArmiesMenu(QObject):
 
     def _add_units(self, read: Callable[[Scenario], _Newcomers], origin: str) -> None:
         news: list[str] = []
+        awaited: list[str] = []
+        watched = self._client.runner is not None
 
         def add(scenario: Scenario) -> Scenario:
             units, declared = read(scenario)
@@ -139,8 +143,16 @@ class ArmiesMenu(QObject):
             if clashing := [unit.name for unit in forces.tag_clashes(scenario, units)]:
                 names = ", ".join(clashing[:_MOST_NAMED]) + ", …" * (len(clashing) > _MOST_NAMED)
                 news.append(f"Their tags were in use, so print new ones for: {names}.")
-            if untagged := sum(not unit.mount and not unit.pose for unit in units):
-                news.append(f"With no tag or place yet: {untagged}. Select them, then use the Selected menu.")
-            return with_detachments_added(forces.import_units(scenario, units), declared)
+            joined = forces.import_units(scenario, units)
+            unplaced = [unit for unit in joined.units[len(scenario.units) :] if not (unit.mount or unit.pose)]
+            awaited[:] = (u.id for u in unplaced if watched and u.follow and not (u.hidden or u.arrives))
+            if left := len(unplaced) - len(awaited):
+                news.append(f"With no tag or place yet: {left}. Select them, then use the Selected menu.")
+            return with_detachments_added(joined, declared)
 
-        self._client.edit(add, f"Added units from {origin}.", lambda: self.told.emit(" ".join(news)))
+        def added() -> None:
+            self.told.emit(" ".join(news))
+            if awaited:
+                self.awaited.emit(awaited)
+
+        self._client.edit(add, f"Added units from {origin}.", added)

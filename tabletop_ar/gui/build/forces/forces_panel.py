@@ -66,6 +66,7 @@ class ForcesPanel(QWidget):
         self.copies.valueChanged.connect(lambda count: self.like.setText(f"Add {count} like this"))
         self.adding.added.connect(self._show_added)
         self.armies.told.connect(self._tell)
+        self.armies.awaited.connect(self._put_down)
         self.table.chosen.connect(self._share_selection)
         self.table.menu_wanted.connect(self._fill_menu)
         self.table.paste_wanted.connect(self.armies.paste)

@@ -76,7 +76,7 @@ class SettingDialog(QDialog):
         self.tag_size.setCurrentText(type_length(scenario.tag_size, length_unit))
         self.family = choice("Tag family", FAMILIES, tip="Keep the first unless you have tags of the other")
         self.family.setCurrentText(scenario.family)
-        self.anchored = QCheckBox("Anchor tags round the table's edge, for the camera")
+        self.anchored = QCheckBox("Printed anchor cards (without them, you click the table's corners)")
         self.anchored.setChecked(bool(scenario.anchors))
         self.mistakes = plain_label(role="danger")
         self.mistakes.hide()
