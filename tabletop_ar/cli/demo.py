@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 # The ambush has just been sprung, and no hand is over the table.
-_BEST_MOMENT = 34.5
+_BEST_MOMENT = 47.8
 
 
 def command(

@@ -4,13 +4,14 @@ import contextlib
 import math
 import tomllib
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tabletop_ar.live.cameras.camera_session import CameraSession
 from tabletop_ar.live.cameras.frame_processor import FrameProcessor
 from tabletop_ar.live.cameras.headless import HeadlessCamera, follow
 from tabletop_ar.live.cameras.shared_table import SharedTable
+from tabletop_ar.presenters.demo import Caption
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Frame, Pixels
@@ -26,18 +27,23 @@ class Cue:
     at: float
     """Seconds into the video."""
     action: str
-    arguments: dict[str, str]
+    arguments: dict[str, str] = field(default_factory=dict)
 
 
 class Script:
-    """Takes the demo's actions at their times. Call it with each frame, once that has been tracked."""
+    """Takes the demo's actions, and changes its caption. Call it with each frame, once that is tracked."""
 
     def __init__(self, session: CameraSession) -> None:
-        cues = tomllib.loads((SAMPLES / "demo.script.toml").read_text("utf-8"))["cue"]
+        script = tomllib.loads((SAMPLES / "demo.script.toml").read_text("utf-8"))
         self._session = session
-        self._cues = deque(sorted((Cue(**cue) for cue in cues), key=lambda cue: cue.at))
+        self._cues = deque(sorted((Cue(**cue) for cue in script["cue"]), key=lambda cue: cue.at))
+        self._captions = deque(Caption(**caption) for caption in script["caption"])
+        self.caption = self._captions.popleft()
+        """The one for this moment. It is replaced whole, so any thread may read it."""
 
     def __call__(self, frame: Frame) -> None:
+        while self._captions and self._captions[0].at <= frame.time:
+            self.caption = self._captions.popleft()
         while self._cues and self._cues[0].at <= frame.time:
             cue = self._cues.popleft()
             # Whoever watches may take a hand in the game, so that a cue no longer applies.

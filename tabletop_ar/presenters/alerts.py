@@ -144,15 +144,6 @@ def likely_places(view: View, snapshot: CameraStatus | None) -> list[Unit]:
     return [replace(unit, pose=pose) for unit, pose in pairs if unit and unit.state in ("held", "missing")]
 
 
-def about_the_demo(snapshot: CameraStatus | None, history: History) -> Alert:
-    """The card that says what the demo is showing, and at its end what to try next."""
-    if snapshot and snapshot.health.condition == "ended":
-        choices = (Choice("Battle report…", REPORT), Choice("Look back", LOOK_BACK))
-        return Alert("That was three turns, and all of it was recorded.", "good", choices, dismissible=True)
-    story = next((entry.text for entry in reversed(history.entries) if entry.kind == "note"), "")
-    return Alert("A rendered game, tracked live. Click any unit.", dismissible=True, reasons=(story,))
-
-
 def ruling(outcome: Outcome, by_rules: bool = False) -> Alert | None:
     """The card that keeps a ruling on show with its reasons, or None if a passing line is enough.
 

@@ -32,4 +32,4 @@ def crowded(companies_a_side=3):
                 )
                 pose = Pose(*at, 90) if side == "German" else Pose(72 - at[0], 48 - at[1], 270)
                 units.append(placed_by_hand(unit, pose))
-    return replace(demo, units=tuple(units))
+    return replace(demo, units=tuple(units), detachments=(), objectives=(), turns=None, briefing="")

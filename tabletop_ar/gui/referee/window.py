@@ -63,7 +63,7 @@ class RefereeWindow(QMainWindow):
         )
         self.banner, self.aids, self.toast = Banner(), AidsBar(self.scene, settings, canvas), Toast()
         self._damage = alerts.damaged_record(client.host.history)
-        self.panel = SidePanel(client, self.scene, self.prompter, demo=opening.demo)
+        self.panel = SidePanel(client, self.scene, self.prompter)
         self.context = WindowContext(
             self, settings, client, canvas, self.scene, self.prompter, self.commands, self.toast.say
         )

@@ -43,6 +43,8 @@ class HostedCameras:
         """Video is switched on. That lasts through a change of camera, and when the game is resumed."""
         self.runners: Mapping[int, CameraRunner] = {}
         """By the cameras' numbers. It is replaced whole, so any thread may read it."""
+        self.demo: Script | None = None
+        """The demo's script, once that has been started."""
         self.screen = ScreenFeed(session, lambda: self.runners)
         self._session, self._queue, self._history = session, queue, history
         self._choice, self._lock = CameraChoice(session.position.scenario), threading.RLock()
@@ -107,7 +109,7 @@ class HostedCameras:
 
     def play_demo(self) -> Future[None]:
         """Track the demo's video, with its script playing the referee."""
-        self._script = Script(self._session)
+        self._script = self.demo = Script(self._session)
         return self.use(self._session.position.scenario.camera.source)
 
     def set_out_again(self) -> Future[None]:

@@ -1,11 +1,9 @@
 """The real window on an X screen, watching a Motion-JPEG stream of the demo's rendered table.
 
-test_on_a_screen.py runs these. With TABLETOP_AR_SCREENSHOTS=docs/images they also take the manual's pictures.
+test_on_a_screen.py runs these.
 """
 
 import math
-import os
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -30,11 +28,11 @@ from tests.vision import scenes
 from tests.vision.stream_server import StreamServer
 
 # Moments of the demo's video with no hand in sight.
-DEPLOYED, AFTER_TURN_ONE, AFTER_TURN_TWO = 0.5, 10.5, 21.0
+DEPLOYED, AFTER_TURN_ONE, AFTER_TURN_TWO = 0.5, 15.0, 33.0
 DEMO = read_scenario(SAMPLES / "demo.toml")
 ORCHARD = next(piece for piece in DEMO.terrain if piece.name == "The Orchard")
 AMBUSH = next(unit for unit in DEMO.units if unit.hidden)
-TAGGED = [unit for unit in DEMO.units if unit.mount]
+TAGGED = [unit for unit in DEMO.units if unit.mount and not unit.hidden]
 
 
 @pytest.fixture(autouse=True)
@@ -51,13 +49,6 @@ def camera():
 
 def table_at(seconds):
     return picture_at(SAMPLES / "demo.mp4", seconds)
-
-
-def photograph(user, name, window=None, quality=72):
-    if folder := os.environ.get("TABLETOP_AR_SCREENSHOTS"):
-        user.until(lambda: user.window is None or user.window.toast.isHidden())
-        user.settle()
-        assert (window or user.window).grab().save(str(Path(folder, f"{name}.jpg")), None, quality)
 
 
 def all_seen(user):
@@ -101,14 +92,16 @@ def test_a_live_stream(user, camera):
     move_the_models(user, camera, AFTER_TURN_TWO, "Panzer IV 201")
 
     user.click_table("Panther 102")
+    assert len(user.selected) == 5  # its company, and then itself
+    user.click_table("Panther 102")
     assert user.selected == ["Panther 102"]
     user.hover("T-34 12")
     assert client.hover == user.unit("T-34 12").id
     user.hover((30, 4))
     rows = window.panel.sightings.list
     user.click(rows.viewport(), rows.visualItemRect(rows.topLevelItem(0)).center())
-    assert "Panther 102 spots" in window.panel.sightings.why.toPlainText()
-    photograph(user, "window", quality=85)
+    user.click(rows.viewport(), rows.visualItemRect(rows.topLevelItem(2)).center())
+    assert "spots Panther 102: yes" in window.panel.sightings.why.toPlainText()
 
     user.from_menu("View", "Dark theme")
     assert not colours().dark
@@ -119,7 +112,6 @@ def test_a_first_game(user, camera, tmp_path):
     user.start_window.show_start_page()
     user.start_window.setGeometry(0, 0, 1280, 720)
     user.face(user.start_window)
-    photograph(user, "first-game-start", user.start_window)
     start_a_game(user, camera)
     muster(user)
     lay_the_ambush(user)
@@ -142,15 +134,12 @@ def test_a_first_game(user, camera, tmp_path):
     user.click_table("Panzer IV 202")
     user.click_table("ZiS-3", SHIFT)
     assert "ZiS-3" not in germans_know()
-    photograph(user, "first-game-play")
-    photograph(user, "first-game-side", german)
 
     user.press("Esc")
     advance_to(user, "Observation")
     assert "ZiS-3 has been spotted. Put its model on the outline." in words_in(user.window.panel.alerts)
     assert "German spots ZiS-3" in " ".join(user.client.view.read_aloud)
     assert user.window.panel.read_aloud.isVisible() and "ZiS-3" in germans_know()
-    photograph(user, "first-game-ambush")
 
     camera.show(with_tag(table_at(AFTER_TURN_TWO), user.unit("ZiS-3"), user.client.camera.registration))
     user.until(lambda: user.unit("ZiS-3").state == "seen")
@@ -231,7 +220,6 @@ def lay_the_ambush(user):
     gun = user.unit("ZiS-3")
     assert gun.hidden and gun.status == {"camouflaged"} and gun.pose.heading == 165
     assert math.dist(gun.pose.at, AMBUSH.pose.at) < 0.2
-    photograph(user, "first-game-build")
 
 
 def with_tag(picture, unit, registration):

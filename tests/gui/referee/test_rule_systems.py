@@ -7,6 +7,7 @@ from tabletop_ar.gui.referee.dialogs.dice_prompt import DicePrompt
 from tabletop_ar.live.demo import SAMPLES
 from tabletop_ar.live.opening import open_new_game, open_sample
 from tests.game.games import scenario, unit
+from tests.gui.referee.inviting import card, invite
 from tests.gui.referee.user import RIGHT, words_in
 
 
@@ -29,10 +30,22 @@ def test_a_sample_plays_a_turn_and_offers_a_form_for_each_action(user, name):
     assert user.client.view.turn == 2
 
 
-def test_the_demo_opens_with_its_story(user):
+def test_the_demo_opens_with_its_caption(user):
     user.play(open_sample())
-    user.until(lambda: "July 1943" in words_in(user.window.panel.alerts) and user.window.canvas.shows_picture)
-    assert len(user.client.view.board.standing) > 20
+    user.until(
+        lambda: "tracked live" in words_in(user.window.panel.alerts) and user.window.canvas.shows_picture
+    )
+    user.until(lambda: len(user.client.view.board.standing) > 20)
+
+
+def test_the_demo_ends_by_offering_the_phones_and_serves_them_only_if_asked(user):
+    user.play(open_sample())
+    assert "Open on a phone…" not in [each.text() for each in card(user, "tracked live").buttons]
+    user.client.act("end-game")
+    user.until(lambda: user.window.panel.alerts.cards[0].buttons)
+    assert user.window.sides_menu.players.server is None
+    dialog = invite(user, lambda: user.window.panel.alerts.cards[0].buttons[0].click())
+    assert dialog.invited.currentText() == "A player for German"
 
 
 def test_an_open_form_takes_its_units_from_clicks_on_the_table(user):

@@ -12,7 +12,8 @@ from tabletop_ar.gui.referee.panels.sightings_panel import SightingsPanel
 from tabletop_ar.gui.referee.panels.text_lists import LogList, ReadAloud
 from tabletop_ar.gui.referee.panels.turn_card import TurnCard
 from tabletop_ar.gui.referee.scene import Scene
-from tabletop_ar.presenters.alerts import Alert, about_the_demo, alerts, ruling
+from tabletop_ar.presenters.alerts import Alert, alerts, ruling
+from tabletop_ar.presenters.demo import demo_card
 from tabletop_ar.presenters.keys import call_keys
 from tabletop_ar.presenters.whole_game import game_cards
 from tabletop_ar.rules.outcomes import Outcome
@@ -23,9 +24,9 @@ SIGHTINGS, FORCES, READ_ALOUD, LOG = range(4)
 class SidePanel(QWidget):
     """The panel for playing: the turn, the cards, and tabs for sightings, forces, news and the log."""
 
-    def __init__(self, client: GameClient, scene: Scene, prompter: ActionPrompter, demo: bool) -> None:
+    def __init__(self, client: GameClient, scene: Scene, prompter: ActionPrompter) -> None:
         super().__init__()
-        self._client, self._demo = client, demo
+        self._client = client
         self._ruling: list[Alert] = []
         self._from_players: list[Alert] = []
         self._clock = (client.view.turn, client.view.phase)
@@ -116,12 +117,13 @@ class SidePanel(QWidget):
 
     def _show_alerts(self) -> None:
         client, snapshot = self._client, self._client.camera.snapshot
-        demo = [about_the_demo(snapshot, client.host.history)] if self._demo else []
+        script = client.host.cameras.demo
+        demo = [demo_card(script.caption, client.position.is_over)] if script else []
         self.alerts.show_alerts(
-            list(game_cards(client.view, self._ruling))
+            demo
+            + list(game_cards(client.view, self._ruling))
             + self._from_players
             + alerts(client.view, snapshot)
-            + demo
         )
         self._place_keys()
 
