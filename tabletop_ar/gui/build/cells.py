@@ -125,12 +125,12 @@ class CellEditors(QStyledItemDelegate):
         column = index.column()
         text, option.index = self._cells.text(index.row(), column), index
         if self._cells.columns[column].tick:
-            option.features |= _FEATURE.HasCheckIndicator
+            option.features = _FEATURE.HasCheckIndicator
             option.checkState = Qt.CheckState.Checked if text else Qt.CheckState.Unchecked
         else:
-            option.features |= _FEATURE.HasDisplay
+            option.features = _FEATURE.HasDisplay
             option.text = text
-        if self._cells.is_unplaced_name(index):
+        if column == 0 and self._cells.is_unplaced_name(index):
             option.palette.setColor(QPalette.ColorRole.Text, QColor(colours().muted))
 
     def createEditor(

@@ -18,7 +18,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from tabletop_ar.gui.build.cells import PieceTableModel
+from tabletop_ar.gui.build.cells import CellEditors, PieceTableModel
 from tabletop_ar.gui.build.controls import choice
 from tabletop_ar.gui.build.forces.match_list import MatchLine, MatchList
 from tabletop_ar.gui.common.jobs import LatestJobRunner, in_background
@@ -87,6 +87,7 @@ class RosterPreview(QDialog):
     def _lay_out(self) -> None:
         table = self.table
         table.setModel(self._cells)
+        table.setItemDelegate(CellEditors(self._cells, table))
         table.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
         table.setSelectionMode(QTableView.SelectionMode.NoSelection)
         table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
