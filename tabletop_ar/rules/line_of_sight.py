@@ -158,6 +158,7 @@ class LineOfSight(MeasuredSystem):
             close_call=close,
             in_sight=seen,
             details={"visible": sight.visible} if sight and not self._by_centres else {},
+            screened_by=sight.screened_by if sight else None,
         )
 
     def _blocked(self, lines: SightLines) -> Flags:

@@ -39,11 +39,11 @@ class MeasuredSystem(BaseSystem):
         return Stands(units, situation.board.terrain)
 
     def pairs_affected(self, change: ChangedUnits) -> Flags:
-        return (
-            change.own_pairs() | change.pairs_looking_past(from_centres=True)
-            if self._units_block
-            else change.own_pairs()
-        )
+        if not self._units_block:
+            return change.own_pairs()
+        sides = np.unique([unit.side for unit in change.now], return_inverse=True)[1]
+        among = (sides[:, None] != sides) & ~change.pairs_still_screened()
+        return change.own_pairs() | change.pairs_looking_past(from_centres=True, among=among)
 
     def eye_view(self, situation: Situation, observer: Unit, target: Unit) -> EyeView | None:
         units = self._with_those_in_the_way(situation, observer, target)

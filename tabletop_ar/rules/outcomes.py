@@ -53,6 +53,11 @@ class Verdicts:
     """Gives the target away. It differs from `spotted` where a unit may shoot at what it cannot see."""
     details: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     """The system's own keys for a sighting's JSON. Every call gives the same keys and types."""
+    screened_by: NDArray[np.int32] | None = None
+    """Where units block sight: what surely hides each target all by itself, if that is known.
+
+    0 is nothing, -1 is terrain, and from 1 up it counts the standing units.
+    """
 
 
 @dataclass(frozen=True)

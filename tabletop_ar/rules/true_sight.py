@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tabletop_ar.rules.changed_units import may_block
 from tabletop_ar.rules.fields import Field
@@ -60,6 +61,11 @@ class TrueSight:
         """What hides the most of each target: a layer of the ground; or past those, a unit; or `NOTHING`."""
         self.visible: Floats = np.where(self.hidden, 0.0, np.maximum(self._shares.visible.round(3), 0.001))
         """Rounded for showing, but never to nought if any part is seen."""
+        self.screened_by: NDArray[np.int32] | None = None
+        """As in `Verdicts`."""
+        if obstacles.units is not None:
+            unit = self.causes - len(lines.stands.ground.layers)
+            self.screened_by = (np.where(unit < 0, -1, unit + 1) * self._shares.screened).astype(np.int32)
 
     def steps(self, pair: int) -> Iterator[Step]:
         """How much of the target is seen, and what hides the rest."""

@@ -40,9 +40,9 @@ def table(system, seed, error=0.0, count=16):
 
 
 def columns(verdicts):
-    return {
-        key.name: getattr(verdicts, key.name) for key in fields(verdicts) if key.name != "details"
-    } | dict(verdicts.details)
+    found = {key.name: getattr(verdicts, key.name) for key in fields(verdicts)}
+    del found["screened_by"]  # of several screens, any one will do
+    return found.pop("details") | found
 
 
 def taken_away(units, index):

@@ -10,9 +10,11 @@ from hypothesis import given, settings
 
 from tabletop_ar.game.state.verdict_table import judge_board
 from tabletop_ar.rules.changed_units import ChangedUnits, may_block
+from tabletop_ar.rules.contract import Situation
 from tabletop_ar.rules.line_of_sight import LineOfSight
 from tabletop_ar.rules.registry import catalogue, load_rules
 from tabletop_ar.table.pose import Pose
+from tests.benchmarks.rulings import crowded_table
 from tests.rules.skirmish import seeds, situation_of, unit, whole_number_table
 
 
@@ -52,6 +54,7 @@ def changed_at_random(situation, system, chance):
 def verdicts_in(table):
     found = {key.name: getattr(table.verdicts, key.name) for key in fields(table.verdicts)}
     found |= found.pop("details")
+    del found["screened_by"]  # of several screens, any one will do
     return {
         key: (values.round(6) if values.dtype == float else values)[table.ruled].tolist()
         for key, values in found.items()
@@ -81,6 +84,38 @@ def test_every_base_system_agrees(name, seed):
 @given(seeds)
 def test_a_system_in_which_units_block_agrees(seed):
     assert agrees_with_full_judging(Crowded(), seed)
+
+
+def agrees_in_a_crowd(name, seed):
+    system, chance = (
+        load_rules([name], {name: {"sight": "true", "units_block": True}}).base,
+        random.Random(seed),
+    )
+    board = crowded_table(system, chance)
+    situation = Situation(
+        replace(board, units=board.units[::3]), phase=system.phases[0], phases=system.phases
+    )
+    table = judge_board(system, situation)
+    assert {-1, 0} < set(table.verdicts.screened_by.ravel().tolist())
+    for _ in range(4):
+        units = list(situation.board.units)
+        # The unit that screens the most is the likeliest to show a stale verdict.
+        row = np.bincount(table.verdicts.screened_by.clip(0).ravel())[1:].argmax()
+        units[row] = replace(units[row], pose=Pose(chance.uniform(1, 71), chance.uniform(1, 47)))
+        situation = replace(situation, board=replace(situation.board, units=tuple(units)))
+        table = judge_board(system, situation, table)
+    return verdicts_in(table) == verdicts_in(judge_board(system, situation))
+
+
+@pytest.mark.parametrize("name", ["line-of-sight", "lightning-war"])
+@pytest.mark.parametrize("seed", range(2))
+def test_pairs_behind_a_screen_that_stays_put_keep_their_verdicts(name, seed):
+    assert agrees_in_a_crowd(name, seed)
+
+
+def test_trusting_a_screen_that_has_moved_is_caught(monkeypatch):
+    monkeypatch.setattr(ChangedUnits, "pairs_still_screened", lambda change: change.screened_by != 0)
+    assert not agrees_in_a_crowd("line-of-sight", 0)
 
 
 def test_one_that_does_not_name_the_pairs_is_caught():

@@ -52,14 +52,14 @@ def judge_board(
             square = square.astype(np.promote_types(square.dtype, values.dtype), copy=name not in squares)
             square[observers, targets] = values
             squares[name] = square
-    columns = {name: squares.pop(name) for name in _COLUMNS}
+    columns = {name: squares.pop(name) for name in _COLUMNS if name in squares}
     details = {name.removeprefix("details."): square for name, square in squares.items()}
     return VerdictTable(system, situation, ruled, Verdicts(**columns, details=details))
 
 
 def _columns(verdicts: Verdicts) -> Mapping[str, NDArray[Any]]:
     details = {f"details.{name}": values for name, values in verdicts.details.items()}
-    return {name: getattr(verdicts, name) for name in _COLUMNS} | details
+    return {name: values for name in _COLUMNS if (values := getattr(verdicts, name)) is not None} | details
 
 
 def _kept(earlier: VerdictTable | None, ruled: Flags) -> Verdicts:
@@ -105,7 +105,7 @@ def _change_since(earlier: VerdictTable, system: BaseSystem, now: Situation) -> 
     changed = [
         (old is not new and old != new) or new.id in swayed for old, new in zip(before, units, strict=True)
     ]
-    return ChangedUnits(before, units, np.array(changed, bool))
+    return ChangedUnits(before, units, np.array(changed, bool), earlier.verdicts.screened_by)
 
 
 def _same_ground(old: Terrain, new: Terrain) -> bool:

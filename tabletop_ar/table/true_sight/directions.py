@@ -30,17 +30,21 @@ def within_angles(keys: Floats, eyes: Indices, starts: Floats, widths: Floats) -
     """Match angles, each from one eye, with the sorted `keys` inside them. Gives an index into each."""
     if not len(keys):
         return eyes[:0], eyes[:0]
-    asked = np.flatnonzero(
-        (eyes * _KEYS_APART > keys[0] - np.pi - 0.1) & (eyes * _KEYS_APART < keys[-1] + np.pi + 0.1)
-    )
+    looking = np.zeros(int(keys[-1] / _KEYS_APART) + 3, bool)
+    looking[(keys / _KEYS_APART + 0.5).astype(np.intp)] = True
+    asked = np.flatnonzero(looking.take(eyes, mode="clip"))
     eyes, starts, widths = eyes[asked], wrapped(starts[asked]), widths[asked]
     over = np.flatnonzero(starts + widths > np.pi)  # these go on from −π
     owners = np.concatenate([np.arange(len(eyes)), over])
     low = np.concatenate([starts, np.full(len(over), -np.pi)])
     high = np.concatenate([np.minimum(starts + widths, np.pi), starts[over] + widths[over] - 2 * np.pi])
-    first, last = (np.searchsorted(keys, eyes[owners] * _KEYS_APART + end) for end in (low, high))
-    counts = last - first
-    return np.repeat(asked[owners], counts), runs(first, counts)
+    zero = eyes[owners] * _KEYS_APART
+    first = keys.searchsorted(zero + low)
+    # Most angles hold no key, and need no second search.
+    some = np.flatnonzero(keys.take(first, mode="clip") < zero + high)
+    first = first[some]
+    counts = keys.searchsorted(zero[some] + high[some]) - first
+    return asked[owners[some]].repeat(counts), runs(first, counts)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from tabletop_ar.table.true_sight.horizon import NOTHING, HorizonFinder, Horizon
 
 # Shares of a target's width at which it is always cut: first roughly, then where that was not enough.
 _ROUGH, _FINE = np.array([0, 0.02, 0.98, 1]), np.array([0, 0.01, *np.arange(1, 12) / 12, 0.99, 1])
-_STRIPS_AT_ONCE = 30_000
+_STRIPS_AT_ONCE = 15_000
 _MOST_ENDS_BETWEEN = 2
 _SLANTED = 0.04
 """A difference in share between neighbouring strips, with no obstacle's end between them."""
@@ -39,6 +39,8 @@ class Shares:
     cause: Indices
     """What hides the most, as in `Horizons`."""
     cause_distance: Floats
+    screened: Flags
+    """The cause hides all of the target by itself, whatever the errors and whatever else is in the way."""
 
 
 def visible_shares(stands: Stands, observers: Indices, targets: Indices, obstacles: Obstacles) -> Shares:
@@ -50,6 +52,7 @@ def visible_shares(stands: Stands, observers: Indices, targets: Indices, obstacl
         finder = HorizonFinder(stands, observers[some], targets[some], obstacles, other_side=True)
         other = _Strips(finder).shares(observers[some], targets[some], [_ROUGH])
         shares.close_call[some] = (other.visible > 0) != (shares.visible[some] > 0)
+        shares.screened[some] &= other.screened & (other.cause == shares.cause[some])
     return shares
 
 
@@ -75,10 +78,9 @@ class _Strips:
         self, observers: Indices, targets: Indices, passes: Sequence[Floats] = (_ROUGH, _FINE)
     ) -> Shares:
         count = len(targets)
-        shares = Shares(
-            np.zeros(count), np.zeros(count, bool), *self._finder.sure_screens(observers, targets)
-        )
-        left = np.flatnonzero(shares.cause == NOTHING)
+        cause, distance = self._finder.sure_screens(observers, targets)
+        shares = Shares(np.zeros(count), np.zeros(count, bool), cause, distance, cause != NOTHING)
+        left = np.flatnonzero(~shares.screened)
         for steps in passes:
             unsettled = np.zeros(len(left), bool)
             at_once = _STRIPS_AT_ONCE // (len(steps) + 4)
@@ -139,7 +141,7 @@ class _Strips:
                 looks, found, follows, edges, np.nan_to_num(doubts), end_causes, width
             )
             close = np.where(visible > 0, ~_any(pair, sure, count), _any(pair, maybe, count)) & (total > 0)
-        return Shares(visible.clip(0, 1), close, cause, cause_distance), unsettled
+        return Shares(visible.clip(0, 1), close, cause, cause_distance, np.zeros(count, bool)), unsettled
 
     def _uneven(self, found: Horizons) -> Flags:
         """Whether each horizon is made by terrain, whose top may slant across a strip, rather than a unit."""

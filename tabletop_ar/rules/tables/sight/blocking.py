@@ -121,6 +121,7 @@ class BlockingTest(SightTest):
         terms.noted["cut"] = cut = self._is_cut(terms.lines)
         shares = self.true_sight(terms.lines)
         terms.blocked = (cut | shares.hidden if shares else cut) & ~terms.contact
+        terms.screened_by = shares.screened_by if shares else None
 
     def hides_point(self, lines: SightLines) -> Flags:
         shares = self.true_sight(lines)

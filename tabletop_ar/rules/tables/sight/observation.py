@@ -35,6 +35,8 @@ class Terms:
         """A further limit, which is held against the true range."""
         self.contact: Flags = np.zeros(count, bool)
         self.blocked: Flags = np.zeros(count, bool)
+        self.screened_by: NDArray[np.int32] | None = None
+        """As in `Verdicts`."""
         self.ruled_out: Flags = np.zeros(count, bool)
         """Not spotted at any range but Contact, as when the observer is looking elsewhere."""
         self.rolled: Flags = np.zeros(count, bool)
@@ -176,6 +178,7 @@ class Observation:
             close_call=close,
             in_sight=spotted,
             details=details,
+            screened_by=terms.screened_by,
         )
 
 
