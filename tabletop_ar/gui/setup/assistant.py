@@ -103,7 +103,7 @@ class Assistant(QDialog):
         return [number for number in self._client.camera.numbers if number > self._setting_up]
 
     def _word_next_button(self) -> None:
-        last = "Next camera" if self._later_cameras() else "Start playing"
+        last = "Next camera" if self._later_cameras() else "Done"
         self.next_button.setText(last if self.step is self.steps[-1] else "Next")
 
     def _next(self) -> None:

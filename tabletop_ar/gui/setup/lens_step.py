@@ -32,7 +32,7 @@ class LensStep(AssistantStep):
         super().__init__(
             client,
             view,
-            "Optional: with eight anchors, skip this. With fewer, a lens profile tightens the positions. "
+            "You can skip this. With fewer than eight anchors, a lens profile tightens the positions. "
             "Print the calibration board, glue it to something flat and show it to the camera.",
         )
         self.collected: BoardViews | None = None

@@ -195,7 +195,9 @@ def muster(user):
     QApplication.clipboard().setText("\n".join("\t".join(map(str, line)) for line in (header, *rows)))
     user.click(user.window.workspace.build.forces.table)
     user.press("Ctrl+V")
-    user.click(user.dialog(RosterPreview).add)
+    preview = user.dialog(RosterPreview)
+    user.until(preview.add.isEnabled)
+    user.click(preview.add)
     user.until(lambda: len(user.client.view.board.standing) == len(TAGGED))
 
     user.turn_to("Terrain")
