@@ -14,6 +14,7 @@ from tabletop_ar.table.pose import Flags, Floats, Indices
 
 Estimate = Callable[[Unit, Unit, float], float | None]
 _NEVER_LENGTHS = ("modifier", "visible", "fire")
+_BY_TRUE_BAND = ("weapon", "to_hit", "to_hit_modifier", "chance")
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +155,8 @@ class Sightings:
         believed = self._estimate(observer, target, true_range) if self._estimate else None
         known = target.id not in self.unknown_statuses
         details = self._details if known else {}
+        if believed is not None:
+            details = {name: values for name, values in details.items() if name not in _BY_TRUE_BAND}
         return Sighting(
             observer,
             target,

@@ -31,9 +31,9 @@ RED = Actor.player("Red", "Ann")
 
 
 class OwnGame(Game):
-    def __init__(self, text, *pieces, options=None):
+    def __init__(self, text, *pieces, options=None, add_ons=()):
         scenario = Scenario(
-            rules=("club.toml",),
+            rules=("club.toml", *add_ons),
             rules_text=text,
             sides=(Side("Red"), Side("Blue")),
             units=tuple(piece for piece in pieces if isinstance(piece, Unit)),

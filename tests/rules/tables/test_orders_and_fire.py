@@ -60,6 +60,13 @@ def test_a_modifier_applies_just_when_its_condition_holds(condition, holds, does
     assert OwnGame(text, *does_not).preview("fire", unit="A", target="B").text == "A at B needs 3+."
 
 
+def test_a_side_that_only_estimates_a_range_is_not_told_what_its_true_band_needs():
+    game = OwnGame(fire('name = "far", add = -1, band = "long"'), red(), blue(30), add_ons=["rangefinding"])
+    assert game.sighting().details["to_hit"] == 4
+    known = game.view("Red").sightings.get("A", "B")
+    assert known.estimated and not known.details.keys() & {"weapon", "to_hit", "to_hit_modifier", "chance"}
+
+
 def test_a_modifier_on_the_share_seen():
     text = fire('name = "glimpse", add = -2, seen_below = "30%"', more='[sight]\nsight = "true"')
     for height, needs in ((1.5, 3), (1.8, 5)):  # half, and a fifth, of the target shows

@@ -141,6 +141,8 @@ Wardens (90 Points)
   • 5x Warden
      ◦ 5x Carbine
 
+Watchwords Reference (0 Points)
+
 DEDICATED TRANSPORTS
 
 Crawler (120 Points)

@@ -64,6 +64,9 @@ def read_priced_text(lines: Sequence[str]) -> ArmyList | None:
     entries = list(_entries(lines))
     while len(entries) > 1 and _starts_with_a_title(entries):
         del entries[0]
+    if any(entry.points for entry in entries):
+        # New Recruit lists an army's reference cards as free entries with nothing under them.
+        entries = [entry for entry in entries if entry.points or not entry.is_bare]
     if not entries:
         return None
     details = [detail for entry in entries for detail in entry.details if detail.count]
