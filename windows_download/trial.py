@@ -126,7 +126,7 @@ def try_serve() -> None:
 
 def try_a_phone_as_camera() -> None:
     with serving("track", SAMPLES / "demo.toml", "phone") as invitation:
-        assert b"tabletop-ar camera" in fetch(invitation["url"])
+        assert b"tabletop-ar camera" in fetch(invitation["open"])
 
 
 def main() -> None:
