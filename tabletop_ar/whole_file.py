@@ -5,11 +5,14 @@ import os
 import secrets
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from tabletop_ar.problems import Problem
+
+_PAUSES_SECONDS = (0.01, 0.04, 0.15, 0.3)
 
 
 @contextlib.contextmanager
@@ -28,10 +31,11 @@ def whole_file(path: Path) -> Iterator[Path]:
         yield draft
         with draft.open("rb+") as file:
             flush_to_disk(file)
-        if target.exists():
+        # Windows' only mode is read-only, which would stop a refused draft from being deleted.
+        if target.exists() and sys.platform != "win32":
             with contextlib.suppress(PermissionError):  # a memory stick may keep no modes
                 shutil.copymode(target, draft)
-        draft.replace(target)
+        move_into_place(draft, target)
     except OSError as error:
         raise Problem(
             f"{path}: cannot be written ({error.strerror or error}). "
@@ -40,6 +44,16 @@ def whole_file(path: Path) -> Iterator[Path]:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink(missing_ok=True)
+
+
+def move_into_place(draft: Path, target: Path) -> None:
+    """Rename a file over another, waiting a moment on Windows for a virus scanner to let go of either."""
+    for pause in _PAUSES_SECONDS if sys.platform == "win32" else ():
+        with contextlib.suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 def flush_to_disk(file: BinaryIO) -> None:

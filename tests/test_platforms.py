@@ -5,12 +5,14 @@ import ctypes
 import os
 import sys
 import threading
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import wakepy
 
 from tabletop_ar.live.awake import StayAwake
+from tabletop_ar.problems import Problem
 from tabletop_ar.vision.readers import apriltag_library
 from tabletop_ar.whole_file import flush_folder, whole_file
 from tests.vision.tracking.rig import wait_for
@@ -26,6 +28,26 @@ def test_on_a_mac_files_and_folders_are_flushed_past_the_drives_cache(monkeypatc
     assert calls == [51]
     flush_folder(tmp_path)
     assert calls == [51] * (1 if os.name == "nt" else 2)  # Windows cannot open a folder
+
+
+@pytest.mark.parametrize(("refusals", "left"), [(2, "new"), (99, "old")])
+def test_on_windows_a_save_waits_for_a_scanner_but_not_for_ever(monkeypatch, tmp_path, refusals, left):
+    (path := tmp_path / "game.toml").write_text("old")
+    pauses = []
+
+    def replace(draft, target):
+        if len(pauses) < refusals:
+            raise PermissionError(13, "Access is denied")
+        os.replace(draft, target)  # noqa: PTH105
+
+    monkeypatch.setattr(Path, "replace", replace)
+    monkeypatch.setattr("tabletop_ar.whole_file.time", SimpleNamespace(sleep=pauses.append))
+    monkeypatch.setattr(sys, "platform", "win32")
+    refused = pytest.raises(Problem, match="Close any program") if left == "old" else contextlib.nullcontext()
+    with refused, whole_file(path) as draft:
+        draft.write_text("new")
+    assert [(each, each.read_text()) for each in tmp_path.iterdir()] == [(path, left)]
+    assert sum(pauses) < 1
 
 
 def test_on_windows_the_tag_librarys_threads_are_loaded_before_it(monkeypatch, tmp_path):

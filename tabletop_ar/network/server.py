@@ -40,7 +40,8 @@ class WebServer:
         app.add_routes([*routes, *_page_routes(pages)])
         app.on_response_prepare.append(_add_safety_headers)
         self.host, self._scheme = host, "https" if tls else "http"
-        self.loop = asyncio.new_event_loop()
+        # Windows' default loop stops listening for good if one phone drops out while it is being accepted.
+        self.loop = asyncio.SelectorEventLoop()
         self._runner = web.AppRunner(
             app, access_log=None, logger=_log, shutdown_timeout=_CLOSE_SECONDS, auto_decompress=False
         )

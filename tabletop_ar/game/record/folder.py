@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tabletop_ar.folders import data_folder
 from tabletop_ar.problems import Problem
-from tabletop_ar.whole_file import flush_folder, flush_to_disk
+from tabletop_ar.whole_file import flush_folder, flush_to_disk, move_into_place
 
 LOG = "game.jsonl"
 SPARE_OPENING = "opening.jsonl"
@@ -86,7 +86,7 @@ def replace_file(path: Path, content: bytes) -> None:
         with partial.open("xb") as file:
             file.write(content)
             flush_to_disk(file)
-        partial.replace(path)
+        move_into_place(partial, path)
     finally:
         with contextlib.suppress(OSError):
             partial.unlink(missing_ok=True)
