@@ -23,7 +23,7 @@ from tabletop_ar.scenario.piece_checks import (
     terrain_faults,
     unit_faults,
 )
-from tabletop_ar.table.layout import FAMILY_SIZES
+from tabletop_ar.table.layout import FAMILY_SIZES, MOST_CLICKED
 from tabletop_ar.table.pieces import Piece, Unit
 from tabletop_ar.table.pose import Floats
 from tabletop_ar.text_files.key_reader import MOST_MISTAKES, KeyReader, raise_mistakes
@@ -82,8 +82,10 @@ def mistakes_in(scenario: Scenario, vocabulary: Vocabulary) -> Iterator[Mistake]
     yield from _at("tags", 0, tag_size_faults("size", scenario.tag_size))
     for index, camera in enumerate(scenario.cameras):
         yield from _at("camera", index, out_of_range("height", camera.height, positive=True))
-        if camera.corners and (len(camera.corners) != 4 or not np.isfinite(camera.corners).all()):
-            yield ("camera", index, "corners"), "a table has four. Click them again, or leave the key out."
+        clicked = camera.corners
+        if clicked and not (4 <= len(clicked) <= MOST_CLICKED and np.isfinite(clicked).all()):
+            what = "a table has four, and up to four points on its edges may follow."
+            yield ("camera", index, "corners"), f"{what} Click them again, or leave the key out."
     yield from _side_mistakes(scenario, vocabulary)
     yield from game_mistakes(scenario)
     yield from _anchor_mistakes(scenario)

@@ -9,6 +9,8 @@ from tabletop_ar.table.pose import Point
 Family = Literal["tag36h11", "tagStandard41h12"]
 FAMILIES: tuple[Family, ...] = get_args(Family)
 FAMILY_SIZES: dict[Family, int] = {"tag36h11": 587, "tagStandard41h12": 2115}
+MOST_CLICKED = 8
+"""The table's four corners, and four more points on its edges."""
 FEWEST_ANCHORS = 4
 """How many anchors a camera must see to find the table."""
 
@@ -34,7 +36,10 @@ class Layout:
     """Untagged hills too, since they lift the tags that stand on them. A piece's pose is its last place."""
     camera_height: float | None = None
     corners: tuple[Point, ...] = ()
-    """Without anchors: the table's corners, near left first and anticlockwise, as shares of the picture."""
+    """Without anchors: the table's corners, near left first and anticlockwise, as shares of the picture.
+
+    After the four there may be points anywhere on its edges, up to `MOST_CLICKED` in all.
+    """
     lost: frozenset[str] = frozenset()
     """The ids of the units that are casualties."""
     awaited: frozenset[str] = frozenset()

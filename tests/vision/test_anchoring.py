@@ -7,7 +7,7 @@ import pytest
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import Anchor
 from tabletop_ar.vision.camera.lens import Lens
-from tabletop_ar.vision.locate import locate_all
+from tabletop_ar.vision.locate import locate_all, radius_95
 from tabletop_ar.vision.registration.anchoring import register
 from tests.vision.scenes import anchors, camera, hill, layout, sight, unit, unseen
 
@@ -172,7 +172,39 @@ def test_clicked_corners_stand_in_for_anchors(through):
     found, misses, stated = measure(through, anchors=(), corners=clicked(through))
     assert misses.max() < 0.25
     assert (misses <= stated).all()
-    assert "no anchors" in found.advice[0]
+    assert "With corners alone" in found.advice[0]
+
+
+WIDE = camera((1920, 1080), height=65, k1=-0.25, table=TABLE)
+ON_EDGES = [(33, 0), (40, 48), (0, 20), (72, 27)]
+
+
+def bare_table(edges):
+    """The worst true error and the usual stated one through a wide lens, with nothing printed."""
+    points = (
+        WIDE.image_from_table(np.array([(0, 0), (72, 0), TABLE, (0, 48), *edges], float)) + 0.5
+    ) / WIDE.size
+    told = replace(layout([], table=TABLE), anchors=(), corners=tuple(map(tuple, points)), camera_height=65)
+    found, places = register([], told, WIDE.size), np.array([(*each.pose.at, 0) for each in UNITS])
+    misses = np.linalg.norm(found.table_from_image(WIDE.image_from_table(places)) - places[:, :2], axis=1)
+    stated = radius_95(found.spread(places))
+    assert (misses <= stated).all()
+    np.testing.assert_allclose(found.clicked_points(TABLE), points[: 4 + len(found.edge_points)], atol=0.003)
+    return found, misses.max(), np.median(stated)
+
+
+def test_points_on_the_edges_measure_the_lenss_distortion():
+    _, miss, stated = bare_table([])
+    assert miss > 1 and stated > 1
+    found, miss, stated = bare_table(ON_EDGES)
+    assert miss < 0.15 and stated < 0.25 and len(found.edge_points) == 4
+    assert not found.warnings and not found.advice
+
+
+@pytest.mark.parametrize("astray", [(30, 20), (33, 1.2)], ids=["mid-table", "an inch in"])
+def test_a_point_that_is_off_its_edge_is_not_believed(astray):
+    found, _, stated = bare_table([astray, *ON_EDGES[1:]])
+    assert "left out" in found.warnings[0] and stated > 1
 
 
 @pytest.mark.parametrize("order", [(0, 3, 2, 1), (0, 2, 1, 3), (0, 0, 2, 3)])

@@ -8,6 +8,7 @@ from tabletop_ar.gui.setup.picture_view import BAD, GOOD, PictureMarks, PictureV
 from tabletop_ar.gui.setup.print_dialog import print_tags
 from tabletop_ar.gui.setup.step import ROLES, AssistantStep, shares
 from tabletop_ar.scenario.edits.camera import add_anchors_for, use_anchors, use_corners
+from tabletop_ar.table.layout import MOST_CLICKED
 from tabletop_ar.vision.check.table_finder import FoundTable, find_table
 from tabletop_ar.vision.frames import Pixels
 from tabletop_ar.vision.registration.corners import CORNER_NAMES, in_order
@@ -19,9 +20,10 @@ _CARDS = (
 _SHARED = " Each camera needs four in view, not in a line, and is more exact with six or more."
 # Pixels. The place of an anchor this little outside the picture is still pointed to.
 _NEARLY_IN_VIEW = 20
+_CLICKS = (*CORNER_NAMES, *["edge"] * (MOST_CLICKED - len(CORNER_NAMES)))
 _CORNERS = (
     "Hold the button and drag, or use the arrow keys, to put each point exactly on its corner in the "
-    "magnifier. To correct one, click near it."
+    "magnifier. To correct one, drag it."
 )
 
 
@@ -123,7 +125,7 @@ class TableStep(AssistantStep):
         self._anchors = self.scenario.anchors or self._anchors
         self._how.setText(_CORNERS)
         self._again.show()
-        self.view.ask_for(CORNER_NAMES, () if clear else self.camera.corners)
+        self.view.ask_for(_CLICKS, () if clear else self.camera.corners)
         self.view.show_sketch(PictureMarks())
         self._picked()
 

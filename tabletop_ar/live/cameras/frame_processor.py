@@ -127,7 +127,7 @@ class FrameProcessor:
         session, clicked = self.table.session, self.settings.corners
         details: dict[str, object] = {"camera": registration_data(registration), "number": self.number}
         if clicked and not registration.anchors and self._recorded:
-            corners = registration.table_corners(session.position.board.size)
+            corners = registration.clicked_points(session.position.board.size)
             self.table.moved_corners[clicked] = corners
             details |= {"clicked": clicked, "corners": corners}
         session.attach("lens", details)

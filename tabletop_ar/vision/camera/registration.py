@@ -39,6 +39,8 @@ class Registration:
     """What would make it more exact."""
     print_scale: float = 1.0
     """The tags' real size against their stated size: printers often shrink a page."""
+    edge_points: tuple[Point, ...] = ()
+    """The places on the table's edges that were clicked, besides its corners."""
 
     @classmethod
     def exact(cls, lens: Lens, rotation: Floats, position: ArrayLike) -> "Registration":
@@ -88,8 +90,15 @@ class Registration:
         return inside
 
     def table_corners(self, table: Point) -> tuple[Point, ...]:
-        """Where a table's corners are, as shares of the picture: see `Layout.corners`."""
-        pixels = self.image_from_table(np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * table)
+        """Where a table's corners are, as shares of the picture."""
+        return self._shares(np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * table)
+
+    def clicked_points(self, table: Point) -> tuple[Point, ...]:
+        """What `Layout.corners` would be if it were clicked again through this camera."""
+        return self.table_corners(table) + self._shares(np.reshape(self.edge_points, (-1, 2)))
+
+    def _shares(self, places: Floats) -> tuple[Point, ...]:
+        pixels = self.image_from_table(places) if len(places) else places
         return tuple((u, v) for u, v in ((pixels + 0.5) / self.size).tolist())
 
     def looks_down(self, pixel: ArrayLike) -> bool:

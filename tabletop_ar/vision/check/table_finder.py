@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabletop_ar.problems import Problem
-from tabletop_ar.table.layout import Anchor, Layout
+from tabletop_ar.table.layout import MOST_CLICKED, Anchor, Layout
 from tabletop_ar.table.lengths import LengthUnit
 from tabletop_ar.table.pose import Floats, Point
 from tabletop_ar.vision.camera.lens import Lens
@@ -72,6 +72,8 @@ def find_table(
         findings.append(Finding("Anchors", "good", f"All {total}{where} found, and in their places."))
     elif not findings:
         remedy = "Click them again whenever the camera or the table is set up afresh."
+        if len(layout.corners) < MOST_CLICKED and not lens:
+            remedy = f"For tighter positions, click the middle of each straight edge too. {remedy}"
         findings.append(Finding("Anchors", "good", "The table is measured from its clicked corners.", remedy))
     return FoundTable(picture, mirrored, sightings, registration, tuple(findings))
 

@@ -11,11 +11,12 @@ import numpy as np
 from tabletop_ar.problems import Problem
 from tabletop_ar.table.layout import FEWEST_ANCHORS, Anchor, Layout
 from tabletop_ar.table.lengths import MM, LengthUnit, show_length
-from tabletop_ar.table.pose import Floats
+from tabletop_ar.table.pose import Floats, Point
 from tabletop_ar.vision.camera.lens import Lens, Size
 from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.readers.stock import TagSighting
 from tabletop_ar.vision.registration.camera_fit import OUTLIER_SCORE, PLACEMENT, CameraFit, Marks, fit_camera
+from tabletop_ar.vision.registration.corners import corner_marks, edge_marks
 from tabletop_ar.vision.registration.misplaced_anchors import SubsetFit, fit_without_misplaced
 from tabletop_ar.vision.registration.size_references import print_scale, size_references_among
 from tabletop_ar.vision.wording import first_few, show_place
@@ -31,8 +32,13 @@ _MISPRINTED = 0.08
 _WRONG_HEIGHT = 7.0
 # A card on cloth leans by a degree or so: this share of an anchor's side, as corner noise.
 _CURL = 0.005
-# A click through the magnifier, on the rounded corner of a real table, in thousandths of the picture.
-_CLICK = 0.7
+_DOUBTFUL_CORNERS = (
+    "The clicked corners do not quite fit the table's size or the camera's height. Check each."
+)
+_DOUBTFUL_EDGES = (
+    "The points clicked on the table's edges do not lie on straight edges, so they were left out. "
+    "Move each onto its edge, or clear the points and click the corners alone."
+)
 _WRONG_LENS = (
     "The lens profile does not fit this picture, so the lens was worked out from the anchors. "
     "Check that the profile is this camera's, at this zoom, or calibrate again."
@@ -75,8 +81,9 @@ def register(
         found,
         print_scale=print_scale(references or accepted.marks, found) if references or accepted.tags else 1.0,
         anchors=accepted.tags,
+        edge_points=() if accepted.tags else _edge_points(accepted.marks, found),
         warnings=accepted.warnings,
-        advice=() if accepted.lens else _advice(len(accepted.tags), layout.camera_height),
+        advice=() if accepted.lens else _advice(accepted, layout.camera_height),
     )
 
 
@@ -90,6 +97,10 @@ class _AcceptedFit:
     height: float | None
     tags: tuple[int, ...] = ()
     warnings: tuple[str, ...] = ()
+
+
+def _edge_points(clicked: Marks, camera: Registration) -> tuple[Point, ...]:
+    return tuple((x, y) for x, y in camera.table_from_image(clicked.corners[4:, 0]).tolist())
 
 
 def _marks(seen: list[TagSighting], anchors: list[Anchor]) -> Marks:
@@ -174,25 +185,31 @@ def _two_heights(given: float, fit: CameraFit, unit: LengthUnit) -> str:
 
 
 def _from_corners(layout: Layout, size: Size, lens: Lens | None) -> _AcceptedFit:
-    """Fit the camera to the table's four clicked corners."""
+    """Fit the camera to the table's four clicked corners, and any points clicked on its edges."""
     lens = None if lens and lens.either_way_up else lens  # four points cannot tell which way
-    (width, depth), height = layout.size, None if lens else layout.camera_height
-    pixels = np.array(layout.corners, float) * size - 0.5
-    if len(pixels) == 4 and cv2.isContourConvex(pixels.astype(np.float32)) and not _in_a_line(pixels):
-        places = np.array([[0, 0, 0], [width, 0, 0], [width, depth, 0], [0, depth, 0]], float)
-        # A plain point counts as four corners in one spot, which would halve its noise.
-        noise = np.full(4, 2 * _CLICK * max(size) / 1000)
-        marks = Marks(places, np.zeros(4), np.repeat(pixels[:, None], 4, 1), noise, np.full(4, PLACEMENT))
+    height, pixels = None if lens else layout.camera_height, np.array(layout.corners, float) * size - 0.5
+    corners = pixels[:4]
+    if len(corners) == 4 and cv2.isContourConvex(corners.astype(np.float32)) and not _in_a_line(corners):
+        marks = corner_marks(corners, layout.size, size)
         fit = fit_camera(marks, size, lens, height)
         if fit and fit.chi_squared < _HOPELESS * fit.degrees_of_freedom:
-            doubt = (
-                "The clicked corners do not quite fit the table's size or the camera's height. Check each."
-            )
-            return _AcceptedFit(fit, marks, lens, height, (), () if fit.sound else (doubt,))
+            accepted = _AcceptedFit(fit, marks, lens, height, (), () if fit.sound else (_DOUBTFUL_CORNERS,))
+            return _with_edges(accepted, pixels[4:], layout) if len(pixels) > 4 else accepted
     raise Problem(
         "The clicked corners do not make a table of the scenario's shape. Check the table's size, "
         "then click them again: near left, near right, far right, far left."
     )
+
+
+def _with_edges(by_corners: _AcceptedFit, pixels: Floats, layout: Layout) -> _AcceptedFit:
+    """Fit again with points on the table's edges, which show how the lens bends straight lines."""
+    rough = by_corners.fit.registration
+    edges = edge_marks(pixels, layout.size, rough)
+    marks = by_corners.marks.beside(edges)
+    fit = fit_camera(marks, rough.size, by_corners.lens, by_corners.height)
+    if len(edges.places) < len(pixels) or not (fit and fit.sound):
+        return replace(by_corners, warnings=(*by_corners.warnings, _DOUBTFUL_EDGES))
+    return replace(by_corners, fit=fit, marks=marks, warnings=())
 
 
 def _in_a_line(points: Floats) -> bool:
@@ -223,12 +240,17 @@ def _too_few(layout: Layout, copies: Counter[int]) -> str:
     return text
 
 
-def _advice(anchors: int, height: float | None) -> tuple[str, ...]:
+def _advice(accepted: _AcceptedFit, height: float | None) -> tuple[str, ...]:
     """Say what would tighten a registration that has no lens profile."""
-    advice = []
-    if anchors < _ENOUGH_FOR_A_LENS - 1:  # one anchor under a rule book is no cause for a lecture
+    advice, anchors = [], len(accepted.tags)
+    if not anchors and len(accepted.marks.places) == 4:
         advice.append(
-            f"With {anchors or 'no'} anchors the lens's distortion is partly a guess. For tighter positions "
+            "With corners alone the lens's distortion is a guess. For tighter positions, click the middle of "
+            "each of the table's edges too, in the set-up assistant, or calibrate the lens."
+        )
+    elif 0 < anchors < _ENOUGH_FOR_A_LENS - 1:  # one anchor under a rule book is no cause for a lecture
+        advice.append(
+            f"With {anchors} anchors the lens's distortion is partly a guess. For tighter positions "
             "use eight, at the corners and the middle of each edge, or calibrate the lens."
         )
     if height is None:

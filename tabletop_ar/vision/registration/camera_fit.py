@@ -53,7 +53,11 @@ class Marks:
     noise: Floats
     """Of a corner, in pixels."""
     placement: Floats
-    """The standard deviation of each one's place; more than `PLACEMENT` marks a piece's tag."""
+    """The standard deviation of each one's place, or (N, 2) for x and y apart."""
+
+    def __post_init__(self) -> None:
+        each_way = np.broadcast_to(self.placement.T, (2, len(self.places))).T
+        object.__setattr__(self, "placement", each_way)
 
     def only(self, kept: list[int]) -> "Marks":
         """The marks at these indices."""
@@ -112,13 +116,13 @@ def fit_camera(marks: Marks, size: Size, lens: Lens | None, height: float | None
         return None
     covariance = np.asarray(np.linalg.inv(jacobian.T @ jacobian), float)
     offsets = _OFFSETS_AT + np.arange(2 * count).reshape(count, 2)
-    stated = np.eye(2) * marks.placement[:, None, None] ** 2 * (1 + 1e-6)
+    stated = np.eye(2) * marks.placement[:, None] ** 2 * (1 + 1e-6)
     resolved = stated - covariance[offsets[:, :, None], offsets[:, None, :]]
     outlier_scores = (values[offsets] * np.linalg.solve(resolved, values[offsets][..., None])[..., 0]).sum(
         axis=1
     )
     placed, squares = int((marks.placement <= PLACEMENT).sum()), int((marks.sides > 0).sum())
-    degrees_of_freedom = 2 * placed + 5 * squares - 6 + (height is not None)
+    degrees_of_freedom = placed + 5 * squares - 6 + (height is not None)
     camera = replace(camera, covariance=covariance[:PARAMETERS, :PARAMETERS])
     return CameraFit(
         camera, float(residuals @ residuals), degrees_of_freedom, outlier_scores, math.exp(values[_SCALES_AT])
@@ -150,7 +154,8 @@ class _Objective:
         self._marks, self._start, self._height = marks, start, height
         count = len(marks.places)
         self._offsets = slice(_OFFSETS_AT, _OFFSETS_AT + 2 * count)
-        self._scales = _SCALES_AT + (marks.placement > PLACEMENT)
+        # A mark whose place is not known is a piece's tag.
+        self._scales = _SCALES_AT + (marks.placement.min(axis=1) > PLACEMENT)
         self._turns = slice(self._offsets.stop, None)
         # Each value's prior is centred on 0. A plain point's turn has one only to keep the matrix regular.
         self._prior_weights = np.zeros(self._offsets.stop + count)
@@ -160,7 +165,7 @@ class _Objective:
             1 / _ANCHOR_SCALE,
             1 / _PRINT_SCALE,
         )
-        self._prior_weights[self._offsets] = np.repeat(1 / marks.placement, 2)
+        self._prior_weights[self._offsets] = 1 / marks.placement.ravel()
         self._prior_weights[self._turns] = marks.sides == 0
 
         around = marks.corners - marks.corners.mean(axis=1, keepdims=True)

@@ -74,7 +74,7 @@ def _one_of_four(marks: Marks, size: Size, lens: Lens | None, height: float | No
     """
     trials, everything = [], np.arange(FEWEST_ANCHORS)
     for index in everything:
-        freed = replace(marks, placement=np.where(everything == index, ANYWHERE, marks.placement))
+        freed = replace(marks, placement=np.where(everything[:, None] == index, ANYWHERE, marks.placement))
         trials.append(
             SubsetFit(fit_camera(freed, size, lens, height), np.delete(everything, index).tolist(), 1)
         )

@@ -23,12 +23,14 @@ def registration_data(registration: Registration) -> dict[str, Any]:
 
 
 def corners_from(data: Any) -> tuple[Point, ...]:
-    """Read a table's four corners back from JSON data. Returns none if they are absent or damaged."""
+    """Read the points clicked on a table back from JSON data. Returns none if they are absent or damaged."""
     try:
-        corners = np.array(data, float).reshape(4, 2)
+        corners = np.array(data, float).reshape(-1, 2)
     except (TypeError, ValueError, OverflowError):
         return ()
-    return tuple((u, v) for u, v in corners.tolist()) if np.isfinite(corners).all() else ()
+    return (
+        tuple((u, v) for u, v in corners.tolist()) if len(corners) >= 4 and np.isfinite(corners).all() else ()
+    )
 
 
 def registration_from(data: Mapping[str, Any] | None) -> Registration | None:

@@ -125,6 +125,12 @@ def test_corners_clicked_either_way_round_and_back_to_anchors(referee, tmp_path)
     referee.read("measured from its clicked corners")
     referee.finds_unit(within=0.25)
     assert not referee.client.position.scenario.anchors
+    referee.read("click the middle of each straight edge")
+    for middle in ((18, 0), (18, 24)):
+        referee.click_table(*middle)
+    referee.wait(lambda: len(referee.client.position.scenario.camera.corners) == 6)
+    referee.wait(lambda: len(getattr(referee.client.camera.snapshot.registration, "edge_points", ())) == 2)
+    referee.finds_unit(within=0.15)
 
     referee.press(referee.step.by_cards)
     referee.wait(lambda: referee.client.position.scenario.anchors == TRUTH.anchors)

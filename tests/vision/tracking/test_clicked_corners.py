@@ -18,8 +18,8 @@ GRID = np.array([(x, y) for x in (3, 18, 33) for y in (3, 12, 21)])
 class BareRig(Rig):
     """A table with clicked corners, and scraps of scenery strewn over it."""
 
-    def __init__(self, tagged=True):
-        corners = (scenes.camera().image_from_table(CORNERS) + 0.5) / scenes.camera().size
+    def __init__(self, tagged=True, clicked=CORNERS):
+        corners = (scenes.camera().image_from_table(clicked) + 0.5) / scenes.camera().size
         truth = table(anchors=(), corners=tuple(map(tuple, corners)), camera_height=36)
         super().__init__(truth if tagged else replace(truth, units=()))
         rng = np.random.default_rng(2)
@@ -63,6 +63,17 @@ def test_correcting_the_cameras_height_after_a_knock_does_not_bring_back_the_old
     rig.layout = replace(rig.layout, camera_height=36.5)
     rig.play(1, rate=4)
     assert all(math.dist(rig[tag].pose.at, at) < 0.15 for tag, at in PLACES.items())
+
+
+def test_points_on_the_edges_still_count_after_a_knock():
+    rig = BareRig(tagged=False, clicked=np.vstack([CORNERS, (18, 0), (18, 24)]))
+    rig.play(1, rate=4)
+    rig.camera = knocked(rig.camera, (1, -1.2, 0.5))
+    rig.play(1, rate=4)
+    rig.layout = replace(rig.layout, camera_height=36.5)
+    rig.play(1, rate=4)
+    np.testing.assert_allclose(rig.report.registration.edge_points, [(18, 0), (18, 24)], atol=0.1)
+    np.testing.assert_allclose(rig.measured(), GRID, atol=0.1)
 
 
 @pytest.mark.parametrize(

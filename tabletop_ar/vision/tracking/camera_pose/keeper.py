@@ -73,7 +73,7 @@ class RegistrationKeeper:
     def move_to(self, registration: Registration) -> None:
         """Take the camera's new pose after it has moved."""
         self.registration = registration
-        self._corners = registration.table_corners(self._table)
+        self._corners = registration.clicked_points(self._table)
 
     def take_over(self, registration: Registration, layout: Layout) -> None:
         """Begin with a registration of this layout that was made for pictures of another size."""
