@@ -153,3 +153,11 @@ def test_a_move_seen_by_look_is_taken_back_when_another_unit_is_found_on_that_sp
     assert places(fix_after(1, by_look)) == [("seen", 20, 10)]
     other = PieceObservation(piece="u101", pose=Pose(20.1, 10, 0), error=0.1, time=2, **rival)
     assert places(fix_after(2, by_look, other)) == [("held", 5, 5)]
+
+
+def test_a_click_is_not_undone_by_a_guess_that_was_already_on_its_way():
+    game = Game(mount=None, follow=True).sees("A", (14, 10), by="look", sure=False)
+    game.play()
+    game.unit = replace(game.unit, pose=Pose(10, 10, 90), state="placed")
+    assert game.play(2) == [] and game.fusion.likely == {}
+    assert places(game.sees("A", (14, 10), by="look", sure=False).play()) == [("held", 10, 10)]

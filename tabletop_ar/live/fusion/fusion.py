@@ -77,6 +77,8 @@ class Fusion:
         for piece in pieces:
             track = self._tracks[piece.id]
             before = track.fix
+            if piece.state == "placed" and track.in_game not in (None, (piece.state, piece.pose)):
+                track.placed_at = self._now
             if readings := self._own_readings(track, piece, seen[piece.id], layout.size):
                 track.see(readings, piece, self._now)
                 for cameras in self._disagreeing(readings):
@@ -84,7 +86,9 @@ class Fusion:
             else:
                 track.retract(mistaken)
                 track.miss(self._now, self._left_alone(track))
-                if guesses := [each for each in seen[piece.id] if not each.sure]:
+                if guesses := [
+                    each for each in seen[piece.id] if not each.sure and each.time > track.placed_at
+                ]:
                     likely[piece.id] = min(guesses, key=lambda each: each.error)
                     track.doubt(piece, likely[piece.id].error)
             if track.fix and _is_news(track, before, piece):

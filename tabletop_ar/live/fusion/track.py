@@ -41,6 +41,8 @@ class Track:
         self.missed_since: float | None = None
         self.unwatched_at = -math.inf
         """When, while it was missing, there was last no working camera that could have seen it."""
+        self.placed_at = -math.inf
+        """When the referee last placed it. That has answered any guess from an earlier picture."""
         self.in_game: tuple[str, Pose | None] | None = None
         """Its state and place in the game at the last update."""
         self._baselines: dict[_Source, Pose] = {}
