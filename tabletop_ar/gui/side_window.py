@@ -17,6 +17,7 @@ from tabletop_ar.gui.read_only.table import ReadOnlyTable
 from tabletop_ar.live.host.subscriptions import Update
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.palette import hex_colour, side_colour
+from tabletop_ar.presenters.order_of_battle import spotted_names
 from tabletop_ar.presenters.whole_game import reserve_groups, score_lines
 from tabletop_ar.problems import Problem
 
@@ -55,7 +56,7 @@ class SideScreen(QWidget):
         self._flag.setStyleSheet(f"background: {hex_colour(side_colour(view.board, view.side))}")
         measuring = "" if view.may_measure else "\nPre-measuring is off."
         self.key.setText(f"A ringed enemy is spotted; a hollow one is unspotted.{measuring}")
-        spotted = sorted(view.board.by_id[key].name for key in view.spotted)
+        spotted = spotted_names(view)
         lines = [*view.read_aloud, *(notice.text for notice in view.notices)]
         waiting = list(reserve_groups(view))
         self._list(
@@ -63,7 +64,7 @@ class SideScreen(QWidget):
                 "Score": score_lines(view),
                 "This turn": lines,
                 "Reserves": waiting,
-                f"Enemies spotted ({len(spotted)})": spotted or ["None"],
+                f"Enemies spotted ({len(view.spotted)})": spotted or ["None"],
             }
         )
         self.table_view.show_view(view, Focus())

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tabletop_ar.game.views.formation_sightings import parties_of
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.badges import counted_words, counter_badges, status_badges
+from tabletop_ar.overlay.unit_card import unit_facts
+from tabletop_ar.rules.plurals import counted
 from tabletop_ar.table.detachments import Formation, Formations
 from tabletop_ar.table.pieces import Unit
 
@@ -61,6 +64,20 @@ def state_words(view: View, units: Sequence[Unit]) -> str:
         *counted_words(counts, len(units)),
     )
     return ", ".join(words)
+
+
+def selection_facts(view: View, units: Sequence[Unit]) -> str:
+    """One model's facts, or the number and state of several."""
+    if len(units) == 1:
+        return unit_facts(view, units[0])
+    return " · ".join(filter(None, (counted(len(units), "model"), state_words(view, units))))
+
+
+def spotted_names(view: View) -> list[str]:
+    """The spotted units by name, with those of one detachment together and counted."""
+    spotted = [unit for unit in view.board.units if unit.id in view.spotted]
+    parties = parties_of(view.board.formations, spotted)
+    return sorted(party.name + f" ({len(party.ids)})" * (len(party.ids) > 1) for party in parties)
 
 
 def _formation(view: View, formation: Formation) -> ForceNode:

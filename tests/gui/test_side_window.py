@@ -2,11 +2,13 @@ import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QLabel, QWidget
 
+from tabletop_ar.game.session import Session
 from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.game_client import GameClient
 from tabletop_ar.gui.side_window import SideScreen, SideWindow
 from tabletop_ar.live.host.host import Host
 from tests.documents.test_secrecy import twins
+from tests.game.companies import six_companies
 
 PATIENCE = 20_000
 
@@ -82,3 +84,19 @@ def test_the_players_screen_refuses_the_referees_view(qtbot):
     qtbot.addWidget(screen := SideScreen())
     with pytest.raises(ValueError, match="referee"):
         screen.show_view(View(twins()[1].position))
+
+
+def test_a_side_sees_and_clicks_companies_and_then_their_models(qtbot, open_side):
+    game = six_companies(rules=("line-of-sight",))
+    _, window = open_side(Session.start(game))
+    table_view, red = window.face.table_view, game.units[:10]
+    assert window.face.news.findItems("Guards Company (10)", Qt.MatchFlag.MatchExactly)
+    click(qtbot, table_view.canvas, red[0].pose.at)
+    assert table_view.canvas.focus.selected == tuple(unit.id for unit in red)
+    panel = table_view.panel
+    assert panel.sightings.count() == 3 and panel.sightings.item(0).text().startswith("Guards Company: ")
+    panel.sightings.setCurrentRow(0)
+    assert panel.sightings.count() > 3 and "sees" in panel.reasons.toPlainText()
+
+    click(qtbot, table_view.canvas, red[0].pose.at)
+    assert table_view.canvas.focus.selected == (red[0].id,)

@@ -17,6 +17,7 @@ from tabletop_ar.gui.common.theme import colours
 from tabletop_ar.overlay import palette
 from tabletop_ar.overlay.focus import Focus
 from tabletop_ar.overlay.mark_types import Mark
+from tabletop_ar.overlay.picking import formation_at
 from tabletop_ar.overlay.projection import Projection
 from tabletop_ar.overlay.render.ink import Text
 from tabletop_ar.overlay.render.straightening import Pixels
@@ -90,6 +91,12 @@ class TableCanvas(ZoomableCanvas):
         known = self.view.board.by_id if self.view else {}
         found = (text.units for text in self.texts if text.units and QRectF(*text.box).contains(*pixel))
         return tuple(key for key in next(found, ()) if key in known)
+
+    def detachment_at(self, view: View, pixel: Point) -> tuple[str, ...]:
+        """The ids of the models of the closed detachment at a pixel, or of the one whose label is."""
+        drawn = formation_at(view, self.projection, pixel, self.pixels_per_inch)
+        keys = drawn.ids if drawn and drawn.closed else self.labelled_at(pixel)
+        return tuple(key for key in keys if key in view.board.by_id)
 
     def show_view(self, view: View, focus: Focus | None = None, over: Sequence[Mark] = ()) -> None:
         """Draw a view. `focus` says what is selected and switched on; `over` are extra marks on top."""

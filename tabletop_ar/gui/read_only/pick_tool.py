@@ -1,4 +1,4 @@
-"""Pointing at units and choosing one."""
+"""Pointing at units and choosing one, or a detachment."""
 
 from PyQt6.QtCore import Qt, pyqtSignal
 
@@ -8,11 +8,12 @@ from tabletop_ar.overlay.picking import unit_at
 
 
 class PickTool(Tool):
-    """Signals the unit that is pointed at or clicked."""
+    """Signals what is pointed at or clicked."""
 
     picked = pyqtSignal(object)
+    """Some units' ids: a closed detachment's, or once any of that is selected, the one model's."""
     hovered = pyqtSignal(object)
-    """Each gives a unit's id, or None."""
+    """A unit's id, or None."""
 
     hint = "Click a unit to see its lines of sight."
     cursor = Qt.CursorShape.ArrowCursor
@@ -22,7 +23,10 @@ class PickTool(Tool):
         self._canvas = canvas
 
     def press(self, pointer: Pointer) -> None:
-        self.picked.emit(self._under(pointer))
+        canvas, key = self._canvas, self._under(pointer)
+        whole = canvas.detachment_at(canvas.view, pointer.screen) if canvas.view else ()
+        alone = key is not None and (key not in whole or not set(whole).isdisjoint(canvas.focus.selected))
+        self.picked.emit((key,) if alone else whole)
 
     def hover(self, pointer: Pointer) -> None:
         self.hovered.emit(self._under(pointer))

@@ -37,18 +37,21 @@ class ReadOnlyTable(QObject):
         self.fit_action.triggered.connect(self.canvas.fit)
 
     def show_view(self, view: View, shown: Focus) -> None:
-        """Show a view, drawn as `shown` says. The selected unit is kept from before."""
+        """Show a view, drawn as `shown` says. The selection is kept from before."""
         former, focus = self.canvas.view, self._focus
         if (former and former.side != view.side) or not view.may_measure:
             self._take_ruler(False)
-        if (former and former.side != view.side) or not set(focus.selected) <= view.board.by_id.keys():
+        kept = tuple(key for key in focus.selected if key in view.board.by_id)
+        if former and former.side != view.side:
             focus = Focus()
+        elif kept != focus.selected:
+            focus = Focus(selected=kept)
         self.ruler_action.setEnabled(view.may_measure)
         shown = replace(shown, as_recorded=view.side is not None)  # a side has no use for the camera's doubts
         self._show(view, replace(shown, selected=focus.selected, hovered=focus.hovered, pair=focus.pair))
 
-    def select(self, unit: str | None) -> None:
-        self._refocus(replace(self._focus, selected=(unit,) if unit else (), pair=None))
+    def select(self, units: tuple[str, ...]) -> None:
+        self._refocus(replace(self._focus, selected=units, pair=None))
 
     def _hover(self, unit: str | None) -> None:
         if unit != self._focus.hovered and self.canvas.view:
@@ -65,7 +68,7 @@ class ReadOnlyTable(QObject):
     def _show(self, view: View, focus: Focus) -> None:
         self._focus = focus
         self.canvas.show_view(view, focus)
-        self.panel.show_unit(view, next(iter(focus.selected), None), focus.pair)
+        self.panel.show_units(view, focus.selected, focus.pair)
 
     def _take_ruler(self, wanted: bool) -> None:
         """Switch the ruler on or off. It is new each time, so no measurement outlives its viewer."""

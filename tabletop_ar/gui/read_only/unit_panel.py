@@ -1,4 +1,6 @@
-"""The chosen unit: its sightings, and the reasons for one of them."""
+"""The chosen unit or detachment: its sightings, and the reasons for one of them."""
+
+from collections.abc import Sequence
 
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QColor
@@ -8,11 +10,14 @@ from tabletop_ar.game.views.view import View
 from tabletop_ar.gui.common.eye_picture import EyePicture
 from tabletop_ar.gui.common.messages import plain_label
 from tabletop_ar.gui.common.theme import colours
-from tabletop_ar.overlay.unit_card import SightingLine, sighting_lines, unit_facts
+from tabletop_ar.overlay.unit_card import SightingLine
+from tabletop_ar.presenters.order_of_battle import selection_facts
+from tabletop_ar.presenters.seen_lines import listed_sightings
+from tabletop_ar.presenters.units import title
 
 
 class UnitPanel(QWidget):
-    """Lists a unit's sightings, and explains the one that is picked."""
+    """Lists the sightings of a unit or a detachment, and explains the one that is picked."""
 
     pair_chosen = pyqtSignal(object)
 
@@ -25,6 +30,7 @@ class UnitPanel(QWidget):
         self._caveat = caveat
         self._lines: list[SightingLine] = []
         self.sightings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.sightings.setWordWrap(True)
         self.sightings.currentRowChanged.connect(self._choose)
         self.reasons.setReadOnly(True)
         layout = QVBoxLayout(self)
@@ -35,13 +41,13 @@ class UnitPanel(QWidget):
         layout.addWidget(self.eye_picture)
         layout.addWidget(self.reasons, 10)
 
-    def show_unit(self, view: View, key: str | None, pair: tuple[str, str] | None) -> None:
-        unit = view.board.by_id.get(key or "")
-        self.setVisible(unit is not None)
-        self.name.setText(unit.name if unit else "")
-        self.facts.setText(unit_facts(view, unit) if unit else "")
-        self._list(sighting_lines(view, unit) if unit else [], pair)
-        sighting = view.sightings.get(*pair) if unit and pair and view.may_measure else None
+    def show_units(self, view: View, keys: Sequence[str], pair: tuple[str, str] | None) -> None:
+        units = [view.board.by_id[key] for key in keys if key in view.board.by_id]
+        self.setVisible(bool(units))
+        self.name.setText(title(view.board, units) if units else "")
+        self.facts.setText(selection_facts(view, units) if units else "")
+        self._list(listed_sightings(view, units, pair) if units else [], pair)
+        sighting = view.sightings.get(*pair) if units and pair and view.may_measure else None
         self.eye_picture.show_sighting(view, sighting)
         steps = [self._caveat, *map(str, view.explain(sighting).steps)] if sighting else []
         if (text := "\n".join(filter(None, steps))) != self.reasons.toPlainText():
@@ -57,7 +63,10 @@ class UnitPanel(QWidget):
                 item = QListWidgetItem(line.text, self.sightings)
                 if not line.spotted:
                     item.setForeground(QColor(colours().muted))
-        self.sightings.setCurrentRow(next((row for row, line in enumerate(lines) if line.pair == pair), -1))
+        # A sum shares its pair with the nearest of its parts, which comes after it.
+        self.sightings.setCurrentRow(
+            max((row for row, line in enumerate(lines) if line.pair == pair), default=-1)
+        )
         self.sightings.blockSignals(False)
 
     def _choose(self, row: int) -> None:

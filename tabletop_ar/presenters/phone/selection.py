@@ -5,14 +5,12 @@ from dataclasses import dataclass
 
 from tabletop_ar.game.views.view import View
 from tabletop_ar.overlay.palette import hex_colour, side_colour
-from tabletop_ar.overlay.unit_card import unit_facts
 from tabletop_ar.presenters.forms import is_about_units
-from tabletop_ar.presenters.order_of_battle import state_words
-from tabletop_ar.presenters.phone.sightings import SeenLine, seen_lines
+from tabletop_ar.presenters.order_of_battle import selection_facts
 from tabletop_ar.presenters.rows import headline, reasons
+from tabletop_ar.presenters.seen_lines import SeenLine, seen_lines
 from tabletop_ar.presenters.units import title
 from tabletop_ar.rules.contract import Action
-from tabletop_ar.rules.plurals import counted
 from tabletop_ar.table.pieces import Unit
 
 # The page has controls of its own for these.
@@ -60,7 +58,7 @@ def selection_card(
     explained = reasons(view, pair)
     return SelectionCard(
         title(view.board, units),
-        _facts(view, units),
+        selection_facts(view, units),
         hex_colour(side_colour(view.board, units[0].side)),
         next(larger, ()),
         statuses,
@@ -68,12 +66,6 @@ def selection_card(
         seen_lines(view, units, pair),
         [headline(view, explained[0]), *map(str, explained[1])] if explained else [],
     )
-
-
-def _facts(view: View, units: Sequence[Unit]) -> str:
-    if len(units) == 1:
-        return unit_facts(view, units[0])
-    return " · ".join(filter(None, (counted(len(units), "model"), state_words(view, units))))
 
 
 def _suits(action: Action, units: Sequence[Unit], own: bool) -> bool:

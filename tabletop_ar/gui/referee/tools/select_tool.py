@@ -15,7 +15,7 @@ from tabletop_ar.overlay.mark_types import DASHED, Mark, Place, Shape, Symbol
 from tabletop_ar.overlay.marks.context import at_height
 from tabletop_ar.overlay.marks.units import HALO
 from tabletop_ar.overlay.palette import BLACK, faded
-from tabletop_ar.overlay.picking import formation_at, ground_at, unit_at, units_in
+from tabletop_ar.overlay.picking import ground_at, unit_at, units_in
 from tabletop_ar.presenters.units import by_hand, pair_of, with_detachments
 from tabletop_ar.table.ground import ground_under
 from tabletop_ar.table.pieces import Unit
@@ -148,11 +148,8 @@ class SelectTool(Tool):
         return unit_at(self._scene.view, self._canvas.projection, pointer.screen)
 
     def _detachment_at(self, pointer: Pointer) -> list[Unit]:
-        """The models of the closed detachment under the pointer, or of the one whose label is."""
-        canvas, view = self._canvas, self._scene.view
-        drawn = formation_at(view, canvas.projection, pointer.screen, canvas.pixels_per_inch)
-        keys = drawn.ids if drawn and drawn.closed else canvas.labelled_at(pointer.screen)
-        return [view.board.by_id[key] for key in keys if key in view.board.by_id]
+        view = self._scene.view
+        return [view.board.by_id[key] for key in self._canvas.detachment_at(view, pointer.screen)]
 
     def _clicked(self, pointer: Pointer) -> list[Unit]:
         """What a click means: a closed detachment, or once any of that is selected, the model itself."""

@@ -33,7 +33,7 @@ class SeenLine:
 def seen_lines(view: View, units: Sequence[Unit], pair: tuple[str, str] | None) -> list[SeenLine]:
     """The verdicts on a selection, yeses first and then by range. A Blind stands for its units."""
     board, side = view.board, units[0].side
-    is_enemy = board.enemies(view.side or "", side)
+    is_enemy = view.side is not None and board.enemies(view.side, side)
     chosen = [Party("", side, tuple(key for unit in units for key in (unit.id, *unit.holds)))]
     others = [unit for unit in view.sightings.units if board.enemies(side, unit.side)]
     parties = parties_of(board.formations, others)
@@ -41,6 +41,19 @@ def seen_lines(view: View, units: Sequence[Unit], pair: tuple[str, str] | None) 
     sums.sort(key=lambda each: (not each.observers, each.nearest.nearest_first))
     most = min(sum(bool(each.observers) for each in sums) + MOST_UNSEEN, MOST_LINES)
     return [_sum_line(view, each, pair, is_enemy) for each in sums[:most]]
+
+
+def listed_sightings(
+    view: View, units: Sequence[Unit], pair: tuple[str, str] | None
+) -> list[unit_card.SightingLine]:
+    """For a plain list: one model's verdicts both ways, or several models' sums with the open one's pairs."""
+    if len(units) == 1:
+        return unit_card.sighting_lines(view, units[0])
+    return [
+        unit_card.SightingLine(each.pair, f"{indent}{each.name}: {each.note}", each.spotted)
+        for line in seen_lines(view, units, pair)
+        for indent, each in (("", line), *(("    ", part) for part in line.parts))
+    ]
 
 
 def _sum_line(view: View, seen: GroupSighting, pair: tuple[str, str] | None, is_enemy: bool) -> SeenLine:
