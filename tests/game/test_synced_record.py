@@ -67,6 +67,7 @@ def test_a_log_replaced_in_play_stops_the_game_and_both_versions_are_kept(log, v
     assert ours.name in " ".join(History.open(log).damage)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows lets nothing delete a lock that is held")
 def test_a_second_writer_that_got_past_the_lock_keeps_its_entries(log):
     with Session.resume(log) as first:
         log.with_name(".lock").unlink()
