@@ -106,6 +106,7 @@ def _game(update: Update, sources: PageSources, edge: int) -> dict[str, Any]:
         "picture": sources.camera is not None,
         "briefing": [view.briefing, *(side.briefing for side in view.board.sides if side.name == view.side)],
         "ready": update.ready,
+        "over": view.score.result is not None,
         "notices": [notice.text for notice in view.notices[:_MOST_NOTICES]],
         "placements": [placement(view, unit, edge) for unit in _to_put_down(update)],
         "actions": [

@@ -47,6 +47,20 @@ def test_a_sides_edge_is_where_it_began_however_far_it_has_come():
         assert [parts(seated(server, side))["game"]["edge"] for side in ("Red", "Blue")] == [2, 3]
 
 
+def test_a_forward_ambush_does_not_turn_the_map_of_an_army_that_is_not_yet_seen():
+    army = [replace(unit(name, "Red", (0, 0)), pose=None, state="missing") for name in ("A", "B")]
+    with served(scenario(*army, unit("Gun", "Red", (40, 45), hidden=True))) as (_, server):
+        assert parts(seated(server, "Red"))["game"]["edge"] == 0
+
+
+def test_a_phone_is_told_that_the_game_is_over():
+    with served(scenario(unit("A", "Red", (40, 45)), unit("B", "Blue", (4, 20)))) as (host, server):
+        red = seated(server, "Red")
+        assert not parts(red)["game"]["over"]
+        do(host, "end-game")
+        assert parts(red)["game"]["over"]
+
+
 def test_a_spotted_ambush_is_measured_from_the_edges_as_its_player_sees_them():
     with served(ambush(pose=Pose(50, 10, 180))) as (host, server):
         blue, red = seated(server, "Blue"), seated(server, "Red")

@@ -25,9 +25,13 @@ class Placement:
 
 
 def home_edge(view: View) -> int | None:
-    """The edge that a side's units stand nearest to, taken together. None if it has none placed."""
-    places = [unit.pose.at for unit in view.board.units if unit.side == view.side and unit.pose]
-    if not places:
+    """The edge that a side's units stand nearest to, taken together.
+
+    None while most have no place: a lone ambush, perhaps far forward, says nothing of where its army is.
+    """
+    units = [unit for unit in view.board.units if unit.side == view.side]
+    places = [unit.pose.at for unit in units if unit.pose]
+    if not places or 2 * len(places) < len(units):
         return None
     x, y = (sum(at[axis] for at in places) / len(places) / view.board.size[axis] - 0.5 for axis in (0, 1))
     return max(range(4), key=lambda edge: _OUTWARDS[edge][0] * x + _OUTWARDS[edge][1] * y)

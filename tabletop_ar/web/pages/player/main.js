@@ -45,6 +45,7 @@ function renderGame(game) {
   byId("flag").style.background = game.colour;
   say(byId("side"), game.side);
   say(byId("clock"), game.clock || game.name);
+  byId("ready").hidden = game.over;
   byId("ready").setAttribute("aria-pressed", game.ready);
   fill(byId("ready"), game.ready && icon("tick"), "Ready");
   renderPlacement(game.placements);

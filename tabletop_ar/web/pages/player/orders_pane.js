@@ -31,7 +31,9 @@ export function renderOrders() {
     game.waiting.length > 0 && element("h3", {}, "Waiting for the referee"),
     game.waiting.map((order) => element("p.notice", {}, order)),
     element("h3", {}, "Orders", element("span.muted", {}, seat.approval && "the referee approves each")),
-    element("div.chips", {}, game.actions.map((action) => button(action.label, () => openForm(action.name), ".live"))),
+    game.over
+      ? element("p.muted", {}, "The game is over, unless the referee chooses Play on.")
+      : element("div.chips", {}, game.actions.map((action) => button(action.label, () => openForm(action.name), ".live"))),
   );
   fill(
     byId("decisions"),
