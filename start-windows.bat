@@ -9,8 +9,7 @@ rem Each is tried, since Windows has a "python" that only advertises its Store.
 rem Any Python from 3.7 can run start.py, which then looks for a supported one.
 for %%P in (py python python3) do (
     set "PYTHON=%%P"
-    call %%P -c "import sys; sys.exit(sys.hexversion < 0x3070000)" >nul 2>&1
-    if not errorlevel 1 goto run
+    call %%P -c "import sys; sys.exit(sys.hexversion < 0x3070000)" >nul 2>&1 && goto run
 )
 echo tabletop-ar needs Python 3.11 to 3.14, and none was found.
 echo Install Python 3.14 from python.org, then double-click this file again.
