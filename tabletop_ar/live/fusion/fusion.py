@@ -85,10 +85,9 @@ class Fusion:
                     disputed[cameras].append(piece.name)
             else:
                 track.retract(mistaken)
-                track.miss(self._now, self._left_alone(track))
-                if guesses := [
-                    each for each in seen[piece.id] if not each.sure and each.time > track.placed_at
-                ]:
+                doubts = [each for each in seen[piece.id] if not each.sure and each.time > track.placed_at]
+                track.miss(self._now, self._left_alone(track), gone=any(each.gone for each in doubts))
+                if guesses := [each for each in doubts if not each.gone]:
                     likely[piece.id] = min(guesses, key=lambda each: each.error)
                     track.doubt(piece, likely[piece.id].error)
             if track.fix and _is_news(track, before, piece):

@@ -100,11 +100,14 @@ class Track:
             self.fix, self.measured = replace(before, state="held", correction=True), before.pose
             self._before_look, self._baselines = None, {}
 
-    def miss(self, now: float, left_alone: float) -> None:
-        """No camera sees it, and for `left_alone` seconds none has seen a hand near its place either."""
+    def miss(self, now: float, left_alone: float, gone: bool = False) -> None:
+        """No camera sees it, and for `left_alone` seconds none has seen a hand near its place either.
+
+        If it is known to have `gone`, it is held at once.
+        """
         if self.missed_since is None:
             self.missed_since = now
-        if self.fix and not self.fix.stale and now - self.missed_since >= HOLD_SECONDS:
+        if self.fix and not self.fix.stale and (gone or now - self.missed_since >= HOLD_SECONDS):
             self.fix = Fix(self.fix.piece, self.fix.pose, self.fix.error, "held", left_alone >= STALE_SECONDS)
 
     def doubt(self, piece: Piece, error: float) -> None:

@@ -49,6 +49,8 @@ class LookFollower:
         self._models: dict[str, Model] = {}
         self._first: FirstPicture | None = None
         self._tags_read = 0
+        self._lifted: frozenset[str] = frozenset()
+        """The pieces that no camera saw at the last rest."""
         self._watcher: RestWatcher | None = None
         self._memory: TableMemory | None = None
         self._skipped: _StillFrame | None = None
@@ -80,6 +82,8 @@ class LookFollower:
         watcher.update(request.frame, request.calm, hasty=not request.by_tag)
         untagged = any(model.follows for model in self._models.values())
         news = bool(self._placed) or len(request.by_tag) != self._tags_read
+        if self._memory and self._memory.awaits_word:
+            news |= bool(request.lifted.keys() - self._lifted or self._handed_over())
         if self._first:
             if watcher.still or self._first.has_waited(now):
                 picture = request.frame.picture if request.calm.all() else self._first.picture
@@ -136,9 +140,10 @@ class LookFollower:
             self._skipped = None
             self._note_hands(request, watcher, registration)
             self._take_in(rest, request.layout)
+            self._note_hiding_places(watcher)
             self._take_places(request)
         self._tags, self._tags_read = rest.tags, len(request.by_tag)
-        watcher.mark_judged(rest.time)
+        watcher.mark_judged(rest.time, wholly=not (self._memory and self._memory.unsettled))
         self._report(self._beliefs(request.camera, rest), registration)
 
     def _read(self, request: LookRequest) -> dict[str, PieceObservation]:
@@ -168,16 +173,44 @@ class LookFollower:
         now, lifted = request.frame.time, request.lifted
         hidden = [m for m in self._models.values() if m.silhouette and m.pose and m.hidden]
         pixels = registration.image_from_table(np.reshape([m.pose.at for m in hidden if m.pose], (-1, 2)))
-        for model, stirred in zip(hidden, watcher.stirred(pixels).tolist(), strict=True):
+        for model, stirred in zip(hidden, watcher.swept(pixels).tolist(), strict=True):
             model.touched, model.handled = stirred, model.handled or stirred
+        swept = watcher.swept(self._memory.view.cover) if self._memory else np.zeros(0, bool)
+        for model in self._models.values():
+            if model.silhouette:
+                model.hiding, model.touched = None, model.touched or not model.hidden
+            elif model.hiding is not None:
+                known = 0 < len(swept) == len(model.hiding)
+                model.touched = not known or bool((swept & model.hiding).any())
+        self._lifted = frozenset(lifted)
         latest = max(lifted.values(), default=-math.inf)
         for key, model in self._models.items():
-            out_of_view = bool(model.mask and model.mask.box.empty)
-            model.missed = out_of_view and now - lifted.get(key, -math.inf) < _HANDING_OVER_SECONDS
+            model.missed = model.out_of_view and now - lifted.get(key, -math.inf) < _HANDING_OVER_SECONDS
             model.overtaken = not model.follows and lifted.get(key, -math.inf) < latest - _ONE_HANDFUL_SECONDS
 
+    def _note_hiding_places(self, watcher: RestWatcher) -> None:
+        """A model that has just vanished can only be under cover where the hand went."""
+        assert self._memory
+        swept = watcher.swept(self._memory.view.cover)
+        for model in self._models.values():
+            if model.silhouette is None and self._memory.expects(model):
+                same = model.hiding is not None and len(model.hiding) == len(swept)
+                model.hiding = swept | model.hiding if same and model.hiding is not None else swept
+
+    def _handed_over(self) -> dict[Model, Pose]:
+        """The untagged models beyond this camera's view that another camera has seen move, and where to."""
+        units = ((model, self._units[key]) for key, model in self._models.items() if model.out_of_view)
+        return {
+            model: unit.pose
+            for model, unit in units
+            if model.follows and unit.state == "seen" and unit.pose and model.pose
+            if math.dist(unit.pose.at, model.pose.at) > model.shape.width
+        }
+
     def _take_in(self, rest: _StillFrame, layout: Layout) -> None:
-        told = {}
+        told = self._handed_over()
+        for model in told:
+            model.know(told[model], self._units[model.id].error or 0.0, math.inf)
         for key, model in self._models.items():
             seen = rest.tags.get(key)
             model.tagged = seen is not None
@@ -218,7 +251,7 @@ class LookFollower:
         )
 
     def _beliefs(self, camera: str, rest: _StillFrame) -> dict[str, PieceObservation]:
-        """An observation of each model that is seen or likely; the same one while nothing changes."""
+        """An observation of each model that is seen, likely or gone; the same one while nothing changes."""
         beliefs = {}
         for key, model in self._models.items():
             if key not in rest.tags and (belief := model.belief()):
@@ -226,7 +259,17 @@ class LookFollower:
                 old = self._observations.get(key)
                 same = old and (old.pose, old.error, old.sure) == belief
                 fresh = PieceObservation(camera, key, pose, error, rest.time, "look", sure, model.turn_error)
-                beliefs[key] = old if old and same else fresh
+                beliefs[key] = old if old and same and not old.gone else fresh
+            elif (
+                model.pose
+                and model.follows
+                and not (model.silhouette or model.lost or self._units[key].mount)
+            ):
+                old = self._observations.get(key)
+                fresh = PieceObservation(
+                    camera, key, model.pose, model.error, rest.time, "look", False, gone=True
+                )
+                beliefs[key] = old if old and old.gone else fresh
         return beliefs
 
     def _report(self, observations: dict[str, PieceObservation], registration: Registration | None) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tabletop_ar.table.pieces import Unit
-from tabletop_ar.table.pose import Pose
+from tabletop_ar.table.pose import Flags, Pose
 from tabletop_ar.vision.look.imaging.boxes import Box, Patch
 from tabletop_ar.vision.look.imaging.colours import ColourHistogram
 from tabletop_ar.vision.look.imaging.silhouette import ModelShape, Silhouette
@@ -55,7 +55,11 @@ class Model:
     vouched_for: bool = False
     """The referee has said where it is, during this game."""
     touched: bool = True
-    """Something has moved over it since the last picture, as far as is known."""
+    """Something has moved over it, or over where it may be hiding, since the last picture."""
+    hiding: Flags | None = None
+    """Once it is lifted: which of the viewpoint's covered points a hand passed, and may have left it at."""
+    former: Silhouette | None = None
+    """Where it stood hidden, while it is in doubt whether it or a rival has come out."""
     handled: bool = False
     """A hand has been over it while it was hidden."""
     lifted_in: int = 0
@@ -103,6 +107,15 @@ class Model:
     @property
     def sure(self) -> bool:
         return not (self.doubted or self.rivals)
+
+    @property
+    def announced(self) -> bool:
+        """The referee or another camera has said that it is on its way."""
+        return self.awaited or self.missed
+
+    @property
+    def out_of_view(self) -> bool:
+        return bool(self.mask and self.mask.box.empty)
 
     def is_like(self, other: "Model") -> bool:
         return (self.kind, self.squad) == (other.kind, other.squad)

@@ -1,12 +1,14 @@
 """The table when last at rest: its picture, the ground under the models, and each kind's colours."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from tabletop_ar.table.pose import Pose
 from tabletop_ar.vision.frames import Pixels
+from tabletop_ar.vision.look.heights import FittedHeights
 from tabletop_ar.vision.look.imaging.boxes import Box, Map, Patch
 from tabletop_ar.vision.look.imaging.colours import ColourDensity, ColourHistogram, Sample
 from tabletop_ar.vision.look.imaging.difference import Noise
@@ -25,12 +27,23 @@ _DISTINCT, _CAMOUFLAGE = 4.0, 1.5
 _PLAIN = 0.3
 _SUREST = 0.92
 _LEARNING_ROUNDS = 3
+# So many tagged models of a kind are enough to learn its colours from.
+_EXAMPLES = 4
+
+
+class Light(NamedTuple):
+    """The part of a reference that depends on how the table is lit."""
+
+    picture: Pixels
+    ground: Pixels
+    all_ground: ColourHistogram
+    colours: dict[Kind, ColourHistogram]
 
 
 class Reference:
     """The picture that later ones are compared with, and the models that stand in it.
 
-    Its picture is in the working pixels of `view`, and keeps the light that it was first taken in.
+    Its picture is in the working pixels of `view`, and keeps its exposure until the light changes.
     """
 
     def __init__(
@@ -41,6 +54,7 @@ class Reference:
         """The number of the latest handful of models to be lifted."""
         self._colours: dict[Kind, ColourHistogram] = {}
         self._likenesses: dict[Kind, list[float]] = {}
+        self.heights = FittedHeights()
         self._told_apart: set[Kind] = set()
         self._palettes: dict[Kind, ColourDensity] = {}
         for model in models.values():
@@ -51,11 +65,10 @@ class Reference:
         self._ground = picture.copy()
         self._known = self._clear(view.box).view(np.uint8)
         """Non-zero where the ground has been seen."""
-        step = max(round(np.sqrt(picture.size / 3 / 20_000)), 1)
-        sparse = np.s_[::step, ::step]
-        weights = (self._known & view.on_table)[sparse].astype(np.float32)
-        self._all_ground = ColourHistogram.of(Sample.of(picture, view.box)[sparse], weights)
-        self.introduce(self.standing)
+        self._all_ground = self._ground_colours()
+        self._unstudied = {model for model in self.standing if model.tagged}
+        """Models whose tags are read. Their look is learnt only once it is needed."""
+        self.introduce([model for model in self.standing if not model.tagged])
 
     @property
     def standing(self) -> list[Model]:
@@ -82,7 +95,10 @@ class Reference:
         if not own or kind not in self._colours:
             return self.palette(kind)
         together = sum(own[1:], own[0])
-        return ColourDensity(together + self._colours[kind].at_most(max(2 * together.total, 300)))
+        together += self._colours[kind].at_most(max(2 * together.total, 300))
+        # One army is painted much alike, and its other models have been seen in other light.
+        friends = [each for other, each in self._colours.items() if other.side == kind.side]
+        return ColourDensity(together + sum(friends[1:], friends[0]).at_most(together.total / 4))
 
     def knows(self, kind: Kind) -> bool:
         """Whether enough of this kind has been seen to tell its colours."""
@@ -107,15 +123,14 @@ class Reference:
         """The colours of the ground: half those in and round a box, and half those of the whole table."""
         box = box.grown(self.view.base_pixels / 4).overlap(self.view.box)
         step = max(round(np.sqrt(np.prod(box.shape) / 1500)), 1)
-        sparse = np.s_[::step, ::step]
-        known = self._known[box.within()][sparse].astype(np.float32)
-        near = ColourHistogram.of(Sample.of(self._ground, box)[sparse], known)
+        known = self._known[box.within()][::step, ::step].astype(np.float32)
+        near = ColourHistogram.of(Sample.thinned(self._ground[box.within()], step), known)
         return ColourDensity(near + self._all_ground.at_most(max(near.total, 100) / 2))
 
     def bare_density(self, sample: Sample, box: Box, ground: ColourDensity, noise: Noise) -> Map:
         """The density of each pixel if it shows the ground there."""
         general = ground.density(sample)
-        same = noise.sameness(sample, Sample.of(self._ground, box))
+        same = noise.sameness(sample, Sample.of(self._ground, box))[1]
         return general + np.float32(0.8) * self._known[box.within()] * (same - general)
 
     def take(self, picture: Pixels, where: Pixels) -> None:
@@ -128,14 +143,54 @@ class Reference:
     def relight(self, change: Callable[[Pixels], Pixels]) -> None:
         self.picture, self._ground = change(self.picture), change(self._ground)
 
+    def light(self) -> Light:
+        """All that `relight` and `relearn` change."""
+        return Light(self.picture, self._ground, self._all_ground, dict(self._colours))
+
+    def restore(self, light: Light) -> None:
+        self.picture, self._ground, self._all_ground, self._colours = light
+        self._palettes = {}
+
+    def relearn(self, picture: Pixels, moved: Container[Model]) -> None:
+        """Learns each kind's colours afresh from a picture in other light, where most have stayed put."""
+        self._all_ground = self._ground_colours()
+        seen: dict[Kind, list[ColourHistogram]] = {}
+        for model in self.standing:
+            assert model.mask and model.silhouette
+            if not (model.hidden or model.covered or model in moved or (box := model.mask.box).empty):
+                zones = model.silhouette.zones.over(box)
+                colours = ColourHistogram.of(Sample.of(picture, box), model.mask.values**2, zones)
+                seen.setdefault(model.kind, []).append(colours)
+        for kind, own in seen.items():
+            # The former colours keep a say, since the only model of a kind may be the one that has gone.
+            if kind in self._colours:
+                self._colours[kind] = self._colours[kind].at_most(own[0].total)
+            self.remember(kind, sum(own[1:], own[0]))
+
+    def _ground_colours(self) -> ColourHistogram:
+        step = max(round(np.sqrt(self._known.size / 20_000)), 1)
+        weights = (self._known & self.view.on_table)[::step, ::step].astype(np.float32)
+        return ColourHistogram.of(Sample.thinned(self._ground, step), weights)
+
     def introduce(self, models: Sequence[Model]) -> None:
         """Learns the look of models that were said to stand where they do, and were not seen to arrive."""
         before = dict(self._colours)
+        self._unstudied.difference_update(models)
         self._forget_ground_under(models)
         self._learn(models, before)
         if centred := [model for model in models if not model.tagged and self._centre(model)]:
             self._forget_ground_under(centred)
             self._learn(models, before)
+
+    def catch_up(self) -> None:
+        """Learns the look of models whose tags can no longer be read, from the picture in which they were."""
+        self._unstudied = {model for model in self._unstudied if model.silhouette and model.id in self.models}
+        needed = [model for model in self.standing if model in self._unstudied and not model.tagged]
+        strangers = {m.kind for m in self.models.values() if m.pose and not (m.tagged or self.knows(m.kind))}
+        for kind in strangers:
+            needed += [m for m in self.standing if m.kind == kind and m.tagged][:_EXAMPLES]
+        self._unstudied.difference_update(needed)
+        self._learn(needed, dict(self._colours))
 
     def _forget_ground_under(self, models: Sequence[Model]) -> None:
         """What was taken for the ground there may have been the model itself."""
@@ -164,7 +219,10 @@ class Reference:
 
     def study(self, model: Model) -> None:
         """Works out afresh which pixels are a model's, after the picture has changed round it."""
-        if model.mask and not model.mask.box.empty:
+        if model.tagged:
+            self._unstudied.add(model)
+        elif model.mask and not model.mask.box.empty:
+            self._unstudied.discard(model)
             self._study(model, *self._ground_density(model))
             self._make_portrait(model)
 

@@ -56,6 +56,8 @@ class RestWatcher:
         """Nothing is moving over the table."""
         self._stirred = self._table.copy()
         """Cells that have moved since they were last judged."""
+        self._swept = np.zeros(shape, bool)
+        """Cells that were judged while hands were still busy."""
         self._calmed, self._calmed_at = 0, frame.time
         self._judged_at = self._busy_since = self._all_calm_at = frame.time
         self._calm_at = np.full(shape, frame.time)
@@ -87,13 +89,19 @@ class RestWatcher:
         lull = now - self._calmed_at >= _LULL_SECONDS and waited >= _SHORTEST_WAIT
         return self._calmed > 0 and (lull or waited >= _LONGEST_WAIT)
 
-    def mark_judged(self, now: float) -> None:
+    def mark_judged(self, now: float, wholly: bool) -> None:
+        """Not `wholly` if something was left to be settled later."""
+        self._swept = (self._swept | self._stirred) & (not (self.still and wholly))
         self._stirred &= self.moving
         self._judged_at, self._calmed = now, 0
 
     def stirred(self, pixels: Floats) -> Flags:
         """Whether anything has moved at each pixel of the whole picture since it was last judged."""
         return cast(Flags, self._stirred[self._cells(pixels)])
+
+    def swept(self, pixels: Floats) -> Flags:
+        """Likewise, but since the whole table was last judged at rest."""
+        return cast(Flags, (self._stirred | self._swept)[self._cells(pixels)])
 
     def seconds_moving(self, pixels: Floats, now: float) -> Floats:
         """For how long something has been moving without a break at each pixel."""

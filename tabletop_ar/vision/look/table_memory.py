@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,32 +12,41 @@ from tabletop_ar.table.pose import Flags, Pose
 from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Picture, Pixels
 from tabletop_ar.vision.look.imaging.boxes import Box, Patch
-from tabletop_ar.vision.look.imaging.difference import Difference, Noise
+from tabletop_ar.vision.look.imaging.comparison import Comparison
+from tabletop_ar.vision.look.imaging.difference import Difference
 from tabletop_ar.vision.look.imaging.silhouette import FRINGE
-from tabletop_ar.vision.look.imaging.steadying import LightingChange, Steadier, exposed_as
+from tabletop_ar.vision.look.imaging.steadying import Steadier
 from tabletop_ar.vision.look.imaging.viewpoint import Viewpoint
 from tabletop_ar.vision.look.models import Model
 from tabletop_ar.vision.look.moves.candidates import MoveCandidates
-from tabletop_ar.vision.look.moves.evidence import Arrival
-from tabletop_ar.vision.look.moves.fitting import collide
+from tabletop_ar.vision.look.moves.glimpses import Glimpses
+from tabletop_ar.vision.look.moves.other_light import cautious, is_clear, shows_other_light
 from tabletop_ar.vision.look.moves.outcomes import ModelOutcome, outcomes_of
 from tabletop_ar.vision.look.reference import Reference
+from tabletop_ar.vision.look.settling import PLAINLY_SHOWING, Settler
 
 # Something large that reaches in from outside and lies still for this many seconds is no arm.
 _ARM_SECONDS = 8.0
 # A model is covered when this share of it is, and the table is busy when this share of it is.
 _COVERED, _BUSY = 0.15, 0.004
-# The share of a broad shadow that the reference takes on each time, so that it follows the room's light.
-_RELIGHTING = 0.4
-# A picture this many times darker than the reference shows nothing; this many either way, too little.
-_DARK, _OTHER_LIGHT = 4.0, 1.8
 # With this share of the table changed, it is another table, or seen from another place.
 _UPHEAVAL = 0.45
-# A model that may have gone is believed to have stayed if this much of what showed of it still does.
-_STILL_SHOWING = 0.6
-_PLAINLY_SHOWING = 0.7
-_TAB_DEGREES = 25.0
-_MOST_TRACES = 3
+# A picture this many times darker than the reference shows nothing; this many either way, it is other light.
+_DARK, _OTHER_EXPOSURE = 4.0, 1.8
+# So it is if it differs by this many levels all over, and by this many times as much as noise alone makes.
+_OTHER_LEVELS, _OVER_GRAIN = 6.0, 1.6
+# Other light is often a player leaning over, so the former is given this many seconds to come back.
+_LEANING_SECONDS = 3.0
+# Another camera has this many seconds to miss a model that has turned up here.
+_WORD_SECONDS = 1.4
+
+
+class _OtherLight(NamedTuple):
+    """The latest picture whose light was not the reference's, and since when that has been so."""
+
+    picture: Pixels
+    moving: Pixels
+    since: float
 
 
 class TableMemory:
@@ -54,23 +64,38 @@ class TableMemory:
         self.view = Viewpoint(registration, layout.size, layout.terrain, [m.shape for m in models.values()])
         self._steadier = Steadier(self.view, picture)
         self.reference = Reference(self.view, self._steadier.first, models, standing)
-        self._busy_since = self._arms_since = math.inf
+        self._busy_since = self._arms_since = self._stranger_since = math.inf
+        self.awaits_word = False
+        """A model has come into view, and another camera may be about to say which one it has lost."""
         self._arms = np.zeros(self.view.box.shape, np.uint8)
         self._worn_out = False
+        self._settler = Settler(self.reference)
+        self._other_light: _OtherLight | None = None
+        self._grain = 0.0
+        """By how many levels two pictures of the very same thing have been found to differ."""
         for model in standing:
             if not model.tagged:
-                self._allow_for_click(model)
+                self._settler.allow_for_click(model)
 
     def suits(self, models: Iterable[Model]) -> bool:
-        """False once it must be started afresh: for other light, another view, or much smaller models."""
+        """False once it must be started afresh: for another table or view, or much smaller models."""
         narrowest = float(np.percentile([model.shape.width for model in models], 25))
         return not self._worn_out and narrowest > 0.7 * self.view.narrowest
+
+    @property
+    def unsettled(self) -> bool:
+        """Whether some of the last picture waits for an arm to go, for the light, or for another camera."""
+        return self._busy_since < math.inf or self._other_light is not None or self.awaits_word
 
     def expects(self, model: Model) -> bool:
         """Whether a model has only just been lifted, or could not be judged, so is looked for next."""
         return model.covered or bool(
             model.pose and not model.silhouette and model.lifted_in >= self.reference.handful
         )
+
+    def place(self, poses: Mapping[Model, Pose | None]) -> None:
+        """Puts models where they are known to stand, or with None takes them off the table."""
+        self._settler.place(poses)
 
     def look(
         self,
@@ -85,86 +110,146 @@ class TableMemory:
         view, reference = self.view, self.reference
         if tuple(terrain) != view.terrain:
             view.set_terrain(terrain)
+        reference.catch_up()
         framed = self._steadier.steadied(picture, registration)
+        motion = self._steadier.cells_framed(moving, picture)
         self._worn_out = self._steadier.remeasured
-        new, brighter = exposed_as(framed, reference.picture)
-        shading = LightingChange(new, reference.picture, view.base_pixels)
-        new = shading.undone(new)
-        noise = Noise.between(new, reference.picture, view.on_table)
-        difference = Difference(new, reference.picture, noise, view.base_pixels)
-        covered = self._covered(difference, self._steadier.cells_framed(moving, picture), now)
-        if brighter < 1 / _DARK or difference.share_of(view.on_table) > _UPHEAVAL:
-            covered[:] = 1
-            self._worn_out |= brighter >= 1 / _DARK and now - self._busy_since > _ARM_SECONDS
+        comparison, outcomes = Comparison(framed, reference.picture, view), []
+        waiting, self._other_light = self._other_light, None
+        if waiting and self._has_stayed(waiting, framed, comparison):
+            outcomes, waiting = self._in_other_light(waiting.picture, waiting.moving, now, {}) or [], None
+            comparison = Comparison(framed, reference.picture, view)
+        since = waiting.since if waiting else now
+        # Only untagged models have the table looked at again unprompted.
+        untagged = any(model.follows for model in reference.models.values())
+        may_wait = untagged and not told and now - since < _LEANING_SECONDS
+        later = self._in_this_light(comparison, motion, now, told)
+        if later is None:
+            later = self._in_other_light(framed, motion, now, told, may_wait)
+        if later is None:
+            self._other_light = _OtherLight(framed.copy(), motion, since)
+        return outcomes + (later or [])
+
+    def _has_stayed(self, other: _OtherLight, framed: Pixels, comparison: Comparison) -> bool:
+        """Whether a later picture has the other light too, and something has been moved in it since."""
+        since = Comparison(framed, other.picture, self.view)
+        if not since.difference.spots(self.view.on_table):
+            self._grain = since.noise.brightness
+            return False
+        return since.noise.brightness < 0.7 * comparison.noise.brightness
+
+    def _in_this_light(
+        self, comparison: Comparison, moving: Pixels, now: float, told: Mapping[Model, Pose]
+    ) -> list[ModelOutcome] | None:
+        """Judges and settles a picture; or if its light is too unlike the reference's, returns None."""
+        brighter = comparison.exposure.brighter
+        if brighter >= 1 / _DARK and (
+            comparison.noise.brightness > max(_OTHER_LEVELS, _OVER_GRAIN * self._grain)
+            or not 1 / _OTHER_EXPOSURE < brighter < _OTHER_EXPOSURE
+        ):
+            return None
+        found, covered, busy = self._candidates(comparison, moving, now, told)
+        outcomes = outcomes_of(found)
+        if shows_other_light(found, outcomes):
+            return None
+        if now - self._arms_since >= _ARM_SECONDS and self._arms.any() and not is_clear(found, outcomes):
+            outcomes = cautious(found)  # what has lain still for so long may yet be an arm
+        stranger = self._shows_a_stranger(found.spots, outcomes, told)
+        self._stranger_since = min(self._stranger_since, now) if stranger else math.inf
+        self.awaits_word = 0 <= now - self._stranger_since < _WORD_SECONDS
+        if self.awaits_word or (busy and now - self._busy_since < _ARM_SECONDS):
+            self._settler.settle_plain_moves(comparison.new, covered, outcomes, told)
+        elif found.spots or told:
+            if not busy:
+                # With the room's shadows as they now are, the next picture needs least correcting.
+                self.reference.relight(lambda pixels: comparison.lighting.undone(pixels, -1))
+            picture = comparison.new if busy else comparison.exposed
+            self._settler.settle(picture, 1 - covered, outcomes, told, found.spots)
+        return outcomes
+
+    def _shows_a_stranger(
+        self, spots: Sequence[Box], outcomes: Sequence[ModelOutcome], told: Mapping[Model, Pose]
+    ) -> bool:
+        """Whether something has appeared that may be an untagged model from beyond this camera's view."""
+        if not any(
+            model.follows and model.out_of_view and not model.lost for model in self.reference.standing
+        ):
+            return False
+        known = [each for each in outcomes if each.model.missed or not each.model.out_of_view]
+        silhouettes = [self.view.silhouette(model.shape, pose) for model, pose in told.items()]
+        silhouettes += [each.arrival.silhouette for each in known if each.arrival and each.plain]
+        silhouettes += [m.silhouette for m in (*told, *(each.model for each in known)) if m.silhouette]
+        large = (spot for spot in spots if min(spot.shape) > self.view.base_pixels / 2)
+        return any(not any(spot.meets(each.box) for each in silhouettes) for spot in large)
+
+    def _in_other_light(
+        self, framed: Pixels, moving: Pixels, now: float, told: Mapping[Model, Pose], may_wait: bool = False
+    ) -> list[ModelOutcome] | None:
+        """Makes a picture's light the reference's. Returns None instead if it is better to wait."""
+        view, reference = self.view, self.reference
+        former = reference.light()
+        reference.relight(Comparison(reference.picture, framed, view).relit)
+        reference.relearn(framed, told)
+        found, covered, _ = self._candidates(Comparison(framed, reference.picture, view), moving, now, told)
+        if covered.all():
+            reference.restore(former)
+            self._settler.settle_plain_moves(framed, covered, [], told)
+            return []
+        outcomes = (
+            outcomes_of(found)
+            if any(each.score > 0 for each in found.suspects.values()) or not may_wait
+            else []
+        )
+        if not is_clear(found, outcomes):
+            if may_wait:
+                reference.restore(former)
+                for model, suspect in found.suspects.items():
+                    model.covered |= suspect.score > 0
+                return None
+            outcomes = cautious(found)
+        # Any model may have gone unnoticed, so each must still show.
+        judged = {*told, *(each.model for each in outcomes)}
+        others = [m for m in reference.standing if not (m in judged or m.covered or m.hidden or m.tagged)]
+        stayed = [ModelOutcome(model, left=False, plain=False) for model in others]
+        self._settler.settle(framed, 1 - covered, outcomes + stayed, told, [view.box])
+        return outcomes
+
+    def _candidates(
+        self, comparison: Comparison, moving: Pixels, now: float, told: Mapping[Model, Pose]
+    ) -> tuple[MoveCandidates, Pixels, bool]:
+        """What may have happened, where the table cannot be judged, and whether an arm is over it."""
+        view, reference, difference = self.view, self.reference, comparison.difference
+        dark = comparison.exposure.brighter < 1 / _DARK
+        if dark or difference.share_of(view.on_table) > _UPHEAVAL:
+            covered = np.ones_like(moving)
+            self._worn_out |= not dark and now - self._busy_since > _ARM_SECONDS
+        else:
+            largest = max((m.silhouette.area for m in reference.standing if m.silhouette), default=0.0)
+            arms, withdrawn = difference.arms(moving, view.on_table, view.narrowest, largest)
+            covered = self._covered(arms, moving, now)
+            if withdrawn.any():
+                self._settler.uncover(comparison.new, withdrawn)
+                difference = Difference(comparison.new, reference.picture, comparison.noise, view.base_pixels)
         for model in reference.standing:
             assert model.mask
             under = model.mask.values * covered[model.mask.box.within()]
             model.covered = bool(under.sum() > _COVERED * model.mask.values.sum())
-        busy = np.count_nonzero(covered & view.on_table) > _BUSY * np.count_nonzero(view.on_table)
+        busy = bool(np.count_nonzero(covered & view.on_table) > _BUSY * np.count_nonzero(view.on_table))
         self._busy_since = min(self._busy_since, now) if busy else math.inf
         spots = difference.spots(view.on_table & (1 - covered))
+        if spots:
+            self._settler.undo_wrong_guesses(Glimpses(reference, comparison.new, comparison.noise, spots))
         spots += self._spots_of_screened_models(difference, spots)
         for model in reference.models.values():
             model.traces = () if model.silhouette else model.traces
             model.retraced = any(
                 difference.stirs(Patch(box, np.ones(box.shape, bool))) for box in model.traces
             )
-        outcomes = outcomes_of(MoveCandidates(reference, new, noise, covered, spots, told))
-        if busy and now - self._busy_since < _ARM_SECONDS:
-            self._settle_plain_moves(new, covered, outcomes, told)
-        elif spots or told:
-            self._settle(new, 1 - covered, outcomes, told, spots)
-            if not busy:
-                reference.relight(lambda pixels: shading.undone(pixels, -_RELIGHTING))
-        self._worn_out |= not busy and not 1 / _OTHER_LIGHT < brighter < _OTHER_LIGHT
-        return outcomes
-
-    def place(self, poses: Mapping[Model, Pose | None]) -> None:
-        """Puts models where they are known to stand, or with None takes them off the table."""
-        reference = self.reference
-        for model, pose in poses.items():
-            if pose:
-                self._stand_surely(model, pose)
-                model.know(pose, 0.0, 0.0)
-            else:
-                reference.lift(model)
-                model.pose = None
-        placed = [model for model, pose in poses.items() if pose]
-        reference.introduce(placed)
-        for model in placed:
-            self._allow_for_click(model)
-
-    def _stand_surely(self, model: Model, pose: Pose) -> None:
-        """Stands a model where a tag or the referee says. One that was only guessed there must give way."""
-        reference, former = self.reference, model.silhouette and model.silhouette.pose
-        reference.lift(model)
-        for other in reference.standing:
-            guessed = other.awaited or not other.sure
-            if other.pose and guessed and collide(model.shape, pose, other.shape, other.pose):
-                reference.lift(other)
-                if other.awaited:
-                    other.pose = None
-                elif former and model.id in other.rivals:
-                    # The two were mistaken for each other.
-                    other.pose = former
-                    reference.stand(other, former)
-                    reference.study(other)
-        reference.stand(model, pose)
-        self._rule_out(model)
-
-    def _rule_out(self, model: Model) -> None:
-        """Removes a model whose place is sure from the others' lists of who they might be."""
-        for other in self.reference.models.values():
-            other.rivals.discard(model.id)
-
-    def _allow_for_click(self, model: Model) -> None:
-        """A place given by eye gives way to where the model fits if that is plain; else its error grows."""
-        assert model.pose and model.silhouette
-        if model.showing > _PLAINLY_SHOWING:
-            model.pose = model.silhouette.pose
-        off = math.dist(model.pose.at, model.silhouette.pose.at)
-        fit = (0.14 if model.showing > _PLAINLY_SHOWING else 0.2) * model.shape.width
-        model.error = off + self.view.error(model.shape, model.pose, fit)
+        return (
+            MoveCandidates(reference, comparison.new, comparison.noise, covered, spots, told),
+            covered,
+            busy,
+        )
 
     def _spots_of_screened_models(self, difference: Difference, spots: Sequence[Box]) -> list[Box]:
         """Spots for the models of which so little shows that their going would make none."""
@@ -172,147 +257,14 @@ class TableMemory:
         for model in self.reference.standing if spots else ():
             assert model.silhouette and model.mask
             box = model.mask.box
-            if model.screened and model.showing < _PLAINLY_SHOWING and not (box.empty or model.tagged):
+            if model.screened and model.showing < PLAINLY_SHOWING and not (box.empty or model.tagged):
                 outline = Patch(box, model.silhouette.zones.over(box) > FRINGE)
                 if not any(box.meets(spot) for spot in spots) and difference.stirs(outline):
                     boxes.append(box.grown(-min(box.shape) / 3))
         return boxes
 
-    def _covered(self, difference: Difference, moving: Pixels, now: float) -> Pixels:
+    def _covered(self, arms: Pixels, moving: Pixels, now: float) -> Pixels:
         """Where the table cannot be judged."""
-        largest = max((m.silhouette.area for m in self.reference.standing if m.silhouette), default=0.0)
-        arms = difference.arms(moving, self.view.on_table, self.view.narrowest, largest)
         if np.count_nonzero(arms & self._arms) <= 0.7 * np.count_nonzero(arms | self._arms):
             self._arms, self._arms_since = arms, now
         return moving | arms if now - self._arms_since < _ARM_SECONDS else moving
-
-    def _settle_plain_moves(
-        self, new: Pixels, covered: Pixels, outcomes: Sequence[ModelOutcome], told: Mapping[Model, Pose]
-    ) -> None:
-        """With an arm over the table, takes in only what is sure. The rest waits for it to go."""
-        # One that was lifted earlier must not claim the arrival of another whose going the arm hides.
-        unjudged = {model.kind for model in self.reference.standing if model.covered}
-        plain = [outcome for outcome in outcomes if outcome.arrival and outcome.sure and outcome.seen_to_go]
-        plain = [
-            outcome for outcome in plain if outcome.model.silhouette or outcome.model.kind not in unjudged
-        ]
-        waiting = [outcome.model for outcome in outcomes if outcome not in plain and outcome.model.silhouette]
-        places = [outcome.model.silhouette for outcome in plain]
-        places += [outcome.arrival.silhouette for outcome in plain if outcome.arrival]
-        # A model that has taken another's place must wait for that one's fate to be settled too.
-        if any(
-            m.silhouette and each and m.silhouette.box.meets(each.box) for m in waiting for each in places
-        ):
-            plain, places, waiting = [], [], waiting + [each.model for each in plain if each.model.silhouette]
-        for model in waiting:
-            model.covered = True
-        places += [model.silhouette for model in told]
-        places += [self.view.silhouette(model.shape, pose) for model, pose in told.items()]
-        boxes = [
-            each.box.grown(0.2 * self.view.base_pixels).overlap(self.view.box) for each in places if each
-        ]
-        where = np.zeros_like(covered)
-        for box in boxes:
-            where[box.within()] = 1
-        if boxes:
-            self._settle(new, where & (1 - covered), plain, told, boxes)
-
-    def _settle(
-        self,
-        new: Pixels,
-        where: Pixels,
-        outcomes: Sequence[ModelOutcome],
-        told: Mapping[Model, Pose],
-        spots: Sequence[Box],
-    ) -> None:
-        """Takes the new picture into the reference where `where` is non-zero, and moves the models."""
-        reference = self.reference
-        if told or any(each.left and each.model.silhouette and each.seen_to_go for each in outcomes):
-            self.reference.handful += 1
-        for model in reference.models.values():
-            box = model.likely and self.view.silhouette(model.shape, model.likely).box
-            if box and any(box.meets(spot) for spot in spots):
-                model.likely = None  # whatever was taken for it has gone
-        traces = self._traces(outcomes, told, spots)
-        for outcome in outcomes:
-            self._apply(
-                outcome, new, [each.arrival for each in outcomes if each.arrival and each is not outcome]
-            )
-            model = outcome.model
-            if outcome.left and not (outcome.arrival or model.ousted) and model.pose:
-                model.traces = traces
-                if len(traces) == 1:
-                    middle = np.reshape(traces[0], (2, 2)).mean(axis=0)
-                    model.likely = Pose(*self.view.place(middle), model.pose.heading)
-        for model, pose in told.items():
-            self._stand_surely(model, pose)
-        for model in reference.models.values():
-            if model.tagged:
-                self._rule_out(model)
-        reference.take(new, where)
-        in_doubt = {each.model: each.model.showing for each in outcomes if not each.left}
-        moved = {*told, *(outcome.model for outcome in outcomes)}
-        reference.introduce([model for model in told if not reference.knows(model.kind)])
-        for model in reference.standing:
-            assert model.mask
-            if not model.covered and (model in moved or any(model.mask.box.meets(spot) for spot in spots)):
-                reference.study(model)
-        for model, showed in in_doubt.items():
-            model.doubted |= model.hidden or model.showing < _STILL_SHOWING * showed
-
-    def _traces(
-        self, outcomes: Sequence[ModelOutcome], told: Mapping[Model, Pose], spots: Sequence[Box]
-    ) -> tuple[Box, ...]:
-        """The few small spots under cover that no model's going or coming accounts for."""
-        view = self.view
-        known = [model.silhouette for model in (*told, *(outcome.model for outcome in outcomes))]
-        known += [outcome.arrival.silhouette for outcome in outcomes if outcome.arrival]
-        known += [view.silhouette(model.shape, pose) for model, pose in told.items()]
-        near = [each.box.grown(view.base_pixels / 2) for each in known if each]
-        traces = tuple(
-            spot
-            for spot in spots
-            if max(spot.shape) < 1.5 * view.base_pixels
-            and view.openness[spot.grown(view.base_pixels / 2).overlap(view.box).within()].min() < 1
-            and not any(spot.meets(box) for box in near)
-        )
-        return traces if len(traces) <= _MOST_TRACES else ()
-
-    def _apply(self, outcome: ModelOutcome, new: Pixels, others: Sequence[Arrival]) -> None:
-        model, arrival = outcome.model, outcome.arrival
-        on_table = arrival is not None and self.view.holds(arrival.silhouette.pose.at)
-        model.likely = None
-        if arrival and on_table and (outcome.plain or outcome.seen_to_go):
-            self._arrive(outcome, arrival, new)
-        elif arrival and not outcome.seen_to_go:
-            model.likely, model.doubted = arrival.silhouette.pose if on_table else None, True
-        elif outcome.left:
-            assert model.pose
-            taken = any(
-                collide(model.shape, model.pose, each.kind.shape, each.silhouette.pose) for each in others
-            )
-            self.reference.lift(model)
-            model.lifted_in, model.ousted = self.reference.handful, taken or arrival is not None
-
-    def _arrive(self, outcome: ModelOutcome, arrival: Arrival, new: Pixels) -> None:
-        model, fitted = outcome.model, arrival.silhouette.pose
-        heading, turn_error = fitted.heading, _TAB_DEGREES
-        if not outcome.shows_tab:
-            heading, turn_error = (
-                (model.pose if model.pose and model.shape.base.round else fitted).heading,
-                math.inf,
-            )
-            if model.portrait:
-                heading, turn_error = model.portrait.heading(new, self.view, fitted)
-            # A turn is measured from the last heading. An oblong base always gives its line.
-            turn_error = min(max(turn_error, model.turn_error), math.inf if model.shape.base.round else 180.0)
-        pose = Pose(*fitted.at, heading)
-        self.reference.stand(model, pose, arrival.silhouette.shape)
-        model.pose, model.turn_error = pose, turn_error
-        model.error = self.view.error(model.shape, pose, arrival.error)
-        model.rivals |= outcome.rivals
-        model.doubted, model.ousted, model.handled, model.vouched_for = not outcome.plain, False, False, False
-        if model.sure:
-            self._rule_out(model)
-        if outcome.sure and outcome.colours:
-            self.reference.remember(model.kind, outcome.colours, outcome.likeness)

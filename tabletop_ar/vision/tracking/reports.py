@@ -49,6 +49,8 @@ class PieceObservation:
     """False means only that it is likely here: the piece is held, and the referee can be asked."""
     turn_error: float = 0.0
     """Degrees within which the heading is right; infinite if the heading says nothing."""
+    gone: bool = False
+    """Its model was seen to leave this place, and no other is likely. It is not `sure`."""
 
 
 @dataclass(frozen=True)

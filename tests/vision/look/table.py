@@ -12,6 +12,7 @@ from tabletop_ar.scenario.model import Camera, Scenario
 from tabletop_ar.table.board import Side
 from tabletop_ar.table.pieces import Mount, Unit
 from tabletop_ar.table.pose import Pose
+from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import DecodedPicture, Frame
 from tabletop_ar.vision.readers.codes import SIZE_IN_CELLS, tag_cells
 from tabletop_ar.vision.readers.stock import SQUARE
@@ -52,10 +53,12 @@ def tree(x, y):
 
 
 class Table:
-    """Change `models`, `things`, `arm`, `light` or `camera`, and the pictures follow."""
+    """Change `models`, `things`, `arm`, `light`, `shadow` or `camera`, and the pictures follow."""
 
     def __init__(self, units, tilt=3.0):
         self.models, self.things, self.arm, self.light = {u.id: u for u in units if u.pose}, [], None, 1.0
+        self.shadow = (0.4, 0.3), 0.2
+        """Where each model's shadow falls, and how deep it is."""
         self.camera = scenes.camera(PIXELS, HEIGHT, tilt, 0.0, SIZE, focus=1.05)
         self._rng, self._drawn = np.random.default_rng(0), (None, None)
         mottle = self._rng.normal(0, 5, (90, 120, 1)) + self._rng.normal(0, 2, (90, 120, 3))
@@ -64,21 +67,24 @@ class Table:
 
     def scenario(self, units, terrain=()):
         """With clicked corners, and nothing printed."""
-        corners = (self.camera.image_from_table(SQUARE * SIZE + np.divide(SIZE, 2)) + 0.5) / PIXELS
         return Scenario(
             rules=("line-of-sight",),
             size=SIZE,
             sides=(Side("Red"), Side("Blue")),
-            cameras=(Camera(height=HEIGHT, corners=tuple(map(tuple, corners.tolist()))),),
+            cameras=(self.settings(),),
             units=tuple(replace(u, pose=None, state="missing") if u.mount else u for u in units),
             terrain=tuple(terrain),
         )
+
+    def settings(self):
+        corners = (self.camera.image_from_table(SQUARE * SIZE + np.divide(SIZE, 2)) + 0.5) / PIXELS
+        return Camera(height=HEIGHT, corners=tuple(map(tuple, corners.tolist())))
 
     def move(self, name, x, y, heading=90.0):
         self.models[name] = replace(self.models[name], pose=Pose(x, y, heading))
 
     def picture(self):
-        state = (dict(self.models), list(self.things), self.arm, self.camera)
+        state = (dict(self.models), list(self.things), self.arm, self.camera, self.shadow)
         if self._drawn[0] != state:
             self._drawn = (state, self._draw())
         x, y = self._rng.integers(20, size=2)
@@ -92,8 +98,8 @@ class Table:
         models = sorted(self.models.values(), key=lambda u: -math.dist(u.pose.at, self.camera.position[:2]))
         for model in models:
             shaded = picture.copy()
-            self._fill(shaded, np.add(model.pose.at, (0.4, 0.3)) + _CIRCLE * 0.4, 0, (0, 0, 0))
-            cv2.addWeighted(picture, 0.8, shaded, 0.2, 0, picture)
+            self._fill(shaded, np.add(model.pose.at, self.shadow[0]) + _CIRCLE * 0.4, 0, (0, 0, 0))
+            cv2.addWeighted(picture, 1 - self.shadow[1], shaded, self.shadow[1], 0, picture)
         for model in models:
             self._paint(picture, model)
         for thing in self.things:
@@ -166,3 +172,31 @@ class Game(Table):
     @property
     def likely(self):
         return {guess.piece: guess.pose.at for guess in self.processor.snapshot().likely}
+
+
+class WideGame(Game):
+    """Under two cameras. The first sees up to 11 in from the left, and the second from 7 in on."""
+
+    def __init__(self, units):
+        Table.__init__(self, units)
+        self.other = Table(units)
+        for table, shift in ((self, -9), (self.other, 9)):
+            camera = table.camera
+            table.camera = Registration.exact(
+                camera.lens, camera.rotation, np.add(camera.position, (shift, 0, 0))
+            )
+        cameras = (self.settings(), self.other.settings())
+        self.session, self._count = Session.start(replace(self.scenario(units), cameras=cameras)), 0
+        shared = SharedTable(self.session)
+        self.processor, self._second = (FrameProcessor(shared, number=number) for number in (0, 1))
+
+    def play(self, seconds=0.4):
+        self.other.models, fixes = self.models, []
+        for _ in range(round(seconds * RATE)):
+            reports = [
+                processor.track(Frame(self._count, self._count / RATE, DecodedPicture(table.picture())))
+                for processor, table in ((self.processor, self), (self._second, self.other))
+            ]
+            fixes += self.processor.table.take([report for report in reports if report])
+            self._count += 1
+        return fixes

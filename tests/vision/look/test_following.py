@@ -190,6 +190,63 @@ def test_with_the_lights_off_all_are_held_and_then_found_again():
     assert all(map(game.is_followed, PLACES))
 
 
+def test_a_model_that_is_seen_to_go_is_held_at_once_and_raises_no_question():
+    game = started()
+    del game.models["Red 1"]
+    game.play()
+    assert game["Red 1"].state == "held" and not game.likely
+
+
+def test_two_put_down_one_behind_the_other_are_both_found():
+    game = started(tilt=40)
+    game.move("Red 1", 9, 6)
+    game.move("Red 2", 9, 7)
+    game.play()
+    straight = game.is_followed("Red 1") and game.is_followed("Red 2")
+    assert straight or (game.is_followed("Red 1", "Red 2") and game.is_followed("Red 2", "Red 1"))
+
+
+def test_a_capture_is_followed_while_an_arm_lies_elsewhere_and_the_captive_is_put_beside_the_table():
+    game = started()
+    game.arm = (15, 4)
+    game.move("Red 1", *PLACES["Blue 1"])
+    game.move("Blue 1", -0.9, 8)
+    game.play(0.6)
+    assert game.is_followed("Red 1") and game["Blue 1"].state == "held"
+
+
+def test_a_game_that_starts_with_an_arm_over_a_model_follows_that_model_next():
+    game = Game()
+    game.arm = (6, 4)
+    game.play()
+    game.arm = None
+    game.play()
+    game.move("Red 2", 15, 5)
+    game.play()
+    assert all(map(game.is_followed, PLACES))
+
+
+def test_another_lamp_moves_nothing_and_moves_made_under_it_are_followed():
+    game = started()
+    game.light, game.shadow = np.linspace(0.35, 0.55, 480)[:, None] * (0.7, 1.0, 1.25), ((-0.8, -0.3), 0.6)
+    game.move("Red 1", 10, 6)
+    game.play(0.6)
+    game.move("Blue 2", 15, 4)
+    game.play(0.6)
+    assert all(map(game.is_followed, PLACES))
+
+
+@pytest.mark.parametrize("leaves, stays", [("Red 1", "Red 2"), ("Red 2", "Red 1")])
+def test_of_two_doubles_under_trees_the_one_whose_sliver_vanishes_has_come_out(leaves, stays):
+    places = {"Red 1": (13, 3), "Red 2": (15, 5.2), "Red 3": (3, 3)}
+    game = Game([figure(name, at) for name, at in places.items()], terrain=[WOOD])
+    game.things = [Thing((x + 0.35, y), 0.74, (30, 80, 30), 0.1) for x, y in list(places.values())[:2]]
+    game.play()
+    game.move(leaves, 8, 8)
+    game.play()
+    assert game.is_followed(leaves) and game.off(stays) < 0.3
+
+
 def test_a_casualty_does_not_take_the_place_of_a_double_whose_going_an_arm_hides():
     game = started()
     del game.models["Red 1"]

@@ -22,6 +22,7 @@ _LEVELS = np.arange(256)
 _BRIGHTNESS_BIN = (np.sqrt((_LEVELS + 10) / 266) - 0.19) / 0.81 * _BINS
 _COLOUR_BIN = (np.arcsinh((_LEVELS - 127.5) / 14) / np.arcsinh(90 / 14) + 1) / 2 * _BINS
 _BIN_OF = [np.clip(bins, 0, _BINS - 1).astype(np.int32) for bins in (_BRIGHTNESS_BIN, _COLOUR_BIN)]
+_CELL_STEPS = (_BIN_OF[0] * _BINS**2, _BIN_OF[1] * _BINS, _BIN_OF[1])
 _WIDTHS = [np.maximum(np.bincount(bins, minlength=_BINS), 1) for bins in _BIN_OF]
 _VOLUMES = np.einsum("i,j,k->ijk", _WIDTHS[0], _WIDTHS[1], _WIDTHS[1]).astype(np.float32).ravel()
 _ROUGHNESS_OF = np.minimum(np.log2(1 + _LEVELS / 4) * 2, ROUGHNESSES - 1).astype(np.uint8)
@@ -54,7 +55,15 @@ class Sample:
     @classmethod
     def of(cls, picture: Pixels, box: Box) -> "Sample":
         pixels = picture[box.within()]
-        contrast = contrast_of(pixels)
+        return cls._from(pixels, contrast_of(pixels))
+
+    @classmethod
+    def thinned(cls, pixels: Pixels, step: int) -> "Sample":
+        """Every so many of the rows and columns."""
+        return cls._from(pixels[::step, ::step], contrast_of(pixels)[::step, ::step])
+
+    @classmethod
+    def _from(cls, pixels: Pixels, contrast: Pixels) -> "Sample":
         colours = pixels.astype(np.float32) - np.array([0, 128, 128], np.float32)
         return cls(colours, contrast.astype(np.float32), _cells(pixels), _ROUGHNESS_OF[contrast])
 
@@ -110,6 +119,10 @@ class ColourDensity:
         self._roughness = np.asarray(0.85 * smoothed + 0.15 / ROUGHNESSES, np.float32)
 
     def density(self, sample: Sample, zones: Pixels | int = 0) -> Map:
+        if isinstance(zones, int):
+            return cast(
+                Map, self._colours[zones].take(sample.cells) * self._roughness[zones].take(sample.roughness)
+            )
         return cast(Map, self._colours[zones, sample.cells] * self._roughness[zones, sample.roughness])
 
 
@@ -125,6 +138,6 @@ def _shares(counts: Map, tally: ColourHistogram) -> Map:
 
 
 def _cells(pixels: Pixels) -> NDArray[np.int32]:
-    brightness, colour = _BIN_OF
-    cells = (brightness[pixels[..., 0]] * _BINS + colour[pixels[..., 1]]) * _BINS + colour[pixels[..., 2]]
+    brightness, red, blue = (steps.take(pixels[..., index]) for index, steps in enumerate(_CELL_STEPS))
+    cells = brightness + red + blue
     return cast(NDArray[np.int32], cells)

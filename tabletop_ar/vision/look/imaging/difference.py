@@ -1,6 +1,7 @@
 """Where two pictures of the table differ by more than noise and shadow, and what is an arm."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -17,9 +18,15 @@ _CHANGED = 3.5
 # Light that falls in and out of shadow changes by about this ratio.
 _SHADOW = 0.14
 _SHADED = 0.12
+# A model's own shadow is often far deeper, and must not be taken for part of it. So many times as common.
+_DEEP_SHADOW, _DEEP = 0.5, 3.0
+# Shade has another tint than light, by this many levels at its darkest.
+_TINTED = 9.0
 # Anything wider than this many bases, and this many inches, may be an arm.
 _ARM_BASES, _ARM_INCHES = 1.9, 1.8
 _ARM_MODELS = 6
+# An arm was in the old picture if it stood out more there, by this logarithm. Colours go in these steps.
+_STOOD_OUT, _STEPS = 0.7, np.array([16, 8, 8])
 _FEW_PIXELS = 2
 
 
@@ -46,8 +53,11 @@ class Noise:
         edge = float(np.percentile(apart[sharp, 0] / contrast[sharp], 70)) if sharp.sum() > 30 else 0.0
         return cls(max(brightness, cls.brightness), max(*colours, cls.colour), min(max(edge, cls.edge), 0.35))
 
-    def sameness(self, new: Sample, old: Sample) -> Map:
-        """The density of each new pixel if it shows what the old one does, perhaps in or out of a shadow."""
+    def sameness(self, new: Sample, old: Sample) -> tuple[Map, Map]:
+        """The density of each new pixel if it shows what the old one does, perhaps in or out of a shadow.
+
+        First allowing for light shadows only, then for deep ones too.
+        """
         contrast = np.minimum(new.contrast, old.contrast)
         bright = self.brightness**2 + (self.edge * contrast) ** 2 + (0.015 * old.colours[..., 0]) ** 2
         colour = self.colour**2 + (0.3 * self.edge * contrast) ** 2
@@ -59,10 +69,28 @@ class Noise:
         level = new.colours[..., 0] + 10
         ratio = level / (old.colours[..., 0] + 10)
         tint = sum((new.colours[..., k] - old.colours[..., k] * ratio) ** 2 for k in (1, 2))
-        colour = colour + (12 * (1 - ratio)) ** 2
-        shaded = np.exp(-np.abs(np.log(ratio)) / _SHADOW) / (2 * _SHADOW * level)
-        shaded *= 0.16 / colour / (1 + tint / colour / 4) ** 3
-        return cast(Map, ((1 - _SHADED) * same + _SHADED * shaded) * 0.36 / (1 + rougher**2 / 4) ** 2)
+        colour = colour + (_TINTED * (1 - ratio)) ** 2
+        depth = np.abs(np.log(ratio))
+        deep = _DEEP * np.clip(depth / _SHADOW - 1, 0, 1) * np.exp(-depth / _DEEP_SHADOW) / _DEEP_SHADOW
+        shaded = _SHADED * 0.08 / (level * colour * (1 + tint / colour / 4) ** 3)
+        as_rough = 0.36 / (1 + rougher**2 / 4) ** 2
+        light = ((1 - _SHADED) * same + shaded * np.exp(-depth / _SHADOW) / _SHADOW) * as_rough
+        return light, light + shaded * deep * as_rough
+
+    def greatest_change(self, new: Pixels, old: Pixels, outline: Patch, ignored: Sequence[Box]) -> float:
+        """How many standard deviations off the worst four pixels together are, where a map is non-zero."""
+        box = outline.box.overlap(Box.of(new))
+        if box.empty:
+            return 0.0
+        after, before = new[box.within()], old[box.within()]
+        contrast = np.minimum(contrast_of(after), contrast_of(before))
+        apart = cv2.blur(after.astype(np.float32) - before, (2, 2)) ** 2
+        off = apart[..., 0] / (self.brightness**2 + (self.edge * contrast) ** 2)
+        off += (apart[..., 1] + apart[..., 2]) / (self.colour**2 + (0.3 * self.edge * contrast) ** 2)
+        for other in ignored:
+            if other.meets(box):
+                off[other.overlap(box).within(box)] = 0
+        return math.sqrt(off[outline.over(box) > 0].max(initial=0))
 
 
 class Difference:
@@ -73,7 +101,8 @@ class Difference:
         self._base = base_pixels / 2
         new, old = halved(new), halved(old)
         brightness, red, blue = cv2.split(cv2.absdiff(new, old))
-        contrast = cv2.min(contrast_of(new), contrast_of(old))
+        self._pictures, self._contrasts = (new, old), (contrast_of(new), contrast_of(old))
+        contrast = cv2.min(*self._contrasts)
         bright = _CHANGED * noise.brightness * 0.7
         most = cv2.addWeighted(contrast, 1.5 * noise.edge, cv2.extractChannel(old, 0), 0.04, bright)
         most_colour = cv2.convertScaleAbs(contrast, alpha=0.6 * noise.edge, beta=_CHANGED * noise.colour)
@@ -93,9 +122,14 @@ class Difference:
         inside = area[::2, ::2] > 0
         return float(self._solid[inside].mean()) if inside.any() else 0.0
 
-    def arms(self, moving: Pixels, on_table: Pixels, base_inches: float, model_area: float) -> Pixels:
-        """What is thick, has changed, and is joined to something moving or to the edge of the picture."""
-        arms = np.zeros_like(self._solid)
+    def arms(
+        self, moving: Pixels, on_table: Pixels, base_inches: float, model_area: float
+    ) -> tuple[Pixels, Pixels]:
+        """What is thick, has changed, and is joined to something moving or to the edge of the picture.
+
+        First where the new picture shows such a thing, then where it was the old one that did.
+        """
+        arms = gone = np.zeros_like(self._solid)
         if np.count_nonzero(self._solid) > 2 * self._base**2:
             whole = cast(Pixels, cv2.morphologyEx(self._solid, cv2.MORPH_CLOSE, _square(0.5 * self._base)))
             wide = max(_ARM_BASES, _ARM_INCHES / base_inches) * self._base
@@ -110,9 +144,36 @@ class Difference:
             )
             # Where the table itself reaches the edge of the picture, so may a few models that were moved.
             reaching = (joined > 0) | (outside > 0) | ((at_edge > 0) & (4 * area > _ARM_MODELS * model_area))
-            chosen = ((thickness > 0) & reaching)[labels].view(np.uint8)
-            arms = cast(Pixels, cv2.dilate(chosen, _square(self._base)))
-        return cast(Pixels, cv2.resize(arms, self._size, interpolation=cv2.INTER_NEAREST))
+            chosen = (thickness > 0) & reaching
+            if chosen.any():
+                former = np.zeros_like(chosen)
+                for label in np.flatnonzero(chosen & (joined == 0)).tolist():
+                    former[label] = self._has_withdrawn((labels == label).view(np.uint8))
+                arms, gone = (
+                    cast(Pixels, cv2.dilate((chosen & which)[labels].view(np.uint8), _square(self._base)))
+                    for which in (~former, former)
+                )
+        return self._enlarged(arms), self._enlarged(gone & (1 - arms))
+
+    def _has_withdrawn(self, patch: Pixels) -> bool:
+        """Whether a changed patch stood out more from its surroundings, by colour and outline, than now."""
+        around = cv2.dilate(patch, _square(2 * self._base)) > (self._changed | patch)
+        outline = patch > cv2.erode(patch, _square(3))
+        if not (around.any() and outline.any()):
+            return False
+        colours = [
+            np.ravel_multi_index((each // _STEPS).transpose(2, 0, 1), 256 // _STEPS)
+            for each in self._pictures
+        ]
+        shares = np.bincount(colours[0][around], minlength=int(np.prod(256 // _STEPS))) / around.sum()
+        now, before = (
+            np.log(contrast[outline].mean() + 1) - np.log(shares[each[patch > 0]] + 1e-3).mean()
+            for each, contrast in zip(colours, self._contrasts, strict=True)
+        )
+        return bool(before - now > _STOOD_OUT)
+
+    def _enlarged(self, marks: Pixels) -> Pixels:
+        return cast(Pixels, cv2.resize(marks, self._size, interpolation=cv2.INTER_NEAREST))
 
     def spots(self, judged: Pixels) -> list[Box]:
         """A box round each changed spot of the area to be judged, the largest first."""

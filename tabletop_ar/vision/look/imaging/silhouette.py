@@ -112,12 +112,14 @@ def paint_zones(outlines: list[tuple[int, Floats]]) -> Patch:
     low, high = np.floor(every.min(axis=0)).astype(int), np.ceil(every.max(axis=0)).astype(int) + 1
     box = Box(*low.tolist(), *high.tolist())
     zones = np.zeros(box.shape, np.uint8)
-    for zone, pixels in outlines:
-        # Filling takes in every pixel that the edge touches, so the edge is drawn in by half a pixel.
-        outward = pixels - pixels.mean(axis=0)
-        inside = pixels - 0.4 * outward / np.maximum(np.hypot(*outward.T), 1)[:, None]
-        hull = cv2.convexHull(np.round((inside - low) * 2**_FINE_BITS).astype(np.int32))
-        cv2.fillConvexPoly(zones, hull, zone, shift=_FINE_BITS)
+    counts = np.array([len(pixels) for _, pixels in outlines])
+    starts = np.cumsum(counts) - counts
+    # Filling takes in every pixel that the edge touches, so the edge is drawn in by half a pixel.
+    outward = every - np.repeat(np.add.reduceat(every, starts) / counts[:, None], counts, axis=0)
+    inside = every - 0.4 * outward / np.maximum(np.hypot(*outward.T), 1)[:, None]
+    fine = np.round((inside - low) * 2**_FINE_BITS).astype(np.int32)
+    for (zone, pixels), start in zip(outlines, starts.tolist(), strict=True):
+        cv2.fillConvexPoly(zones, cv2.convexHull(fine[start : start + len(pixels)]), zone, shift=_FINE_BITS)
     return Patch(box, zones)
 
 

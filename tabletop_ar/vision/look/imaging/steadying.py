@@ -1,4 +1,4 @@
-"""Making a new picture comparable with an earlier one: the same framing and the same light."""
+"""Giving a new picture the framing of an earlier one."""
 
 from typing import cast
 
@@ -8,18 +8,13 @@ import numpy as np
 from tabletop_ar.table.pose import Flags, Floats
 from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Picture, Pixels
+from tabletop_ar.vision.look.imaging.lighting import DARK
 from tabletop_ar.vision.look.imaging.viewpoint import Viewpoint
 
 _CORNERS, _FEWEST_CORNERS = 160, 12
 # Under this many pixels a shift is not worth the blur of resampling.
 _STILL = 0.2
 _WELL_ALIGNED = 0.6
-_QUANTILES = np.array([0.5, 3, 10, 20, 35, 50, 65, 80, 90, 97, 99.5]) / 100
-# Added to brightness before taking ratios, so that noise in the dark is not a large one.
-_DARK = 12.0
-# Light that varies over more than this many half bases is lighting; over fewer, it may be a model.
-_LIGHTING_CELLS = 11
-_MOST_SHADE = 1.25
 
 
 def halved(picture: Pixels) -> Pixels:
@@ -108,77 +103,8 @@ def framed(picture: Pixels, placing: Floats, shape: tuple[int, int]) -> Pixels:
     return cast(Pixels, warped)
 
 
-def exposed_as(picture: Pixels, reference: Pixels) -> tuple[Pixels, float]:
-    """The picture with the reference's exposure and white balance, and how many times brighter it was."""
-    step = max(round(np.sqrt(picture.size / 3 / 5_000)), 1)
-    new, old = (each[::step, ::step].reshape(-1, 3).astype(np.float32) for each in (picture, reference))
-    ratios = np.log((new[:, 0] + _DARK) / (old[:, 0] + _DARK))
-    usual = float(np.median(ratios))
-    off = np.abs(ratios - usual)
-    alike = off <= np.clip(3 * np.median(off), 0.05, max(0.2, np.percentile(off, 30)))
-    return _toned(picture, new[alike], old[alike]), float(np.exp(usual))
-
-
-def _toned(picture: Pixels, new: np.ndarray, old: np.ndarray) -> Pixels:
-    """Matches the spread of brightness, and the tint at each brightness, of pixels that correspond."""
-    levels = np.arange(256, dtype=np.float32)
-    given, wanted = (_quantiles(each[:, 0]) for each in (new, old))
-    gain = (wanted[-1] + _DARK) / (given[-1] + _DARK)
-    curve = np.interp(levels, [0, *given, 300], [0, *wanted, wanted[-1] + (300 - given[-1]) * gain])
-    brightness, *colours = cv2.split(picture)
-    channels = [cv2.LUT(brightness, np.clip(np.round(curve), 0, 255).astype(np.uint8))]
-    saturation = float((wanted[5] + _DARK) / (given[5] + _DARK))
-    terms = np.column_stack([np.ones(len(new)), new[:, 0] - given[5]])
-    for index, colour in enumerate(colours, 1):
-        left = old[:, index] - saturation * new[:, index]
-        usual = np.abs(left - np.median(left)) <= 3 * np.median(np.abs(left - np.median(left))) + 2
-        offset, slope = np.linalg.lstsq(terms[usual], left[usual])[0].tolist()
-        channels.append(cv2.addWeighted(colour, saturation, brightness, slope, offset - slope * given[5]))
-    return cast(Pixels, cv2.merge(channels))
-
-
-def _quantiles(levels: np.ndarray) -> Floats:
-    """Of whole numbers, each spread evenly over its own step so that ties do not round the answer."""
-    counts = np.bincount(levels.astype(np.intp), minlength=256) + 1e-6
-    return np.asarray(np.interp(_QUANTILES * counts.sum(), np.r_[0, np.cumsum(counts)], np.arange(257) - 0.5))
-
-
-class LightingChange:
-    """The broad shadows and pools of light by which a picture differs from the reference."""
-
-    def __init__(self, picture: Pixels, reference: Pixels, base_pixels: float) -> None:
-        height, width = picture.shape[:2]
-        cell = max(round(base_pixels / 2), 2)
-        whole, cells = np.s_[: height // cell * cell, : width // cell * cell], (width // cell, height // cell)
-        new, old = (
-            cv2.resize(each[whole], cells, interpolation=cv2.INTER_AREA)
-            - np.array([-_DARK, 128, 128], np.float32)
-            for each in (picture, reference)
-        )
-        ratio = np.log(old[..., :1] / new[..., :1])
-        tint = old[..., 1:] - new[..., 1:] * np.exp(ratio)
-        # What has changed colour, or changed very much, is a thing and not a shadow.
-        shade = (np.abs(ratio) < _MOST_SHADE) & (
-            np.abs(tint).max(axis=2, keepdims=True) < 10 + 8 * np.abs(ratio)
-        )
-        coded = np.round(np.dstack([ratio * 100, tint * 6]) * shade + 128).astype(np.uint8)
-        usual = cv2.medianBlur(coded, _LIGHTING_CELLS).astype(np.float32) - 128
-        self._change = cv2.blur(usual, (3, 3)) / np.array([100, 6, 6], np.float32)
-        self._slight = bool((np.abs(self._change).max(axis=(0, 1)) < (0.03, 2, 2)).all())
-
-    def undone(self, picture: Pixels, share: float = 1.0) -> Pixels:
-        """A picture with this share of the shading taken out, or with it put in if the share is negative."""
-        if self._slight:
-            return picture
-        gain = np.exp(share * self._change[..., :1])
-        offset = np.dstack([_DARK * (gain - 1), 128 * (1 - gain) + share * self._change[..., 1:]])
-        size = (picture.shape[1], picture.shape[0])
-        gains, offsets = (cv2.resize(each, size) for each in (np.repeat(gain, 3, axis=2), offset))
-        return cast(Pixels, cv2.add(cv2.multiply(picture, gains, dtype=cv2.CV_32F), offsets, dtype=cv2.CV_8U))
-
-
 def _detail(picture: Pixels) -> Pixels:
     """Half-size brightness against its surroundings, which changes of light leave alone."""
     grey = halved(cast(Pixels, cv2.extractChannel(picture, 0)))
-    around = cv2.add(cv2.blur(grey, (15, 15)), np.array([_DARK]))
-    return cast(Pixels, cv2.divide(cv2.add(grey, np.array([_DARK])), around, scale=110))
+    around = cv2.add(cv2.blur(grey, (15, 15)), np.array([DARK]))
+    return cast(Pixels, cv2.divide(cv2.add(grey, np.array([DARK])), around, scale=110))

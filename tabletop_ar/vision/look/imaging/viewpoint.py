@@ -85,6 +85,10 @@ class Viewpoint:
             ground = self._surface.height(outline)
             solid = np.vstack([np.column_stack([outline, ground + up]) for up in (0.0, piece.height)])
             cv2.fillConvexPoly(self.openness, _hull(self.pixels(solid)), _OPENNESS[piece.kind])
+        step = max(round(self.base_pixels), 1)
+        points = np.argwhere(self.openness[::step, ::step] < 1)[:, ::-1] * step
+        self.cover: Floats = (points + self._origin) / self._scale
+        """Pixels of the whole picture, a base apart, at which a model could be hidden."""
 
     def reduced(self, picture: Picture) -> Pixels:
         """The whole picture at the working scale, as brightness and two colour differences."""

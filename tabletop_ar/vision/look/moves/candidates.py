@@ -1,6 +1,8 @@
 """The models that may have left their places, and the places at which models may have arrived."""
 
-from collections.abc import Mapping, Sequence
+import copy
+import math
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,13 +14,16 @@ from tabletop_ar.vision.look.imaging.colours import ColourDensity
 from tabletop_ar.vision.look.imaging.difference import Noise
 from tabletop_ar.vision.look.models import Kind, Model
 from tabletop_ar.vision.look.moves.evidence import Arrival, Departure, Event, Evidence
-from tabletop_ar.vision.look.moves.fitting import Fitter, collide
+from tabletop_ar.vision.look.moves.fitting import LEAST_SCORE, PER_HEIGHT_STEP, Fitter, collide
+from tabletop_ar.vision.look.moves.glimpses import Glimpses
 from tabletop_ar.vision.look.reference import Reference
 
 # A departure that scores under the first did not happen, and one that scores over the last plainly did.
 _STAYED, _PERHAPS_GONE, _PLAINLY_GONE = -1.1, -0.3, 1.0
 # Edges that are still there count for a model having stayed, by this much for all that is beyond chance.
 _PERSISTING, _CHANCE_PERSISTENCE = 8.0, 0.65
+# The edges may be the ground's own, so they do not quite clear one of a few suspects.
+_FEW_SUSPECTS, _ONLY_EDGES_STAYED = 3, -0.45
 # When this many suspects keep this much of their edges, the light has changed, and each scores so much less.
 _RELIT_MODELS, _RELIT_PERSISTENCE, _RELIT = 5, 0.35, 1.3
 # With less than this share of a model standing out, little can be seen of its going.
@@ -29,7 +34,10 @@ _UNLIKE, _WELL_LIKE = -0.6, 1.2
 _OTHER_COLOURS = 0.5
 # Of two kinds at one place, the less like pays this for each unit of likeness beyond a small difference.
 _PER_LIKENESS, _AS_LIKE = 2.5, 0.25
-_LEAST_GAIN = 0.12
+_LEAST_GAIN, _PLAINLY_ARRIVED = 0.12, 1.0
+# A kind of which none is expected is fitted closely only where it scores this much at first sight.
+_WORTH_A_LOOK, _WORTH_A_LOOK_IF_DEAD = 0.6, 2.5
+_MOST_IN_A_HEAP = 4
 _MOST_SPOTS = 60
 
 
@@ -40,6 +48,8 @@ class PossibleDeparture:
     evidence: Evidence
     departure: Departure
     score: float
+    persistence: float
+    """How well its edges are still there."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +62,7 @@ class PossibleArrival:
     """Its score with the likely suspects gone, less the doubt."""
     doubt: float
     """Taken off its score, since any model scores where much has changed, even one of other colours."""
+    likeness: float
 
     @property
     def pose(self) -> Pose:
@@ -72,27 +83,55 @@ class MoveCandidates:
     ) -> None:
         """`spots` are where the picture has changed; `told` has the new poses of models whose tags moved."""
         self.reference, self.picture = reference, picture
-        self._spots, self._told, self._handful = spots[:_MOST_SPOTS], told, reference.handful
+        self.spots, self._told, self._handful = spots[:_MOST_SPOTS], told, reference.handful
         self._palettes: dict[Kind, ColourDensity] = {}
-        self._relit = False
+        self._relit = self._sought = False
         self.suspects: dict[Model, PossibleDeparture] = {}
         self.sites: list[PossibleArrival] = []
         self.movers: list[Model] = []
         """The suspects, then the models that could turn up without being seen to leave anywhere."""
-        free = [m for m in reference.models.values() if not (m.tagged or m.covered) and (m.pose or m.awaited)]
-        if not (spots and free):
+        self.stirred: set[Model] = set()
+        """Those of the movers that are under cover, and of which a glimpse has changed."""
+        free = [m for m in reference.models.values() if not (m.tagged or m.covered or m in told)]
+        free = [model for model in free if model.pose or model.awaited]
+        self._glimpses = Glimpses(reference, picture, noise, spots)
+        self._stretches = (
+            [self._evidence(box, noise, covered) for box in self._boxes()] if spots and free else []
+        )
+        if not self._stretches:
             return
-        stretches = [self._evidence(box, noise, covered) for box in self._boxes()]
-        self._find_suspects(stretches, free)
+        self._find_suspects(self._stretches, free)
         self._handful += any(suspect.score > _PLAINLY_GONE for suspect in self.suspects.values())
         unseen = [m for m in free if (m.hidden or not m.silhouette) and not m.lost and m not in self.suspects]
         self.movers = [*self.suspects, *unseen]
+
+    def seek_sites(self) -> None:
+        """Fills in the sites, which cost far more than the suspects."""
+        if self._sought:
+            return
+        self._sought = True
         for kind in dict.fromkeys(model.kind for model in self.movers):
             expected = [model for model in self.movers if model.kind == kind and self.seen_to_go(model)]
-            self._palettes[kind] = reference.palette_for(kind, expected)
-            for evidence in stretches:
-                self._find_sites(evidence, kind, len(expected) + 2)
+            self._palettes[kind] = self.reference.palette_for(kind, expected)
+            if not self.reference.knows(kind) and any(model.announced for model in expected):
+                # Only its shape can pick out the first of a kind, so it is given the colours of what is new.
+                first, *others = (evidence.changed_colours() for evidence in self._stretches)
+                self._palettes[kind] = ColourDensity(sum(others, first))
+            for evidence in self._stretches:
+                self._find_sites(evidence, kind, len(expected))
         self._favour_best_likeness()
+        for model in self.movers if self.sites else ():
+            if model.screened and model.pose and not model.ousted:
+                silhouette = model.silhouette or self.reference.view.silhouette(model.shape, model.pose)
+                if self._glimpses.changed_in(silhouette):
+                    self.stirred.add(model)
+
+    def narrowed(self, movers: Container[Model], sites: Iterable[PossibleArrival]) -> "MoveCandidates":
+        """A copy in which only these models can have moved, and only to these sites."""
+        other = copy.copy(self)
+        other.suspects = {model: each for model, each in self.suspects.items() if model in movers}
+        other.movers, other.sites = [model for model in self.movers if model in movers], list(sites)
+        return other
 
     def seen_to_go(self, model: Model) -> bool:
         """Whether it has only just been lifted, or is awaited, so that it should turn up somewhere."""
@@ -131,8 +170,8 @@ class MoveCandidates:
         reach = float(
             np.percentile([max(box.shape) for box in standing] or [round(3 * view.base_pixels)], 80)
         )
-        boxes = [spot.grown(0.8 * reach) for spot in self._spots]
-        boxes += [box for box in standing if any(box.meets(spot) for spot in self._spots)]
+        boxes = [spot.grown(0.8 * reach) for spot in self.spots]
+        boxes += [box for box in standing if any(box.meets(spot) for spot in self.spots)]
         return merged(box.overlap(view.box) for box in boxes)
 
     def _palette(self, kind: Kind) -> ColourDensity:
@@ -148,56 +187,94 @@ class MoveCandidates:
         return evidence
 
     def _find_suspects(self, stretches: Sequence[Evidence], free: Sequence[Model]) -> None:
-        found = {}
+        found = []
         for evidence in stretches:
             for model in evidence.standing:
                 assert model.mask and model.silhouette
-                spots = [spot for spot in self._spots if spot.meets(evidence.box)]
+                spots = [spot for spot in self.spots if spot.meets(evidence.box)]
                 if model in free and any(model.mask.box.meets(spot) for spot in spots):
                     departure = evidence.departure(model)
                     # What little shows of a half-hidden model must speak for the whole.
                     area = max(float(departure.mask.values.sum()), 0.2 * model.silhouette.area)
                     if (score := evidence.score([departure], departure.box) / area) > _STAYED:
-                        found[PossibleDeparture(evidence, departure, score)] = evidence.persistence(
-                            departure.mask
-                        )
-        relit = sum(persistence > _RELIT_PERSISTENCE for persistence in found.values()) >= _RELIT_MODELS
+                        persistence = evidence.persistence(departure.mask)
+                        found.append(PossibleDeparture(evidence, departure, score, persistence))
+        relit = sum(suspect.persistence > _RELIT_PERSISTENCE for suspect in found) >= _RELIT_MODELS
         self._relit = relit
-        for suspect, persistence in found.items():
+        for suspect in found:
             model = suspect.departure.model
-            excess = max(persistence - (_RELIT_PERSISTENCE if relit else _CHANCE_PERSISTENCE), 0)
+            excess = max(suspect.persistence - (_RELIT_PERSISTENCE if relit else _CHANCE_PERSISTENCE), 0)
             if excess and model.silhouette:
                 # They may be those of its surroundings if it hardly shows, or of a model of other colours.
                 strange = suspect.evidence.strangeness(suspect.evidence.arrival(model.kind, model.silhouette))
                 excess *= min(2 * model.showing, 1) * (strange < _OTHER_COLOURS)
             score = suspect.score - _PERSISTING * excess - _RELIT * relit
+            if len(found) <= _FEW_SUSPECTS and suspect.score > _PERHAPS_GONE:
+                score = max(score, _ONLY_EDGES_STAYED)
             if score > _STAYED:
                 self.suspects[model] = replace(suspect, score=score)
 
     def _favour_best_likeness(self) -> None:
         """Where several kinds fit one place, doubts those that are plainly less like it than another."""
-        likeness = {site: site.evidence.likeness(site.arrival) for site in self.sites}
+        expected = {model.kind for model in self.movers if self.seen_to_go(model)}
         for number, site in enumerate(self.sites):
-            best = max(likeness[other] for other in likeness if _collide(site.arrival, other.arrival))
-            doubt = _PER_LIKENESS * max(best - likeness[site] - _AS_LIKE, 0)
+            # A kind of the same side that is not expected is more likely painted alike than the better match.
+            best = max(
+                other.likeness
+                for other in self.sites
+                if _collide(site.arrival, other.arrival)
+                and (
+                    other is site
+                    or other.arrival.kind in expected
+                    or other.arrival.kind.side != site.arrival.kind.side
+                )
+            )
+            doubt = _PER_LIKENESS * max(best - site.likeness - _AS_LIKE, 0)
             self.sites[number] = replace(site, gain=site.gain - doubt, doubt=site.doubt + doubt)
 
-    def _find_sites(self, evidence: Evidence, kind: Kind, most: int) -> None:
+    def _find_sites(self, evidence: Evidence, kind: Kind, expected: int) -> None:
+        """`expected` is how many of this kind have been seen to go."""
         here = [suspect for suspect in self.suspects.values() if suspect.evidence is evidence]
-        gone = [suspect.departure for suspect in here if suspect.score > _PERHAPS_GONE]
+        events: list[Event] = [suspect.departure for suspect in here if suspect.score > _PERHAPS_GONE]
         staying = [model for model in evidence.standing if model not in self.suspects and not model.hidden]
         fixed = [(model.shape, model.silhouette.pose) for model in staying if model.silhouette]
         fixed += [(model.shape, pose) for model, pose in self._told.items()]
-        spots = [spot for spot in self._spots if spot.meets(evidence.box)]
-        for arrival in Fitter(evidence, kind, gone, fixed).arrivals(spots, most + len(here)):
-            gain = evidence.score([*gone, arrival], arrival.box) - evidence.score(gone, arrival.box)
-            gain /= arrival.silhouette.area
-            likeness = evidence.likeness(arrival)
-            doubt = 0.8 * gain * min(max(1 - likeness / _WELL_LIKE, 0), 1) * self.reference.knows(kind)
-            if self._relit:
-                doubt += _PERSISTING * max(evidence.persistence(arrival.opacity) - _RELIT_PERSISTENCE, 0)
-            if gain - doubt > _LEAST_GAIN and likeness > _UNLIKE:
-                self.sites.append(PossibleArrival(evidence, arrival, gain - doubt, doubt))
+        spots = [spot for spot in self.spots if spot.meets(evidence.box)]
+        most = expected + 1 + bool(expected) + len(here)
+        found: list[PossibleArrival] = []
+        alive = any(model.kind == kind and not model.ousted for model in self.movers)
+        least = LEAST_SCORE if expected else _WORTH_A_LOOK if alive else _WORTH_A_LOOK_IF_DEAD
+        # Alone, the second of two that overlap in the picture slides onto the first. So it is sought again.
+        for _ in range(min(max(expected, 1), _MOST_IN_A_HEAP)):
+            arrivals = Fitter(evidence, kind, self.reference.heights, events, fixed).arrivals(
+                spots, most, least
+            )
+            sites = [site for arrival in arrivals if (site := self._site(evidence, arrival, events))]
+            best = max(sites, key=lambda site: site.gain, default=None)
+            found += [site for site in sites if not any(_is_same(site, other) for other in found)]
+            if best is None or best.gain < _PLAINLY_ARRIVED:
+                break
+            events, fixed, most = [*events, best.arrival], [*fixed, (kind.shape, best.pose)], 1
+        self.sites += found
+
+    def _site(self, evidence: Evidence, arrival: Arrival, events: Sequence[Event]) -> PossibleArrival | None:
+        """None if it adds too little to these events to be worth weighing."""
+        gain = evidence.score([*events, arrival], arrival.box) - evidence.score(events, arrival.box)
+        gain /= arrival.silhouette.area
+        likeness = evidence.likeness(arrival)
+        doubt = 0.8 * gain * min(max(1 - likeness / _WELL_LIKE, 0), 1) * self.reference.knows(arrival.kind)
+        doubt += (
+            gain * PER_HEIGHT_STEP * self.reference.heights.oddness(arrival.kind, arrival.silhouette.shape)
+        )
+        if self._relit:
+            doubt += _PERSISTING * max(evidence.persistence(arrival.opacity) - _RELIT_PERSISTENCE, 0)
+        if gain - doubt <= _LEAST_GAIN or likeness <= _UNLIKE:
+            return None
+        return PossibleArrival(evidence, arrival, gain - doubt, doubt, likeness)
+
+
+def _is_same(site: PossibleArrival, other: PossibleArrival) -> bool:
+    return math.dist(site.pose.at, other.pose.at) < 0.1 * site.arrival.kind.shape.width
 
 
 def _collide(arrival: Arrival, other: Event) -> bool:

@@ -83,8 +83,8 @@ class Evidence:
         self._ground = ground.density(self.new)
         self._bare = reference.bare_density(self.new, box, ground, noise)
         self._unknown = (self._ground + _ANYTHING.density(self.new)) / 2
-        self._same = (1 - _CLUTTER) * noise.sameness(self.new, old)
-        self._before = self._same + _CLUTTER * self._unknown
+        self._same, shaded = ((1 - _CLUTTER) * each for each in noise.sameness(self.new, old))
+        self._before = shaded + _CLUTTER * self._unknown
         self._old = old
 
     def departure(self, model: Model) -> Departure:
@@ -123,10 +123,12 @@ class Evidence:
             return 0.0
         return self.score([one, other], box) - self.score([one], box) - self.score([other], box)
 
-    def zone_gains(self, kind: Kind, departures: Sequence[Departure]) -> list[Map]:
-        """For each zone, what each pixel would score if it lay in that zone of an arriving model."""
-        below = self._after(departures, self.box)
-        openness, gone = self._openness.copy(), {departure.model for departure in departures}
+    def zone_gains(self, kind: Kind, events: Sequence[Event]) -> list[Map]:
+        """For each zone, what each pixel would score if it lay in that zone of one more arriving model."""
+        below, openness = self._after(events, self.box), self._openness.copy()
+        gone = {event.model for event in events if isinstance(event, Departure)}
+        for arrival in (event for event in events if isinstance(event, Arrival)):
+            openness[arrival.box.within(self.box)] *= 1 - 0.7 * arrival.opacity.values
         for model in self.standing:
             if model not in gone and model.mask:
                 box = model.mask.box.overlap(self.box)
@@ -151,6 +153,13 @@ class Evidence:
         """The chance that each pixel shows something other than it did."""
         part = box.within(self.box)
         return cast(Map, self._unknown[part] / (self._unknown[part] + 3 * self._same[part]))
+
+    def changed_colours(self) -> ColourHistogram:
+        """The colours of whatever has turned up, as those of every zone."""
+        weights = self.changed(self.box) ** 4 * self._judged
+        whole = ColourHistogram.of(self.new, weights)
+        colours, roughness = (np.repeat(each, ZONES, axis=0) for each in (whole.colours, whole.roughness))
+        return ColourHistogram(colours, roughness).scaled(1 / ZONES)
 
     def colours(self, arrival: Arrival, others: Sequence[Event]) -> ColourHistogram:
         """The colours of those pixels that show a model which has arrived."""

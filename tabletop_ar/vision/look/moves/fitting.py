@@ -11,35 +11,37 @@ import numpy as np
 
 from tabletop_ar.table.pieces import Base
 from tabletop_ar.table.pose import Floats, Pose
+from tabletop_ar.vision.look.heights import FittedHeights, stretched
 from tabletop_ar.vision.look.imaging.boxes import Box, Map, Patch
 from tabletop_ar.vision.look.imaging.silhouette import ModelShape, Silhouette
 from tabletop_ar.vision.look.models import Kind
-from tabletop_ar.vision.look.moves.evidence import Arrival, Departure, Evidence
+from tabletop_ar.vision.look.moves.evidence import Arrival, Event, Evidence
 
 # A silhouette leans much the same way across this many bases.
 _TILE_BASES = 4
 _HEADING_STEP = 30.0
-# Places that score less than this are not worth weighing.
-_LEAST_SCORE = -0.15
+LEAST_SCORE = -0.15
+"""Places that score less than this are not worth weighing."""
 # A place that scores this much less than the best, or this share less, may still be the true one.
 _AS_GOOD, _AS_GOOD_SHARE = 0.12, 0.1
 # Two bases' middles are at least this share of their two widths apart: under a half, to allow for error.
 _NEAREST = 0.41
-# A model's height is in doubt by so many steps down and up, each of this ratio and costing this share.
-_HEIGHT_STEPS, _HEIGHT_STEP, _PER_HEIGHT_STEP = {-1: 2, 1: 5}, 1.25, 0.1
+PER_HEIGHT_STEP = 0.12
+"""The share of its score that a silhouette loses for each step that it is taller or shorter than usual."""
 # Height matters once the top appears this many base widths to one side.
 _LEANING = 0.6
 _CIRCLE = Base(2.0).outline[::3]
 
 
 class Fitter:
-    """Looks for one kind of model in a stretch of the picture, supposing that certain models have left."""
+    """Looks for one kind of model in a stretch of the picture, supposing certain events."""
 
     def __init__(
         self,
         evidence: Evidence,
         kind: Kind,
-        departures: Sequence[Departure],
+        heights: FittedHeights,
+        events: Sequence[Event],
         fixed: Sequence[tuple[ModelShape, Pose]],
     ) -> None:
         """`fixed` are the bases that it cannot overlap."""
@@ -49,14 +51,16 @@ class Fitter:
             height = evidence.view.frame(pose, shape.elevation)[0][2]
             pixels = evidence.view.pixels(np.column_stack([ring, np.full(len(ring), height)]))
             cv2.fillConvexPoly(taken, np.round(pixels - evidence.box[:2]).astype(np.int32), 1)
+        self._heights = heights
         self._taken = Patch(evidence.box, taken)
         self._evidence, self._kind, self._view = evidence, kind, evidence.view
-        self._gains = [Patch(evidence.box, gains) for gains in evidence.zone_gains(kind, departures)]
+        self._gains = [Patch(evidence.box, gains) for gains in evidence.zone_gains(kind, events)]
         self._best = Patch(evidence.box, np.max([gains.values for gains in self._gains], axis=0))
 
-    def arrivals(self, spots: Sequence[Box], most: int) -> list[Arrival]:
-        """The best places at or beside these spots."""
-        peaks = [peak for spot in spots for tile in self._tiles(spot) for peak in self._peaks(tile, 2 * most)]
+    def arrivals(self, spots: Sequence[Box], most: int, least: float) -> list[Arrival]:
+        """The best places at or beside these spots, of those that score at least so much at first sight."""
+        tiles = [tile for spot in spots for tile in self._tiles(spot, least)]
+        peaks = [peak for tile in tiles for peak in self._peaks(tile, 2 * most) if peak[0] > least]
         found: list[Arrival] = []
         tried: list[Pose] = []
         apart = self._kind.shape.width
@@ -102,26 +106,28 @@ class Fitter:
             return shape, pose
 
         def fit(steps: int) -> tuple[float, ModelShape, Floats]:
-            taller = replace(shape, height=shape.height * _HEIGHT_STEP**steps)
+            taller = stretched(shape, steps)
             silhouette = view.silhouette(taller, pose)
             scores, feet = self._near(silhouette, 0.45 * view.base_pixels)
             score = (
                 float(scores.max())
                 * silhouette.area
                 / view.base_pixels**2
-                * (1 - _PER_HEIGHT_STEP * abs(steps))
+                * (1 - PER_HEIGHT_STEP * abs(steps - usual))
             )
             return score, taller, feet.reshape(-1, 2)[scores.argmax()]
 
-        best = fit(0)
+        usual, possible = self._heights.usual(self._kind), self._heights.possible(self._kind)
+        best = first = fit(usual)
         for way in (-1, 1):
-            for steps in range(1, _HEIGHT_STEPS[way] + 1):
-                if (other := fit(way * steps))[0] <= best[0]:
-                    break
-                best = other
+            steps = usual + way
+            while steps in possible and (other := fit(steps))[0] > best[0]:
+                best, steps = other, steps + way
+            if best is not first:
+                break
         return best[1], Pose(*view.place(best[2], shape.elevation), pose.heading)
 
-    def _tiles(self, spot: Box) -> Iterator[Box]:
+    def _tiles(self, spot: Box, least: float) -> Iterator[Box]:
         side = _TILE_BASES * self._view.base_pixels
         rows, columns = (
             np.linspace(low, high, math.ceil((high - low) / side) + 1).astype(int).tolist()
@@ -130,7 +136,7 @@ class Fitter:
         for top, bottom in itertools.pairwise(rows):
             for left, right in itertools.pairwise(columns):
                 tile = Box(left, top, right, bottom)
-                if self._best.over(tile).sum() > 0.08 * self._view.base_pixels**2:
+                if self._best.over(tile).sum() > max(0.08, 0.4 * least) * self._view.base_pixels**2:
                     yield tile
 
     def _peaks(self, tile: Box, most: int) -> list[tuple[float, Pose]]:
@@ -154,14 +160,14 @@ class Fitter:
         best = scores.max(axis=0)
         side = round(0.5 * view.base_pixels) | 1
         tops = (
-            (best >= cv2.dilate(best, np.ones((side, side), np.uint8))) & (best > _LEAST_SCORE) & (best != 0)
+            (best >= cv2.dilate(best, np.ones((side, side), np.uint8))) & (best > LEAST_SCORE) & (best != 0)
         )
         rows, columns = np.nonzero(tops)
         peaks = []
         for index in np.argsort(-best[tops])[:most]:
             row, column = rows[index], columns[index]
             at = view.place(np.add(first.foot, (shifts.left + column, shifts.top + row)), shape.elevation)
-            if view.holds(at, shape.width):
+            if view.holds(at, shape.width + shape.height * view.lean(Pose(*at))):
                 peaks.append((float(best[row, column]), Pose(*at, headings[scores[:, row, column].argmax()])))
         return peaks
 
