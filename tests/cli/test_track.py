@@ -47,7 +47,7 @@ def test_a_clip_gives_a_line_for_each_settled_change_and_then_its_length(game, t
 
 def test_portrait_phone_video_at_an_uneven_rate_is_tracked(game, tmp_path):
     stage = Stage(table())
-    clip = phone_video(tmp_path / "a.mp4", [stage.pixels() for _ in range(5)], [0, 20, 160, 180, 330], -90)
+    clip = phone_video(tmp_path / "a.mp4", [stage.pixels() for _ in range(5)], [0, 20, 110, 130, 280], -90)
     first, last = lines(run("track", game, clip, "--json"))
     assert first["frame"] == 4 and all(all_at_home(first)) and last == {"frames": 5}
 
