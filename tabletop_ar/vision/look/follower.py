@@ -100,10 +100,9 @@ class LookFollower:
 
     def _take_units(self, layout: Layout) -> None:
         """Notes the referee's changes: units added, altered, removed or put somewhere by hand."""
-        before, self._units = (
-            self._units,
-            {unit.id: unit for unit in layout.units if unit.follow or unit.mount},
-        )
+        before = self._units
+        # An ambush has no model on the table, so its look would be learnt from the bare ground.
+        self._units = {unit.id: unit for unit in layout.units if unit.mount or (unit.follow and not unit.hidden)}
         for key in [key for key in self._models if key not in self._units]:
             del self._models[key]
         for key, unit in self._units.items():

@@ -137,7 +137,8 @@ class MoveCandidates:
         """Whether it has only just been lifted, or is awaited, so that it should turn up somewhere."""
         if suspect := self.suspects.get(model):
             assert model.silhouette and model.telling
-            return suspect.score > 0 or model.telling.values.sum() < _FAINT * model.silhouette.area
+            faint = model.telling.values.sum() < _FAINT * model.silhouette.area
+            return suspect.score > 0 or faint or (len(self.suspects) == 1 and suspect.score >= _ONLY_EDGES_STAYED)
         lifted = model.lifted_in >= self._handful and not (model.ousted or model.overtaken)
         return model.missed or model.retraced or (model.silhouette is None and (model.awaited or lifted))
 

@@ -13,8 +13,8 @@ from tabletop_ar.vision.look.reference import Reference
 
 # They have if they are this many standard deviations off, and so many times as far as those of some others.
 _CHANGED, _OVER_USUAL, _WITNESSES = 2.5, 1.6, 12
-# A spot that is wider than this many bases has some other cause.
-_LARGE = 0.7
+# A spot that is wider than this many bases has some other cause, whose shadow may reach this many further.
+_LARGE, _SHADOW = 0.7, 0.6
 
 
 class Glimpses:
@@ -22,7 +22,8 @@ class Glimpses:
 
     def __init__(self, reference: Reference, picture: Pixels, noise: Noise, spots: Sequence[Box]) -> None:
         self._reference, self._picture, self._noise = reference, picture, noise
-        self._large = [spot for spot in spots if min(spot.shape) > _LARGE * reference.view.base_pixels]
+        base = reference.view.base_pixels
+        self._large = [spot.grown(_SHADOW * base) for spot in spots if min(spot.shape) > _LARGE * base]
 
     def changed_in(self, silhouette: Silhouette) -> bool:
         return self._change(silhouette) > self._least

@@ -19,7 +19,7 @@ from tabletop_ar.vision.look.moves.fitting import collide
 # What each deed costs an account before the picture is looked at, in the units of `Evidence.score`.
 _LEAVING, _VANISHING, _TAKING_A_FRIENDS_PLACE = 0.3, 0.6, 0.8
 _FROM_THE_HAND, _FROM_HIDING, _FROM_LONG_AGO, _FROM_THE_DEAD = 0.35, 0.9, 1.05, 2.0
-_GLIMPSED_GOING, _BESIDE_THE_TABLE = 0.25, 0.1
+_GLIMPSED_GOING, _BESIDE_THE_TABLE = 0.45, 0.1
 # A model that is not expected anywhere also pays this share of what a site scores, so that one which is
 # expected does not lose its site to a shape that happens to fit better.
 _UNEXPECTED = 0.3
@@ -41,6 +41,7 @@ _FILLED_FIRST = 0.6
 _RIM = 0.5
 # How much less like its kind than usual an expected model may look: moved at once, or put down later.
 _LESS_AT_ONCE, _LESS_LATER = 2.1, 0.75
+_GOOD_GAIN, _STRONG_GAIN = 1.8, 2.8
 _PLAINLY_LEFT, _BRIMFUL = 2.0, 0.8
 _GLIMPSED, _PLAIN_GAIN = 0.3, 1.0
 # Something with more than this share of its colours strange to the model is another thing.
@@ -251,7 +252,8 @@ def _is_convincing(found: MoveCandidates, model: Model, site: PossibleArrival) -
     striking = likeness >= max(_STRIKINGLY_LIKE, reference.usual_likeness(model.kind) - _NEARLY)
     if not (found.seen_to_go(model) or _is_home(model, site.pose)):
         unjudged = any(other.covered and other.kind.side == model.kind.side for other in reference.standing)
-        return model.follows and whole and striking and not unjudged
+        full = whole or (site.gain > _STRONG_GAIN and rim > _RIM)
+        return model.follows and full and site.gain > _GOOD_GAIN and striking and not unjudged
     if not reference.knows(model.kind):
         return middle > _FILLED_FIRST and rim > _RIM and likeness > 0
     if _is_taken(found, model) and not (whole and striking):
@@ -267,6 +269,8 @@ def _is_convincing(found: MoveCandidates, model: Model, site: PossibleArrival) -
     if model.announced and whole:
         needed = _LIKE  # another squad may be painted otherwise, and another camera sees another side
     suspect = found.suspects.get(model)
+    if suspect and max(suspect.score, 0) + site.gain < _PLAIN_GAIN and not _is_home(model, site.pose):
+        return False
     if suspect and suspect.score > _PLAINLY_LEFT and len(found.suspects) == 1 and min(middle, rim) > _BRIMFUL:
         needed = -math.inf  # a model that has the ground's colours is never much more like itself
     return likeness >= needed and site.evidence.strangeness(site.arrival) < _STRANGE
@@ -306,8 +310,8 @@ def _is_doubtful_match(found: MoveCandidates, model: Model, best: Account) -> bo
     if any(other.gain > 2 * site.gain and other.arrival.kind.side == model.kind.side for other in spare):
         return True
     for other, fate in best.items():
-        swapped = fate >= 0 and _is_home(other, site.pose) and _is_home(model, found.sites[fate].pose)
-        if swapped and other is not model and other.kind.side == model.kind.side:
+        swapped = fate >= 0 and _is_overlapping(other, site) and _is_overlapping(model, found.sites[fate])
+        if swapped and other is not model and other.kind.side == model.kind.side and not other.is_like(model):
             return True
     opacity = site.arrival.opacity
     shared = sum(
