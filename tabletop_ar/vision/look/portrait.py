@@ -19,6 +19,8 @@ _MOST_POINTS = 250
 _CROSS = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]]) / 2
 # A model whose top shows more than this many base widths to one side is not seen from above.
 _FROM_ABOVE = 0.3
+# On a round base even a slight lean passes for a front, and it turns as the model crosses the picture.
+_ROUND_FROM_ABOVE = 0.07
 _TURN_STEP = 15.0
 # A heading is believed if it matches this well, and every quite different one this many times worse.
 _MATCHES, _STANDS_OUT, _QUITE_DIFFERENT = 0.42, 1.55, 40.0
@@ -67,7 +69,8 @@ class Portrait:
             square = self.shape.base.width == self.shape.base.depth
             headings = fitted.heading + np.arange(0, 360, 90 if square else 180)
         nearest = min(headings.tolist(), key=lambda each: abs(turn_between(self.pose.heading, each))) % 360
-        if max(self._lean(view, each) for each in (self.pose, fitted)) > _FROM_ABOVE:
+        most = _ROUND_FROM_ABOVE if self.shape.base.round else _FROM_ABOVE
+        if max(self._lean(view, each) for each in (self.pose, fitted)) > most:
             return nearest, math.inf
         apart = np.array([self.unlikeness(picture, view, replace(fitted, heading=each)) for each in headings])
         best = float(headings[apart.argmin()])

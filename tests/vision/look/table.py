@@ -128,6 +128,10 @@ class Table:
             self._fill(
                 picture, pose.table_from_local(rim * (0.5 if z < 0.85 else 0.25)), z * model.height, colour
             )
+        if model.type == "gun":
+            self._fill(
+                picture, pose.table_from_local(rim[rim[:, 1] > 0] * 0.85), model.height, (60, 220, 230)
+            )
         if not model.base.round:
             self._fill(picture, pose.table_from_local(rim * 0.35 + (0, 0.4)), model.height, (60, 220, 230))
 

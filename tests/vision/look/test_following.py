@@ -122,6 +122,34 @@ def test_an_oblong_base_gives_its_heading_and_the_look_its_front():
     assert game.is_followed("Red tank") and abs(turn_between(game["Red tank"].pose.heading, 230)) < 8
 
 
+def test_a_low_round_model_with_a_coloured_front_gives_its_heading():
+    game = started([figure("Red gun", (6, 5), type="gun", base=Base(1.5), height=0.3)])
+    game.move("Red gun", 11, 7, 210)
+    game.play()
+    assert game.is_followed("Red gun") and abs(turn_between(game["Red gun"].pose.heading, 210)) < 23
+
+
+@pytest.mark.parametrize("aside", [2.5, 4, 5])
+def test_a_round_figure_that_leans_the_other_way_in_the_picture_has_not_turned(aside):
+    game = started([figure("Red 1", (9 - aside, 4.7))])
+    game.move("Red 1", 9 + aside, 4.7)
+    game.play()
+    assert game.is_followed("Red 1") and game["Red 1"].pose.heading == 90
+
+
+def test_an_ambush_is_followed_once_it_is_put_down_and_revealed():
+    game = Game([figure("Red 1", (3, 3)), figure("Blue sniper", (12, 8), hidden=True)])
+    sniper = game.models.pop("Blue sniper")
+    game.play()
+    game.models["Blue sniper"] = sniper
+    game.play()
+    game.session.act("reveal", {"unit": "Blue sniper"})
+    game.play()
+    game.move("Blue sniper", 15, 4)
+    game.play()
+    assert game.is_followed("Blue sniper")
+
+
 def test_a_tagged_model_is_followed_with_its_tag_covered_and_the_tag_then_corrects_it():
     game = Game([figure("Red 1", (5, 6), follow=False, mount=replace(TAB, tag=100))])
     game.play(0.6)
