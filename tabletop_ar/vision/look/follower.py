@@ -24,6 +24,8 @@ _TAG_MOVED = 0.1
 # A model that has left another camera's view is expected in this one for so long.
 _HANDING_OVER_SECONDS = 10.0
 _ONE_HANDFUL_SECONDS = 1.0
+# A missing tag is given this long to be read once the table is still, and this long while it is not.
+_READING_SECONDS, _ARM_SECONDS = 0.09, 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +91,9 @@ class LookFollower:
                 picture = request.frame.picture if request.calm.all() else self._first.picture
                 self._first = None
                 self._judge(request, picture, registration, watcher)
-        elif watcher.is_due(now, routine=untagged) or (watcher.still and news):
+        elif (watcher.is_due(now, routine=untagged) or (watcher.still and news)) and (
+            untagged or not self._tags_may_return(request, watcher)
+        ):
             self._judge(request, request.frame.picture, registration, watcher)
         elif self._observations and not watcher.still:
             passing = watcher.seconds_moving(self._pixels, now) < _PASSING_SECONDS
@@ -98,11 +102,18 @@ class LookFollower:
                 self._report(dict(each for each, keep in kept if keep), registration)
         return tuple(self._observations.values())
 
+    def _tags_may_return(self, request: LookRequest, watcher: RestWatcher) -> bool:
+        """Whether missing tags may only be under an arm, or about to be read, so that looking would be waste."""
+        if len(request.by_tag) >= self._tags_read:
+            return False
+        return watcher.seconds_as_it_is(request.frame.time) < (
+            _READING_SECONDS if watcher.still else _ARM_SECONDS
+        )
+
     def _take_units(self, layout: Layout) -> None:
         """Notes the referee's changes: units added, altered, removed or put somewhere by hand."""
         before = self._units
-        # An ambush has no model on the table, so its look would be learnt from the bare ground.
-        self._units = {unit.id: unit for unit in layout.units if unit.mount or (unit.follow and not unit.hidden)}
+        self._units = {unit.id: unit for unit in layout.units if unit.follow or unit.mount}
         for key in [key for key in self._models if key not in self._units]:
             del self._models[key]
         for key, unit in self._units.items():
@@ -111,10 +122,9 @@ class LookFollower:
                 model, old = Model.of(unit), None
                 self._models[key] = model
             model.squad, model.lost, model.awaited = squad_of(unit), key in layout.lost, key in layout.awaited
-            by_hand = unit.state in ("placed", "missing") and (old and (old.state, old.pose)) != (
-                unit.state,
-                unit.pose,
-            )
+            # An ambush had no model on the table, so revealing it is like putting it down.
+            altered = (old and (old.state, old.pose, old.hidden)) != (unit.state, unit.pose, unit.hidden)
+            by_hand = unit.state in ("placed", "missing") and altered
             # A tagged unit's marker may stand for no model at all, unless it settles a question about one.
             if (by_hand and (unit.follow or model.pose)) or (old is None and unit.follow):
                 self._placed[key] = unit.pose
@@ -159,8 +169,14 @@ class LookFollower:
     def _needs_looking(self, rest: _StillFrame, watcher: RestWatcher) -> bool:
         if self._placed or self._tags.keys() - rest.tags.keys():
             return True
+        # Once another has been moved, one that was lifted before it is no longer in anyone's hand.
+        moved = any(
+            key in self._tags and not _same(self._tags[key].pose, seen.pose)
+            for key, seen in rest.tags.items()
+        )
         for key, model in self._models.items():
-            if model.follows or (key not in rest.tags and self._memory and self._memory.expects(model)):
+            expected = key not in rest.tags and self._memory and self._memory.expects(model)
+            if model.follows or (expected and (model.covered or not moved)):
                 return True
         unread = [
             m.pose.at for key, m in self._models.items() if key not in rest.tags and m.silhouette and m.pose

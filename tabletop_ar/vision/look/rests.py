@@ -59,7 +59,7 @@ class RestWatcher:
         self._swept = np.zeros(shape, bool)
         """Cells that were judged while hands were still busy."""
         self._calmed, self._calmed_at = 0, frame.time
-        self._judged_at = self._busy_since = self._all_calm_at = frame.time
+        self._turned_at = self._judged_at = self._busy_since = self._all_calm_at = frame.time
         self._calm_at = np.full(shape, frame.time)
 
     def update(self, frame: Frame, calm: Flags, hasty: bool) -> None:
@@ -72,7 +72,8 @@ class RestWatcher:
         if hasty and now - self._busy_since >= _HASTY_SECONDS and self._is_paused(last):
             self.moving = np.zeros_like(self.moving)
         over = self.moving & self._table
-        self.still = not over.any()
+        if self.still == over.any():
+            self.still, self._turned_at = not self.still, now
         if self.still:
             self._busy_since = now
         self._stirred |= over
@@ -88,6 +89,10 @@ class RestWatcher:
         waited = now - max(self._judged_at, self._busy_since)
         lull = now - self._calmed_at >= _LULL_SECONDS and waited >= _SHORTEST_WAIT
         return self._calmed > 0 and (lull or waited >= _LONGEST_WAIT)
+
+    def seconds_as_it_is(self, now: float) -> float:
+        """For how long the table has been still, or else not still."""
+        return now - self._turned_at
 
     def mark_judged(self, now: float, wholly: bool) -> None:
         """Not `wholly` if something was left to be settled later."""

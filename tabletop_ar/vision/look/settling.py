@@ -187,9 +187,9 @@ class Settler:
                     model.likely = Pose(*self.view.place(middle), model.pose.heading)
         for model, pose in told.items():
             self._stand_surely(model, pose)
+        tagged = {key for key, model in reference.models.items() if model.tagged}
         for model in reference.models.values():
-            if model.tagged:
-                self._rule_out(model)
+            model.rivals -= tagged
         reference.take(new, where)
         in_doubt = {each.model: each.model.showing for each in outcomes if not each.left}
         for each in outcomes:

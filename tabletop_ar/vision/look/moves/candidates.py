@@ -138,7 +138,11 @@ class MoveCandidates:
         if suspect := self.suspects.get(model):
             assert model.silhouette and model.telling
             faint = model.telling.values.sum() < _FAINT * model.silhouette.area
-            return suspect.score > 0 or faint or (len(self.suspects) == 1 and suspect.score >= _ONLY_EDGES_STAYED)
+            return (
+                suspect.score > 0
+                or faint
+                or (len(self.suspects) == 1 and suspect.score >= _ONLY_EDGES_STAYED)
+            )
         lifted = model.lifted_in >= self._handful and not (model.ousted or model.overtaken)
         return model.missed or model.retraced or (model.silhouette is None and (model.awaited or lifted))
 
