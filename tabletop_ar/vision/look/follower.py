@@ -103,7 +103,7 @@ class LookFollower:
         return tuple(self._observations.values())
 
     def _tags_may_return(self, request: LookRequest, watcher: RestWatcher) -> bool:
-        """Whether missing tags may only be under an arm, or about to be read, so that looking would be waste."""
+        """Whether missing tags may only be under an arm, or about to be read."""
         if len(request.by_tag) >= self._tags_read:
             return False
         return watcher.seconds_as_it_is(request.frame.time) < (
