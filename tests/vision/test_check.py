@@ -43,6 +43,16 @@ def test_a_good_set_up(good):
     assert good.resolution.pixels[4, 6] == pytest.approx(1.3 * 672 / 36, rel=0.02)
 
 
+@pytest.mark.parametrize(("size", "complaint"), [((1920, 1080), ""), ((640, 360), "Model size")])
+def test_with_nothing_printed_it_judges_bases_and_not_tags(size, complaint):
+    through, bare = camera(size), layout([], anchors=(), camera_height=36)
+    clicks = np.array([(0, 0), (36, 0), (36, 24), (0, 24), (18, 0), (18, 24)])
+    corners = tuple(map(tuple, (through.image_from_table(clicks) + 0.5) / size))
+    result = check_setup(photograph(bare, through), replace(bare, corners=corners), None, 0.3)
+    assert result.ready and complaints(result).partition(":")[0] == complaint
+    assert not any("tag" in finding.text.casefold() for finding in result.findings)
+
+
 def test_soft_focus():
     assert "Focus: Soft" in complaints(check(photograph(TRUTH, THROUGH, blur=1.9)))
 

@@ -207,7 +207,8 @@ def _move_line(draft: Draft, old: Unit, unit: Unit, before: Pose | None, pose: P
     if board.off_table(unit):
         return LogLine(f"{name} leaves the table." if board.on_table(old) else f"{name} is beside the table.")
     if before is None or board.off_table(old):
-        return LogLine(f"{name} is on the table.")
+        secretly = unit.hidden and unit.state == "placed"
+        return LogLine(f"{name} takes its hidden place." if secretly else f"{name} is on the table.")
     if (distance := math.dist(before.at, pose.at)) < _SAME_PLACE:
         return LogLine(f"{name} turns {abs(turn_between(before.heading, pose.heading)):.0f}°.")
     return LogLine.join((f"{name} moves ", LogLine.length(distance, draft.length_unit), "."))

@@ -12,7 +12,7 @@ from tabletop_ar.table.lengths import LengthUnit, show_length
 from tabletop_ar.table.pieces import Unit
 from tabletop_ar.vision.camera.lens import Lens
 from tabletop_ar.vision.check import light
-from tabletop_ar.vision.check.findings import Finding, from_message
+from tabletop_ar.vision.check.findings import Finding, Level, from_message
 from tabletop_ar.vision.check.resolution import Resolution, table_in_view
 from tabletop_ar.vision.check.table_finder import find_table
 from tabletop_ar.vision.check.tape import Tape, compare
@@ -25,6 +25,8 @@ from tabletop_ar.vision.wording import first_few, show_place
 
 # Rules turn on an inch; past this, close calls become a nuisance.
 _LOOSE = 0.15
+# Clicks on the corners and edges do no better than about 0.2 in.
+_LOOSE_FOR_CLICKS = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +141,9 @@ def _accuracy(seen: Survey, resolution: Resolution, unit: LengthUnit) -> Finding
         ).tolist()
     usual, advice = float(np.median(errors)), " ".join(seen.registration.advice)
     text = f"Positions are good to about ±{show_length(usual, unit, 2)}."
+    if not seen.registration.anchors:
+        level: Level = "good" if usual <= _LOOSE_FOR_CLICKS else "warning"
+        return Finding("Accuracy", level, text, advice or "Anchor cards would make them tighter.")
     if usual <= _LOOSE:
         return Finding("Accuracy", "good", text, advice)
     return Finding("Accuracy", "warning", text, advice or "Spread the anchors out to the table's corners.")

@@ -16,6 +16,9 @@ from tabletop_ar.vision.readers.small.limits import MARGINAL_PIXELS, RELIABLE_PI
 from tabletop_ar.vision.wording import show_place
 
 _CELLS_ALONG = 12
+_USUAL_BASE = 25 * MM
+# The width to which the look stage reduces a base.
+_PIXELS_FOR_A_LOOK = 20
 _MAP_WIDTH = 1400
 _CHARCOAL = 32
 # Okabe and Ito's vermilion, yellow, sky blue and blue, as blue, green and red.
@@ -32,6 +35,8 @@ class Resolution:
     """(rows, columns, 2): the middles of equal cells of the table, the near row first."""
     pixels: Floats
     """Across a tag's shorter side in each cell; 0 where the cell is out of the picture."""
+    nothing_printed: bool = False
+    """The game has no anchors and no tags, so it is the models' bases that must be large enough."""
 
     @classmethod
     def of(cls, layout: Layout, registration: Registration, tag_size: float) -> "Resolution":
@@ -40,7 +45,13 @@ class Resolution:
         places = np.dstack(np.meshgrid(*middles))
         points = np.pad(places.reshape(-1, 2), ((0, 0), (0, 1)))
         pixels = registration.pixels_per_inch(points) * tag_size * registration.shows(points[:, :2])
-        return cls(layout.family, tag_size, places, pixels.reshape(places.shape[:2]))
+        return cls(
+            layout.family,
+            tag_size,
+            places,
+            pixels.reshape(places.shape[:2]),
+            not (layout.anchors or layout.tagged),
+        )
 
     @property
     def least(self) -> float:
@@ -51,6 +62,8 @@ class Resolution:
         topic, needed = "Tag size", RELIABLE_PIXELS[self.family]
         if not self.least:
             return Finding(topic, "fault", "None of the table is in view.", "Aim the camera at the table.")
+        if self.nothing_printed:
+            return self._finding_for_bases()
         text = f"A {self.tag_size / MM:.0f} mm tag spans {self.least:.1f} to {self.pixels.max():.1f} px"
         enough = math.ceil(self.tag_size / MM * needed / self.least)
         if self.least >= needed:
@@ -65,7 +78,9 @@ class Resolution:
         )
 
     def heat_map(self, picture: Pixels, registration: Registration) -> Pixels:
-        """The picture with each cell tinted and numbered, above a key."""
+        """The picture with each cell tinted and numbered, above a key. With nothing printed, it is plain."""
+        if self.nothing_printed:
+            return picture
         scale = _MAP_WIDTH / max(picture.shape[:2])
         canvas = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         half = self.places[0, 0] * [[-1, -1], [1, -1], [1, 1], [-1, 1]]
@@ -81,6 +96,18 @@ class Resolution:
         for at, pixels in cells:
             _write(canvas, f"{math.floor(pixels)}", registration.image_from_table(at) * scale)
         return np.vstack([canvas, self._key(canvas.shape[1])]).astype(np.uint8)
+
+    def _finding_for_bases(self) -> Finding:
+        least = self.least * _USUAL_BASE / self.tag_size
+        text = f"A {_USUAL_BASE / MM:.0f} mm base spans {least:.0f} px or more"
+        if least >= _PIXELS_FOR_A_LOOK:
+            return Finding("Model size", "good", f"{text}, which is enough to follow it by its look.")
+        return Finding(
+            "Model size",
+            "warning",
+            f"{text}, and following by look does best with {_PIXELS_FOR_A_LOOK}.",
+            "Raise the camera's resolution, let the table fill more of the picture, or add a camera.",
+        )
 
     def _colour(self, pixels: float) -> list[float]:
         """Steps at the two limits, so that no cell looks better than it is."""

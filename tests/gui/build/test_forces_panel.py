@@ -45,6 +45,13 @@ def test_add_four_like_this_and_undo(qtbot):
     assert len(bench.key(Qt.Key.Key_Z, CTRL).units) == bench.forces.table.model().rowCount() == 1
 
 
+def test_a_height_typed_on_the_card_goes_to_the_whole_squad(qtbot):
+    bench = Bench(qtbot)
+    game = bench.add_units("Rifleman", 2, model_height="38.1mm")
+    assert [unit.height for unit in game.units] == pytest.approx([1.5, 1.5])
+    assert len(bench.add_units("Giant", 1, model_height="tall").units) == 2
+
+
 def test_typing_in_a_cell_changes_every_selected_row_and_fires_no_shortcut(qtbot):
     bench = Bench(qtbot)
     table = bench.forces.table

@@ -13,6 +13,7 @@ from tabletop_ar.scenario.edits import columns, forces
 from tabletop_ar.scenario.keys.values import parse_base, parse_text
 from tabletop_ar.scenario.keys.vocabulary import ANY_TYPE, Vocabulary
 from tabletop_ar.scenario.model import Scenario
+from tabletop_ar.table.lengths import parse_length
 from tabletop_ar.table.pieces import Unit
 
 MOST_AT_ONCE = 99
@@ -44,6 +45,9 @@ class AddUnitsCard(QFrame):
         self.count.setRange(1, MOST_AT_ONCE)
         self.side, self.type = choice("Side"), choice("Type")
         self.base = choice("Base", editable=True, tip="Choose one, or type a diameter or width × depth")
+        self.model_height = QLineEdit()
+        self.model_height.setPlaceholderText("e.g. 35mm")
+        self.model_height.setToolTip("From the ground to the model's top. Left empty, it is the type's own")
         self.detachment = choice("Detachment", editable=True, tip="Units that share one set of orders")
         self.tagging = choice(
             "Tag", columns.TAGGINGS, tip="Where each unit's tag sits. Numbers are given out for you"
@@ -55,14 +59,17 @@ class AddUnitsCard(QFrame):
         grid.setHorizontalSpacing(6)
         fields = (
             *(("Name", self.name), ("How many", self.count), ("Type", self.type), ("Side", self.side)),
-            *(("Detachment", self.detachment), ("Base", self.base), ("Tag", self.tagging), ("", self.add)),
+            *(("Detachment", self.detachment), ("Base", self.base), ("Height", self.model_height)),
+            *(("Tag", self.tagging), ("", self.add)),
         )
+        for column, share in enumerate((7, 6, 5, 7, 5)):
+            grid.setColumnStretch(column, share)
         for index, (title, control) in enumerate(fields):
-            line, column = divmod(index, 4)
+            # The name is two columns wide.
+            (line, column), width = divmod(index + bool(index), 5), 1 if index else 2
             control.setAccessibleName(title or "Add")
-            grid.addWidget(plain_label(title, "muted", wrap=False), 2 * line, column)
-            grid.addWidget(control, 2 * line + 1, column)
-            grid.setColumnStretch(column, (7, 6, 7, 5)[column])
+            grid.addWidget(plain_label(title, "muted", wrap=False), 2 * line, column, 1, width)
+            grid.addWidget(control, 2 * line + 1, column, 1, width)
             if index:
                 self.setTabOrder(fields[index - 1][1], control)
         client.changed.connect(self._refresh_choices)
@@ -97,10 +104,22 @@ class AddUnitsCard(QFrame):
         except Problem as problem:
             client.failed.emit(Problem(f"Base: {problem}"))
             return
+        try:
+            typed = self.model_height.text().strip()
+            height = parse_length(typed, client.length_unit) if typed else Unit.height
+        except Problem as problem:
+            client.failed.emit(Problem(f"Height: {problem}"))
+            return
         name = parse_text(self.name.text()) or f"{kind.replace('-', ' ').capitalize()} 1"
         detachment = parse_text(self.detachment.currentText())
         model = Unit(
-            id="", name=name, side=self.side.currentText(), type=kind, base=base, detachment=detachment
+            id="",
+            name=name,
+            side=self.side.currentText(),
+            type=kind,
+            base=base,
+            height=height,
+            detachment=detachment,
         )
         ids: list[str] = []
 
