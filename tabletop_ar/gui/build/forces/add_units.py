@@ -62,7 +62,7 @@ class AddUnitsCard(QFrame):
             *(("Detachment", self.detachment), ("Base", self.base), ("Height", self.model_height)),
             *(("Tag", self.tagging), ("", self.add)),
         )
-        for column, share in enumerate((7, 6, 5, 7, 5)):
+        for column, share in enumerate((7, 6, 4, 9, 6)):
             grid.setColumnStretch(column, share)
         for index, (title, control) in enumerate(fields):
             # The name is two columns wide.
