@@ -1,8 +1,8 @@
 """What differs on Windows and macOS, against stand-ins for their system calls."""
 
 import contextlib
-import ctypes
 import os
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -13,7 +13,6 @@ import wakepy
 
 from tabletop_ar.live.awake import StayAwake
 from tabletop_ar.problems import Problem
-from tabletop_ar.vision.readers import apriltag_library
 from tabletop_ar.whole_file import flush_folder, whole_file
 from tests.vision.tracking.rig import wait_for
 
@@ -50,17 +49,9 @@ def test_on_windows_a_save_waits_for_a_scanner_but_not_for_ever(monkeypatch, tmp
     assert sum(pauses) < 1
 
 
-def test_on_windows_the_tag_librarys_threads_are_loaded_before_it(monkeypatch, tmp_path):
-    (tmp_path / "lib").mkdir()
-    (library := tmp_path / "lib" / "apriltag.dll").touch()
-    threads, loaded = tmp_path / "pthreadVC2.dll", []
-    monkeypatch.setitem(sys.modules, "pupil_apriltags", SimpleNamespace(__file__=tmp_path / "__init__.py"))
-    monkeypatch.setitem(sys.modules, "pupil_pthreads_win", SimpleNamespace(dll_path=threads))
-    monkeypatch.setattr(apriltag_library, "PACKAGE", "pupil_apriltags")
-    monkeypatch.setattr(ctypes, "CDLL", loaded.append)
-    monkeypatch.setattr(sys, "platform", "win32")
-    apriltag_library.c_library.__wrapped__()
-    assert loaded == [str(threads.resolve()), str(library)]
+def test_the_tag_library_loads_when_nothing_else_has_been_imported():
+    program = "from tabletop_ar.vision.readers.apriltag_library import c_library; c_library().tag36h11_create"
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 @pytest.mark.parametrize(("screen", "mode"), [(True, "presenting"), (False, "running")])

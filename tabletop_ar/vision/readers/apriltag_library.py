@@ -20,8 +20,6 @@ _FILE_NAMES = {"darwin": "libapriltag*.dylib", "win32": "*apriltag*.dll"}
 @cache
 def c_library() -> ctypes.CDLL:
     """Load the library itself. A Detector would too, but builds a look-up table of up to 170 MB first."""
-    if sys.platform == "win32" and PACKAGE == "pupil_apriltags":
-        # Its DLL needs this one, which lies in another package, where Windows would not look.
-        ctypes.CDLL(str(importlib.import_module("pupil_pthreads_win").dll_path.resolve()))
+    # On Windows its DLL needs others, whose folder was made known by importing the package above.
     folder = Path(str(sys.modules[PACKAGE].__file__)).parent
     return ctypes.CDLL(str(min(folder.rglob(_FILE_NAMES.get(sys.platform, "libapriltag*.so*")))))
