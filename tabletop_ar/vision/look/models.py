@@ -68,6 +68,8 @@ class Model:
     """Small changes under cover that came as it vanished: a glimpse of it, perhaps, or its shadow."""
     retraced: bool = False
     """One of its traces has just changed again, so it has probably been picked up."""
+    vanished: bool = False
+    """An arm over its place has gone, and it no longer shows there."""
     ousted: bool = False
     """Another model took its place, or it was put beside the table, so it is probably a casualty."""
     missed: bool = False
@@ -124,7 +126,7 @@ class Model:
         """Takes its place from a tag or from the referee, which ends all doubt."""
         self.pose, self.error, self.turn_error = pose, error, turn_error
         self.likely, self.rivals = None, set()
-        self.doubted = self.handled = self.ousted = False
+        self.doubted = self.handled = self.ousted = self.vanished = False
 
     def belief(self) -> tuple[Pose, float, bool] | None:
         """Its place, the error of that and whether it is sure; None if there is nothing to say."""

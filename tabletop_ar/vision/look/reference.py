@@ -133,6 +133,10 @@ class Reference:
         same = noise.sameness(sample, Sample.of(self._ground, box))[1]
         return general + np.float32(0.8) * self._known[box.within()] * (same - general)
 
+    def never_seen(self, box: Box) -> Pixels:
+        """Non-zero where the ground has always been under a model."""
+        return 1 - self._known[box.within()]
+
     def take(self, picture: Pixels, where: Pixels) -> None:
         """Brings the picture up to date where this is non-zero, and with it the ground that shows."""
         cv2.copyTo(picture, where, self.picture)

@@ -119,6 +119,9 @@ class Settler:
             reference.study(model)
             if lifted and model.showing < _STILL_SHOWING * max(showed, PLAINLY_SHOWING):
                 reference.lift(model)
+            if showed < _STILL_SHOWING * model.showing and model.showing > PLAINLY_SHOWING:
+                model.doubted = False  # it was only the arm that made it seem to have gone
+            model.vanished = model.hidden and not (lifted or model.screened or model.out_of_view)
 
     def settle_plain_moves(
         self, new: Pixels, covered: Pixels, outcomes: Sequence[ModelOutcome], told: Mapping[Model, Pose]
@@ -256,7 +259,8 @@ class Settler:
         model.pose, model.turn_error = pose, turn_error
         model.error = self.view.error(model.shape, pose, arrival.error)
         model.rivals |= outcome.rivals
-        model.doubted, model.ousted, model.handled, model.vouched_for = not outcome.plain, False, False, False
+        model.doubted = not outcome.plain
+        model.ousted = model.handled = model.vouched_for = model.vanished = False
         if model.sure:
             self._rule_out(model)
         if outcome.sure and outcome.colours:

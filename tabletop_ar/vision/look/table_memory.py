@@ -8,7 +8,7 @@ import numpy as np
 
 from tabletop_ar.table.layout import Layout
 from tabletop_ar.table.pieces import Terrain
-from tabletop_ar.table.pose import Flags, Pose
+from tabletop_ar.table.pose import Flags, Floats, Pose
 from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Picture, Pixels
 from tabletop_ar.vision.look.imaging.boxes import Box, Patch
@@ -64,10 +64,12 @@ class TableMemory:
         self.view = Viewpoint(registration, layout.size, layout.terrain, [m.shape for m in models.values()])
         self._steadier = Steadier(self.view, picture)
         self.reference = Reference(self.view, self._steadier.first, models, standing)
-        self._busy_since = self._arms_since = self._stranger_since = math.inf
+        self._busy_since = self._stranger_since = math.inf
         self.awaits_word = False
         """A model has come into view, and another camera may be about to say which one it has lost."""
-        self._arms = np.zeros(self.view.box.shape, np.uint8)
+        self._arms_since: Floats | None = None
+        """For each pixel, since when an arm has seemed to lie there."""
+        self._took_an_arm = False
         self._worn_out = False
         self._settler = Settler(self.reference)
         self._other_light: _OtherLight | None = None
@@ -115,6 +117,7 @@ class TableMemory:
         motion = self._steadier.cells_framed(moving, picture)
         self._worn_out = self._steadier.remeasured
         comparison, outcomes = Comparison(framed, reference.picture, view), []
+        self._grain = min(self._grain, comparison.noise.brightness)
         waiting, self._other_light = self._other_light, None
         if waiting and self._has_stayed(waiting, framed, comparison):
             outcomes, waiting = self._in_other_light(waiting.picture, waiting.moving, now, {}) or [], None
@@ -152,7 +155,7 @@ class TableMemory:
         outcomes = outcomes_of(found)
         if shows_other_light(found, outcomes):
             return None
-        if now - self._arms_since >= _ARM_SECONDS and self._arms.any() and not is_clear(found, outcomes):
+        if self._took_an_arm and not is_clear(found, outcomes):
             outcomes = cautious(found)  # what has lain still for so long may yet be an arm
         stranger = self._shows_a_stranger(found.spots, outcomes, told)
         self._stranger_since = min(self._stranger_since, now) if stranger else math.inf
@@ -195,11 +198,8 @@ class TableMemory:
             reference.restore(former)
             self._settler.settle_plain_moves(framed, covered, [], told)
             return []
-        outcomes = (
-            outcomes_of(found)
-            if any(each.score > 0 for each in found.suspects.values()) or not may_wait
-            else []
-        )
+        suspected = any(suspect.score > 0 for suspect in found.suspects.values())
+        outcomes = outcomes_of(found) if suspected or not may_wait else []
         if not is_clear(found, outcomes):
             if may_wait:
                 reference.restore(former)
@@ -265,6 +265,12 @@ class TableMemory:
 
     def _covered(self, arms: Pixels, moving: Pixels, now: float) -> Pixels:
         """Where the table cannot be judged."""
-        if np.count_nonzero(arms & self._arms) <= 0.7 * np.count_nonzero(arms | self._arms):
-            self._arms, self._arms_since = arms, now
-        return moving | arms if now - self._arms_since < _ARM_SECONDS else moving
+        if not arms.any():
+            self._arms_since, self._took_an_arm = None, False
+            return moving
+        if self._arms_since is None:
+            self._arms_since = np.full(arms.shape, now)
+        self._arms_since[(arms == 0) | (moving > 0)] = now
+        lying = now - self._arms_since >= _ARM_SECONDS
+        self._took_an_arm = bool(lying.any())
+        return moving | (arms & ~lying)

@@ -27,6 +27,8 @@ _ARM_BASES, _ARM_INCHES = 1.9, 1.8
 _ARM_MODELS = 6
 # An arm was in the old picture if it stood out more there, by this logarithm. Colours go in these steps.
 _STOOD_OUT, _STEPS = 0.7, np.array([16, 8, 8])
+# Where the detail is this well correlated, only the light has changed.
+_SAME_DETAIL = 0.55
 _FEW_PIXELS = 2
 
 
@@ -161,6 +163,11 @@ class Difference:
         outline = patch > cv2.erode(patch, _square(3))
         if not (around.any() and outline.any()):
             return False
+        levels = [each[..., 0][patch > 0] + 10.0 for each in self._pictures]
+        new, old = (each[patch > 0] / level for each, level in zip(self._contrasts, levels, strict=True))
+        new, old = new - new.mean(), old - old.mean()
+        if new @ old > _SAME_DETAIL * np.linalg.norm(new) * np.linalg.norm(old):
+            return bool(levels[0].mean() > levels[1].mean())  # a shadow, which has gone if it is lighter
         colours = [
             np.ravel_multi_index((each // _STEPS).transpose(2, 0, 1), 256 // _STEPS)
             for each in self._pictures

@@ -37,6 +37,8 @@ _PER_LIKENESS, _AS_LIKE = 2.5, 0.25
 _LEAST_GAIN, _PLAINLY_ARRIVED = 0.12, 1.0
 # A kind of which none is expected is fitted closely only where it scores this much at first sight.
 _WORTH_A_LOOK, _WORTH_A_LOOK_IF_DEAD = 0.6, 2.5
+# Any dark patch that is bared scores up to this as a dark model, whose colours are fewer than the ground's.
+_BARED = 1.5
 _MOST_IN_A_HEAP = 4
 _MOST_SPOTS = 60
 
@@ -144,7 +146,9 @@ class MoveCandidates:
                 or (len(self.suspects) == 1 and suspect.score >= _ONLY_EDGES_STAYED)
             )
         lifted = model.lifted_in >= self._handful and not (model.ousted or model.overtaken)
-        return model.missed or model.retraced or (model.silhouette is None and (model.awaited or lifted))
+        if model.silhouette:
+            return model.missed or model.vanished
+        return model.missed or model.retraced or model.awaited or lifted
 
     def scores(self) -> tuple[Floats, Floats]:
         """What each event scores alone and with each other: first each suspect's staying, then each site."""
@@ -271,6 +275,7 @@ class MoveCandidates:
         doubt += (
             gain * PER_HEIGHT_STEP * self.reference.heights.oddness(arrival.kind, arrival.silhouette.shape)
         )
+        doubt += _BARED * evidence.may_be_bared(arrival)
         if self._relit:
             doubt += _PERSISTING * max(evidence.persistence(arrival.opacity) - _RELIT_PERSISTENCE, 0)
         if gain - doubt <= _LEAST_GAIN or likeness <= _UNLIKE:

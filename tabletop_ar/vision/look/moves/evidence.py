@@ -25,6 +25,8 @@ from tabletop_ar.vision.look.reference import Reference
 _CLUTTER, _CLUTTER_LEFT = 0.04, 0.15
 # No one pixel counts for more than this, either way.
 _AGAINST, _FOR = -2.5, 5.0
+# A colour could be the ground's if it is at least this share as likely there as on the model.
+_NEARLY_PAINT = 0.1
 _ANYTHING = ColourDensity()
 
 
@@ -85,7 +87,7 @@ class Evidence:
         self._unknown = (self._ground + _ANYTHING.density(self.new)) / 2
         self._same, shaded = ((1 - _CLUTTER) * each for each in noise.sameness(self.new, old))
         self._before = shaded + _CLUTTER * self._unknown
-        self._old = old
+        self._old, self._never_seen = old, reference.never_seen(box)
 
     def departure(self, model: Model) -> Departure:
         assert model.mask and model.telling and model.silhouette
@@ -182,6 +184,12 @@ class Evidence:
         anything = _ANYTHING.density(self.new[part])
         strange = np.maximum(arrival.paint.values, self._ground[part]) < 0.5 * anything
         return float((weights * strange).sum() / (weights.sum() + 0.05 * arrival.silhouette.area))
+
+    def may_be_bared(self, arrival: Arrival) -> float:
+        """The share of an arrival that has the ground's colours, where the ground has never been seen."""
+        part, opacity = arrival.box.within(self.box), arrival.opacity.values
+        like_ground = self._ground[part] > _NEARLY_PAINT * arrival.paint.values
+        return float((opacity * like_ground * self._never_seen[part]).sum() / (opacity.sum() + 1))
 
     def shows_tab(self, arrival: Arrival) -> bool:
         """Whether enough of a tag's tab has appeared to say which way its model faces."""
