@@ -222,6 +222,13 @@ class MoveCandidates:
                 score = max(score, _ONLY_EDGES_STAYED)
             if score > _STAYED:
                 self.suspects[model] = replace(suspect, score=score)
+        # What has changed round a hidden model may be only a neighbour's going, or its shadow's.
+        reach = self.reference.view.base_pixels / 2
+        plain = [each.departure for each in self.suspects.values() if each.score > _PLAINLY_GONE]
+        gone = [each.box.grown(reach) for each in plain if not each.model.hidden]
+        for model in [model for model in self.suspects if model.hidden and model.screened]:
+            if any(map(self.suspects[model].departure.box.meets, gone)):
+                del self.suspects[model]
 
     def _favour_best_likeness(self) -> None:
         """Where several kinds fit one place, doubts those that are plainly less like it than another."""
