@@ -39,6 +39,8 @@ _OTHER_LEVELS, _OVER_GRAIN = 6.0, 1.6
 _LEANING_SECONDS = 3.0
 # Another camera has this many seconds to miss a model that has turned up here.
 _WORD_SECONDS = 1.4
+# With more models changed than this, it really is an arm.
+_MOST_UNDER_AN_ARM = 6
 
 
 class _OtherLight(NamedTuple):
@@ -155,6 +157,9 @@ class TableMemory:
         outcomes = outcomes_of(found)
         if shows_other_light(found, outcomes):
             return None
+        if busy and not told and (plain := self._without_arms(comparison, moving, covered, outcomes)):
+            self._settler.settle_plain_moves(comparison.new, moving, plain, told)
+            return plain
         if self._took_an_arm and not is_clear(found, outcomes):
             outcomes = cautious(found)  # what has lain still for so long may yet be an arm
         stranger = self._shows_a_stranger(found.spots, outcomes, told)
@@ -169,6 +174,30 @@ class TableMemory:
             picture = comparison.new if busy else comparison.exposed
             self._settler.settle(picture, 1 - covered, outcomes, told, found.spots)
         return outcomes
+
+    def _without_arms(
+        self, comparison: Comparison, moving: Pixels, covered: Pixels, outcomes: Sequence[ModelOutcome]
+    ) -> list[ModelOutcome]:
+        """The plain moves, if there are more of them when what was taken for a still arm is judged too.
+
+        Models near the camera, with shadows that reach the edge of the picture, can look just like one.
+        """
+        view, reference = self.view, self.reference
+        hidden = [model for model in reference.standing if model.covered]
+        lost = any(each.left and not (each.arrival and each.plain) for each in outcomes)
+        if (moving & view.on_table).any() or covered.all() or not (hidden or lost):
+            return []
+        for model in hidden:
+            model.covered = False
+        spots = comparison.difference.spots(view.on_table)
+        found = MoveCandidates(reference, comparison.new, comparison.noise, moving, spots, {})
+        others = outcomes_of(found) if 0 < len(found.suspects) <= _MOST_UNDER_AN_ARM else []
+        sure = [sum(bool(each.arrival and each.sure) for each in both) for both in (outcomes, others)]
+        if sure[1] > sure[0] and is_clear(found, others):
+            return others
+        for model in hidden:
+            model.covered = True
+        return []
 
     def _shows_a_stranger(
         self, spots: Sequence[Box], outcomes: Sequence[ModelOutcome], told: Mapping[Model, Pose]
