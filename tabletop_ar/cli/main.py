@@ -1,5 +1,7 @@
 """The `tabletop-ar` command. Each command's file imports the heavy packages only when it runs."""
 
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -27,6 +29,8 @@ COMMANDS = (
     "rules",
 )
 
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _name in COMMANDS:
     app.command(_name)(importlib.import_module(f"tabletop_ar.cli.{_name}").command)
@@ -44,6 +48,9 @@ def start(context: typer.Context) -> None:
 def main() -> None:
     """Run the command line, turning bad input into a message and a non-zero status."""
     stop_spinning()
+    # At the usual threshold, collecting takes a sixth of the time of starting up, and finds next to nothing.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # nor is a last collection worth waiting for
     for stream in (sys.stdout, sys.stderr):
         # A console that cannot show a name or a sign must not end the command.
         if isinstance(stream, io.TextIOWrapper):

@@ -224,6 +224,8 @@ class Frame:
     time: float
     """Seconds from the source's start: a file's own stamps, or the clock for a camera."""
     picture: Picture
+    spare: bool = False
+    """It follows another so closely that it is only kept for averaging, and not searched for motion."""
 
 
 def _shrink(pixels: Pixels, size: Size) -> Pixels:

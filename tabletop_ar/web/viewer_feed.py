@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -15,6 +16,8 @@ from tabletop_ar.problems import Problem
 Result = TypeVar("Result")
 
 _MOST_KEPT = 128
+# Sides take turns, a page each: two drawings at once waste time passing the interpreter over.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class UpdateCache:
@@ -34,7 +37,7 @@ class UpdateCache:
 
 
 class ViewerFeed:
-    """A viewer's newest update, and a thread for working on it, so that no side waits for another."""
+    """A viewer's newest update, and a thread for working on it, so that no side queues behind another."""
 
     def __init__(self, host: Host, viewer: Viewer, changed: Callable[[], object]) -> None:
         """`changed` is called on another thread after each update."""
@@ -68,4 +71,5 @@ class ViewerFeed:
     def _run(self, job: Callable[[UpdateCache], Result]) -> Result:
         if isinstance(latest := self._latest, Exception):
             raise Refused(409, "Your side cannot be shown. It may have been renamed: ask the referee.")
-        return job(latest)
+        with _ONE_AT_A_TIME:
+            return job(latest)

@@ -129,7 +129,7 @@ def _holding_last_frame(frames: Iterator[Frame], camera: HeadlessCamera) -> Iter
         raise Problem(f"{camera.source.name}: none of its frames can be read. Copy it from the camera again.")
     if camera.processor.report.registration is None:
         for second in range(1, _STILL_LOOKS + 1):
-            yield replace(frame, time=frame.time + second)
+            yield replace(frame, time=frame.time + second, spare=False)
 
 
 def _photos(ended: Sequence[HeadlessCamera], now: float) -> _Moment:

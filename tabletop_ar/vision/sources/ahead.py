@@ -1,10 +1,12 @@
 """Every frame of a file in order, read and decoded ahead of the tracker on other threads."""
 
 import contextlib
+import math
 import os
 import threading
 from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from queue import SimpleQueue
 
 from tabletop_ar.vision.frames import DamagedFrame, Frame, JpegPicture
@@ -13,12 +15,14 @@ from tabletop_ar.vision.sources.source import Source
 # Enough to keep a core busy through a whole-table search, and small beside the memory allowed.
 AHEAD_BYTES = 96 * 2**20
 _MOST_THREADS = 4
+# Nobody waits for a file's moves as they happen, so about fifteen looks a second are plenty.
+_LEAST_GAP_SECONDS = 0.055
 
 
 def read_ahead(source: Source, in_full_every: float) -> Generator[Frame, None, None]:
-    """Yield a file's frames with their thumbnails already decoded.
+    """Yield a file's frames. Some are marked as spare, and the others' thumbnails are already decoded.
 
-    So is the full grey picture of the first frame in each period of `in_full_every` seconds.
+    So is the full grey picture of the first of those in each period of `in_full_every` seconds.
     """
     ready: SimpleQueue[Future[Frame] | None] = SimpleQueue()
     room, closing = threading.Semaphore(0), threading.Event()
@@ -26,7 +30,7 @@ def read_ahead(source: Source, in_full_every: float) -> Generator[Frame, None, N
     reader = ThreadPoolExecutor(1, "read")
 
     def read() -> None:
-        period = 0.0
+        period, looked_at = 0.0, -math.inf
         with contextlib.closing(source.frames()) as frames:
             for count, frame in enumerate(frames):
                 if count == 0:
@@ -36,7 +40,12 @@ def read_ahead(source: Source, in_full_every: float) -> Generator[Frame, None, N
                     pass
                 if closing.is_set() or not threading.main_thread().is_alive():
                     return
-                before, period = period, frame.time // in_full_every
+                if frame.time - looked_at < _LEAST_GAP_SECONDS:
+                    spare: Future[Frame] = Future()
+                    spare.set_result(replace(frame, spare=True))
+                    ready.put(spare)
+                    continue
+                before, period, looked_at = period, frame.time // in_full_every, frame.time
                 ready.put(pool.submit(_decoded, frame, in_full=period != before))
 
     reading = reader.submit(read)

@@ -9,10 +9,10 @@ from tabletop_ar.vision.camera.lens import Size
 from tabletop_ar.vision.tracking.changes import Region
 from tabletop_ar.vision.tracking.known_tags import KnownTag
 
-# One tile of so many across and down is searched each second: the whole picture in half a minute.
+# The picture is searched in so many tiles across and down.
 _TILES = (6, 5)
-# While every piece is accounted for, only in one second of so many.
-_IDLE_SECONDS = 4
+# Seconds from one tile to the next: while some tag is missing, and while none is.
+_SEEKING_SECONDS, _IDLE_SECONDS = 2, 4
 # A piece is in someone's hand for about this long at most.
 _CARRY_SECONDS = 10.0
 
@@ -45,4 +45,5 @@ class Sweep:
         }
         searched, self._searched = self._searched, []
         again = [*searched, *(known.region for known in self._departed)] if self._departed else []
-        return again if all_found and int(now) % _IDLE_SECONDS else [next(self._tiles), *again]
+        waiting = int(now) % (_IDLE_SECONDS if all_found else _SEEKING_SECONDS)
+        return again if waiting else [next(self._tiles), *again]

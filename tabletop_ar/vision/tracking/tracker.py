@@ -71,6 +71,10 @@ class CameraTracker:
         if self._started_for != (frame.picture.size, layout.family, layout.corners):
             self._start(frame, layout)
 
+        if frame.spare:
+            self._search.note(frame)
+            return None
+
         # 1. Find what is moving, on a thumbnail. For tags, most frames end here.
         was_calm = self._changes.calm.all()
         self._changes.update(frame.picture, now)
