@@ -68,13 +68,13 @@ def with_slopes(board):
 
 
 def milliseconds(system, board, observers, targets, work="judge"):
-    """The median processor time, each run on a new board as after a move."""
+    """The median time by the clock, each run on a new board as after a move."""
     runs = []
     for _ in range(9):
         situation = Situation(replace(board), phase=system.phases[0], phases=system.phases)
-        start = time.process_time()
+        start = time.perf_counter()
         getattr(system, work)(situation, observers, targets)
-        runs.append(time.process_time() - start)
+        runs.append(time.perf_counter() - start)
     return f"{np.median(runs) * 1000:.1f}"
 
 
@@ -90,10 +90,10 @@ def in_a_game(name, board, pieces, options=None):
     session, runs = Session.start(scenario), []
     for piece in pieces:
         moved = Fix(piece.id, replace(piece.pose, x=piece.pose.x + 3), ERROR)
-        start = time.process_time()
+        start = time.perf_counter()
         session.observe([moved])
         assert View(session.position).spotted
-        runs.append(time.process_time() - start)
+        runs.append(time.perf_counter() - start)
     return f"{np.median(runs) * 1000:.1f}"
 
 

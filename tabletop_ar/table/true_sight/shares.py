@@ -5,7 +5,9 @@ found, and one horizon is taken in each strip. Where the horizon slants across i
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from tabletop_ar.table.true_sight.horizon import NOTHING, HorizonFinder, Horizon
 
 # Shares of a target's width at which it is always cut: first roughly, then where that was not enough.
 _ROUGH, _FINE = np.array([0, 0.02, 0.98, 1]), np.array([0, 0.01, *np.arange(1, 12) / 12, 0.99, 1])
-_STRIPS_AT_ONCE = 15_000
+_STRIPS_AT_ONCE, _THREADS = 15_000, 2
 _MOST_ENDS_BETWEEN = 2
 _SLANTED = 0.04
 """A difference in share between neighbouring strips, with no obstacle's end between them."""
@@ -82,16 +84,18 @@ class _Strips:
         shares = Shares(np.zeros(count), np.zeros(count, bool), cause, distance, cause != NOTHING)
         left = np.flatnonzero(~shares.screened)
         for steps in passes:
-            unsettled = np.zeros(len(left), bool)
             at_once = _STRIPS_AT_ONCE // (len(steps) + 4)
-            for first in range(0, len(left), at_once):
-                some = left[first : first + at_once]
-                found, unsettled[first : first + at_once] = self._measure(
-                    observers[some], targets[some], steps
+            batches = [left[first : first + at_once] for first in range(0, len(left), at_once)]
+            asked = [observers[some] for some in batches], [targets[some] for some in batches], repeat(steps)
+            # NumPy lets go of the interpreter on arrays this large, so a second core saves a quarter.
+            with ThreadPoolExecutor(_THREADS, "true sight") as pool:
+                measured = list(
+                    pool.map(self._measure, *asked) if batches[1:] else map(self._measure, *asked)
                 )
+            for some, (found, _) in zip(batches, measured, strict=True):
                 for name, values in vars(found).items():
                     getattr(shares, name)[some] = values
-            left = left[unsettled]
+            left = left[np.concatenate([np.zeros(0, bool), *(unsettled for _, unsettled in measured)])]
         return shares
 
     def _measure(self, observers: Indices, targets: Indices, steps: Floats) -> tuple[Shares, Flags]:
