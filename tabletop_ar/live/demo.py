@@ -11,7 +11,7 @@ from tabletop_ar.live.cameras.camera_session import CameraSession
 from tabletop_ar.live.cameras.frame_processor import FrameProcessor
 from tabletop_ar.live.cameras.headless import HeadlessCamera, follow
 from tabletop_ar.live.cameras.shared_table import SharedTable
-from tabletop_ar.presenters.demo import Caption
+from tabletop_ar.presenters.demo import DemoCaption
 from tabletop_ar.problems import Problem
 from tabletop_ar.vision.camera.registration import Registration
 from tabletop_ar.vision.frames import Frame, Pixels
@@ -37,7 +37,7 @@ class Script:
         script = tomllib.loads((SAMPLES / "demo.script.toml").read_text("utf-8"))
         self._session = session
         self._cues = deque(sorted((Cue(**cue) for cue in script["cue"]), key=lambda cue: cue.at))
-        self._captions = deque(Caption(**caption) for caption in script["caption"])
+        self._captions = deque(DemoCaption(**caption) for caption in script["caption"])
         self.caption = self._captions.popleft()
         """The one for this moment. It is replaced whole, so any thread may read it."""
 

@@ -8,7 +8,7 @@ from tabletop_ar.rules.outcomes import Choice
 
 
 @dataclass(frozen=True)
-class Caption:
+class DemoCaption:
     """What to watch for in one part of the demo."""
 
     at: float
@@ -17,7 +17,7 @@ class Caption:
     text: str
 
 
-def demo_card(caption: Caption, game_over: bool) -> Alert:
+def demo_card(caption: DemoCaption, game_over: bool) -> Alert:
     """The caption's card. At the end it offers the players' phones, which are not served until then."""
     choices = (Choice("Open on a phone…", INVITE), Choice("Look back", LOOK_BACK)) if game_over else ()
     return Alert(caption.title, "plain", choices, dismissible=True, reasons=(caption.text,))
