@@ -1,8 +1,10 @@
 """The card that adds units: how many, of what, for which side."""
 
+from itertools import pairwise
+
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent
-from PyQt6.QtWidgets import QFrame, QGridLayout, QLineEdit, QSpinBox
+from PyQt6.QtWidgets import QFrame, QGridLayout, QLineEdit, QSpinBox, QVBoxLayout
 
 from tabletop_ar.gui.build.controls import choice, set_choices
 from tabletop_ar.gui.common.messages import plain_label
@@ -54,24 +56,35 @@ class AddUnitsCard(QFrame):
         )
         self.add = button("Add", self._add, "primary", "Add these units (Enter)")
 
-        grid = QGridLayout(self)
-        grid.setVerticalSpacing(2)
-        grid.setHorizontalSpacing(6)
-        fields = (
-            *(("Name", self.name), ("How many", self.count), ("Type", self.type), ("Side", self.side)),
-            *(("Detachment", self.detachment), ("Base", self.base), ("Height", self.model_height)),
-            *(("Tag", self.tagging), ("", self.add)),
+        # Each control has its title and its share of the line's width.
+        lines = (
+            (
+                ("Name", self.name, 9),
+                ("How many", self.count, 4),
+                ("Type", self.type, 7),
+                ("Side", self.side, 6),
+            ),
+            (
+                *(
+                    ("Detachment", self.detachment, 7),
+                    ("Base", self.base, 6),
+                    ("Height", self.model_height, 4),
+                ),
+                *(("Tag", self.tagging, 9), ("", self.add, 3)),
+            ),
         )
-        for column, share in enumerate((7, 6, 4, 9, 6)):
-            grid.setColumnStretch(column, share)
-        for index, (title, control) in enumerate(fields):
-            # The name is two columns wide.
-            (line, column), width = divmod(index + bool(index), 5), 1 if index else 2
-            control.setAccessibleName(title or "Add")
-            grid.addWidget(plain_label(title, "muted", wrap=False), 2 * line, column, 1, width)
-            grid.addWidget(control, 2 * line + 1, column, 1, width)
-            if index:
-                self.setTabOrder(fields[index - 1][1], control)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(2)
+        for line in lines:
+            layout.addLayout(grid := QGridLayout())
+            grid.setHorizontalSpacing(6)
+            for column, (title, control, share) in enumerate(line):
+                control.setAccessibleName(title or "Add")
+                grid.addWidget(plain_label(title, "muted", wrap=False), 0, column)
+                grid.addWidget(control, 1, column)
+                grid.setColumnStretch(column, share)
+        for before, after in pairwise(control for line in lines for _, control, _ in line):
+            self.setTabOrder(before, after)
         client.changed.connect(self._refresh_choices)
         self._refresh_choices()
 
