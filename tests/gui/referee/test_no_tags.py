@@ -87,6 +87,10 @@ def test_a_roster_that_is_followed_by_look_is_asked_for_at_once(user, qtbot):
         user.click(preview.add)
         user.until(lambda: "Put down Scout, or click" in words_in(user.window))
         assert "With no tag or place yet: 1." in words_in(user.window)
+        # Nobody puts a model down before the camera has had a look at the table without it.
+        processor = user.client.runner.processor
+        asked = processor.report.time
+        user.until(lambda: processor.report.time > asked + 1.5)
         table.models["later"] = figure("Red later", (12, 7))
         show()
         user.until(lambda: user.unit("Scout").state == "seen")
