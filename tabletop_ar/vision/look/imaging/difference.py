@@ -27,8 +27,8 @@ _ARM_BASES, _ARM_INCHES = 1.9, 1.8
 _ARM_MODELS = 6
 # An arm was in the old picture if it stood out more there, by this logarithm. Colours go in these steps.
 _STOOD_OUT, _STEPS = 0.7, np.array([16, 8, 8])
-# Where the detail is this well correlated, only the light has changed.
-_SAME_DETAIL = 0.55
+# Where the detail is this well correlated, only the light has changed. A hand and its shadow can pass 0.55.
+_SAME_DETAIL = 0.75
 _FEW_PIXELS = 2
 
 
