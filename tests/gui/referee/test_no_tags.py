@@ -29,6 +29,13 @@ def playing(user, units, **unlisted):
         yield table, lambda: server.show(table.picture())
 
 
+def let_the_camera_look(user):
+    """A test, unlike a hand, can add a unit and then click or put down its model between two frames."""
+    processor = user.client.runner.processor
+    asked = processor.report.time
+    user.until(lambda: processor.report.time > asked + 1.5)
+
+
 def states(user):
     return {unit.state for unit in user.client.view.board.units}
 
@@ -63,6 +70,7 @@ def test_a_new_squad_is_clicked_where_it_stands_or_found_as_it_is_put_down(user,
         fill(qtbot, card.tagging, "Follow by look")
         user.click(card.add)
         user.until(lambda: "Put down Scout 1 (2 to go)" in words_in(user.window))
+        let_the_camera_look(user)
         user.click_table((8.1, 5))
         user.until(lambda: user.unit("Scout 1").state == "seen")
         user.click_table((8.1, 5))
@@ -87,10 +95,7 @@ def test_a_roster_that_is_followed_by_look_is_asked_for_at_once(user, qtbot):
         user.click(preview.add)
         user.until(lambda: "Put down Scout, or click" in words_in(user.window))
         assert "With no tag or place yet: 1." in words_in(user.window)
-        # Nobody puts a model down before the camera has had a look at the table without it.
-        processor = user.client.runner.processor
-        asked = processor.report.time
-        user.until(lambda: processor.report.time > asked + 1.5)
+        let_the_camera_look(user)
         table.models["later"] = figure("Red later", (12, 7))
         show()
         user.until(lambda: user.unit("Scout").state == "seen")
