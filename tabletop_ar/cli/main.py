@@ -48,7 +48,7 @@ def start(context: typer.Context) -> None:
 def main() -> None:
     """Run the command line, turning bad input into a message and a non-zero status."""
     stop_spinning()
-    # At the usual threshold, collecting takes a sixth of the time of starting up, and finds next to nothing.
+    # Starting up makes many objects and next to no garbage, so the usual threshold collects too often.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # nor is a last collection worth waiting for
     for stream in (sys.stdout, sys.stderr):

@@ -1,7 +1,9 @@
 """All that a painter has to draw: paths and texts, in screen pixels, in order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from tabletop_ar.overlay.mark_types import Colour
 from tabletop_ar.overlay.projection import Box
@@ -40,3 +42,9 @@ class Text:
 
 
 Ink = Path | Text
+
+
+def extents(outlines: Sequence[Floats]) -> tuple[Floats, Floats]:
+    """The least and the greatest x and y of each outline. There must be some, and none empty."""
+    points, starts = np.concatenate(outlines), np.cumsum([0, *map(len, outlines[:-1])])
+    return np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)

@@ -1,13 +1,12 @@
 """Find which parts of the screen differ between two drawings, so that only those need be painted again."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
 import numpy as np
 
-from tabletop_ar.overlay.render.ink import Ink, Path
+from tabletop_ar.overlay.render.ink import Ink, Path, extents
 from tabletop_ar.table.pose import Floats
 
 _SOFT_EDGE = 2.0
@@ -72,7 +71,5 @@ def _boxes_round(outlines: Sequence[Floats], margins: Sequence[float]) -> Floats
     """The box round each outline, with its margin, in whole pixels."""
     if not outlines:
         return np.empty((0, 4))
-    starts = list(itertools.accumulate(map(len, outlines[:-1]), initial=0))
-    points, spread = np.concatenate(outlines), np.array(margins)[:, None]
-    low, high = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
+    (low, high), spread = extents(outlines), np.array(margins)[:, None]
     return np.hstack([np.floor(low - spread), np.ceil(high + spread)])

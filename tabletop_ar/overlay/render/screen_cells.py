@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from tabletop_ar.overlay.projection import Box
+from tabletop_ar.overlay.render.ink import extents
 from tabletop_ar.table.pose import Floats, Point
 
 _CELL = 2
@@ -34,8 +35,7 @@ class ScreenCells:
         """Fill the box round each of these arrays of pixels."""
         if not (rows := [points.reshape(-1, 2) for points in things if points.size]):
             return
-        points, starts = np.concatenate(rows), np.cumsum([0, *map(len, rows[:-1])])
-        low, high = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
+        low, high = extents(rows)
         shown = ((high > -_CELL) & (low < (self._columns * _CELL, len(self._rows) * _CELL))).all(axis=1)
         for box in np.hstack([low, high - low])[shown].tolist():
             self.fill(box)

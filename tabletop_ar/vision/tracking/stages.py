@@ -65,5 +65,5 @@ class LookStage(Protocol):
     """Follows pieces by their appearance."""
 
     def step(self, request: LookRequest) -> Sequence[PieceObservation]:
-        """Called with every frame. Returns every piece that it sees, or thinks likely, with `by="look"`."""
+        """Returns every piece that it sees, or thinks likely, with `by="look"`. Spare frames skip it."""
         ...
